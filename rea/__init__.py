@@ -1,0 +1,1 @@
+"""Turn one recording of a web application into a stateful, resettable twin."""

@@ -1,0 +1,1 @@
+"""Recordings as records: reading, bodies, Evidence and secrets."""

@@ -1,0 +1,27 @@
+"""The one owner of recorded bodies: which are JSON, and which may enter a state."""
+
+from rea.capture.records import Body
+from rea.errors import BadInput
+from rea.values import exact
+from rea.values.budget import Budget
+from rea.values.pointers import ABSENT
+
+MAX_BODY_BYTES = 256 * 1024
+_PARSED_BYTES_PER_BYTE = 8
+
+
+def is_json(body: Body) -> bool:
+    media_type = body.content_type.partition(";")[0].strip().lower()
+    return media_type.endswith(("/json", "+json", "/x-json"))
+
+
+def usable_json(body: Body, budget: Budget) -> exact.Json:
+    """The body's value, or `ABSENT` unless it is complete, exact JSON within the size limit."""
+    if not body.text or not is_json(body) or len(body.text) > MAX_BODY_BYTES:
+        return ABSENT
+    with budget.temporarily(len(body.text) * _PARSED_BYTES_PER_BYTE, "parsing a body"):
+        try:
+            data = body.text.encode()
+            return exact.parse(data) if len(data) <= MAX_BODY_BYTES else ABSENT
+        except (BadInput, UnicodeError):
+            return ABSENT

@@ -1,0 +1,1 @@
+"""The one interpreter: a model, a store and a call give an answer. No I/O, clock or randomness."""

@@ -1,0 +1,1 @@
+"""What is learned from a recording, as plain data, and its saved format."""

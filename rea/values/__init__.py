@@ -1,0 +1,1 @@
+"""Exact JSON, pointers, clock formats and the byte budget."""
