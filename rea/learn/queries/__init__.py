@@ -1,0 +1,1 @@
+"""Finds the query plan that reproduces a list tool's recordings."""

@@ -1,0 +1,16 @@
+"""One recorded call of a list tool, beside the entities that the application held at the time."""
+
+from msgspec import Struct
+
+from rea.rules.queries.calls import ListCall
+from rea.values.exact import Json, JsonObject
+
+
+class ListSample(Struct, frozen=True):
+    call: ListCall
+    rows: list[JsonObject]  # every known entity in scope: the first ones in stored order, then those created
+    created: int  # how many of the last rows the recording itself created, oldest first
+    status: int
+    headers: dict[str, str]
+    body: Json
+    pointer: str | None  # of the listed items in `body`; None for a count or an error

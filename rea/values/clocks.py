@@ -1,0 +1,98 @@
+"""Instants and the ways applications spell them. An instant is nanoseconds since the epoch."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.values.exact import Json
+
+SECOND = 10**9
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ISO = re.compile(
+    r"(\d{4}-\d\d-\d\d)(?:([Tt ])(\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?([Zz]|[+-]\d\d(?::?\d\d)?)?)?", re.ASCII
+)
+# A number is taken for an instant from 2001 to 2286, where seconds have ten digits.
+_EPOCH_SECONDS = range(10**9, 10**10)
+
+
+class ClockFormat(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds"]
+    separator: str = ""
+    fraction_digits: int = 0
+    zone: str = ""  # as spelled; none is read as UTC
+
+
+class Reading(Struct, frozen=True):
+    instant: int
+    format: ClockFormat
+
+
+def read(value: Json, *, dates: bool = False) -> Reading | None:
+    """The instant that a value spells, if it spells one. A bare date counts only with `dates`."""
+    if type(value) is str:
+        return _read_iso(value, dates) if 10 <= len(value) <= 35 else None
+    if type(value) is int and value in _EPOCH_SECONDS:
+        return Reading(value * SECOND, ClockFormat("epoch-seconds"))
+    if type(value) is int and value // 1000 in _EPOCH_SECONDS:
+        return Reading(value * 10**6, ClockFormat("epoch-milliseconds"))
+    if type(value) is float and int(value) in _EPOCH_SECONDS:
+        return Reading(round(value * 10**6) * 1000, ClockFormat("epoch-seconds", fraction_digits=6))
+    return None
+
+
+def _read_iso(text: str, dates: bool) -> Reading | None:
+    match = _ISO.fullmatch(text)
+    if not match or not (match[2] or dates):
+        return None
+    day, separator, time, fraction, zone = match.groups("")
+    try:
+        wall = datetime.fromisoformat(f"{day}T{time or '00:00:00'}+00:00")
+    except ValueError:
+        return None
+    seconds = (wall - _EPOCH) // timedelta(seconds=1) - _offset_seconds(zone)
+    spelling = ClockFormat("iso", separator, len(fraction), zone) if time else ClockFormat("date")
+    return Reading(seconds * SECOND + int(fraction.ljust(9, "0")), spelling)
+
+
+def _offset_seconds(zone: str) -> int:
+    digits = zone[1:].replace(":", "")
+    if not digits:
+        return 0
+    return (int(digits[:2]) * 3600 + int(digits[2:] or 0) * 60) * (-1 if zone[0] == "-" else 1)
+
+
+def write(instant: int, spelling: ClockFormat) -> Json:
+    if spelling.kind == "epoch-seconds":
+        return instant // 1000 / 10**6 if spelling.fraction_digits else instant // SECOND
+    if spelling.kind == "epoch-milliseconds":
+        return instant // 10**6
+    seconds, nanoseconds = divmod(instant, SECOND)
+    wall = (_EPOCH + timedelta(seconds=seconds + _offset_seconds(spelling.zone))).isoformat()
+    if spelling.kind == "date":
+        return wall[:10]
+    fraction = f".{nanoseconds:09}"[: spelling.fraction_digits + 1] if spelling.fraction_digits else ""
+    return f"{wall[:10]}{spelling.separator}{wall[11:19]}{fraction}{spelling.zone}"
+
+
+def respell(value: Json, spelling: ClockFormat) -> Json:
+    """The same instant in another spelling, dropping no digit. Anything else is returned as it is."""
+    reading = read(value)
+    if reading is None:
+        return value
+    if spelling.kind == "iso":
+        own = reading.format.fraction_digits
+        if reading.format.kind != "iso":
+            own = len(f"{reading.instant % SECOND:09}".rstrip("0"))
+        digits = max(own, spelling.fraction_digits)
+        spelling = ClockFormat("iso", spelling.separator, digits, spelling.zone)
+    try:
+        return write(reading.instant, spelling)
+    except OverflowError:
+        return value
+
+
+def same_instant(a: Json, b: Json) -> bool:
+    first, second = read(a), read(b)
+    return first is not None and second is not None and first.instant == second.instant
