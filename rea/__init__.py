@@ -1,1 +1,35 @@
-"""Turn one recording of a web application into a stateful, resettable twin."""
+"""Turn one recording of a web application into a stateful, resettable twin.
+
+The names in `__all__` are the whole Python API. Each is imported on first use, so that
+`import rea` costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from rea.errors import BadInput, OverLimit, ReaError, Refusal
+
+__all__ = ["Answer", "BadInput", "Environment", "OverLimit", "ReaError", "Refusal", "ToolSpec", "load"]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Answer": "rea.engine.answers",
+    "Environment": "rea.engine.environment",
+    "ToolSpec": "rea.engine.answers",
+    "load": "rea.loading",
+}
+
+if TYPE_CHECKING:
+    from rea.engine.answers import Answer, ToolSpec
+    from rea.engine.environment import Environment
+    from rea.loading import load
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rea' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted(__all__)

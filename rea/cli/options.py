@@ -1,0 +1,59 @@
+"""The options that every command which learns has in common.
+
+A command declares `source: Source, /, *, learning: Learning = DEFAULT_LEARNING` and calls `open_source`.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import rea
+from rea.cli import terminal
+from rea.values.budget import ANALYSIS_MIB
+
+Source = Annotated[Path, Parameter(help="A HAR, capture Evidence, a saved model or a bundle folder.")]
+
+
+@Parameter(name="*", group="Learning")
+@dataclass(frozen=True, kw_only=True)
+class Learning:
+    rules: Literal["all", "core"] = "all"
+    """The table of rules to learn with."""
+
+    template_rule: tuple[str, ...] = ()
+    """Find path parameters with this rule only. Repeatable; `none` turns them all off."""
+
+    origin: str | None = None
+    """The origin that carries the API. By default, the one with the most JSON routes."""
+
+    secret: Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False)] = ()
+    """Replace this value with a placeholder before anything is learned. Repeatable."""
+
+    budget_mib: float = ANALYSIS_MIB
+    """The memory that the analysis may take."""
+
+    @property
+    def template_rules(self) -> tuple[str, ...] | None:
+        """The chosen rules, or `None` for all of them."""
+        return tuple(rule for rule in self.template_rule if rule != "none") if self.template_rule else None
+
+
+DEFAULT_LEARNING = Learning()
+
+
+def open_source(source: Path, learning: Learning, *, replay_only: bool = False) -> "rea.Environment":
+    """Learn or open the source, and pass on its warnings."""
+    environment = rea.load(
+        source,
+        rules=learning.rules,
+        template_rules=learning.template_rules,
+        origin=learning.origin,
+        secrets=learning.secret,
+        budget_mib=learning.budget_mib,
+        replay_only=replay_only,
+    )
+    for warning in environment.model.warnings:
+        terminal.warn(warning)
+    return environment

@@ -1,0 +1,54 @@
+"""Results go to stdout and progress to stderr. Recorded text is shown, never interpreted."""
+
+import re
+import sys
+
+import msgspec
+from rich.console import Console
+from rich.text import Text
+
+# Control characters but newline and tab, marks that reorder text, and lone surrogates.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(value: object) -> str:
+    """The value as text, with whatever a terminal would act on spelled out as an escape."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(value))
+
+
+def text(value: object, style: str = "") -> Text:
+    """One line for a Rich table or console. A recorded line break cannot fake a line of ours."""
+    return Text(harmless(value).replace("\n", "\\n"), style=style)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that reads no markup. Into a pipe or a file it does not wrap lines."""
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 10_000
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(result: object) -> None:
+    print(harmless(result), flush=True)
+
+
+def progress(message: object) -> None:
+    print(harmless(message), file=sys.stderr, flush=True)
+
+
+def warn(message: object) -> None:
+    progress(f"warning: {message}")
+
+
+def print_json(value: object) -> None:
+    """Write plain or msgspec data to stdout as indented UTF-8 JSON, whatever the locale."""
+    encoded = msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+    escaped = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(escaped.encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 tool`, `2 tools`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

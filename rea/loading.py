@@ -1,0 +1,93 @@
+"""Open a source, whichever kind it is: a HAR, capture Evidence, a saved model or a bundle folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput
+from rea.model import storage
+from rea.values.budget import ANALYSIS_MIB
+
+
+def load(
+    source: str | os.PathLike[str],
+    *,
+    rules: Literal["all", "core"] = "all",
+    template_rules: Sequence[str] | None = None,
+    origin: str | None = None,
+    secrets: Sequence[str] = (),
+    budget_mib: float = ANALYSIS_MIB,
+    replay_only: bool = False,
+) -> Environment:
+    """Learn a twin from a recording, or open a saved model or a bundle.
+
+    Args:
+        source: A HAR, capture Evidence, a saved model or a bundle folder.
+        rules: The table of rules to learn with.
+        template_rules: The rules that find path parameters. `None` means all of them.
+        origin: The origin that carries the API. By default, the one with the most JSON routes.
+        secrets: Values to replace with placeholders before anything is learned.
+        budget_mib: The memory that the analysis may take.
+        replay_only: Answer every call from the recording and keep no state.
+
+    Raises:
+        BadInput: The source or an option cannot be used.
+    """
+    for name, values in (("template_rules", template_rules), ("secrets", secrets)):
+        if isinstance(values, str):  # It would be taken letter by letter.
+            raise BadInput(f"`{name}` takes a list of strings, not one string")
+    path = _file_of(Path(source))
+    data = _read(path)
+    if storage.is_model(data):
+        if rules != "all" or template_rules is not None or origin or secrets:
+            raise BadInput(
+                f"{path} is already learned, so rules, an origin or secrets would have no effect; "
+                "give them with the recording instead"
+            )
+        with _naming(path):
+            model = storage.load(data)
+        return Environment(model, replay_only=replay_only)
+
+    # Serving a saved model must not pay for the learner.
+    from rea.capture.sources import parse_capture
+    from rea.learn.analysis import learn
+    from rea.learn.options import TEMPLATE_RULES, Options
+
+    chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
+    options = Options(rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib)
+    with _naming(path):
+        parent = parse_capture(data, secrets=secrets)
+        del data
+        model = learn(parent, options)
+    return Environment(model, replay_only=replay_only)
+
+
+def _file_of(source: Path) -> Path:
+    """The source itself, or the one model inside a bundle folder."""
+    if not os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises on some unusable names
+        return source
+    models = [*source.glob("model.json"), *sorted(source.glob("envs/*/model.json"))]
+    if not models:
+        raise BadInput(f"{source} is a folder but not a bundle: it holds no envs/NAME/model.json")
+    if len(models) > 1:
+        raise BadInput(f"{source} holds several models; name one, such as {models[0]}")
+    return models[0]
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Say which file a fault was found in."""
+    try:
+        yield
+    except BadInput as error:
+        raise type(error)(f"{path}: {error.message}", error.code) from None
