@@ -1,0 +1,103 @@
+"""The project's checks. Plain `nox` needs neither Docker nor a browser; `nox --list` shows the rest."""
+
+import re
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.2.9"
+nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.reuse_venv = "yes"
+nox.options.error_on_external_run = True
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+MCP_1, MCP_2 = "mcp<2", "mcp>=2"
+PLAIN_TESTS = "not browser and not docker and not packaging"
+SPEAKS_MCP = re.compile(r"^\s*(from|import) (mcp|rea\.serve|tests\.support\.\w*(mcp|serv))", re.MULTILINE)
+
+
+def install(session: nox.Session, *groups: str, extras: str = "", mcp: str = MCP_1) -> None:
+    """Install this checkout, editable, with the named dependency groups."""
+    tools = nox.project.dependency_groups(PROJECT, *groups)
+    checkout = f".[{extras}]" if extras else "."
+    session.install("--constraint", "constraints.txt", "--editable", checkout, mcp, *tools)
+
+
+def pytest(session: nox.Session, marks: str, *arguments: str) -> None:
+    report = f"--junitxml=reports/{session.name}.xml"
+    session.run("pytest", "-m", marks, "-ra", report, *arguments)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff, mypy and import-linter."""
+    install(session, "lint", "test", "harness", extras="browser")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy")
+    session.run("lint-imports")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests that need only Python, with mcp 1.x."""
+    install(session, "test", "harness", extras="browser")
+    pytest(session, PLAIN_TESTS, *(session.posargs or ["--numprocesses=auto"]))
+
+
+@nox.session
+def tests_mcp2(session: nox.Session) -> None:
+    """Run the tests that speak MCP again, with mcp 2.x."""
+    install(session, "test", "harness", extras="browser", mcp=MCP_2)
+    every = sorted(Path("tests").rglob("test_*.py"))
+    chosen = [str(path) for path in every if SPEAKS_MCP.search(path.read_text(encoding="utf-8"))]
+    pytest(session, PLAIN_TESTS, *(session.posargs or ["--numprocesses=auto", *chosen]))
+
+
+@nox.session
+def showcase(session: nox.Session) -> None:
+    """Hold every showcase to its committed census. `-- --update` rewrites the census."""
+    install(session, "harness")
+    session.run("python", "-m", "harness", "showcase", *session.posargs)
+
+
+@nox.session(default=False)
+def browser(session: nox.Session) -> None:
+    """Run the tests that need Chromium."""
+    install(session, "test", "harness", extras="browser")
+    pytest(session, "browser", *session.posargs)
+
+
+@nox.session(default=False)
+def docker(session: nox.Session) -> None:
+    """Run the tests that need Docker."""
+    install(session, "test", "harness", "agentenv", extras="browser")
+    pytest(session, "docker", *session.posargs)
+
+
+@nox.session(default=False)
+def packaging(session: nox.Session) -> None:
+    """Run the tests that build the wheel and install it outside the checkout."""
+    install(session, "test", "harness", extras="browser")
+    pytest(session, "packaging", *session.posargs)
+
+
+@nox.session(default=False)
+def acceptance(session: nox.Session) -> None:
+    """Prove a twin in AgentEnv, in a sealed container and against its live application."""
+    install(session, "harness", "agentenv")
+    session.run("python", "-m", "harness", "acceptance", *session.posargs)
+
+
+@nox.session(default=False)
+def record(session: nox.Session) -> None:
+    """Record a showcase's capture and probes from its live application: `-- NAME`."""
+    install(session, "harness")
+    session.run("python", "-m", "harness", "record", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Run the benchmarks."""
+    install(session, "harness", extras="ray")
+    session.run("python", "-m", "harness.bench", *session.posargs)
