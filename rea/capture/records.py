@@ -26,7 +26,21 @@ class Record(Struct, frozen=True, omit_defaults=True):
     url_redacted: bool = False  # a secret was cut out of the path, so the target is unknown
 
 
+Pairs = tuple[tuple[str, str], ...]
+
+
+class Exchange(Struct, frozen=True):
+    """A record as it was sent, with the credentials that never enter a capture."""
+
+    record: Record
+    target: str  # path and query, as sent
+    request_headers: Pairs = ()  # names in lower case
+    response_headers: Pairs = ()  # all of them; the record holds only those that carry data
+    userinfo: str = ""
+
+
 class Capture(Struct, frozen=True, omit_defaults=True):
     format: str  # "har" or "browser-scenario"
     records: tuple[Record, ...]
     warnings: tuple[str, ...] = ()
+    redactions: tuple[str, ...] = ()  # the places where secrets were replaced, never their values

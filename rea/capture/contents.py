@@ -1,0 +1,171 @@
+"""From what a producer saved of a body to the text that was sent, or the reason it is unknown."""
+
+import base64
+import re
+import zlib
+from collections.abc import Mapping
+from urllib.parse import unquote_plus, urlencode
+
+import brotli  # type: ignore[import-untyped]
+import msgspec
+
+from rea.capture import har
+from rea.capture.bodies import is_json
+from rea.capture.packing import MAX_BODY_BYTES, Attachments
+from rea.capture.records import Body
+
+MAX_TEXT_BYTES = 16 * 1024  # of a body that is not JSON
+
+NOT_SAVED = "the exporter left it out"
+CUT = "the exporter cut it short"
+NO_FILE = "its file is missing from the archive or the HAR's folder"
+NOT_TEXT = "it is not UTF-8 text"
+TOO_LARGE = f"it is over {MAX_BODY_BYTES >> 20} MiB"
+
+FORM = "application/x-www-form-urlencoded"
+_TEXT_TYPES = ("", "text/plain", "text/xml", "application/xml", "application/graphql", FORM)
+_NO_TYPES = ("x-unknown", "application/x-unknown-content-type", "application/x-unknown")
+_XSSI_GUARD = re.compile(r"\A\ufeff?(?:\)\]\}'?,?\s*|while ?\(1\);\s*|for ?\(;;\);\s*)?")
+_CHUNK_LIST = re.compile(r'\[\s*"[\w+/=]+"(?:\s*,\s*"[\w+/=]+")*\s*\]')
+
+
+class _Unknown(Exception):
+    """The body cannot be recovered, for the reason given."""
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def is_data(content_type: str) -> bool:
+    """Whether a body of this type may be an API's, and not a page or an asset."""
+    return is_json(Body(content_type)) or media_type(content_type) in _TEXT_TYPES
+
+
+def read_body(
+    content: har.Content, headers: Mapping[str, str], attachment: Attachments, *, expected: bool
+) -> Body:
+    """The body. `expected` says that the message had one, so that finding none makes it unknown."""
+    content_type = declared_type(content, headers)
+    if not is_data(content_type):
+        return Body(content_type, None if expected or len(content.text) > len("null") else "")
+    try:
+        text = _text(content, content_type, headers.get("content-encoding", "").lower(), attachment)
+        if not text and expected:
+            raise _Unknown(NOT_SAVED + _comment(content))
+        return _classified(text, content_type, content.size)
+    except _Unknown as unknown:
+        is_asset = unknown.args[0] == NOT_TEXT and not is_json(Body(content_type))
+        return Body(content_type, None, None if is_asset else unknown.args[0])
+
+
+def declared_type(content: har.Content, headers: Mapping[str, str]) -> str:
+    for declared in content.mime_type, headers.get("content-type"):
+        if type(declared) is str and declared.strip() and media_type(declared) not in _NO_TYPES:
+            return declared.strip()
+    return ""
+
+
+def _comment(content: har.Content) -> str:
+    return f" ({content.comment[:200]!r})" if type(content.comment) is str and content.comment else ""
+
+
+def _classified(text: str, content_type: str, size: object) -> Body:
+    if content_type and not is_json(Body(content_type)):
+        return Body(content_type, text if len(text) <= MAX_TEXT_BYTES else None)
+    bare = _XSSI_GUARD.sub("", text)
+    if not content_type:
+        if bare.lstrip().startswith(("{", "[")) and _parses(bare):
+            return Body("application/json", bare)
+        return Body("", text if len(text) <= MAX_TEXT_BYTES and not text.lstrip().startswith("<") else None)
+    if type(size) is int and size > len(text.encode()) and not _parses(bare):
+        raise _Unknown(CUT)
+    return Body(content_type, bare)
+
+
+def _parses(text: str) -> bool:
+    try:
+        msgspec.json.decode(text, type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    return True
+
+
+def _text(content: har.Content, content_type: str, coding: str, attachment: Attachments) -> str:
+    if type(content.file) is str and content.file:
+        if (data := attachment(content.file)) is None:
+            raise _Unknown(NO_FILE)
+        return _decoded(data, content_type, coding)
+    if len(content.text) > 2 * MAX_BODY_BYTES:
+        raise _Unknown(TOO_LARGE)
+    text = har.text_of(content)
+    if not text:
+        return _form(content) if media_type(content_type) == FORM else ""
+    if coding and _CHUNK_LIST.fullmatch(text) and (joined := _from_chunks(text, coding)) is not None:
+        return _decoded(joined, content_type, "")
+    if content.encoding == "base64" and (data := _from_base64(text)) is not None:
+        try:
+            return _decoded(data, content_type, coding)
+        except _Unknown:
+            if not _parses(text):  # `true` and `1234` are JSON that happens to be base64 too
+                raise
+    return _decoded(text.encode(errors="surrogatepass"), "", "")
+
+
+def _form(content: har.Content) -> str:
+    """Some producers save the fields percent-encoded and others plain."""
+    fields = list(har.pairs(content.params))
+    if all(re.fullmatch(r"(?:[\w.*~+!'()-]|%[0-9A-Fa-f]{2})*", part, re.ASCII) for f in fields for part in f):
+        fields = [(unquote_plus(name), unquote_plus(value)) for name, value in fields]
+    return urlencode(fields)
+
+
+def _from_base64(text: str) -> bytes | None:
+    try:
+        return base64.b64decode("".join(text.splitlines()), validate=True)
+    except ValueError:
+        return None
+
+
+def _from_chunks(text: str, coding: str) -> bytes | None:
+    """A compressed body that was saved as a JSON list of hex or base64 chunks."""
+    chunks = re.findall(r'"([^"]+)"', text)
+    for decode in bytes.fromhex, base64.b64decode:
+        try:
+            return decompress(b"".join(map(decode, chunks)), coding)
+        except (ValueError, zlib.error, brotli.error):
+            continue
+    return None
+
+
+def decompress(data: bytes, coding: str) -> bytes:
+    """The data, up to a little past the body limit. Raises unless it is whole and in that coding."""
+    if "br" in coding:
+        reader = brotli.Decompressor()
+        plain, finished = reader.process(data, output_buffer_limit=MAX_BODY_BYTES + 1), reader.is_finished()
+    else:
+        headed = data.startswith((b"\x1f\x8b", b"\x78"))
+        inflater = zlib.decompressobj(32 + zlib.MAX_WBITS if headed else -zlib.MAX_WBITS)
+        plain, finished = inflater.decompress(data, MAX_BODY_BYTES + 1), inflater.eof
+    if not finished and len(plain) <= MAX_BODY_BYTES:
+        raise ValueError("the compressed data is cut off")
+    return bytes(plain)
+
+
+def _decoded(data: bytes, content_type: str, coding: str) -> str:
+    """Exporters keep `Content-Encoding` whether or not they decompressed, so the bytes decide."""
+    if data.startswith(b"\x1f\x8b"):
+        coding = "gzip"
+    if coding:
+        try:
+            data = decompress(data, coding)
+        except (ValueError, zlib.error, brotli.error):
+            pass
+    if len(data) > MAX_BODY_BYTES:
+        raise _Unknown(TOO_LARGE)
+    try:
+        return data.decode()
+    except UnicodeError:
+        if re.search(r"(?i)charset=\W?(iso-8859-1|latin-?1)\b", content_type):
+            return data.decode("latin-1")
+        raise _Unknown(NOT_TEXT) from None
