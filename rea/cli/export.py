@@ -1,0 +1,35 @@
+"""`rea export`."""
+
+from pathlib import Path
+
+from rea.cli import terminal
+from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
+from rea.cli.terminal import count
+from rea.export.bundle import DEFAULT_NAME, Destination, export_bundle
+from rea.export.image import DEFAULT_BASE_IMAGE
+
+
+def export(
+    source: Source,
+    dir: Path,
+    /,
+    *,
+    name: str = DEFAULT_NAME,
+    base_image: str = DEFAULT_BASE_IMAGE,
+    vendor_wheels: bool = False,
+    learning: Learning = DEFAULT_LEARNING,
+) -> None:
+    """Write a twin and its tasks as an AgentEnv bundle.
+
+    Args:
+        dir: A new or empty folder.
+        name: The environment's name.
+        base_image: The image to build on. It needs Python 3.11 or later, and pip.
+        vendor_wheels: Download the requirements into the bundle, so that its build needs no network.
+    """
+    destination = Destination(folder=dir, name=name, base_image=base_image, vendor_wheels=vendor_wheels)
+    exported = export_bundle(open_source(source, learning).model, destination)
+    terminal.say(
+        f"Wrote {dir}: {count(exported.tool_count, 'tool')} ({count(len(exported.write_tools), 'write')}), "
+        f"a smoke task and {count(len(exported.tasks), 'graded task')}."
+    )

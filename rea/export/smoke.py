@@ -1,0 +1,59 @@
+"""The smoke task's check: one read that the twin answers."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from rea.engine.answers import Answer, ToolSpec
+from rea.engine.environment import Environment
+from rea.errors import BadInput, Refusal
+from rea.values import exact
+from rea.values.exact import JsonObject
+
+
+class Read(Struct, frozen=True):
+    tool: str
+    arguments: JsonObject
+    answer: Answer
+
+
+def is_read(tool: ToolSpec) -> bool:
+    return tool.annotations.get("readOnlyHint", False)
+
+
+def choose_read(environment: Environment) -> Read:
+    """The read that proves most: successful, answered from the state, not empty, and then the shortest."""
+
+    def merit(read: Read) -> tuple[bool, bool, bool, int]:
+        answer = read.answer
+        from_state = answer.state["source"] == "state"
+        return 200 <= answer.status < 300, from_state, bool(answer.body), -len(exact.encode(answer.body))
+
+    if best := max(_reads(environment), key=merit, default=None):
+        return best
+    raise BadInput("the twin answers no read, so a bundle could not be checked; record some reads too")
+
+
+def _reads(environment: Environment) -> Iterator[Read]:
+    for tool in filter(is_read, environment.tools):
+        schema = tool.input_schema
+        arguments = {
+            name: schema["properties"][name].get("examples", [None])[0] for name in schema.get("required", ())
+        }
+        try:
+            yield Read(tool.name, arguments, environment.call(tool.name, arguments))
+        except Refusal:
+            continue
+
+
+def verifier_source(environment: Environment, read: Read) -> str:
+    expected = {
+        "tools": [tool.name for tool in environment.tools],
+        "call": {"name": read.tool, "arguments": read.arguments},
+        "status": read.answer.status,
+        "body": read.answer.body,
+    }
+    source = Path(__file__).with_name("smoke_verifier.py").read_text(encoding="utf-8")
+    # Recorded text enters the program as one escaped string literal.
+    return source.replace('EXPECTED = "{}"', f"EXPECTED = {exact.encode(expected).decode()!a}")

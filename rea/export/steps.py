@@ -1,0 +1,55 @@
+"""Tasks as AgentEnv spells them: a list of steps, and the artifacts that the steps name."""
+
+import msgspec
+
+from rea.values import exact
+from rea.values.exact import JsonObject
+
+SMOKE = "smoke"
+
+
+def smoke_task(environment: str, verifier: str) -> dict[str, bytes]:
+    # With an eval in the bundle a bare `agent-env run` plays it alone, and so needs no agent or model.
+    return {
+        f"evals/{SMOKE}.toml": f'tasks = ["{SMOKE}"]\n'.encode(),
+        **_task(environment, SMOKE, [], verifier),
+    }
+
+
+def agent_task(
+    environment: str, name: str, *, prompt: str, start: JsonObject | None, verifier: str
+) -> dict[str, bytes]:
+    """A task for whichever agent the run names. `start` is loaded first, unless it is `None`."""
+    steps: list[JsonObject] = [
+        {"id": "agent", "type": "deploy_agent", "env_ids": [environment]},
+        {"id": "prompt", "type": "prompt_agent", "prompt_id": "prompt", "prompt": prompt},
+    ]
+    if start is None:
+        return _task(environment, name, steps, verifier)
+    artifact = f"{name}-start"
+    load = {"id": "start", "type": "load_artifact", "env_id": environment, "artifact_id": artifact}
+    config = f'type = "environment"\nenvironment_name = "{environment}"\n'
+    return {
+        f"artifacts/{artifact}/artifact.toml": config.encode(),
+        f"artifacts/{artifact}/state.json": exact.encode(start),
+        **_task(environment, name, [load, *steps], verifier),
+    }
+
+
+def _task(environment: str, name: str, between: list[JsonObject], verifier: str) -> dict[str, bytes]:
+    artifact = f"{name}-check"
+    steps = [
+        {"id": "deploy", "type": "deploy_env", "env_id": environment},
+        *between,
+        {
+            "id": "grade",
+            "type": "env_outcome_verifier",
+            "env_id": environment,
+            "file_artifact_id": artifact,
+            "verifier_id": "grade",
+        },
+    ]
+    return {
+        f"tasks/{name}.json": msgspec.json.format(exact.encode(steps), indent=2) + b"\n",
+        f"artifacts/{artifact}/verify.py": verifier.encode(),
+    }
