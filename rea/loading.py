@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from rea.capture.packing import read_file
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model import storage
@@ -40,7 +41,7 @@ def load(
         if isinstance(values, str):  # It would be taken letter by letter.
             raise BadInput(f"`{name}` takes a list of strings, not one string")
     path = _file_of(Path(source))
-    data = _read(path)
+    data = read_file(path)
     if storage.is_model(data):
         if rules != "all" or template_rules is not None or origin or secrets:
             raise BadInput(
@@ -52,15 +53,18 @@ def load(
         return Environment(model, replay_only=replay_only)
 
     # Serving a saved model must not pay for the learner.
-    from rea.capture.sources import parse_capture
+    from rea.capture.sources import parse_capture, read_capture
     from rea.learn.analysis import learn
     from rea.learn.options import TEMPLATE_RULES, Options
 
     chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
     options = Options(rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib)
     with _naming(path):
-        parent = parse_capture(data, secrets=secrets)
-        del data
+        if path.is_file():  # Its bodies may lie in files beside it.
+            del data
+            parent = read_capture(path, secrets=secrets)
+        else:  # A pipe can be read only once.
+            parent = parse_capture(data, secrets=secrets)
         model = learn(parent, options)
     return Environment(model, replay_only=replay_only)
 
@@ -75,13 +79,6 @@ def _file_of(source: Path) -> Path:
     if len(models) > 1:
         raise BadInput(f"{source} holds several models; name one, such as {models[0]}")
     return models[0]
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
 
 
 @contextmanager
