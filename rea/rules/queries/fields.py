@@ -1,0 +1,34 @@
+"""Fields of a row, reached through embedded objects and lists."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from rea.values.exact import Json
+
+Path: TypeAlias = tuple[str, ...]  # member names; a list on the way stands for each of its items
+Kind: TypeAlias = Literal["text", "number", "boolean", "clock", "unknown"]
+
+
+class Field(Struct, frozen=True, omit_defaults=True):
+    path: Path
+    kind: Kind = "unknown"
+    many: bool = False  # a list lies on the path
+
+
+def values_at(value: Json, path: Path) -> list[Json]:
+    """Every value at the path but `null`."""
+    for depth, step in enumerate(path):
+        if type(value) is dict:
+            value = value.get(step)
+        elif type(value) is list:
+            return [found for item in value for found in values_at(item, path[depth:])]
+        else:
+            return []
+    if type(value) is list:
+        return [item for item in value if item is not None]
+    return [] if value is None else [value]
+
+
+def dotted(path: Path) -> str:
+    return ".".join(path)

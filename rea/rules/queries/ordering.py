@@ -1,0 +1,167 @@
+"""The order of a list: its default, and the sort that a call asks for."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rea.rules.queries.arguments import Arguments, BadArgument
+from rea.rules.queries.fields import Path, dotted, values_at
+from rea.rules.queries.operators import instant
+from rea.rules.queries.words import squash, truth, words
+from rea.values.exact import Json, JsonObject
+
+Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "clock"]
+
+
+def _accentless(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+_COLLATIONS: dict[Collation, tuple[Callable[[str], Json], str]] = {
+    "exact": (str, ""),
+    "caseless": (str.lower, " ignoring case"),
+    "accentless": (_accentless, " ignoring case and accents"),
+    "letters": (lambda text: "".join(filter(str.isalnum, _accentless(text))), " by letters and digits alone"),
+    "clock": (instant, ""),
+}
+# How a sort term says its direction: the pattern, and an example.
+STYLES = {
+    "sign": (re.compile(r"(?P<way>[-+])(?P<word>.+)"), "-{}"),
+    "colon": (re.compile(r"(?P<word>.+):(?P<way>asc|desc)", re.I), "{}:desc"),
+    "dot": (re.compile(r"(?P<word>.+)\.(?P<way>asc|desc)", re.I), "{}.desc"),
+    "space": (re.compile(r"(?P<word>.+) (?P<way>asc|desc)", re.I), "{} desc"),
+    "comma": (re.compile(r"(?P<word>.+),(?P<way>asc|desc)", re.I), "{},desc"),
+    "capitals": (re.compile(r"(?P<word>.+)_(?P<way>ASC|DESC)"), "{}_DESC"),
+    "underscore": (re.compile(r"(?P<word>.+)_(?P<way>asc|desc)"), "{}_desc"),
+    "dash": (re.compile(r"(?P<word>.+)-(?P<way>asc|desc)", re.I), "{}-desc"),
+    "camel": (re.compile(r"(?P<word>.+)(?P<way>Asc|Desc)"), "{}Desc"),
+    "call": (re.compile(r"(?P<way>asc|desc)\((?P<word>.+)\)", re.I), "desc({})"),
+}
+_BETWEEN_TERMS = re.compile(r",(?!(?:asc|desc)(?:,|$))", re.I)
+_MAX_TERMS = 16
+
+
+class Key(Struct, frozen=True, omit_defaults=True):
+    path: Path = ()  # none: the stored order
+    descending: bool = False
+    collation: Collation = "exact"
+    nulls_high: bool = False
+
+    def rank(self, row: JsonObject) -> tuple[int, Json]:
+        values = values_at(row, self.path)
+        value = values[0] if values else None
+        if type(value) is str:
+            value = _COLLATIONS[self.collation][0](value)
+        if type(value) in (int, float, bool):
+            return 1, value
+        return (2, value) if type(value) is str else (3 * self.nulls_high, 0)
+
+    def facing(self, descending: bool | None) -> "Key":
+        return self if descending is None else replace(self, descending=descending)
+
+    def describe(self) -> str:
+        if not self.path:
+            return "stored order" + " reversed" * self.descending
+        return f"`{dotted(self.path)}`{' descending' * self.descending}{_COLLATIONS[self.collation][1]}"
+
+
+def sort_rows(keys: Sequence[Key], rows: list[JsonObject]) -> list[JsonObject]:
+    for depth, key in enumerate(keys):
+        if not key.path:  # stored order has no ties, so later keys are idle
+            keys, rows = keys[:depth], rows[::-1] if key.descending else rows
+            break
+    for key in reversed(keys):
+        rows = sorted(rows, key=key.rank, reverse=key.descending)
+    return rows
+
+
+class Term(NamedTuple):
+    word: str
+    descending: bool | None
+    style: str
+
+
+def terms_of(texts: Sequence[str]) -> list[Term]:
+    return [_term(part.strip()) for text in texts for part in _BETWEEN_TERMS.split(text) if part.strip()]
+
+
+def _term(text: str) -> Term:
+    for style, (pattern, _) in STYLES.items():
+        if match := pattern.fullmatch(text):
+            return Term(squash(match["word"]), match["way"].lower() in ("-", "desc"), style)
+    return Term(squash(text) or text, None, "")
+
+
+def is_descending(name: str, text: str) -> bool | None:
+    """What a direction argument says: `order=desc`, `reverse=true`, `ascending=false`."""
+    if text.lower() in ("asc", "ascending", "desc", "descending"):
+        return text.lower().startswith("desc")
+    said, flag = set(words(name)), truth(text)
+    if flag is not None and said & {"reverse", "reversed", "desc", "descending", "asc", "ascending"}:
+        return flag != bool(said & {"asc", "ascending"})
+    return {"1": False, "-1": True}.get(text)
+
+
+class Ordering(Struct, frozen=True, omit_defaults=True):
+    default: tuple[Key, ...] = ()
+    insert: Literal["first", "last"] = "last"
+    sort: str = ""  # the argument that names fields
+    direction: str = ""
+    styles: tuple[str, ...] = ()
+    keys: dict[str, Key] = {}  # by the word that asks for each, facing as it does when no direction is given
+    recorded: tuple[str, ...] = ()  # the words that the capture sorted by
+    ties: tuple[Key, ...] = ()  # after the keys that a call names
+    ties_follow: bool = False  # they turn round with the first key
+
+    def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
+        """The rows in order, and whether that rests on a convention."""
+        terms = terms_of(arguments.get(self.sort, ()))
+        ways = self._directions(arguments)
+        if not terms:
+            keys = self.default or (Key(),)
+            if ways and ways[0] != keys[0].descending:
+                keys = tuple(key.facing(not key.descending) for key in keys)
+            return sort_rows(keys, rows), False
+        if len(terms) > _MAX_TERMS:
+            raise BadArgument(self.sort, f"takes at most {_MAX_TERMS} fields")
+        asked = [self._key(term, ways[at] if at < len(ways) else None) for at, term in enumerate(terms)]
+        turned = self.ties_follow and asked[0].descending
+        ties = [key.facing(key.descending != turned) for key in self.ties]
+        return sort_rows([*asked, *ties], rows), any(term.word not in self.recorded for term in terms)
+
+    def _directions(self, arguments: Arguments) -> list[bool | None]:
+        texts = [part for text in arguments.get(self.direction, ()) for part in text.split(",") if part]
+        ways = [is_descending(self.direction, text) for text in texts]
+        if None in ways:
+            raise BadArgument(self.direction, f"takes {self.direction_values()}", malformed=True)
+        return ways
+
+    def _key(self, term: Term, way: bool | None) -> Key:
+        if term.word not in self.keys or (term.style and term.style not in self.styles):
+            raise BadArgument(self.sort, f"supports only this: {self.describe_sort()}")
+        if (
+            term.descending is None
+            and way is None
+            and "sign" in self.styles
+            and term.word not in self.recorded
+        ):
+            way = False
+        return self.keys[term.word].facing(way if term.descending is None else term.descending)
+
+    def direction_values(self) -> str:
+        return "asc or desc" if is_descending(self.direction, "true") is None else "true or false"
+
+    def describe_sort(self) -> str:
+        names = [
+            dotted(key.path) if squash(dotted(key.path)) == word else word for word, key in self.keys.items()
+        ][:12]
+        if "capitals" in self.styles:
+            names = [name.upper() for name in names]
+        examples = [f"`{STYLES[style][1].format(names[0])}`" for style in self.styles if names]
+        return f"Sorts by one of {', '.join(names)}" + (f"; {examples[0]} descends." if examples else ".")

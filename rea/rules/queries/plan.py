@@ -1,0 +1,156 @@
+"""A list tool's learned query: select, order, page, project, wrap."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.rules.queries.arguments import Arguments, BadArgument, arguments_of, query_name
+from rea.rules.queries.calls import ListCall, Page
+from rea.rules.queries.envelopes import Items, Members, Node
+from rea.rules.queries.facts import Facts
+from rea.rules.queries.ordering import Ordering
+from rea.rules.queries.paging import Paging
+from rea.rules.queries.projection import Projection
+from rea.rules.queries.rejections import Rejection
+from rea.rules.queries.selection import Selection, split_terms
+from rea.values.exact import JsonObject
+
+MAX_PARAMETERS = 60
+_MAX_NAMED_IN_TEXT = 24
+
+
+class QueryPlan(Struct, frozen=True, omit_defaults=True):
+    selection: Selection = Selection()
+    ordering: Ordering = Ordering()
+    paging: Paging = Paging()
+    projection: Projection | None = None
+    body: Node = Items()
+    headers: Node = Members({})
+    status: int = 200
+    rejections: tuple[Rejection, ...] = ()
+    ignored: tuple[str, ...] = ()  # arguments that only defeat caches
+    recorded: tuple[str, ...] = ()  # the arguments that this tool was recorded with; others are conventions
+
+    @property
+    def insert(self) -> Literal["first", "last"]:
+        """Where created rows go in the stored order."""
+        return self.ordering.insert
+
+    @property
+    def orders_by_fields(self) -> bool:
+        return any(key.path for key in self.ordering.default)
+
+    def run(self, call: ListCall, rows: list[JsonObject], show: Callable[[JsonObject], JsonObject]) -> Page:
+        """Answer a call from rows in stored order, or raise `Refusal`."""
+        arguments = self._arguments(call)
+        for rejection in self.rejections:
+            if (rejection.cause == "call" and rejection.arguments == arguments) or (
+                rejection.cause == "value" and rejection.arguments.items() <= arguments.items()
+            ):
+                return rejection.answer(arguments)
+        try:
+            facts, assumed = self.facts(call, arguments, rows)
+        except BadArgument as fault:
+            for rejection in self.rejections:
+                if fault.malformed and rejection.cause == "malformed" and fault.name in rejection.arguments:
+                    return rejection.answer(arguments)
+            raise
+        for rejection in self.rejections:
+            if rejection.cause == "past-end" and facts.start and not facts.listed:
+                return rejection.answer(arguments)
+        items = list(map(show, facts.listed))
+        if self.projection:
+            items = list(map(self.projection.shaper(arguments), items))
+        facts = dataclasses.replace(facts, items=items)
+        return Page(self.status, self.headers.value(facts), self.body.value(facts), facts.listed, assumed)
+
+    def select(self, call: ListCall, rows: list[JsonObject]) -> list[JsonObject]:
+        """The rows that match a call, in its order and without paging."""
+        return self.facts(call, self._arguments(call), rows)[0].matched
+
+    def facts(self, call: ListCall, arguments: Arguments, rows: list[JsonObject]) -> tuple[Facts, bool]:
+        """The page that a call asks for, and whether it rests on a convention."""
+        for name in arguments:
+            if not self.accepts(name):
+                supported = ", ".join(list(self._described())[:_MAX_NAMED_IN_TEXT]) or "no arguments"
+                raise BadArgument(
+                    name, f"has no effect that the recording explains; this list supports {supported}"
+                )
+        matched, filtered = self.selection.apply(arguments, rows)
+        matched, ordered = self.ordering.apply(arguments, matched)
+        window = self.paging.window(arguments, matched)
+        facts = Facts(
+            call, arguments, self.paging, rows, matched, window.of(matched), window.start, window.size
+        )
+        return facts, filtered or ordered or window.assumed or any(
+            name not in self.recorded for name in arguments
+        )
+
+    def _arguments(self, call: ListCall) -> Arguments:
+        return split_terms(arguments_of(call), self.selection.languages)
+
+    def accepts(self, name: str) -> bool:
+        return bool(name) and (
+            name in self.selection.filters
+            or name in self.paging.roles
+            or name in (self.ordering.sort, self.ordering.direction, self.selection.regex_flag, *self.ignored)
+            or (self.projection is not None and name == self.projection.name)
+        )
+
+    def parameters(self) -> dict[str, str]:
+        """The query names to offer, recorded ones first, each with a description."""
+        parts: dict[str, dict[str, str]] = {}
+        for name, description in self._described().items():
+            if parameter := query_name(name):
+                parts.setdefault(parameter, {})[name.removeprefix(parameter).strip()] = description
+        return {name: self._summary(name, parts[name]) for name in list(parts)[:MAX_PARAMETERS]}
+
+    def _summary(self, name: str, parts: dict[str, str]) -> str:
+        own = parts.pop("", "")
+        lead = "Takes `key:value` terms." if name in self.selection.languages else "Takes JSON, by pointer."
+        return f"{own} {lead} {_listing(parts)}".strip() if parts else own
+
+    def body_help(self) -> str:
+        """What the body of a query POST may hold; empty if nothing is known."""
+        members = {name: text for name, text in self._described().items() if name.startswith("/")}
+        return f"Members of the body, by JSON pointer. {_listing(members)}" if members else ""
+
+    def describe(self) -> list[str]:
+        """Each learned rule in words."""
+        order = ", then ".join(key.describe() for key in self.ordering.default)
+        rules = [f"Ordered by {order}." if order else f"In stored order, with new rows {self.insert}."]
+        rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
+        if self.paging.default_size:
+            rules.append(f"Lists {self.paging.default_size} rows at a time by default.")
+        described = self._described()
+        rules += [f"`{name}`: {text}" for name, text in described.items() if name in self.recorded]
+        if assumed := [f"`{name}`" for name in described if name not in self.recorded]:
+            more = f" and {len(assumed) - 12} more" if len(assumed) > 12 else ""
+            rules.append(f"By convention also takes {', '.join(assumed[:12])}{more}.")
+        rules += [
+            f"`{name}` is refused: no rule explains it." for name in self.recorded if name not in described
+        ]
+        computed = (*self.body.rules("body"), *self.headers.rules("headers"))
+        rules += [f"{rule[0].upper()}{rule[1:]}." for rule in computed]
+        return rules + [rejection.describe() for rejection in self.rejections]
+
+    def _described(self) -> dict[str, str]:
+        """Every argument accepted, with its description; recorded ones first."""
+        found = {name: self.paging.describe(name) for name in self.paging.roles}
+        if self.ordering.sort:
+            found[self.ordering.sort] = self.ordering.describe_sort()
+        if self.ordering.direction:
+            found[self.ordering.direction] = f"The direction of the sort: {self.ordering.direction_values()}."
+        if self.projection:
+            found[self.projection.name] = self.projection.describe()
+        if self.selection.regex_flag:
+            found[self.selection.regex_flag] = "When true, text searches are regular expressions."
+        found |= dict.fromkeys(self.ignored, "Ignored.")
+        found |= {name: rule.describe() for name, rule in self.selection.filters.items()}
+        return dict(sorted(found.items(), key=lambda item: item[0] not in self.recorded))
+
+
+def _listing(described: dict[str, str]) -> str:
+    return " ".join(f"`{name}`: {text}" for name, text in list(described.items())[:_MAX_NAMED_IN_TEXT])

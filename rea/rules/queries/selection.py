@@ -1,0 +1,121 @@
+"""Which rows a call selects: its filters, and the default ones that it leaves in force."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from rea.rules.queries.arguments import Arguments, BadArgument
+from rea.rules.queries.fields import dotted, values_at
+from rea.rules.queries.filters import Condition, Filter, Match
+from rea.rules.queries.words import WILDCARDS, truth
+from rea.values.exact import JsonObject
+
+_TERM = re.compile(r'(?:([-!]?[A-Za-z_][\w.-]*):(?!//))?("[^"]*"|\S+)')
+_MAX_VALUES = 1000
+# Words that applications give a meaning of their own, so that finding no equal value proves nothing.
+_RESERVED = WILDCARDS | {"none", "null", "me"}
+
+
+def split_terms(arguments: Arguments, languages: Iterable[str]) -> Arguments:
+    """Give each `key:value` term of a search its own argument: `q=tag:a b` is `q tag:`=a and `q`=b."""
+    for name in languages:
+        if name not in arguments:
+            continue
+        arguments = dict(arguments)
+        for key, value in _TERM.findall(" ".join(arguments.pop(name))):
+            term = f"{name} {key.lower().replace('!', '-')}:" if key else name
+            arguments[term] = (*arguments.get(term, ()), value.strip('"') if key else value)
+    return arguments
+
+
+def satisfying(conditions: Iterable[Condition], rows: list[JsonObject]) -> list[JsonObject]:
+    for condition in conditions:
+        rows = list(filter(condition.check(), rows))
+    return rows
+
+
+class Selection(Struct, frozen=True, omit_defaults=True):
+    filters: dict[str, Filter] = {}
+    defaults: tuple[Condition, ...] = ()
+    defaults_assumed: bool = False  # no recorded row was hidden by them
+    languages: tuple[str, ...] = ()  # arguments that hold `key:value` terms
+    regex_flag: str = ""  # the argument that turns text searches into regular expressions
+    required: str = ""  # the search that every recorded call made
+
+    def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
+        """The rows selected, and whether that rests on a convention. Terms are already split."""
+        sent = {name: values for name, values in arguments.items() if name in self.filters}
+        blank = [
+            name for name, values in sent.items() if values == ("",) and "" not in self.filters[name].named
+        ]
+        sent = {name: values for name, values in sent.items() if name not in blank}
+        if self.required and not sent:
+            raise BadArgument(self.required, "is required: no recorded call went without it")
+        assumed = any("" not in self.filters[name].recorded for name in blank)
+        if self.defaults and not any(self.filters[name].lifts_defaults for name in sent):
+            held, rows = len(rows), satisfying(self.defaults, rows)
+            assumed |= self.defaults_assumed and len(rows) < held
+        regex = bool(self.regex_flag) and is_on(arguments, self.regex_flag)
+        # Rivals go last, so that they are compared only on rows that the other filters keep.
+        for name in sorted(sent, key=lambda name: bool(self.filters[name].rivals)):
+            try:
+                rows, doubted = _narrow(self.filters[name], sent[name], rows, regex)
+            except ValueError as error:
+                raise BadArgument(name, str(error)) from None
+            assumed |= doubted
+        return rows, assumed
+
+
+def is_on(arguments: Arguments, flag: str) -> bool:
+    if (state := truth(arguments[flag][-1]) if arguments.get(flag) else False) is None:
+        raise BadArgument(flag, "takes true or false")
+    return state
+
+
+def _narrow(
+    rule: Filter, texts: Sequence[str], rows: list[JsonObject], regex: bool
+) -> tuple[list[JsonObject], bool]:
+    spelled = ",".join(texts)
+    if spelled.count(",") + spelled.count(" ") > _MAX_VALUES:
+        raise ValueError(f"takes at most {_MAX_VALUES} values or words")
+    if spelled in rule.unexplained:
+        raise ValueError(f"was recorded with `{spelled}`, but no rule explains what came back")
+    if spelled in rule.named:
+        return satisfying(rule.named[spelled], rows), spelled not in rule.recorded
+    if rule.match is None:
+        if len(texts) > 1 and all(rule.named.get(text) for text in texts):
+            return satisfying((condition for text in texts for condition in rule.named[text]), rows), True
+        raise ValueError(f"supports only {', '.join(f'`{value}`' for value in rule.named)}")
+    if spelled not in rule.recorded and _is_reserved(rule.match, spelled, rows):
+        if rule.lifts_defaults and spelled in WILDCARDS:
+            return rows, True
+        raise ValueError(f"may give `{spelled}` a special meaning, which the recording does not show")
+
+    def kept_by(match: Match) -> list[JsonObject]:
+        return list(filter(match.check(texts, regex), rows))
+
+    def differs(match: Match) -> bool:
+        try:
+            return list(map(id, kept_by(match))) != list(map(id, kept))
+        except ValueError:
+            return False  # the value makes no sense under that reading
+
+    kept = kept_by(rule.match)
+    if rival := next(filter(differs, rule.rivals), None):
+        raise ValueError(
+            f"has two readings that the recording cannot tell apart: {_contrast(rule.match, rival)}"
+        )
+    return kept, not rule.recorded or any(map(differs, rule.doubts))
+
+
+def _is_reserved(match: Match, text: str, rows: list[JsonObject]) -> bool:
+    if match.operator != "equals" or text not in _RESERVED:
+        return False
+    return not any(text in values_at(row, field.path) for field in match.fields for row in rows)
+
+
+def _contrast(match: Match, rival: Match) -> str:
+    if match.fields == rival.fields:
+        return "rows that match any of the values, or all of them; send one value"
+    return f"a filter on `{dotted(match.fields[0].path)}`, or on `{dotted(rival.fields[0].path)}`"
