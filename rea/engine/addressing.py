@@ -1,0 +1,80 @@
+"""Which collection and which entity a call names."""
+
+import itertools
+from collections.abc import Iterator
+
+from rea.engine.calls import Call
+from rea.engine.store import Store
+from rea.model.model import Model
+from rea.model.state import Entity
+from rea.model.views import Address
+from rea.values import exact, paths
+from rea.values.exact import JsonObject
+
+
+def collections(type: str, call: Call, store: Store) -> list[str]:
+    """The held spellings of the collection in the call's path: verbatim first, then those with entities."""
+    count = len(paths.parameters(type))
+    if not count:
+        return [type]
+    readings = ({value, paths.decode(value)} for value in call.values[:count])
+    held = sorted(name for key in itertools.product(*readings) for name in store.spellings(type, key))
+    close = {name: call.closeness(paths.match(type, name) or ()) for name in held}
+    found = [name for name in held if close[name] is not None]
+    if len(found) > 1:
+        found.sort(key=lambda name: (-(close[name] or 0), not store.members(type, name)))
+    return found
+
+
+def collection_for(type: str, call: Call, store: Store) -> str:
+    """The collection that the call names, spelled anew if the state holds none like it."""
+    held = collections(type, call, store)
+    return held[0] if held else paths.fill(type, [paths.encode(value) for value in call.values])
+
+
+def scope_of(address: Address, call: Call, store: Store) -> list[str]:
+    if address.in_collection:
+        return collections(address.type, call, store)
+    return [
+        name
+        for name in store.collections(address.type)
+        if call.closeness((paths.match(address.type, name) or [])[: address.within]) is not None
+    ]
+
+
+def asked(address: Address, call: Call, body: JsonObject | None = None) -> list[str]:
+    """The names by which the call asks for entities."""
+    if address.source == "body":
+        sent = (body or {}).get(address.name, [])
+        return [exact.spell(name) for name in (sent if type(sent) is list else [sent])]
+    name = call.named_values.get(address.name)
+    return [] if name is None else [name]
+
+
+def find(address: Address, name: str, call: Call, store: Store) -> Entity | None:
+    ids = [name]
+    if address.source == "path":
+        ids.append(call.spelled[call.tool.params.index(address.name)])
+    held = scope_of(address, call, store)
+    for collection in held:
+        for id in ids:
+            if entity := store.get(address.type, collection, id):
+                return entity
+    for key in address.keys:
+        for collection in held:
+            for entity in store.members(address.type, collection):
+                if key in entity.fields and exact.spell(entity.fields[key]) == name:
+                    return entity
+    return None
+
+
+def ancestors(model: Model, call: Call) -> Iterator[tuple[Address, str]]:
+    """Each entity that the call's path passes through on its way, with the tool that reads it."""
+    outline = paths.outline(call.tool.path_template)
+    for view in model.views:
+        if view.shape == "item" and view.address and view.address.source == "path":
+            own = paths.outline(model.tool[view.tool].path_template)
+            if len(own) < len(outline) and outline[: len(own)] == own:
+                name = call.tool.params[own.count("{}") - 1]
+                address = view.address
+                yield Address(view.type, "path", name, address.keys, address.in_collection, address.within), view.tool

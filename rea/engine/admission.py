@@ -1,0 +1,113 @@
+"""Whether a write's plan covers a call: its query, and its body member by member."""
+
+import re
+
+from rea.engine.calls import Call
+from rea.errors import BadInput, Refusal
+from rea.model.plans import Member, Objection, WritePlan
+from rea.rules.expression import Scope, quoted
+from rea.values import exact
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+
+class Objected(Exception):
+    """The application would refuse the call, and the recording shows how."""
+
+    def __init__(self, objection: Objection, subject: Json) -> None:
+        self.objection, self.subject = objection, subject
+
+
+def check_query(plan: WritePlan, call: Call) -> None:
+    sent = dict(call.query)
+    for name in plan.required_query:
+        if name not in sent:
+            raise Refusal(f"{plan.tool} needs the argument {name}", "missing_argument", True)
+    for name, value in call.query:
+        if name not in plan.query:
+            raise Refusal(f"no successful call of {plan.tool} was recorded with {name}", "unrecorded_value")
+        if plan.query[name] and value not in plan.query[name]:
+            recorded = ", ".join(map(quoted, plan.query[name]))
+            raise Refusal(f"{plan.tool} was recorded only with {name} = {recorded}", "unrecorded_value")
+
+
+def members_of(plan: WritePlan, body: Json) -> JsonObject:
+    """The body's members, out of their request envelope."""
+    if plan.body == "none":
+        if body is not ABSENT and body not in ({}, None):
+            raise Refusal(f"{plan.tool} takes no body", "invalid_body", True)
+        return {}
+    if body is ABSENT and not plan.needs_a_member and plan.body == "object":
+        body = {}
+    if type(body) is not dict:
+        raise Refusal(f"the body of {plan.tool} must be a JSON object", "invalid_body", True)
+    try:
+        exact.check(body, "/body")
+    except BadInput as error:
+        raise Refusal(error.message, error.code, True) from None
+    if not plan.wrapper:
+        return body
+    inner = body.get(plan.wrapper, {})
+    if type(inner) is not dict or body.keys() - {plan.wrapper}:
+        raise Refusal(f'the body of {plan.tool} must be {{"{plan.wrapper}": {{...}}}}', "invalid_body", True)
+    return inner
+
+
+def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
+    if plan.body != "object":
+        return
+    sent, accepted = scope.body, plan.members
+    if unknown := [name for name in sent if name not in accepted]:
+        raise Refusal(
+            f"{plan.tool} does not accept {', '.join(map(quoted, unknown[:8]))}: the recording does not show "
+            f"the effect. It accepts: {', '.join(accepted) or 'no members'}",
+            "member_not_accepted",
+        )
+    for objection in plan.objections:
+        if objection.kind == "missing":
+            blank = sent.get(objection.member, "" if plan.effect == "create" else None) == ""
+            if blank:
+                _object(objection, objection.member, f"{plan.tool} needs a value for {objection.member}")
+    if lacking := [name for name, member in accepted.items() if member.required and name not in sent]:
+        raise Refusal(f"{plan.tool} requires the body members: {', '.join(lacking)}", "missing_member", True)
+    if plan.needs_a_member and not sent:
+        raise Refusal(f"{plan.tool} requires at least one of: {', '.join(accepted)}", "missing_member", True)
+    for name, value in sent.items():
+        _check_member(plan, name, accepted[name], value, scope, id)
+
+
+def _check_member(plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None) -> None:
+    if exact.kind_of(value) not in member.types:
+        kinds = " or ".join(member.types)
+        raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
+    if member.is_identity and exact.spell(value) != id:
+        raise Refusal(f"{name} must be the id that the call names, {quoted(id)}", "member_not_accepted")
+    if member.choices and not any(exact.same(value, choice) for choice in member.choices):
+        choices = ", ".join(map(quoted, member.choices))
+        raise Refusal(f"the recording shows the effect of {name} only for: {choices}", "unrecorded_value")
+    elements = value if type(value) is list else [value]
+    if member.element_types and any(exact.kind_of(e) not in member.element_types for e in elements):
+        raise Refusal(f"each of {name} must be of type {' or '.join(member.element_types)}", "wrong_type", True)
+    if member.pattern and type(value) is str and not re.fullmatch(member.pattern, value):
+        message = f"{name} must have the form of {quoted(member.example)}"
+        for objection in plan.objections:
+            if (objection.kind, objection.member) == ("malformed", name):
+                _object(objection, value, message)
+        raise Refusal(message, "unrecorded_value")
+    if member.refers_to:
+        for element in elements:
+            if element not in (None, 0, "") and scope.world.lookup(*member.refers_to, element) is None:
+                raise Refusal(f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference")
+    scope.by_convention |= member.by_convention
+
+
+def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> None:
+    _object(objection, value, f"{plan.type} already holds an entity whose {objection.field} is {quoted(value)}")
+
+
+def _object(objection: Objection, subject: Json, message: str) -> None:
+    if objection.reply:
+        raise Objected(objection, subject)
+    if objection.kind == "missing":
+        raise Refusal(message, "missing_member", True)
+    raise Refusal(f"{message}, and the recording does not show what the application does then", "conflict")

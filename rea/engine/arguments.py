@@ -1,0 +1,124 @@
+"""From tool arguments, or a request to one of the application's routes, to a call."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl
+
+from rea.engine.calls import Call
+from rea.errors import BadInput, Refusal
+from rea.model.model import Model
+from rea.model.tools import Tool
+from rea.rules.expression import quoted
+from rea.values import exact, paths
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+FORM = "application/x-www-form-urlencoded"
+
+
+def query_arguments(model: Model, tool: Tool) -> dict[str, str]:
+    """Each query name that the tool takes, by the argument that stands for it."""
+    view = model.view.get(tool.name)
+    names = [*tool.query_parameter_names, *(view.query.parameters() if view and view.query else ())]
+    taken = {*tool.params, "body"}
+    return {f"query_{name}" if name in taken else name: name for name in names}
+
+
+def takes_body(model: Model, tool: Tool) -> bool:
+    plan = model.plan.get(tool.name)
+    if plan and plan.served:
+        return any(branch.body != "none" for branch in plan.branches)
+    return tool.method in ("POST", "PUT", "PATCH") or any(
+        recording.body is not None for recording in model.recordings.get(tool.name, ())
+    )
+
+
+class Signatures:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._query = {tool.name: query_arguments(model, tool) for tool in model.tools}
+        self._with_body = {tool.name for tool in model.tools if takes_body(model, tool)}
+        self._routes: dict[tuple[str, int], list[Tool]] = {}
+        # A literal segment outranks a parameter, from left to right.
+        for tool in sorted(model.tools, key=lambda t: [s == "{}" for s in paths.outline(t.path_template)]):
+            self._routes.setdefault((tool.method, len(paths.split(tool.path_template))), []).append(tool)
+
+    def from_arguments(self, tool: Tool, arguments: Json) -> Call:
+        if not isinstance(arguments, Mapping):
+            raise Refusal(f"the arguments of {tool.name} must be an object", "invalid_arguments", True)
+        names, query = self._query[tool.name], []
+        for name, value in arguments.items():
+            if name in names:
+                query.append((names[name], _scalar(name, value)))
+            elif name not in tool.params and (name != "body" or tool.name not in self._with_body):
+                known = [*tool.params, *names, *(["body"] if tool.name in self._with_body else [])]
+                raise Refusal(
+                    f"{tool.name} has no argument {ascii(name)[:80]}; it takes: {', '.join(known) or 'none'}",
+                    "unknown_argument",
+                    True,
+                )
+        for name in tool.params:
+            if arguments.get(name, "") == "":
+                raise Refusal(f"{tool.name} needs the argument {name}", "missing_argument", True)
+        values = tuple([_scalar(name, arguments[name]) for name in tool.params])
+        body = arguments.get("body", ABSENT)
+        if body is not ABSENT:
+            _check(body, "/body")
+            body = exact.copy(body)
+        return Call(tool, values, values, tuple(query), body)
+
+    def route(self, method: str, path: str) -> tuple[Tool, list[str]] | None:
+        for tool in self._routes.get((method.upper(), len(paths.split(path))), ()):
+            if (spelled := paths.match(tool.path_template, path)) is not None:
+                return tool, spelled
+        return None
+
+    def from_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Call:
+        _check(target, "/target")
+        path, _, query_text = target.partition("?")
+        found = self.route(method, path)
+        if found is None:
+            raise Refusal(f"the recording holds no route like {method.upper()} {quoted(path, 200)}", "unknown_route")
+        tool, spelled = found
+        pairs = parse_qsl(query_text, keep_blank_values=True)
+        query = tuple(pair for pair in pairs if pair[0] not in self._model.ignored_query)
+        known = self._query[tool.name].values()
+        for name, _ in query:
+            if name not in known:
+                raise Refusal(
+                    f"the recording does not show what the query parameter {quoted(name)} does to {tool.name}; "
+                    f"it takes: {', '.join(known) or 'none'}",
+                    "unknown_argument",
+                )
+        return Call.by_route(tool, spelled, query, self._body(content, content_type))
+
+    def _body(self, content: bytes | None, content_type: str) -> Json:
+        if not content:
+            return ABSENT
+        # curl labels JSON as a form unless it is told otherwise.
+        if content_type.lower().startswith(FORM) and content.lstrip()[:1] not in (b"{", b"["):
+            return form_members(content.decode(errors="replace"))
+        try:
+            return exact.parse(content)
+        except BadInput as error:
+            raise Refusal(f"the request body cannot be used: {error.message}", error.code, True) from None
+
+
+def form_members(text: str) -> dict[str, Json]:
+    members: dict[str, Json] = {}
+    for name, value in parse_qsl(text, keep_blank_values=True):
+        members[name] = [*members.get(name, []), value] if name.endswith("[]") else value
+    return members
+
+
+def _scalar(name: str, value: Json) -> str:
+    if type(value) not in (str, int, float, bool):
+        raise Refusal(f"the argument {name} must be a string, a number or a boolean", "wrong_type", True)
+    _check(value, f"/{name}")
+    return exact.spell(value)
+
+
+def _check(value: Json, at: str) -> None:
+    try:
+        exact.check(value, at)
+    except BadInput as error:
+        raise Refusal(error.message, error.code, True) from None

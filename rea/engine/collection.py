@@ -1,0 +1,51 @@
+"""One collection's changes, over rows that it shares with other stores."""
+
+from rea.engine.snapshot import Rows
+from rea.model.state import Entity
+from rea.rules.inserts import LAST, Insert
+
+_SHORT_LOG = 64
+
+
+class Collection:
+    """A change costs the same at any size: the order is worked out only when someone lists."""
+
+    __slots__ = ("_log", "_rows", "changed")
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self.changed: dict[str, Entity | None] = {}
+        self._log: list[tuple[str, Entity | None, Insert]] = []
+
+    def fork(self) -> "Collection":
+        twin = Collection(self._rows)
+        twin.changed, twin._log = self.changed.copy(), self._log.copy()
+        return twin
+
+    def get(self, id: str) -> Entity | None:
+        return self.changed[id] if id in self.changed else self._rows.get(id)
+
+    def set(self, id: str, entity: Entity | None, insert: Insert) -> None:
+        self.changed[id] = entity
+        self._log.append((id, entity, insert))
+        if len(self._log) > _SHORT_LOG + len(self._rows):
+            self.rows()
+
+    def rows(self) -> Rows:
+        if not self._log:
+            return self._rows
+        rows = self._rows.copy()
+        for id, entity, insert in self._log:
+            if entity is None:
+                rows.pop(id, None)
+            elif id in rows or insert == LAST:
+                rows[id] = entity
+            else:
+                ordered = list(rows.items())
+                position = insert.position([held.fields for held in rows.values()], entity.fields)
+                ordered.insert(position, (id, entity))
+                rows = dict(ordered)
+        # Keeping the result would give every short episode its own copy of a large collection.
+        if len(self._log) > _SHORT_LOG:
+            self._rows, self._log = rows, []
+        return rows

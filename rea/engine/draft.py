@@ -1,0 +1,110 @@
+"""One write's changes, held apart from the store until all of them are known to be good."""
+
+import hashlib
+from collections.abc import Iterator
+
+from rea.engine.store import Store
+from rea.model.model import Model
+from rea.model.state import Document, Entity
+from rea.rules.inserts import LAST, Insert
+from rea.values import clocks, exact, paths
+from rea.values.exact import Json, JsonObject
+
+Key = tuple[str, str, str]
+
+
+class Draft:
+    __slots__ = ("by_convention", "changes", "document", "drawn", "insert", "model", "now", "store")
+
+    def __init__(self, model: Model, store: Store, now: int | None) -> None:
+        self.model, self.store, self.now = model, store, now
+        self.changes: dict[Key, tuple[Entity | None, Entity | None]] = {}  # before and after
+        self.document: tuple[Document, Document] | None = None
+        self.drawn: list[tuple[Entity, str]] = []
+        self.insert: Insert = LAST
+        self.by_convention = False
+
+    @classmethod
+    def next_write(cls, model: Model, store: Store) -> "Draft":
+        return cls(model, store, model.write_clock + (store.writes + 1) * clocks.SECOND)
+
+    def get(self, key: Key) -> Entity | None:
+        return self.changes[key][1] if key in self.changes else self.store.get(*key)
+
+    def set(self, key: Key, entity: Entity | None) -> None:
+        self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
+
+    def near(self, type: str, other_type: str, other_collection: str) -> Iterator[Entity]:
+        """The type's entities in the collections that share the other's path, as far as it goes."""
+        for collection in self._collections_near(type, other_type, other_collection):
+            ids = [entity.id for entity in self.store.members(type, collection)]
+            ids += [key[2] for key, (old, _) in self.changes.items() if key[:2] == (type, collection) and not old]
+            yield from filter(None, (self.get((type, collection, id)) for id in ids))
+
+    def find(self, type: str, key: str, value: Json, other_type: str, other_collection: str) -> Entity | None:
+        spelled = exact.spell(value)
+        if key == self.model.type[type].id_field:
+            collections = self._collections_near(type, other_type, other_collection)
+            return next(filter(None, (self.get((type, name, spelled)) for name in collections)), None)
+        entities = self.near(type, other_type, other_collection)
+        return next((e for e in entities if key in e.fields and exact.spell(e.fields[key]) == spelled), None)
+
+    def _collections_near(self, type: str, other_type: str, other_collection: str) -> list[str]:
+        shared = 0
+        for ours, theirs in zip(paths.outline(type), paths.outline(other_type), strict=False):
+            if ours != theirs:
+                break
+            shared += 1
+        names = [*self.store.collections(type), *(key[1] for key in self.changes if key[0] == type)]
+        if "{}" not in paths.outline(type)[:shared]:
+            return list(dict.fromkeys(names))
+        prefix = paths.stems(other_collection)[:shared]
+        return [name for name in dict.fromkeys(names) if paths.related(prefix, paths.stems(name))]
+
+    def growth(self) -> int:
+        """Bytes that the state document would gain."""
+        pairs = [*self.changes.values(), *([self.document] if self.document else [])]
+        return sum(_size(after) - _size(before) for before, after in pairs)
+
+    def commit(self) -> None:
+        for entity, name in self.drawn:
+            self.store.note_drawn(entity, name)
+        for before, after in self.changes.values():
+            if after is not None:
+                self.store.put(after, self.insert)
+            elif before is not None:
+                self.store.remove(before)
+        if self.document:
+            self.store.put_document(self.document[1])
+
+
+def _size(value: Entity | Document | None) -> int:
+    return 0 if value is None else len(exact.encode(value)) + 1
+
+
+class Surroundings:
+    """The `World` of an entity that a draft is writing."""
+
+    __slots__ = ("_collection", "_draft", "_tool", "_type")
+
+    def __init__(self, draft: Draft, tool: str, type: str, collection: str) -> None:
+        self._draft, self._tool, self._type, self._collection = draft, tool, type, collection
+
+    def now(self) -> int | None:
+        return self._draft.now
+
+    def next_number(self, name: str, *, per_collection: bool, shared_with: tuple[str, ...]) -> int:
+        store = self._draft.store
+        own = store.largest(self._type, name, self._collection if per_collection else None)
+        return max([own, *(store.largest(other, name, None) for other in shared_with)]) + 1
+
+    def entropy(self, name: str, attempt: int) -> bytes:
+        seed = [self._draft.model.state_evidence_id, self._tool, name, self._draft.store.writes, attempt]
+        return hashlib.sha256(exact.encode(seed)).digest()
+
+    def holds(self, name: str, value: Json) -> bool:
+        return self._draft.store.has_held(self._type, name, value)
+
+    def lookup(self, type: str, key: str, value: Json) -> JsonObject | None:
+        entity = self._draft.find(type, key, value, self._type, self._collection)
+        return entity.fields if entity else None

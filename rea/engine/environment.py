@@ -1,0 +1,155 @@
+"""A twin: a model and a store, behind the calls that servers and Python programs make."""
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec.structs import replace
+
+from rea.engine import documents, items, lists, state_document, writes
+from rea.engine.answers import Answer, ToolSpec
+from rea.engine.arguments import Signatures
+from rea.engine.calls import Call
+from rea.engine.catalog import catalog
+from rea.engine.replay import replay
+from rea.engine.store import Store
+from rea.errors import BadInput, Refusal
+from rea.model.model import Model
+from rea.model.reasons import withheld_because
+from rea.values import exact
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+Mode = Literal["state", "replay", "unavailable"]
+_READERS = {"item": items.read, "list": lists.read, "document": documents.read}
+
+
+class _Shared:
+    """What an environment and all its forks work out once."""
+
+    def __init__(self, model: Model, replay_only: bool) -> None:
+        self.model = model
+        self.signatures = Signatures(model)
+        self.learned = state_document.learned(model)
+        self.room = state_document.room_in(model, self.learned)
+        self.mode: Mode = "replay" if replay_only else "state" if self.room >= 0 else "unavailable"
+
+    @cached_property
+    def tools(self) -> tuple[ToolSpec, ...]:
+        return catalog(self.model, from_state=self.mode == "state")
+
+
+class Environment:
+    """A stateful, resettable copy of a recorded application. Use one from one thread at a time."""
+
+    __slots__ = ("_room", "_shared", "_store")
+
+    def __init__(self, model: Model, *, replay_only: bool = False) -> None:
+        self._shared = _Shared(model, replay_only)
+        self.reset()
+
+    @property
+    def model(self) -> Model:
+        return self._shared.model
+
+    @property
+    def mode(self) -> Mode:
+        """`unavailable` when the learned state is too large to serve, and replay stands in."""
+        return self._shared.mode
+
+    @property
+    def tools(self) -> tuple[ToolSpec, ...]:
+        return self._shared.tools
+
+    @property
+    def started_from(self) -> str:
+        """The digest of the state that the last reset or load installed."""
+        return self._store.base.digest
+
+    def call(self, name: str, arguments: JsonObject | None = None) -> Answer:
+        """Call a tool. Raises `Refusal`, leaving the state as it was, for a call that is not modelled."""
+        return _detached(self.answer(name, arguments))
+
+    def request(
+        self,
+        method: str,
+        target: str,
+        json: Json = ABSENT,
+        *,
+        content: bytes | None = None,
+        content_type: str = "",
+    ) -> Answer:
+        """Call one of the application's own routes; `target` is the path and query, percent-encoded."""
+        if json is not ABSENT and json is not None:
+            try:
+                exact.check(json, "/body")
+            except BadInput as error:
+                raise Refusal(error.message, error.code, True) from None
+            content, content_type = exact.encode(json), "application/json"
+        return _detached(self.answer_request(method, target, content, content_type))
+
+    def answer(self, name: str, arguments: Json) -> Answer:
+        """As `call`, but the answer shares values with the state: encode it, never change it."""
+        tool = self.model.tool.get(name) if type(name) is str else None
+        if tool is None:
+            raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
+        self._check_served(name)
+        return self._answer(self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments))
+
+    def answer_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Answer:
+        """As `request`, but the answer shares values with the state: encode it, never change it."""
+        call = self._shared.signatures.from_request(method, target, content, content_type)
+        self._check_served(call.tool.name)
+        return self._answer(call)
+
+    def tool_for(self, method: str, target: str) -> str | None:
+        """The name of the tool that a route belongs to, served or not."""
+        found = self._shared.signatures.route(method, target.partition("?")[0])
+        return found[0].name if found else None
+
+    def state(self) -> JsonObject:
+        """The whole state, as the document that `load_state` takes."""
+        self._check_stateful()
+        return state_document.report(self.model, self._store)
+
+    def load_state(self, document: Json) -> None:
+        """Replace the whole state, or raise `BadInput` naming the first fault and change nothing."""
+        self._check_stateful()
+        snapshot, self._room = state_document.load(self.model, document)
+        snapshot.learned = snapshot.digest == self._shared.learned.digest
+        self._store = Store(snapshot)
+
+    def reset(self) -> None:
+        """Restore the learned state, and restart the clock and the generators."""
+        self._store, self._room = Store(self._shared.learned), self._shared.room
+
+    def fork(self) -> "Environment":
+        """An independent copy in the current state. Its cost does not depend on the state's size."""
+        twin = object.__new__(Environment)
+        twin._shared, twin._store, twin._room = self._shared, self._store.fork(), self._room
+        return twin
+
+    def _check_served(self, name: str) -> None:
+        plan = self.model.plan.get(name)
+        if plan and not plan.served and self.mode == "state":
+            raise Refusal(withheld_because(plan), "withheld")
+
+    def _check_stateful(self) -> None:
+        if self.mode == "replay":
+            raise BadInput("this twin only replays its recording, so it has no state", "state_unavailable")
+        if self.mode == "unavailable":
+            raise BadInput("the state is unavailable: it is over the 32 MiB limit", "state_unavailable")
+
+    def _answer(self, call: Call) -> Answer:
+        model, store = self._shared.model, self._store
+        if self._shared.mode != "state":
+            return replay(model, call)
+        if call.tool.changes_state:
+            return writes.write(model, model.plan[call.tool.name], call, store, self._room)
+        view = model.view[call.tool.name]
+        if view.shape != "recorded":
+            return _READERS[view.shape](model, view, call, store)
+        return items.missing_ancestor(model, call, store) or items.recorded(model, view, call, store)
+
+
+def _detached(answer: Answer) -> Answer:
+    return replace(answer, headers=answer.headers.copy(), body=exact.copy(answer.body))

@@ -1,0 +1,129 @@
+"""Reads of one entity."""
+
+from rea.engine import addressing, links, rendering
+from rea.engine.answers import Answer
+from rea.engine.calls import Call, line_of
+from rea.engine.draft import Draft, Surroundings
+from rea.engine.replay import replay
+from rea.engine.store import Store
+from rea.errors import Refusal
+from rea.model.model import Model
+from rea.model.state import Entity
+from rea.model.views import Address, Reply, View
+from rea.rules.expression import Scope, quoted
+from rea.values import exact, pointers
+from rea.values.exact import Json, JsonObject
+
+
+def read(model: Model, view: View, call: Call, store: Store) -> Answer:
+    assert view.address and view.response
+    name, entity = named(view, call, store)
+    if entity is None:
+        return absence(model, view.missing, view.address, name, call, store)
+    recorded_query = line_of(call.query) in view.queries
+    projected = view.projected_record_ordinals and call.asks_for_some_fields
+    if projected or (model.cautious and not recorded_query):
+        return recorded(model, view, call, store)
+    body, by_convention = render(model, view, entity, store)
+    if view.read_sets:
+        mark_read(Draft.next_write(model, store), view, entity)
+    state = {"source": "state", "view": "item", "type": entity.type, "collection": entity.collection}
+    state["id"] = entity.id
+    if by_convention:
+        state["basis"] = "convention"
+    return rendering.answer(view.response, body, state, exact_match=recorded_query)
+
+
+def named(view: View, call: Call, store: Store) -> tuple[str, Entity | None]:
+    assert view.address
+    names = addressing.asked(view.address, call)
+    if not names:
+        raise Refusal(f"{view.tool} needs the argument {view.address.name}", "missing_argument", True)
+    return names[0], addressing.find(view.address, names[0], call, store)
+
+
+def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
+    """A call to a state-backed tool that only the recording can answer."""
+    if model.cautious and view.type and not store.is_as_learned(view.type):
+        raise Refusal(
+            f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
+            "miss what has been written since",
+            "not_recorded",
+        )
+    return replay(model, call, exact_only=model.cautious)
+
+
+def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json, bool]:
+    """The response body, and whether part of it rests on a convention."""
+    assert view.response
+    shown, by_convention = shown_by(model, view, entity, store)
+    body = pointers.put(view.response.body, view.pointer, shown)
+    for at, expression in view.frame.items():
+        body = pointers.put(body, at, expression.produce(_scope(model, view, entity, store)))
+    return body, by_convention
+
+
+def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[JsonObject, bool]:
+    shown = rendering.show(entity, view.tool, view.fields, view.clock_formats)
+    if len(shown) == len(view.fields):
+        return shown, False
+    fillable = [name for name in view.fills if name not in shown]
+    for name in fillable:
+        value = view.fills[name].produce(_scope(model, view, entity, store))
+        if value is not pointers.ABSENT:
+            shown[name] = value
+    rendering.require(shown, view.required, entity)
+    return shown, bool(fillable)
+
+
+def mark_read(draft: Draft, view: View, entity: Entity) -> None:
+    scope = _scope(draft.model, view, entity, draft.store)
+    values = {name: expression.produce(scope) for name, expression in view.read_sets.items()}
+    if any(not exact.same(entity.fields.get(name), value) for name, value in values.items()):
+        links.change(draft, entity, links.rewritten(entity, values))
+        draft.store.growth += draft.growth()
+        draft.commit()
+
+
+def _scope(model: Model, view: View, entity: Entity, store: Store) -> Scope:
+    world = Surroundings(Draft(model, store, None), view.tool, entity.type, entity.collection)
+    return Scope(world, {}, {}, fields=entity.fields)
+
+
+def absence(model: Model, reply: Reply | None, address: Address, name: str, call: Call, store: Store) -> Answer:
+    """How the application says that there is no such entity."""
+    if answer := missing_ancestor(model, call, store):
+        return answer
+    return _missing(model, reply, address, name, call, store)
+
+
+def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
+    """Under an entity that is gone, a path answers as that entity's own does."""
+    if model.cautious:
+        for address, tool in addressing.ancestors(model, call):
+            name = call.named_values[address.name]
+            if addressing.find(address, name, call, store) is None and _would_be_known(model, address, call, store):
+                return _missing(model, model.view[tool].missing, address, name, call, store, by_convention=True)
+    return None
+
+
+def _would_be_known(model: Model, address: Address, call: Call, store: Store) -> bool:
+    name = call.named_values[address.name]
+    listed = any((address.type, held) in model.listed for held in addressing.scope_of(address, call, store))
+    return listed or addressing.find(address, name, call, Store(store.base)) is not None
+
+
+def _missing(
+    model: Model,
+    reply: Reply | None,
+    address: Address,
+    name: str,
+    call: Call,
+    store: Store,
+    by_convention: bool = False,
+) -> Answer:
+    if reply is None:
+        raise Refusal(f"the state holds no entity {quoted(name)} of {address.type}", "entity_not_found")
+    world = Surroundings(Draft(model, store, None), call.tool.name, address.type, "")
+    scope = Scope(world, {}, call.named_values, item=name, by_convention=by_convention)
+    return rendering.reply_with(reply, scope, {"source": "state", "view": "missing", "type": address.type, "id": name})

@@ -1,0 +1,116 @@
+"""What one entity's change does to the entities that it is linked with."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from rea.engine.draft import Draft
+from rea.model.state import Counter, Entity, Link
+from rea.values import clocks, exact, paths, pointers
+from rea.values.exact import Json, JsonObject
+
+
+def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: bool = True) -> None:
+    """Put `new` in the place of `old`, and follow the links. `written`: by the call itself."""
+    entity = new or old
+    assert entity is not None
+    draft.set(entity.key, new)
+    for link in draft.model.links:
+        if link.holder == entity.type and (link.counters or link.touches or link.inverse):
+            _update_targets(draft, link, old, new, written)
+        if link.target == entity.type and old is not None:
+            _update_holders(draft, link, old, new)
+
+
+def rewritten(entity: Entity, values: JsonObject) -> Entity:
+    """The entity with new values, which every view then shows. It no longer cites a recording."""
+    views = {
+        tool: kept
+        for tool, own in entity.view_fields.items()
+        if (kept := {name: value for name, value in own.items() if name not in values})
+    }
+    fields = entity.fields | values
+    if pointers.ABSENT in values.values():
+        fields = {name: value for name, value in fields.items() if value is not pointers.ABSENT}
+    return replace(entity, fields=fields, view_fields=views, record_ordinals=())
+
+
+def names(link: Link, holder: Entity) -> list[Json]:
+    """The values by which the holder names its targets."""
+    if not link.field:
+        depth = len(paths.split(link.target))
+        return [paths.decode(segment) for segment in paths.stems(holder.collection)[depth : depth + 1]]
+    held = holder.fields.get(link.field)
+    elements = held if type(held) is list else [held]
+    return [name for element in elements if (name := _name_in(link, element)) is not None]
+
+
+def _name_in(link: Link, element: Json) -> Json:
+    if link.member:
+        return element.get(link.member) if type(element) is dict else None
+    return None if type(element) in (dict, list) else element
+
+
+def weight(counter: Counter, holder: Entity | None) -> Decimal:
+    if holder is None:
+        return Decimal(0)
+    if counter.where and not exact.same(pointers.get(holder.fields, counter.where), counter.equals):
+        return Decimal(0)
+    amount = holder.fields.get(counter.sums) if counter.sums else 1
+    return Decimal(repr(amount)) if type(amount) in (int, float) else Decimal(0)
+
+
+def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | None, written: bool) -> None:
+    holder = new or old
+    assert holder is not None
+    was, now = ([exact.spell(name) for name in names(link, side)] if side else [] for side in (old, new))
+    for name in dict.fromkeys([*was, *now]):
+        target = draft.find(link.target, link.key, name, holder.type, holder.collection)
+        if target is None:
+            continue
+        values: JsonObject = {}
+        for counter in link.counters:
+            step = weight(counter, new if name in now else None) - weight(counter, old if name in was else None)
+            if step and type(held := target.fields.get(counter.field)) in (int, float):
+                total = Decimal(repr(held)) + step
+                values[counter.field] = int(total) if type(held) is int and total % 1 == 0 else float(total)
+        if link.inverse and (name in was) != (name in now):
+            own = holder.fields[draft.model.type[holder.type].id_field]
+            listed = target.fields.get(link.inverse) or []
+            if (own in listed) != (name in now):
+                values[link.inverse] = [*listed, own] if name in now else [x for x in listed if x != own]
+        if written or values:
+            values |= {f: clocks.write(draft.now or 0, spelling) for f, spelling in link.touches.items()}
+        if values:
+            change(draft, target, rewritten(target, values), written=False)
+
+
+def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:
+    if new is None:
+        follows = link.many or link.cascades
+    else:
+        follows = any(not exact.same(old.fields.get(name), new.fields.get(name)) for name in link.copied)
+    if not follows or link.key not in old.fields:
+        return
+    name = exact.spell(old.fields[link.key])
+    for found in list(draft.near(link.holder, old.type, old.collection)):
+        holder = draft.get(found.key)
+        if holder is None or name not in map(exact.spell, names(link, holder)):
+            continue
+        if new is None and link.cascades:
+            change(draft, holder, None, written=False)
+        else:
+            value = _followed(link, holder.fields[link.field], name, new)
+            change(draft, holder, rewritten(holder, {link.field: value}), written=False)
+        draft.by_convention |= new is None
+
+
+def _followed(link: Link, held: Json, name: str, target: Entity | None) -> Json:
+    kept = []
+    for element in held if type(held) is list else [held]:
+        if exact.spell(_name_in(link, element)) != name:
+            kept.append(element)
+        elif target is not None:
+            fresh = {m: target.fields[m] for m in link.copied if m in element and m in target.fields}
+            kept.append(element | fresh)
+    return kept if type(held) is list else next(iter(kept), None)

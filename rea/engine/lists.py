@@ -1,0 +1,152 @@
+"""Reads of a collection."""
+
+from msgspec import Struct
+
+from rea.engine import addressing, items, rendering
+from rea.engine.answers import Answer
+from rea.engine.calls import Call, line_of
+from rea.engine.draft import Draft
+from rea.engine.links import names, weight
+from rea.engine.store import Store
+from rea.errors import Refusal
+from rea.model.model import Model
+from rea.model.state import Entity
+from rea.model.views import Line, View
+from rea.rules.expression import quoted
+from rea.rules.queries.calls import ListCall
+from rea.values import exact, paths, pointers
+from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
+
+
+class Listing(Struct, frozen=True):
+    answer: Answer
+    collections: list[str]
+    entities: list[Entity]  # those listed
+    is_whole: bool  # so an entity that is not listed does not exist
+
+
+def read(model: Model, view: View, call: Call, store: Store) -> Answer:
+    if answer := items.missing_ancestor(model, call, store):
+        return answer
+    try:
+        found = listing(model, view, call, store)
+    except Refusal as refusal:
+        if view.query is None:
+            raise
+        try:
+            return items.recorded(model, view, call, store)
+        except Refusal:
+            raise refusal from None
+    return found.answer if found else items.recorded(model, view, call, store)
+
+
+def listing(model: Model, view: View, call: Call, store: Store) -> Listing | None:
+    """The list as the state answers it, or None for a call that the state does not answer."""
+    if view.query:
+        return _queried(model, view, call, store)
+    line = choose_line(view, call)
+    if line is None:
+        return None
+    if line.members is None:
+        entities = list(store.members(view.type, line.target))
+        if line.page_size is not None and len(entities) > line.page_size:
+            return None
+    else:
+        entities = [_recorded_member(view, line, id, store) for id in line.members]
+    shown = [items.shown_by(model, view, entity, store)[0] for entity in entities]
+    body = pointers.put(line.response.body, view.pointer, shown)
+    for at in line.counters:
+        body = pointers.put(body, at, type(pointers.get(body, at))(len(entities)))
+    state = {"source": "state", "view": "list", "type": view.type, "collection": line.target}
+    state["membership"] = "all" if line.members is None else "recorded"
+    headers = line.response.headers | dict.fromkeys(line.counter_headers, str(len(entities)))
+    replay = {"exact_match": line_of(call.query) == line.query, "record_ordinal": line.response.record_ordinal}
+    answer = Answer(line.response.status, line.response.content_type, headers, body, replay, state)
+    return Listing(answer, [line.target], entities, line.members is None)
+
+
+def choose_line(view: View, call: Call) -> Line | None:
+    """The line that the call names: verbatim spellings first, then in recorded order."""
+    if call.body is not ABSENT and call.body:
+        return None
+    asked = line_of(call.query)
+    if len(dict(asked)) < len(asked):
+        return None
+    close = [(line, fit) for line in view.lines if (fit := call.closeness(line.spelled)) is not None]
+    fitting = [pair for pair in close if pair[0].query == asked]
+    if not fitting and not asked and view.shape == "list":
+        fitting = [pair for pair in close if pair[0].members is None]
+    return max(fitting, key=lambda pair: pair[1])[0] if fitting else None
+
+
+def _recorded_member(view: View, line: Line, id: str, store: Store) -> Entity:
+    entity = store.get(view.type, line.target, id)
+    if entity is None:
+        raise Refusal(
+            f"this call of {view.tool} lists the members that it was recorded with, and the state no "
+            f"longer holds {quoted(id)}",
+            "entity_not_found",
+        )
+    return entity
+
+
+def list_call(model: Model, view: View, call: Call) -> ListCall:
+    assert view.address
+    narrowed = len(paths.parameters(view.type)) if view.address.in_collection else view.address.within
+    unused = dict(list(zip(call.tool.params, call.values, strict=True))[narrowed:])
+    return ListCall(model.origin + call.path, call.query, None if call.body is ABSENT else call.body, unused)
+
+
+def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entity]]:
+    assert view.address
+    collections = addressing.scope_of(view.address, call, store)
+    if view.address.in_collection:
+        collections = collections[:1]
+    return collections, [entity for name in collections for entity in store.members(view.type, name)]
+
+
+def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
+    assert view.query and view.address and view.response
+    collections, entities = rows_of(view, call, store)
+    listed = not view.address.in_collection or any((view.type, name) in model.listed for name in collections)
+    if not listed and not _is_fully_held(model, view, call, store):
+        raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
+    by_row = {id(entity.fields): entity for entity in entities}
+    conventions = []
+
+    def show(row: JsonObject) -> JsonObject:
+        shown, by_convention = items.shown_by(model, view, by_row[id(row)], store)
+        conventions.append(by_convention)
+        return shown
+
+    page = view.query.run(list_call(model, view, call), [entity.fields for entity in entities], show)
+    state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
+    if len(collections) == 1:
+        state["collection"] = collections[0]
+    if page.by_convention or any(conventions) or not listed:
+        state["basis"] = "convention"
+    replay = {"exact_match": line_of(call.query) in view.queries, "record_ordinal": view.response.record_ordinal}
+    answer = Answer(page.status, view.response.content_type, page.headers, page.body, replay, state)
+    shown = [by_row[id(row)] for row in page.rows]
+    return Listing(answer, collections, shown, is_whole=len(shown) == len(entities))
+
+
+def _is_fully_held(model: Model, view: View, call: Call, store: Store) -> bool:
+    """An unlisted collection is known when its parent is new, or counts just what the state holds."""
+    collection = addressing.collection_for(view.type, call, store)
+    probe = Entity(view.type, collection, "", {})
+    for link in model.links:
+        if link.holder == view.type and not link.field:
+            for name in names(link, probe):
+                parent = Draft(model, store, None).find(link.target, link.key, name, view.type, collection)
+                if parent is None:
+                    continue
+                if not store.base.learned or Store(store.base).get(*parent.key) is None:
+                    return True
+                held = list(store.members(view.type, collection))
+                for counter in link.counters:
+                    total = sum(weight(counter, entity) for entity in held)
+                    if not counter.where and exact.same(parent.fields.get(counter.field), float(total)):
+                        return True
+    return False

@@ -1,0 +1,74 @@
+"""An installed state: never changed, so every store that starts from it can share it."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TypeAlias
+
+from rea.model.state import Document, Entity
+from rea.rules.generated import number_in
+from rea.values import exact, paths
+
+Rows: TypeAlias = dict[str, Entity]
+Spellings: TypeAlias = dict[tuple[str, tuple[str, ...]], tuple[str, ...]]
+
+
+def spelling_key(type: str, collection: str) -> tuple[str, tuple[str, ...]]:
+    """What all spellings of one collection have in common."""
+    return type, tuple(paths.decode(value) for value in paths.match(type, collection) or ())
+
+
+class Snapshot:
+    def __init__(
+        self,
+        entities: Iterable[Entity],
+        documents: Iterable[Document],
+        empty_collections: Iterable[tuple[str, str]] = (),
+        *,
+        learned: bool = True,
+    ) -> None:
+        self.learned = learned
+        self.documents = {document.path: document for document in documents}
+        self.collections: dict[str, dict[str, Rows]] = {}
+        for entity in entities:
+            self.collections.setdefault(entity.type, {}).setdefault(entity.collection, {})[entity.id] = entity
+        for type, collection in empty_collections:
+            self.collections.setdefault(type, {}).setdefault(collection, {})
+        self.spellings: Spellings = {}
+        for type, held in self.collections.items():
+            for collection in held:
+                key = spelling_key(type, collection)
+                self.spellings[key] = (*self.spellings.get(key, ()), collection)
+        self._values: dict[tuple[str, str], frozenset[bytes]] = {}
+        self._largest: dict[tuple[str, str], dict[str | None, int]] = {}
+
+    def entities(self, type: str) -> Iterator[Entity]:
+        return (entity for rows in self.collections.get(type, {}).values() for entity in rows.values())
+
+    def values(self, type: str, name: str) -> frozenset[bytes]:
+        if (type, name) not in self._values:
+            held = (entity.fields[name] for entity in self.entities(type) if name in entity.fields)
+            self._values[type, name] = frozenset(map(exact.canonical, held))
+        return self._values[type, name]
+
+    def largest(self, type: str, name: str, collection: str | None) -> int:
+        """The largest number in a field, within one collection or, with None, the whole type."""
+        if (type, name) not in self._largest:
+            found: dict[str | None, int] = {}
+            for entity in self.entities(type):
+                if (number := number_in(entity.fields.get(name))) is not None:
+                    for scope in (entity.collection, None):
+                        found[scope] = max(number, found.get(scope, number))
+            self._largest[type, name] = found
+        return self._largest[type, name].get(collection, 0)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the content alone, so that citations and the order of listing do not enter it."""
+        entities = [entity for type in self.collections for entity in self.entities(type)]
+        entities.sort(key=lambda entity: (entity.collection, entity.id))
+        return exact.digest(
+            {
+                "entities": [{"collection": e.collection, "id": e.id, "fields": e.fields} for e in entities],
+                "documents": [{"path": p, "value": self.documents[p].value} for p in sorted(self.documents)],
+            }
+        )

@@ -1,0 +1,133 @@
+"""The live state of one episode: a snapshot, and the changes made since it was installed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from rea.engine.collection import Collection
+from rea.engine.snapshot import Snapshot, Spellings, spelling_key
+from rea.model.state import Document, Entity
+from rea.rules.generated import number_in
+from rea.rules.inserts import LAST, Insert
+from rea.values import exact
+from rea.values.exact import Json
+
+
+@dataclass(slots=True)
+class _Watched:
+    """What has been written to a field that a generator draws for."""
+
+    values: set[bytes] = field(default_factory=set)
+    drawn: dict[str | None, int] = field(default_factory=dict)  # by collection; None for the type
+    assigned: dict[tuple[str, str], int] = field(default_factory=dict)  # numbers above those drawn
+
+    def see(self, name: str, collection: str, id: str, entity: Entity | None) -> None:
+        self.assigned.pop((collection, id), None)
+        if entity is not None and name in entity.fields:
+            self.values.add(exact.canonical(entity.fields[name]))
+            number = number_in(entity.fields[name])
+            if number is not None and number > self.drawn.get(collection, 0):
+                self.assigned[collection, id] = number
+
+
+class Store:
+    __slots__ = ("_changed", "_documents", "_spellings", "_watched", "base", "growth", "writes")
+
+    def __init__(self, base: Snapshot) -> None:
+        self.base = base
+        self.writes = 0
+        self.growth = 0  # bytes that the state document has gained
+        self._changed: dict[str, dict[str, Collection]] = {}
+        self._documents: dict[str, Document] = {}
+        self._spellings: Spellings = {}
+        self._watched: dict[str, dict[str, _Watched]] = {}
+
+    def fork(self) -> "Store":
+        twin = Store(self.base)
+        twin.writes, twin.growth = self.writes, self.growth
+        twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
+        for type, collections in self._changed.items():
+            twin._changed[type] = {name: collection.fork() for name, collection in collections.items()}
+        for type, fields in self._watched.items():
+            twin._watched[type] = {
+                name: _Watched(w.values.copy(), w.drawn.copy(), w.assigned.copy()) for name, w in fields.items()
+            }
+        return twin
+
+    def get(self, type: str, collection: str, id: str) -> Entity | None:
+        changed = self._changed.get(type)
+        if changed and collection in changed:
+            return changed[collection].get(id)
+        return self.base.collections.get(type, {}).get(collection, {}).get(id)
+
+    def members(self, type: str, collection: str) -> Iterable[Entity]:
+        changed = self._changed.get(type)
+        if changed and collection in changed:
+            return changed[collection].rows().values()
+        return self.base.collections.get(type, {}).get(collection, {}).values()
+
+    def collections(self, type: str) -> Iterable[str]:
+        return self.base.collections.get(type, {}).keys() if type not in self._changed else self._names(type)
+
+    def _names(self, type: str) -> list[str]:
+        return list({**self.base.collections.get(type, {}), **self._changed[type]})
+
+    def entities(self, type: str) -> Iterator[Entity]:
+        return (entity for collection in self.collections(type) for entity in self.members(type, collection))
+
+    def spellings(self, type: str, values: tuple[str, ...]) -> tuple[str, ...]:
+        return self.base.spellings.get((type, values), ()) + self._spellings.get((type, values), ())
+
+    def is_as_learned(self, type: str) -> bool:
+        return self.base.learned and type not in self._changed
+
+    def document(self, path: str) -> Document | None:
+        return self._documents.get(path) or self.base.documents.get(path)
+
+    def documents(self) -> list[Document]:
+        return list((self.base.documents | self._documents).values())
+
+    def put_document(self, document: Document) -> None:
+        self._documents[document.path] = document
+
+    def put(self, entity: Entity, insert: Insert = LAST) -> None:
+        self._set(entity, entity, insert)
+
+    def remove(self, entity: Entity) -> None:
+        self._set(entity, None, LAST)
+
+    def _set(self, place: Entity, entity: Entity | None, insert: Insert) -> None:
+        type, name = place.type, place.collection
+        changed = self._changed.setdefault(type, {})
+        if name not in changed:
+            rows = self.base.collections.get(type, {}).get(name)
+            changed[name] = Collection({} if rows is None else rows)
+            if rows is None:
+                key = spelling_key(type, name)
+                self._spellings[key] = (*self._spellings.get(key, ()), name)
+        changed[name].set(place.id, entity, insert)
+        for field_name, watched in self._watched.get(type, {}).items():
+            watched.see(field_name, name, place.id, entity)
+
+    def has_held(self, type: str, name: str, value: Json) -> bool:
+        spelled = exact.canonical(value)
+        return spelled in self.base.values(type, name) or spelled in self._watch(type, name).values
+
+    def largest(self, type: str, name: str, collection: str | None) -> int:
+        """The largest number that the field holds, started with, or was ever given by its sequence."""
+        watched = self._watch(type, name)
+        assigned = (n for (held_in, _), n in watched.assigned.items() if collection in (None, held_in))
+        return max(self.base.largest(type, name, collection), watched.drawn.get(collection, 0), *assigned)
+
+    def note_drawn(self, entity: Entity, name: str) -> None:
+        drawn, number = self._watch(entity.type, name).drawn, number_in(entity.fields.get(name)) or 0
+        for scope in (entity.collection, None):
+            drawn[scope] = max(number, drawn.get(scope, 0))
+
+    def _watch(self, type: str, name: str) -> _Watched:
+        fields = self._watched.setdefault(type, {})
+        if name not in fields:
+            fields[name] = watched = _Watched()
+            for held_in, collection in self._changed.get(type, {}).items():
+                for id, entity in collection.changed.items():
+                    watched.see(name, held_in, id, entity)
+        return fields[name]

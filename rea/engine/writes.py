@@ -1,0 +1,85 @@
+"""Served writes: the whole effect and its reply are worked out first, and only then committed."""
+
+from rea.engine import effects, items, rendering
+from rea.engine.admission import Objected
+from rea.engine.answers import Answer
+from rea.engine.calls import Call
+from rea.engine.draft import Draft, Surroundings
+from rea.engine.effects import Effect, Produce
+from rea.engine.store import Store
+from rea.errors import Refusal
+from rea.model.model import Model
+from rea.model.plans import WritePlan
+from rea.model.reasons import withheld_because
+from rea.model.state import Entity
+from rea.rules.expression import Scope
+from rea.values.exact import JsonObject
+
+
+def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) -> Answer:
+    """`room` is the bytes by which the state document may still grow."""
+    draft = Draft.next_write(model, store)
+    if answer := items.missing_ancestor(model, call, store) if plan.effect != "update" or plan.creating else None:
+        return answer
+    found: list[Entity] = []
+    if plan.effect in ("update", "delete"):
+        assert plan.address
+        names, found = effects.targets(plan, call, draft)
+        if len(found) < len(set(names)) and (plan.address.source != "element" or not found):
+            if plan.creating is None:
+                return items.absence(model, plan.missing, plan.address, names[0], call, store)
+            plan = plan.creating
+    if plan.reason is not None:
+        raise Refusal(withheld_because(plan), "withheld")
+    try:
+        effect = perform(plan, call, found, draft)
+    except Objected as objected:
+        return _objection(plan, call, objected, draft)
+    assert plan.reply
+    effect.scope.by_convention |= draft.by_convention
+    answer = rendering.reply_with(plan.reply, effect.scope, _provenance(plan, effect), effect.entity)
+    growth = draft.growth()
+    if growth > 0 and store.growth + growth > room:
+        raise Refusal("this write would take the state past the 32 MiB that can be loaded", "resource_constraint")
+    draft.commit()
+    store.growth += growth
+    store.writes += 1
+    return answer
+
+
+def perform(
+    plan: WritePlan, call: Call, found: list[Entity], draft: Draft, produce: Produce = effects.produce_anew
+) -> Effect:
+    """Put the plan's effect into the draft. The gate replays recorded writes through this."""
+    if plan.effect == "create":
+        return effects.create(plan, call, draft, produce)
+    if plan.effect == "document":
+        return effects.write_document(plan, call, draft, produce)
+    effect = Effect(effects.scope_for(plan, call, draft, "")) if not found else None
+    for entity in found:
+        if plan.effect == "delete":
+            effect = effects.delete(plan, call, entity, draft)
+        else:
+            effect = effects.update(plan, call, entity, draft, produce)
+    assert effect
+    if effect.entity:
+        effect.scope.fields = effect.entity.fields
+    return effect
+
+
+def _provenance(plan: WritePlan, effect: Effect) -> JsonObject:
+    if plan.effect == "document":
+        return {"source": "state", "view": "document-write", "path": effect.path}
+    state = {"source": "state", "view": plan.effect, "type": plan.type}
+    if effect.entity:
+        state |= {"collection": effect.entity.collection, "id": effect.entity.id}
+    return state
+
+
+def _objection(plan: WritePlan, call: Call, objected: Objected, draft: Draft) -> Answer:
+    objection = objected.objection
+    assert objection.reply
+    world = Surroundings(draft, plan.tool, plan.type, "")
+    scope = Scope(world, call.body if type(call.body) is dict else {}, call.named_values, item=objected.subject)
+    scope.by_convention = objection.by_convention
+    return rendering.reply_with(objection.reply, scope, {"source": "state", "view": "rejected"})

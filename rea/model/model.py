@@ -1,0 +1,53 @@
+"""All that is learned from a recording, and all that serving needs."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+from rea.model.plans import WritePlan
+from rea.model.state import Document, Entity, EntityType, Link
+from rea.model.tools import Recording, Tool
+from rea.model.views import View
+
+MODEL_VERSION = 1
+
+
+class Model(Struct, frozen=True, dict=True, kw_only=True):
+    rea_model: int = MODEL_VERSION
+    rules: str
+    origin: str
+    state_evidence_id: str = ""
+    write_clock: int = 0  # nanoseconds since the epoch
+    tools: tuple[Tool, ...]
+    types: tuple[EntityType, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    documents: tuple[Document, ...] = ()
+    listed: tuple[tuple[str, str], ...] = ()  # each type and collection that a recorded list showed
+    links: tuple[Link, ...] = ()
+    views: tuple[View, ...] = ()
+    writes: tuple[WritePlan, ...] = ()
+    recordings: dict[str, tuple[Recording, ...]] = {}  # by tool
+    ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
+    warnings: tuple[str, ...] = ()
+    redactions: tuple[str, ...] = ()
+
+    @property
+    def cautious(self) -> bool:
+        """Whether a call that only resembles a recorded one is refused rather than replayed."""
+        return self.rules != "core"
+
+    @cached_property
+    def tool(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in self.tools}
+
+    @cached_property
+    def type(self) -> dict[str, EntityType]:
+        return {found.collection_template: found for found in self.types}
+
+    @cached_property
+    def view(self) -> dict[str, View]:
+        return {view.tool: view for view in self.views}
+
+    @cached_property
+    def plan(self) -> dict[str, WritePlan]:
+        return {plan.tool: plan for plan in self.writes}

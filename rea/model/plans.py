@@ -1,0 +1,100 @@
+"""What each write tool does to the state, and the gate's verdict on it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.model.views import Address, Reply
+from rea.rules.expression import Expression
+from rea.rules.inserts import Insert
+from rea.values.exact import Json
+
+Effect = Literal["create", "update", "delete", "document", "none"]
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    """A body member that a write accepts."""
+
+    types: tuple[str, ...]
+    example: Json = None
+    required: bool = False
+    choices: tuple[Json, ...] = ()  # when given, the only values accepted
+    is_identity: bool = False  # it must repeat the id that the call names
+    element_types: tuple[str, ...] = ()
+    refers_to: tuple[str, str] | None = None  # the type and field that it must name
+    pattern: str = ""  # that a string must match
+    by_convention: bool = False  # no recorded call of this tool sent it
+
+
+class FieldRule(Struct, frozen=True, omit_defaults=True):
+    """With neither `when_sent` nor `when_changed`, a rule applies to every call."""
+
+    field: str
+    rule: str
+    value: Expression
+    when_sent: tuple[str, ...] = ()
+    when_changed: tuple[str, ...] = ()
+    otherwise: Expression | None = None
+    otherwise_by_convention: bool = False
+    view: str = ""  # the one tool that shows this value
+
+
+class Objection(Struct, frozen=True, omit_defaults=True):
+    """A call that the application refuses. With no `reply`, how it does so was not recorded."""
+
+    kind: Literal["missing", "duplicate", "malformed"]
+    member: str
+    reply: Reply | None = None
+    field: str = ""  # where a duplicate is looked for
+    by_convention: bool = False
+
+
+class Difference(Struct, frozen=True):
+    pointer: str
+    recorded: str
+    served: str
+
+
+class Contradiction(Struct, frozen=True):
+    record_ordinal: int
+    request: str
+    differences: tuple[Difference, ...]
+
+
+class WritePlan(Struct, frozen=True, omit_defaults=True):
+    tool: str
+    effect: Effect
+    reason: str | None = None  # why it is withheld
+    detail: str = ""
+    address: Address | None = None
+    document_tool: str = ""
+    pointer: str = ""  # of the document's object that is written
+    replaces: bool = False
+    body: Literal["object", "none", "value"] = "object"  # "value": stored whole, whatever its members
+    wrapper: str = ""  # the request member that holds the others
+    members: dict[str, Member] = {}
+    needs_a_member: bool = False
+    query: dict[str, tuple[str, ...]] = {}  # the values recorded for each name
+    required_query: tuple[str, ...] = ()
+    rules: tuple[FieldRule, ...] = ()
+    insert: Insert | None = None
+    tied_to: str | None = None  # the one collection that a create is known for
+    reply: Reply | None = None
+    missing: Reply | None = None
+    objections: tuple[Objection, ...] = ()
+    only_once: bool = False  # repeating it on the same entity was never recorded
+    creating: "WritePlan | None" = None  # what an update does when the entity is missing
+    checked_record_ordinals: tuple[int, ...] = ()
+    contradiction: Contradiction | None = None
+
+    @property
+    def type(self) -> str:
+        return self.address.type if self.address else ""
+
+    @property
+    def branches(self) -> tuple["WritePlan", ...]:
+        return (self, self.creating) if self.creating else (self,)
+
+    @property
+    def served(self) -> bool:
+        return any(branch.reason is None for branch in self.branches)

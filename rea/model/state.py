@@ -1,0 +1,58 @@
+"""The state: typed entities in collections, documents, and how entities of different types are tied."""
+
+from msgspec import Struct
+
+from rea.values.clocks import ClockFormat
+from rea.values.exact import Json, JsonObject
+
+
+class EntityType(Struct, frozen=True):
+    collection_template: str  # also the type's name
+    id_field: str
+    id_basis: str
+    volatile_fields: tuple[str, ...] = ()
+
+
+class Entity(Struct, frozen=True, omit_defaults=True):
+    type: str
+    collection: str
+    id: str
+    fields: JsonObject
+    view_fields: dict[str, JsonObject] = {}  # by tool, the values that it shows differently
+    record_ordinals: tuple[int, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.type, self.collection, self.id
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    tool: str
+    path: str
+    value: Json
+    record_ordinal: int | None = None
+
+
+class Counter(Struct, frozen=True, omit_defaults=True):
+    """A field of the target that counts its holders, or sums a field of theirs."""
+
+    field: str
+    sums: str = ""
+    where: str = ""  # a pointer into the holder; only holders with `equals` there count
+    equals: Json = None
+
+
+class Link(Struct, frozen=True, omit_defaults=True):
+    """Entities of one type, the holders, name entities of another, the targets."""
+
+    holder: str
+    target: str
+    key: str  # the target's field that is named
+    field: str = ""  # where the holder names it; empty when its collection's path does
+    many: bool = False
+    member: str = ""  # when the holder embeds a copy: its member that names the target
+    copied: tuple[str, ...] = ()  # the copy's members that follow the target
+    inverse: str = ""  # the target's list that names its holders in turn
+    counters: tuple[Counter, ...] = ()
+    touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
+    cascades: bool = False  # the holders go with their target

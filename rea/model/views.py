@@ -1,0 +1,76 @@
+"""How each read tool is answered."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.model.tools import Response
+from rea.rules.expression import Expression
+from rea.rules.queries.plan import QueryPlan
+from rea.values.clocks import ClockFormat
+
+
+class Address(Struct, frozen=True, omit_defaults=True):
+    """How a call names an entity."""
+
+    type: str
+    source: Literal["path", "query", "body", "search", "element", "none"] = "path"
+    name: str = "id"  # the parameter, the body member, or the tool whose search it is
+    keys: tuple[str, ...] = ()  # fields that may hold the name, besides the identity
+    in_collection: bool = True  # the call's first path parameters name the collection
+    within: int = 0  # otherwise: how many of them its collection shares
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """A recorded response, with the places that follow the call."""
+
+    response: Response
+    kind: Literal["entity", "identity", "empty", "recorded"] = "recorded"
+    pointer: str = ""
+    fields: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    clock_formats: dict[str, ClockFormat] = {}
+    values: dict[str, Expression] = {}  # by pointer into the body
+    headers: dict[str, Expression] = {}
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """A request line whose latest recording the state reproduces."""
+
+    spelled: tuple[str, ...]
+    query: tuple[tuple[str, str], ...]
+    response: Response  # a list's has no items
+    target: str  # the collection, or the document's path
+    members: tuple[str, ...] | None = None  # None when the line lists the whole collection
+    page_size: int | None = None
+    counters: tuple[str, ...] = ()  # pointers to the members that count the items
+    counter_headers: tuple[str, ...] = ()
+
+
+class View(Struct, frozen=True, omit_defaults=True):
+    tool: str
+    shape: Literal["item", "list", "document", "recorded"]
+    reason: str | None = None
+    address: Address | None = None
+    pointer: str = ""
+    fields: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    clock_formats: dict[str, ClockFormat] = {}
+    response: Response | None = None  # an item's frame
+    queries: tuple[tuple[tuple[str, str], ...], ...] = ()  # those that an item view's recordings had
+    lines: tuple[Line, ...] = ()
+    missing: Reply | None = None
+    projected_record_ordinals: tuple[int, ...] = ()
+    query: QueryPlan | None = None
+    fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
+    frame: dict[str, Expression] = {}  # by pointer, the frame's values that follow the entity
+    minted: tuple[str, ...] = ()  # pointers to values that differ in every response
+    read_sets: dict[str, Expression] = {}  # fields that reading the entity changes
+
+    @property
+    def type(self) -> str:
+        return self.address.type if self.address else ""
+
+    @property
+    def membership(self) -> str:
+        return "all" if self.query or any(line.members is None for line in self.lines) else "recorded"

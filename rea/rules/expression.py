@@ -1,0 +1,103 @@
+"""The language of field rules: an expression produces a value, and says whether a recorded one fits."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Protocol
+
+from msgspec import Struct
+
+from rea.errors import Refusal
+from rea.values import exact
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+
+class World(Protocol):
+    """What expressions may ask of the state around the entity being written."""
+
+    def now(self) -> int | None: ...
+
+    def next_number(self, name: str, *, per_collection: bool, shared_with: tuple[str, ...]) -> int: ...
+
+    def entropy(self, name: str, attempt: int) -> bytes: ...
+
+    def holds(self, name: str, value: Json) -> bool:
+        """Whether an entity of this type already has the value in that field."""
+
+    def lookup(self, type: str, key: str, value: Json) -> JsonObject | None:
+        """The fields of the entity of that type whose `key` field has the value."""
+
+
+@dataclass(slots=True)
+class Scope:
+    """One write, as expressions see it."""
+
+    world: World
+    body: JsonObject
+    path: Mapping[str, str]
+    before: JsonObject = field(default_factory=dict)
+    fields: JsonObject = field(default_factory=dict)  # the entity as written so far
+    name: str = ""  # the field being produced
+    item: Json = None  # the element under `Each`, or the subject of an error
+    by_convention: bool = False
+
+
+class Expression:
+    __slots__ = ()
+    generates: ClassVar[bool] = False
+
+    def produce(self, scope: Scope) -> Json:
+        """The value; `ABSENT` for no member at all. Raises `Refusal` where the evidence ends."""
+        raise NotImplementedError
+
+    def in_words(self) -> str:
+        raise NotImplementedError
+
+    def operands(self) -> tuple["Expression", ...]:
+        return ()
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        """Whether the application could have produced the value by this rule."""
+        try:
+            return exact.same(self.produce(scope), value)
+        except Refusal:
+            return False
+
+    def walk(self) -> Iterator["Expression"]:
+        yield self
+        for operand in self.operands():
+            yield from operand.walk()
+
+    def is_generated(self) -> bool:
+        return any(part.generates for part in self.walk())
+
+
+class Node(Struct, Expression, frozen=True, omit_defaults=True, tag_field="op", tag=str.lower):
+    """An expression as data. Its class name is its tag in saved models, so it may never change."""
+
+
+class Constant(Node, frozen=True):
+    value: Json
+
+    def produce(self, scope: Scope) -> Json:
+        return self.value
+
+    def in_words(self) -> str:
+        return f"always {quoted(self.value)}"
+
+
+class Omitted(Node, frozen=True):
+    def produce(self, scope: Scope) -> Json:
+        return ABSENT
+
+    def in_words(self) -> str:
+        return "left out"
+
+
+def constant(value: Json) -> Expression:
+    return Omitted() if value is ABSENT else Constant(value)
+
+
+def quoted(value: Json, limit: int = 60) -> str:
+    text = "nothing" if value is ABSENT else exact.encode(value).decode()
+    return text if len(text) <= limit else text[: limit - 1] + "…"

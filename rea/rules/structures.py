@@ -1,0 +1,162 @@
+"""Objects and arrays that are built from other values."""
+
+from rea.errors import Refusal
+from rea.rules.expression import Expression, Node, Scope, quoted
+from rea.rules.transforms import Unary
+from rea.values import exact
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+class Members(Node, frozen=True):
+    members: dict[str, Expression]
+
+    def produce(self, scope: Scope) -> Json:
+        values = {name: member.produce(scope) for name, member in self.members.items()}
+        return {name: value for name, value in values.items() if value is not ABSENT}
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        if type(value) is not dict or not value.keys() <= self.members.keys():
+            return False
+        return all(member.fits(value.get(name, ABSENT), scope) for name, member in self.members.items())
+
+    def operands(self) -> tuple[Expression, ...]:
+        return tuple(self.members.values())
+
+    def in_words(self) -> str:
+        return "{" + "; ".join(f"{name}: {member.in_words()}" for name, member in self.members.items()) + "}"
+
+
+class Elements(Node, frozen=True):
+    elements: tuple[Expression, ...]
+
+    def produce(self, scope: Scope) -> Json:
+        return [value for element in self.elements if (value := element.produce(scope)) is not ABSENT]
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        if type(value) is not list or len(value) != len(self.elements):
+            return False
+        return all(element.fits(item, scope) for element, item in zip(self.elements, value, strict=True))
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.elements
+
+    def in_words(self) -> str:
+        return "[" + "; ".join(element.in_words() for element in self.elements) + "]"
+
+
+class Each(Unary, frozen=True):
+    becomes: Expression
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        if type(value) is not list:
+            return ABSENT
+        outer, results = scope.item, []
+        try:
+            for scope.item in value:
+                results.append(self.becomes.produce(scope))
+        finally:
+            scope.item = outer
+        return ABSENT if ABSENT in results else results
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.of, self.becomes
+
+    def in_words(self) -> str:
+        return f"for each of {self.of.in_words()}, {self.becomes.in_words()}"
+
+
+class Added(Unary, frozen=True):
+    """What the field held, with the operand's elements that it lacked."""
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        held = list(scope.before.get(scope.name) or [])
+        for element in value if type(value) is list else [value]:
+            if not any(exact.same(element, other) for other in held):
+                held.append(element)
+        return held
+
+    def in_words(self) -> str:
+        return f"what it held, and {self.of.in_words()}"
+
+
+class Removed(Unary, frozen=True):
+    def apply(self, value: Json, scope: Scope) -> Json:
+        gone = value if type(value) is list else [value]
+        held = scope.before.get(scope.name) or []
+        return [element for element in held if not any(exact.same(element, other) for other in gone)]
+
+    def in_words(self) -> str:
+        return f"what it held, less {self.of.in_words()}"
+
+
+class Swapped(Unary, frozen=True):
+    """What the field held, with the operand in place of one element."""
+
+    old: Expression
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        old, held = self.old.produce(scope), scope.before.get(scope.name) or []
+        return [value if exact.same(element, old) else element for element in held]
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.of, self.old
+
+    def in_words(self) -> str:
+        return f"what it held, with {self.of.in_words()} for {self.old.in_words()}"
+
+
+class Merged(Unary, frozen=True):
+    def apply(self, value: Json, scope: Scope) -> Json:
+        return _merge(scope.before.get(scope.name), value)
+
+    def in_words(self) -> str:
+        return f"what it held, deeply merged with {self.of.in_words()}"
+
+
+def _merge(held: Json, sent: Json) -> Json:
+    if type(held) is not dict or type(sent) is not dict:
+        return sent
+    return held | {name: _merge(held.get(name), member) for name, member in sent.items()}
+
+
+class Table(Node, frozen=True):
+    """A value that follows from another, as the recorded entities show."""
+
+    of: Expression
+    cases: dict[str, Expression]  # by `case_of` the operand
+    otherwise: Expression | None = None
+    exercised: tuple[str, ...] | None = None  # the cases that a recorded write went through; None: all
+
+    def _case(self, scope: Scope) -> Expression:
+        value = self.of.produce(scope)
+        key = case_of(value)
+        case = self.cases.get(key, self.otherwise)
+        if case is None:
+            raise Refusal(
+                f"the recording does not show what {scope.name} becomes when {self.of.in_words()} is "
+                f"{quoted(value)}; it shows {', '.join(list(self.cases)[:12])}",
+                "unrecorded_value",
+            )
+        scope.by_convention |= key not in (self.cases if self.exercised is None else self.exercised)
+        return case
+
+    def produce(self, scope: Scope) -> Json:
+        return self._case(scope).produce(scope)
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        try:
+            return self._case(scope).fits(value, scope)
+        except Refusal:
+            return False
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.of, *self.cases.values()
+
+    def in_words(self) -> str:
+        cases = "; ".join(f"{key}: {case.in_words()}" for key, case in list(self.cases.items())[:4])
+        return f"by {self.of.in_words()} ({cases}{'; …' if len(self.cases) > 4 else ''})"
+
+
+def case_of(value: Json) -> str:
+    return "absent" if value is ABSENT else exact.canonical(value).decode()

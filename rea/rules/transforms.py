@@ -1,0 +1,157 @@
+"""Inputs that are stored in another form."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from rea.errors import Refusal
+from rea.rules.expression import Expression, Node, Scope, quoted
+from rea.rules.inputs import Sent
+from rea.values import clocks, exact, paths, pointers
+from rea.values.clocks import ClockFormat
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
+def _ascii_slug(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", re.sub("['\u2019]", "", text).replace("ß", "s"))
+    return slug("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
+
+
+def _number(text: str) -> Json:
+    return exact.parse(text) if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?", text) else ABSENT
+
+
+# name: (the JSON type that it takes, the function, its words). In the order tried.
+TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
+    "trim": ("string", str.strip, "trimmed"),
+    "lower": ("string", str.lower, "in lower case"),
+    "upper": ("string", str.upper, "in upper case"),
+    "trim-lower": ("string", lambda text: text.strip().lower(), "trimmed, in lower case"),
+    "capitalize": ("string", lambda text: text[:1].upper() + text[1:], "capitalised"),
+    "sentence": ("string", lambda text: text.replace("_", " ").capitalize(), "as words"),
+    "ascii-slug": ("string", _ascii_slug, "as a slug without accents"),
+    "slug": ("string", slug, "as a slug"),
+    "percent-encode": ("string", paths.encode, "percent-encoded"),
+    "number": ("string", _number, "as a number"),
+    "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
+    "boolean": ("string", lambda text: {"true": True, "false": False}.get(text, ABSENT), "as a boolean"),
+    "text": ("number", exact.spell, "as text"),
+    "negate": ("boolean", lambda flag: not flag, "negated"),
+    "bit": ("boolean", int, "as 0 or 1"),
+    "sorted": ("array", lambda items: sorted(items, key=_sort_key), "sorted"),
+    "join": ("array", lambda items: ",".join(map(exact.spell, items)), "joined by commas"),
+    "length": ("array", len, "counted"),
+}
+
+
+def _sort_key(value: Json) -> tuple[int, float, str]:
+    if type(value) is dict:
+        return _sort_key(value.get("id", value.get("name")))
+    return (0, value, "") if type(value) in (int, float) else (1, 0, exact.spell(value).casefold())
+
+
+class Unary(Node, frozen=True):
+    """An expression over one operand, through which `null` and a missing value pass unchanged."""
+
+    of: Expression
+
+    def produce(self, scope: Scope) -> Json:
+        value = self.of.produce(scope)
+        if value is None or value is ABSENT:
+            return value
+        result = self.apply(value, scope)
+        if result is ABSENT:
+            raise Refusal(
+                f"{self.of.in_words()} is {quoted(value)}, a form that the recording never showed "
+                f"({scope.name} is {self.in_words()})",
+                "unrecorded_value",
+            )
+        return result
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        """The result, or `ABSENT` for a value that the rule does not cover."""
+        raise NotImplementedError
+
+    def operands(self) -> tuple[Expression, ...]:
+        return (self.of,)
+
+
+class Transform(Unary, frozen=True):
+    name: str
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        takes, function, _ = TRANSFORMS[self.name]
+        return function(value) if exact.kind_of(value) == takes else ABSENT
+
+    def in_words(self) -> str:
+        return f"{self.of.in_words()}, {TRANSFORMS[self.name][2]}"
+
+
+class Unwrap(Unary, frozen=True):
+    prefix: str = ""
+    suffix: str = ""
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        if type(value) is str and value.startswith(self.prefix) and value.endswith(self.suffix):
+            return value.removeprefix(self.prefix).removesuffix(self.suffix)
+        return ABSENT
+
+    def in_words(self) -> str:
+        return f"{self.of.in_words()} without {quoted(self.prefix + self.suffix)}"
+
+
+class Respell(Unary, frozen=True):
+    format: ClockFormat
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        reading = clocks.read(value, dates=True)
+        try:
+            return clocks.write(reading.instant, self.format) if reading else ABSENT
+        except OverflowError:
+            return ABSENT
+
+    def in_words(self) -> str:
+        return f"{self.of.in_words()}, as the same instant"
+
+
+class Increment(Node, frozen=True):
+    def produce(self, scope: Scope) -> Json:
+        held = scope.before.get(scope.name)
+        if type(held) not in (int, float):
+            raise Refusal(f"this write adds one to {scope.name}, which holds no number", "missing_field")
+        if held + 1 == held:
+            raise Refusal(f"{scope.name} is too large to add one to exactly", "inexact_json")
+        return held + 1
+
+    def in_words(self) -> str:
+        return "one more than it held"
+
+
+def slugs(value: Json, scope: Scope) -> Iterator[Expression]:
+    for name, sent in scope.body.items():
+        if value and type(sent) is str and slug(sent) == value:
+            yield Transform(Sent(pointers.join([name])), "slug")
+
+
+def increments(value: Json, scope: Scope) -> Iterator[Expression]:
+    if type(value) is int and Increment().fits(value, scope):
+        yield Increment()
+
+
+def forms_of(source: Expression, given: Json, value: Json, scope: Scope) -> Iterator[Expression]:
+    """Each way in which `source`, whose value is `given`, could have been stored as `value`."""
+    kind = exact.kind_of(given)
+    for name, (takes, function, _) in TRANSFORMS.items():
+        if takes == kind and exact.same(function(given), value):
+            yield Transform(source, name)
+    if kind == "string" and type(value) is str and len(value) >= 3 and value in given and value != given:
+        prefix, _, suffix = given.partition(value)
+        if not re.search(r"\w", re.sub(r"<[^>]*>", "", prefix + suffix)):
+            yield Unwrap(source, prefix, suffix)
+    if (reading := clocks.read(value, dates=True)) and Respell(source, reading.format).fits(value, scope):
+        yield Respell(source, reading.format)
