@@ -77,4 +77,7 @@ def ancestors(model: Model, call: Call) -> Iterator[tuple[Address, str]]:
             if len(own) < len(outline) and outline[: len(own)] == own:
                 name = call.tool.params[own.count("{}") - 1]
                 address = view.address
-                yield Address(view.type, "path", name, address.keys, address.in_collection, address.within), view.tool
+                yield (
+                    Address(view.type, "path", name, address.keys, address.in_collection, address.within),
+                    view.tool,
+                )

@@ -76,7 +76,9 @@ def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
         _check_member(plan, name, accepted[name], value, scope, id)
 
 
-def _check_member(plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None) -> None:
+def _check_member(
+    plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None
+) -> None:
     if exact.kind_of(value) not in member.types:
         kinds = " or ".join(member.types)
         raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
@@ -87,7 +89,9 @@ def _check_member(plan: WritePlan, name: str, member: Member, value: Json, scope
         raise Refusal(f"the recording shows the effect of {name} only for: {choices}", "unrecorded_value")
     elements = value if type(value) is list else [value]
     if member.element_types and any(exact.kind_of(e) not in member.element_types for e in elements):
-        raise Refusal(f"each of {name} must be of type {' or '.join(member.element_types)}", "wrong_type", True)
+        raise Refusal(
+            f"each of {name} must be of type {' or '.join(member.element_types)}", "wrong_type", True
+        )
     if member.pattern and type(value) is str and not re.fullmatch(member.pattern, value):
         message = f"{name} must have the form of {quoted(member.example)}"
         for objection in plan.objections:
@@ -97,12 +101,16 @@ def _check_member(plan: WritePlan, name: str, member: Member, value: Json, scope
     if member.refers_to:
         for element in elements:
             if element not in (None, 0, "") and scope.world.lookup(*member.refers_to, element) is None:
-                raise Refusal(f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference")
+                raise Refusal(
+                    f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference"
+                )
     scope.by_convention |= member.by_convention
 
 
 def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> None:
-    _object(objection, value, f"{plan.type} already holds an entity whose {objection.field} is {quoted(value)}")
+    _object(
+        objection, value, f"{plan.type} already holds an entity whose {objection.field} is {quoted(value)}"
+    )
 
 
 def _object(objection: Objection, subject: Json, message: str) -> None:

@@ -77,7 +77,9 @@ class Signatures:
         path, _, query_text = target.partition("?")
         found = self.route(method, path)
         if found is None:
-            raise Refusal(f"the recording holds no route like {method.upper()} {quoted(path, 200)}", "unknown_route")
+            raise Refusal(
+                f"the recording holds no route like {method.upper()} {quoted(path, 200)}", "unknown_route"
+            )
         tool, spelled = found
         pairs = parse_qsl(query_text, keep_blank_values=True)
         query = tuple(pair for pair in pairs if pair[0] not in self._model.ignored_query)

@@ -99,7 +99,12 @@ def _describe_write(model: Model, plan: WritePlan, whole: WritePlan) -> str:
     if plan.tied_to:
         sentences.append(f"It is served only for {quoted(plan.tied_to, 200)}.")
     if plan.reply:
-        returns = {"entity": "the entity", "identity": "its id", "empty": "no body", "recorded": "a short body"}
+        returns = {
+            "entity": "the entity",
+            "identity": "its id",
+            "empty": "no body",
+            "recorded": "a short body",
+        }
         sentences.append(f"Answers {plan.reply.response.status} with {returns[plan.reply.kind]}.")
     linked = any(plan.type in (link.holder, link.target) for link in model.links)
     if not linked and plan.effect != "document":
@@ -108,7 +113,8 @@ def _describe_write(model: Model, plan: WritePlan, whole: WritePlan) -> str:
 
 
 def _which(plan: WritePlan) -> str:
-    assert plan.address
+    if plan.address is None:
+        return ""
     return {
         "body": f"the entities named in `{plan.address.name}`",
         "search": f"every entity that {plan.address.name} finds for these arguments,",
@@ -117,7 +123,9 @@ def _which(plan: WritePlan) -> str:
 
 
 def _schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None) -> JsonObject:
-    recordings = sorted(model.recordings.get(tool.name, ()), key=lambda r: (r.response.status >= 300, r.after_writes))
+    recordings = sorted(
+        model.recordings.get(tool.name, ()), key=lambda r: (r.response.status >= 300, r.after_writes)
+    )
     address = view.address if view else plan.address if plan else None
     properties: JsonObject = {}
     for index, name in enumerate(tool.params):
@@ -127,7 +135,9 @@ def _schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None)
             keys = " or ".join([model.type[address.type].id_field, *address.keys])
             text = f"The entity's {keys}, not percent-encoded."
             if not (plan and plan.effect == "create"):
-                examples = [entity.id for entity in model.entities if entity.type == address.type][:3] or examples
+                examples = [entity.id for entity in model.entities if entity.type == address.type][
+                    :3
+                ] or examples
         properties[name] = {"type": _SCALAR, "description": text + _examples(examples)}
     required = list(tool.params)
     explained = view.query.parameters() if view and view.query else {}
@@ -135,7 +145,9 @@ def _schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None)
         examples = [value for r in recordings for sent, value in r.query if sent == name]
         text = explained.get(name, f"The query parameter {quoted(name)}.")
         properties[argument] = {"type": _SCALAR, "description": text + _examples(examples)}
-        if (plan and name in plan.required_query) or (address and (address.source, address.name) == ("query", name)):
+        if (plan and name in plan.required_query) or (
+            address and (address.source, address.name) == ("query", name)
+        ):
             required.append(argument)
     if plan and takes_body(model, tool):
         properties["body"] = _body_schema(plan)

@@ -38,7 +38,9 @@ class Draft:
         """The type's entities in the collections that share the other's path, as far as it goes."""
         for collection in self._collections_near(type, other_type, other_collection):
             ids = [entity.id for entity in self.store.members(type, collection)]
-            ids += [key[2] for key, (old, _) in self.changes.items() if key[:2] == (type, collection) and not old]
+            ids += [
+                key[2] for key, (old, _) in self.changes.items() if key[:2] == (type, collection) and not old
+            ]
             yield from filter(None, (self.get((type, collection, id)) for id in ids))
 
     def find(self, type: str, key: str, value: Json, other_type: str, other_collection: str) -> Entity | None:

@@ -87,7 +87,9 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
     return Effect(scope, draft.get(entity.key), list(values))
 
 
-def update(plan: WritePlan, call: Call, entity: Entity, draft: Draft, produce: Produce = produce_anew) -> Effect:
+def update(
+    plan: WritePlan, call: Call, entity: Entity, draft: Draft, produce: Produce = produce_anew
+) -> Effect:
     entity = draft.get(entity.key) or entity
     scope = scope_for(plan, call, draft, entity.collection)
     scope.before, scope.fields = entity.fields, entity.fields.copy()
@@ -118,7 +120,9 @@ def write_document(plan: WritePlan, call: Call, draft: Draft, produce: Produce =
     document = held_document(plan, call, draft)
     held = pointers.get(document.value, plan.pointer)
     if type(held) is not dict:
-        raise Refusal(f"the document at {document.path} has no object at {plan.pointer or '/'}", "missing_field")
+        raise Refusal(
+            f"the document at {document.path} has no object at {plan.pointer or '/'}", "missing_field"
+        )
     scope = scope_for(plan, call, draft, "")
     scope.before, scope.fields = held, {} if plan.replaces else held.copy()
     admission.check_members(plan, scope)
@@ -171,7 +175,9 @@ def _apply_rules(
 def _applies(rule: FieldRule, scope: Scope, values: JsonObject, creating: bool) -> bool:
     if rule.when_changed:
         before = scope.before
-        return any(n in values and not exact.same(values[n], before.get(n, ABSENT)) for n in rule.when_changed)
+        return any(
+            n in values and not exact.same(values[n], before.get(n, ABSENT)) for n in rule.when_changed
+        )
     sent = [name in scope.body for name in rule.when_sent]
     return not sent or (all(sent) if creating else any(sent))
 

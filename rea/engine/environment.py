@@ -93,7 +93,9 @@ class Environment:
         if tool is None:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
         self._check_served(name)
-        return self._answer(self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments))
+        return self._answer(
+            self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments)
+        )
 
     def answer_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Answer:
         """As `request`, but the answer shares values with the state: encode it, never change it."""

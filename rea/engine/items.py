@@ -90,7 +90,9 @@ def _scope(model: Model, view: View, entity: Entity, store: Store) -> Scope:
     return Scope(world, {}, {}, fields=entity.fields)
 
 
-def absence(model: Model, reply: Reply | None, address: Address, name: str, call: Call, store: Store) -> Answer:
+def absence(
+    model: Model, reply: Reply | None, address: Address, name: str, call: Call, store: Store
+) -> Answer:
     """How the application says that there is no such entity."""
     if answer := missing_ancestor(model, call, store):
         return answer
@@ -102,8 +104,12 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
     if model.cautious:
         for address, tool in addressing.ancestors(model, call):
             name = call.named_values[address.name]
-            if addressing.find(address, name, call, store) is None and _would_be_known(model, address, call, store):
-                return _missing(model, model.view[tool].missing, address, name, call, store, by_convention=True)
+            if addressing.find(address, name, call, store) is None and _would_be_known(
+                model, address, call, store
+            ):
+                return _missing(
+                    model, model.view[tool].missing, address, name, call, store, by_convention=True
+                )
     return None
 
 
@@ -126,4 +132,6 @@ def _missing(
         raise Refusal(f"the state holds no entity {quoted(name)} of {address.type}", "entity_not_found")
     world = Surroundings(Draft(model, store, None), call.tool.name, address.type, "")
     scope = Scope(world, {}, call.named_values, item=name, by_convention=by_convention)
-    return rendering.reply_with(reply, scope, {"source": "state", "view": "missing", "type": address.type, "id": name})
+    return rendering.reply_with(
+        reply, scope, {"source": "state", "view": "missing", "type": address.type, "id": name}
+    )

@@ -70,7 +70,9 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
             continue
         values: JsonObject = {}
         for counter in link.counters:
-            step = weight(counter, new if name in now else None) - weight(counter, old if name in was else None)
+            step = weight(counter, new if name in now else None) - weight(
+                counter, old if name in was else None
+            )
             if step and type(held := target.fields.get(counter.field)) in (int, float):
                 total = Decimal(repr(held)) + step
                 values[counter.field] = int(total) if type(held) is int and total % 1 == 0 else float(total)

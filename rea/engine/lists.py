@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rea.engine import addressing, items, rendering
+from rea.engine import addressing, items
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
 from rea.engine.draft import Draft
@@ -61,7 +61,10 @@ def listing(model: Model, view: View, call: Call, store: Store) -> Listing | Non
     state = {"source": "state", "view": "list", "type": view.type, "collection": line.target}
     state["membership"] = "all" if line.members is None else "recorded"
     headers = line.response.headers | dict.fromkeys(line.counter_headers, str(len(entities)))
-    replay = {"exact_match": line_of(call.query) == line.query, "record_ordinal": line.response.record_ordinal}
+    replay = {
+        "exact_match": line_of(call.query) == line.query,
+        "record_ordinal": line.response.record_ordinal,
+    }
     answer = Answer(line.response.status, line.response.content_type, headers, body, replay, state)
     return Listing(answer, [line.target], entities, line.members is None)
 
@@ -126,7 +129,10 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         state["collection"] = collections[0]
     if page.by_convention or any(conventions) or not listed:
         state["basis"] = "convention"
-    replay = {"exact_match": line_of(call.query) in view.queries, "record_ordinal": view.response.record_ordinal}
+    replay = {
+        "exact_match": line_of(call.query) in view.queries,
+        "record_ordinal": view.response.record_ordinal,
+    }
     answer = Answer(page.status, view.response.content_type, page.headers, page.body, replay, state)
     shown = [by_row[id(row)] for row in page.rows]
     return Listing(answer, collections, shown, is_whole=len(shown) == len(entities))

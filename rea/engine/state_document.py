@@ -70,7 +70,9 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
     snapshot = Snapshot(entities.values(), documents.values(), spellings, learned=False)
     room = room_in(model, snapshot)
     if room < 0:
-        raise OverLimit(f"the state would be reported as {MAX_STATE_BYTES - room:,} bytes; the limit is 32 MiB")
+        raise OverLimit(
+            f"the state would be reported as {MAX_STATE_BYTES - room:,} bytes; the limit is 32 MiB"
+        )
     return snapshot, room
 
 

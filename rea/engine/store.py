@@ -49,7 +49,8 @@ class Store:
             twin._changed[type] = {name: collection.fork() for name, collection in collections.items()}
         for type, fields in self._watched.items():
             twin._watched[type] = {
-                name: _Watched(w.values.copy(), w.drawn.copy(), w.assigned.copy()) for name, w in fields.items()
+                name: _Watched(w.values.copy(), w.drawn.copy(), w.assigned.copy())
+                for name, w in fields.items()
             }
         return twin
 

@@ -19,7 +19,11 @@ from rea.values.exact import JsonObject
 def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) -> Answer:
     """`room` is the bytes by which the state document may still grow."""
     draft = Draft.next_write(model, store)
-    if answer := items.missing_ancestor(model, call, store) if plan.effect != "update" or plan.creating else None:
+    if (
+        answer := items.missing_ancestor(model, call, store)
+        if plan.effect != "update" or plan.creating
+        else None
+    ):
         return answer
     found: list[Entity] = []
     if plan.effect in ("update", "delete"):
@@ -40,7 +44,9 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     answer = rendering.reply_with(plan.reply, effect.scope, _provenance(plan, effect), effect.entity)
     growth = draft.growth()
     if growth > 0 and store.growth + growth > room:
-        raise Refusal("this write would take the state past the 32 MiB that can be loaded", "resource_constraint")
+        raise Refusal(
+            "this write would take the state past the 32 MiB that can be loaded", "resource_constraint"
+        )
     draft.commit()
     store.growth += growth
     store.writes += 1
@@ -80,6 +86,8 @@ def _objection(plan: WritePlan, call: Call, objected: Objected, draft: Draft) ->
     objection = objected.objection
     assert objection.reply
     world = Surroundings(draft, plan.tool, plan.type, "")
-    scope = Scope(world, call.body if type(call.body) is dict else {}, call.named_values, item=objected.subject)
+    scope = Scope(
+        world, call.body if type(call.body) is dict else {}, call.named_values, item=objected.subject
+    )
     scope.by_convention = objection.by_convention
     return rendering.reply_with(objection.reply, scope, {"source": "state", "view": "rejected"})

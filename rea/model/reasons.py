@@ -88,6 +88,10 @@ WRITE_REASONS = {
 
 def withheld_because(plan: WritePlan) -> str:
     reason = WRITE_REASONS[plan.reason or "unconfirmed"]
-    what = f"{plan.tool} as {'an' if plan.effect == 'update' else 'a'} {plan.effect}" if plan.address else plan.tool
+    what = (
+        f"{plan.tool} as {'an' if plan.effect == 'update' else 'a'} {plan.effect}"
+        if plan.address
+        else plan.tool
+    )
     detail = f" ({plan.detail})" if plan.detail else ""
     return f"{what} is withheld, {plan.reason}: {reason.cause}{detail}. {reason.remedy}"

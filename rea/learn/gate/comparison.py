@@ -1,0 +1,67 @@
+"""How a served answer differs from a recorded one."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+from rea.model.plans import Difference
+from rea.rules.expression import quoted
+from rea.rules.generated import CLOCK_WINDOW
+from rea.values import clocks, exact, pointers
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+_MOST_DIFFERENCES = 12
+
+
+@dataclass
+class Comparison:
+    # Clock values that the gate had to make up, because no response showed them when they were set.
+    guessed: set[int] = field(default_factory=set)
+
+    def differences(self, recorded: Json, served: Json, skip: Callable[[str], bool]) -> list[Difference]:
+        found = []
+        for at, theirs, ours in self._walk(recorded, served, ""):
+            if not skip(at):
+                found.append(Difference(at, quoted(theirs, 200), quoted(ours, 200)))
+                if len(found) == _MOST_DIFFERENCES:
+                    break
+        return found
+
+    def _walk(self, recorded: Json, served: Json, at: str) -> Iterator[tuple[str, Json, Json]]:
+        if exact.same(recorded, served):
+            return
+        if type(recorded) is dict and type(served) is dict:
+            for name in {**recorded, **served}:
+                yield from self._walk(
+                    recorded.get(name, ABSENT), served.get(name, ABSENT), at + pointers.join([name])
+                )
+        elif type(recorded) is list and type(served) is list and len(recorded) == len(served):
+            for index, (theirs, ours) in enumerate(zip(recorded, served, strict=True)):
+                yield from self._walk(theirs, ours, f"{at}/{index}")
+        elif not self._is_guess(recorded, served):
+            yield at, recorded, served
+
+    def _is_guess(self, recorded: Json, served: Json) -> bool:
+        theirs, ours = clocks.read(recorded), clocks.read(served)
+        if theirs is None or ours is None or ours.instant // clocks.SECOND not in self.guessed:
+            return False
+        return theirs.format.kind == ours.format.kind and abs(theirs.instant - ours.instant) <= CLOCK_WINDOW
+
+
+def skipping(
+    pointer: str, fields: Collection[str], *, listed: bool, places: Collection[str] = ()
+) -> Callable[[str], bool]:
+    """Leaves out these fields of the entity, or of the listed entities, at the pointer; and these places."""
+    depth = pointer.count("/") + listed
+
+    def skip(at: str) -> bool:
+        steps = pointers.split(at)
+        in_entity = at.startswith(pointer + "/") and len(steps) > depth and steps[depth] in fields
+        return in_entity or any(at == place or at.startswith(place + "/") for place in places)
+
+    return skip
+
+
+def agrees_on(names: Collection[str], recorded: JsonObject, held: JsonObject) -> bool:
+    shared = (name for name in names if name in recorded and name in held)
+    return all(exact.same(recorded[n], held[n]) or clocks.same_instant(recorded[n], held[n]) for n in shared)

@@ -1,0 +1,149 @@
+"""Checks of item reads and document reads."""
+
+from msgspec.structs import replace
+
+from rea.engine import items, lists
+from rea.engine.draft import Draft, Key
+from rea.errors import Refusal
+from rea.learn.gate.comparison import agrees_on, skipping
+from rea.learn.gate.ledger import Change
+from rea.learn.gate.run import Run
+from rea.learn.plans.tracking import take_sighting
+from rea.learn.timeline import Event
+from rea.model.plans import Difference
+from rea.model.state import Entity
+from rea.model.views import View
+from rea.rules.expression import quoted
+from rea.values import pointers
+from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
+
+
+def check_item(run: Run, view: View, read: Event) -> None:
+    if not read.shows_absence and (not read.ok or read.json is ABSENT):
+        return
+    call = read.request
+    sighting = next(iter(run.history.of_read.get(read.index, ())), None)
+    shown = sighting.fields if sighting else None
+    try:
+        _, entity = items.named(view, call, run.store)
+    except Refusal:
+        return
+    key = entity.key if entity else sighting.key if sighting else None
+    partial = (
+        call.asks_for_some_fields
+        and not read.shows_absence
+        and not set(view.required) <= (shown or {}).keys()
+    )
+    unserved = run.model.cautious and not read.shows_absence and read.line[2] not in view.queries
+    if key is None or partial or unserved or run.overlaps_a_write(read, key):
+        return
+    if not run.model.cautious and run.doubts.on_path(*key[:2]) >= 0:
+        return
+    pending = run.ledger.pending(key)
+    if entity and shown is not None and not call.asks_for_some_fields:
+        run.relax(view, shown)
+        view = run.views[view.tool]
+    if run.doubts.is_unknown(key):
+        _check_sent_members(run, view, read, key, entity, shown, pending)
+    elif entity is None and shown is not None and not pending:
+        # The recording had not shown it before, so it says nothing of any write.
+        if not run.model.cautious:
+            return
+    elif found := _differences(run, view, read, entity):
+        run.fail(read, [key], pending, found)
+        run.ledger.settle(read, [key])
+    else:
+        showing = [change for change in pending if shows(run, view, read, change)]
+        run.ledger.confirm((change for change in showing if change.direct), read)
+        run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
+        if entity and view.read_sets:
+            items.mark_read(Draft(run.model, run.store, read.record.started_ns), view, entity)
+        return
+    if sighting:
+        take_sighting(run.store, sighting)
+        _drop_unshown(run, view, key, shown)
+
+
+def shows(run: Run, view: View, read: Event, change: Change) -> bool:
+    """Whether a read that passed, and showed the change's entity, showed something of the change."""
+    if change.learned_from is read:
+        return False
+    volatile = run.model.type[view.type].volatile_fields
+    visible = (place[0] for place in change.changed & change.places)
+    return change.membership or any(name in view.fields and name not in volatile for name in visible)
+
+
+def _differences(run: Run, view: View, read: Event, entity: Entity | None) -> list[Difference]:
+    if entity is None or read.shows_absence:
+        agree = entity is None and read.shows_absence
+        served = "no such entity" if entity is None else "the entity"
+        return [] if agree else [Difference("", f"status {read.record.status}", served)]
+    try:
+        served, _ = items.render(run.model, view, entity, run.store)
+    except Refusal as refusal:
+        return [Difference("", "the entity", f"a refusal: {refusal.message}")]
+    skip = skipping(view.pointer, run.model.type[view.type].volatile_fields, listed=False, places=view.minted)
+    return run.comparison.differences(read.json, served, skip)
+
+
+def _check_sent_members(
+    run: Run,
+    view: View,
+    read: Event,
+    key: Key,
+    entity: Entity | None,
+    shown: JsonObject | None,
+    pending: list[Change],
+) -> None:
+    """An unmodelled write may explain anything about the entity but what the modelled ones sent."""
+    for change in pending if entity and shown is not None and not run.model.cautious else ():
+        assert entity and shown is not None
+        sent = {name for name in change.sent if (name,) in change.places and name in shown}
+        if change.learned_from is read:
+            continue
+        if wrong := [name for name in sorted(sent) if not agrees_on([name], shown, entity.fields)]:
+            at = view.pointer + pointers.join(wrong[:1])
+            difference = Difference(at, quoted(shown[wrong[0]], 200), quoted(entity.fields[wrong[0]], 200))
+            run.ledger.contradict([change], read, [difference])
+        elif change.membership or any((name,) in change.changed for name in sent):
+            run.ledger.confirm([change], read)
+    run.doubts.show(key, read)
+    run.ledger.settle(read, [key])
+
+
+def _drop_unshown(run: Run, view: View, key: Key, shown: JsonObject | None) -> None:
+    entity = run.store.get(*key)
+    if (
+        entity
+        and shown is not None
+        and any(name in entity.fields and name not in shown for name in view.fields)
+    ):
+        kept = {
+            name: value for name, value in entity.fields.items() if name in shown or name not in view.fields
+        }
+        run.store.put(replace(entity, fields=kept))
+
+
+def check_document(run: Run, view: View, read: Event) -> None:
+    line = lists.choose_line(view, read.request)
+    document = run.store.document(line.target) if line else None
+    if document is None or not read.ok or read.json is ABSENT:
+        return
+    key = ("", document.path, "")
+    if run.overlaps_a_write(read, key):
+        return
+    pending = run.ledger.pending(key)
+    skip = skipping("", (), listed=False, places=view.minted)
+    found = run.comparison.differences(read.json, document.value, skip)
+    doubted = run.doubts.on_document(document.path)
+    if doubted > run.ledger.last_check([key]):
+        # Only a pass speaks for the writes that came after the unmodelled one.
+        pending = [] if found else [change for change in pending if change.event.index > doubted]
+    elif found:
+        run.fail(read, [key], pending, found)
+        pending = []
+    showing = [change for change in pending if change.changed & change.places]
+    run.ledger.confirm(showing, read)
+    run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
+    run.store.put_document(replace(document, value=read.json))

@@ -1,0 +1,172 @@
+"""Checks of list reads."""
+
+from msgspec.structs import replace
+
+from rea.engine import lists
+from rea.engine.lists import Listing
+from rea.engine.store import Store
+from rea.errors import Refusal
+from rea.learn.gate.comparison import skipping
+from rea.learn.gate.items import shows
+from rea.learn.gate.ledger import Change, Subject
+from rea.learn.gate.run import Run
+from rea.learn.plans.positions import insert_candidates
+from rea.learn.plans.tracking import take_sighting
+from rea.learn.state.history import Sighting
+from rea.learn.timeline import Event
+from rea.model.plans import Difference
+from rea.model.views import View
+from rea.values.pointers import ABSENT
+
+
+def check_list(run: Run, view: View, read: Event) -> None:
+    collections = _collections(run, view, read)
+    subjects: list[Subject] = [(view.type, name) for name in collections]
+    if not subjects or not read.ok or read.json is ABSENT or run.overlaps_a_write(read, *subjects):
+        return
+    sightings = run.history.of_read.get(read.index, [])
+    if read.request.asks_for_some_fields and any(
+        not set(view.required) <= (s.fields or {}).keys() for s in sightings
+    ):
+        return
+    if run.model.cautious and any(run.doubts.membership_is_unknown(view.type, name) for name in collections):
+        return _take_list(run, view, read, collections, sightings)
+    if run.abandoned.intersection(subjects) or any(
+        _was_written_blindly(run, view, name) for name in collections
+    ):
+        return None
+    for sighting in sightings if not read.request.asks_for_some_fields else ():
+        if sighting.fields is not None and run.store.get(*sighting.key) and not run.model.cautious:
+            run.relax(run.views[view.tool], sighting.fields)
+    _check(run, run.views[view.tool], read, subjects, sightings)
+    return None
+
+
+def _collections(run: Run, view: View, read: Event) -> list[str]:
+    if view.query:
+        return lists.rows_of(view, read.request, run.store)[0]
+    line = lists.choose_line(view, read.request)
+    return [line.target] if line else []
+
+
+def _was_written_blindly(run: Run, view: View, collection: str) -> bool:
+    return not run.model.cautious and run.doubts.on_path(view.type, collection) >= 0
+
+
+def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings: list[Sighting]) -> None:
+    pending = run.ledger.pending(*subjects)
+    store, doubted = _with_unknown_entities_as_shown(run, view, subjects, sightings)
+    # An unmodelled write that followed may explain whatever the list shows of these.
+    overtaken = [change for change in pending if change.event.index < doubted]
+    latest = {change.branch: change for change in pending}
+    pending = [change for change in pending if latest[change.branch] not in overtaken]
+    listing, found = _compare(run, view, read, store)
+    if listing is None and not found:
+        return
+    if found and (revised := _revise_insert(run, view, read, store, pending)):
+        listing, found = revised, []
+    if found or listing is None:
+        if pending or not overtaken:
+            run.fail(read, subjects, pending, found)
+        run.ledger.settle(read, subjects)
+        if run.model.cautious:
+            _take_list(run, view, read, [subject[1] for subject in subjects], sightings)
+        else:
+            run.abandoned.update(subjects)
+        return
+    listed = {entity.key for entity in listing.entities}
+    unfiltered = listing.is_whole or (view.query is not None and not any(read.line[2:]))
+    showing = [
+        change
+        for change in pending
+        if shows(run, view, read, change)
+        and (change.key in listed or (unfiltered and change.membership and store.get(*change.key) is None))
+    ]
+    run.ledger.confirm((change for change in showing if change.direct), read)
+    if len(listed) > 1:
+        run.relied_on |= {change.branch for change in pending if change.membership and change.key in listed}
+    run.ledger.settle(read, subjects, leaving=set(pending) - set(showing))
+    if overtaken and not run.model.cautious:
+        run.abandoned.update(subjects)
+
+
+def _with_unknown_entities_as_shown(
+    run: Run, view: View, subjects: list[Subject], sightings: list[Sighting]
+) -> tuple[Store, int]:
+    """A store that cannot differ where nothing is known, and when doubt last fell on the list."""
+    if run.doubts.latest < 0:
+        return run.store, -1
+    held = [entity for subject in subjects for entity in run.store.members(view.type, subject[1])]
+    doubted = max((run.doubts.on_entity(entity.key) for entity in held), default=-1)
+    unknown = {entity.key: entity for entity in held if run.doubts.is_unknown(entity.key)}
+    wide = any(run.doubts.on_members(view.type, subject[1]) >= 0 for subject in subjects)
+    strangers = [s for s in sightings if wide and not run.store.get(*s.key) and not run.ledger.pending(s.key)]
+    if not unknown and not strangers:
+        return run.store, doubted
+    store = run.store.fork()
+    for sighting in sightings:
+        if unknown.pop(sighting.key, None) or sighting in strangers:
+            take_sighting(store, sighting)
+    for entity in unknown.values() if view.membership == "all" else ():
+        store.remove(entity)
+    return store, doubted
+
+
+def _compare(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
+    try:
+        listing = lists.listing(run.model, view, read.request, store)
+    except Refusal as refusal:
+        if view.query and refusal.code != "missing_field":
+            return None, []
+        return None, [Difference("", "a list", f"a refusal: {refusal.message}")]
+    if listing is None:
+        return None, []
+    pointer = view.pointer
+    if type(read.json) is list:
+        pointer = ""
+    skip = skipping(pointer, run.model.type[view.type].volatile_fields, listed=True, places=view.minted)
+    return listing, run.comparison.differences(read.json, listing.answer.body, skip)
+
+
+def _revise_insert(run: Run, view: View, read: Event, store: Store, pending: list[Change]) -> Listing | None:
+    """If the list differs only in where one create placed its entities, take the rule that fits."""
+    created = [
+        change for change in pending if change.branch[1] == "create" and change.direct and change.membership
+    ]
+    branches = {change.branch for change in created}
+    if len(branches) != 1 or branches & run.relied_on or view.query:
+        return None
+    plan = run.model.plan[created[0].branch[0]]
+    for rule in insert_candidates(run.model, plan.creating or plan):
+        trial = store.fork()
+        for attempt in (trial, run.store):
+            entities = [entity for change in created if (entity := attempt.get(*change.key))]
+            for entity in entities:
+                attempt.remove(entity)
+            for entity in entities:
+                attempt.put(entity, rule)
+            if attempt is trial:
+                listing, found = _compare(run, view, read, trial)
+                if found or listing is None:
+                    break
+        else:
+            run.inserts[created[0].branch] = rule
+            return listing
+    return None
+
+
+def _take_list(run: Run, view: View, read: Event, collections: list[str], sightings: list[Sighting]) -> None:
+    """The copy takes what the list shows, and loses what it would have shown and does not."""
+    for sighting in sightings:
+        take_sighting(run.store, sighting)
+        run.doubts.show(sighting.key, read)
+        run.ledger.settle(read, [sighting.key])
+    listing, _ = _compare(run, replace(view, required=()), read, run.store)
+    shown = {sighting.key for sighting in sightings}
+    if listing and not any(read.line[2:]):
+        for entity in listing.entities:
+            if entity.key not in shown:
+                run.store.remove(entity)
+        for name in collections:
+            run.doubts.show_collection(view.type, name, read)
+    run.ledger.settle(read, [(view.type, name) for name in collections])

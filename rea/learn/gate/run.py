@@ -1,0 +1,74 @@
+"""One replay of the recording: the copy of the state, and all that is known about it so far."""
+
+from msgspec.structs import replace
+
+from rea.engine.state_document import learned
+from rea.engine.store import Store
+from rea.learn.gate.comparison import Comparison
+from rea.learn.gate.doubts import Doubts
+from rea.learn.gate.ledger import Branch, Change, Ledger, Subject, on_related_paths
+from rea.learn.state.history import History
+from rea.learn.timeline import Event
+from rea.model.model import Model
+from rea.model.plans import Difference
+from rea.model.views import View
+from rea.rules.inserts import Insert
+from rea.values.exact import JsonObject
+
+
+class Run:
+    def __init__(self, model: Model, history: History) -> None:
+        self.model, self.history = model, history
+        self.store = Store(learned(model))
+        self.doubts, self.ledger, self.comparison = Doubts(model), Ledger(), Comparison()
+        self.views = dict(model.view)
+        self.inserts: dict[Branch, Insert] = {}  # revised from the plan's
+        self.relied_on: set[Branch] = set()  # creates whose insert rule a list has confirmed
+        self.abandoned: set[Subject] = set()  # lists and documents that are not checked again
+        self.drifting: dict[str, set[str]] = {}  # by type: fields that changed for no recorded reason
+        self._busy_until: dict[Subject, int] = {}
+
+    def note_running(self, event: Event, *subjects: Subject) -> None:
+        for subject in subjects:
+            self._busy_until[subject] = max(event.end, self._busy_until.get(subject, 0))
+
+    def overlaps_a_write(self, read: Event, *subjects: Subject) -> bool:
+        return any(read.start < self._busy_until.get(subject, 0) for subject in subjects)
+
+    def relax(self, view: View, shown: JsonObject) -> None:
+        """The application left fields out of an entity, so no view of its type can require them."""
+        omitted = {name for name in view.required if name not in shown}
+        for name, other in self.views.items() if omitted else ():
+            if other.type == view.type:
+                self.views[name] = replace(
+                    other, required=tuple(n for n in other.required if n not in omitted)
+                )
+
+    def fail(
+        self, read: Event, subjects: list[Subject], pending: list[Change], found: list[Difference]
+    ) -> None:
+        """Attribute a mismatch: to the writes that it exercises, or else to those that may have had a hand."""
+        ledger = self.ledger
+        ledger.contradict((change for change in pending if change.learned_from is not read), read, found)
+        if pending:
+            return
+        since = ledger.last_check(subjects)
+        calls = ledger.calls_since(since)
+        suspects = on_related_paths(calls, read)
+        if self.model.cautious:
+            if self.doubts.latest > since:
+                return
+            # The core rules would replay a type that changed under another's write; these serve it.
+            suspects = suspects or self._linked(calls, subjects[0][0]) or _if_one_tool(calls)
+            if not suspects:
+                self.drifting.setdefault(read.request.tool.name, set()).update(d.pointer for d in found)
+        ledger.blame(suspects, read, found)
+
+    def _linked(self, calls: list[tuple[Branch, Event]], type: str) -> list[tuple[Branch, Event]]:
+        pairs = ({link.holder, link.target} for link in self.model.links)
+        near = {type}.union(*(pair for pair in pairs if type in pair))
+        return [call for call in calls if self.model.plan[call[0][0]].type in near]
+
+
+def _if_one_tool(calls: list[tuple[Branch, Event]]) -> list[tuple[Branch, Event]]:
+    return calls if len({branch for branch, _ in calls}) == 1 else []

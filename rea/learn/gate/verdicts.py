@@ -1,0 +1,85 @@
+"""Replays the recording on a copy of the initial state, and gives each plan its verdict."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn.gate.items import check_document, check_item
+from rea.learn.gate.lists import check_list
+from rea.learn.gate.run import Run
+from rea.learn.gate.writes import replay_write
+from rea.learn.plans.observations import Write
+from rea.learn.state.history import History
+from rea.learn.timeline import Timeline
+from rea.model.model import Model
+from rea.model.plans import WritePlan
+
+_CHECKS = {"item": check_item, "list": check_list, "document": check_document}
+
+
+def replay_recording(
+    model: Model, timeline: Timeline, history: History, writes: Sequence[Write], initial_reads: set[int]
+) -> Run:
+    run = Run(model, history)
+    observed: dict[int, list[Write]] = {}
+    for write in writes:
+        observed.setdefault(write.event.index, []).append(write)
+    for event in timeline.events:
+        if event.may_have_changed:
+            replay_write(run, event, observed.get(event.index, []))
+        elif not event.is_write:
+            view = run.views[event.request.tool.name]
+            if event.index in initial_reads:
+                keys = [sighting.key for sighting in history.of_read.get(event.index, ())]
+                lists = [key[:2] for key in keys] if view.shape == "list" else []
+                run.ledger.settle(event, {*keys, *lists}, leaving=run.ledger.pending(*keys, *set(lists)))
+            elif view.shape in _CHECKS:
+                _CHECKS[view.shape](run, view, event)
+    return run
+
+
+def judged(run: Run) -> Model:
+    """The model with its verdicts, its revised insert rules and its relaxed views."""
+    plans = []
+    for plan in run.model.writes:
+        creating = _judged(run, plan.creating) if plan.creating else None
+        plans.append(replace(_judged(run, plan), creating=creating))
+    return replace(run.model, writes=tuple(plans), views=tuple(run.views.values()))
+
+
+def _judged(run: Run, plan: WritePlan) -> WritePlan:
+    if plan.reason:
+        return plan
+    branch = plan.tool, plan.effect
+    verdict = run.ledger.verdict(branch)
+    plan = replace(
+        plan,
+        insert=run.inserts.get(branch, plan.insert),
+        checked_record_ordinals=tuple(sorted(set(verdict.confirmed_by))),
+    )
+    if verdict.fault:
+        return replace(plan, reason="unexplained-change", detail=verdict.fault)
+    if verdict.contradiction:
+        return replace(plan, reason="contradicted", contradiction=verdict.contradiction)
+    if verdict.side_effect:
+        return replace(plan, reason="side-effect", contradiction=verdict.side_effect)
+    if not verdict.confirmed_by:
+        return replace(plan, reason="unconfirmed")
+    if verdict.mismatch:
+        return replace(plan, reason="unexplained-change", detail=verdict.mismatch)
+    if lacking := _fields_no_entity_holds(run.model, plan):
+        return replace(plan, reason="incomplete-entities", detail=", ".join(lacking[:8]))
+    return plan
+
+
+def _fields_no_entity_holds(model: Model, plan: WritePlan) -> list[str]:
+    if plan.effect not in ("update", "delete") or plan.reply is None or plan.reply.kind != "entity":
+        return []
+    # What the write itself sets need not be there beforehand.
+    needed = [n for n in plan.reply.fields if n not in plan.reply.optional and not _is_always_set(plan, n)]
+    lacking = [[n for n in needed if n not in e.fields] for e in model.entities if e.type == plan.type]
+    return min(lacking, key=len, default=[] if model.cautious else needed)
+
+
+def _is_always_set(plan: WritePlan, name: str) -> bool:
+    return any(rule.field == name and not rule.when_sent and not rule.when_changed for rule in plan.rules)

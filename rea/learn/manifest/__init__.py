@@ -1,0 +1,1 @@
+"""From records to tools: the primary origin, path templates and names."""

@@ -1,0 +1,195 @@
+"""Path templates: which segments are parameters. Decided from the left, among paths alike so far."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+from rea.capture.records import Record
+from rea.learn import shapes
+from rea.learn.bodies import Bodies
+from rea.learn.manifest import segments
+from rea.values import paths, pointers, words
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+@dataclass
+class Route:
+    record: Record
+    body: Json
+    segments: list[str]
+    template: list[str] = field(default_factory=list)  # decided so far; a parameter is `{}` and its suffix
+
+    def rest(self) -> tuple[str, ...]:
+        return tuple(self.segments[len(self.template) + 1 :])
+
+
+@dataclass
+class Fork:
+    """Routes with one template so far, by the value of their next segment."""
+
+    previous: str
+    is_resource_root: bool
+    ending: list[Route]
+    branches: dict[str, list[Route]]
+    parameters: set[str] = field(default_factory=set)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        """The identities and names that this collection's own responses show."""
+        queries = (route for word in segments.QUERY_WORDS for route in self.branches.get(word, ()))
+        bodies = {id(route.body): route.body for route in (*self.ending, *queries)}
+        return {name for body in bodies.values() for name in _names_listed(body)}
+
+    def answers(self, value: str) -> Iterator[Route]:
+        return (route for route in self.branches[value] if not route.rest() and route.body is not ABSENT)
+
+    def shapes_read(self, value: str) -> set[frozenset[str]]:
+        reads = (r.body for r in self.answers(value) if r.record.method == "GET" and r.record.status < 300)
+        return {frozenset(body) if type(body) is dict else frozenset() for body in reads}
+
+    def calls(self, value: str) -> set[tuple[str, tuple[str, ...]]]:
+        return {(route.record.method, route.rest()) for route in self.branches[value]}
+
+
+def _names_listed(body: Json) -> Iterator[str]:
+    at = shapes.list_pointer(body)
+    if at is not None:
+        items = pointers.get(body, at)
+    elif type(body) is list:
+        yield from (item for item in body if type(item) is str)
+        return
+    else:
+        items = [found for _, found in shapes.places(body)]
+    for item in items:
+        yield from (str(v) for name, v in item.items() if shapes.is_key(v) and shapes.is_identity_like(name))
+
+
+def _observed_identity(fork: Fork) -> Iterator[str]:
+    for value in fork.branches:
+        if (value in fork.listed and (fork.ending or value not in segments.ROUTE_WORDS)) or (
+            not fork.is_resource_root and value not in segments.ROUTE_WORDS and _shows_itself(fork, value)
+        ):
+            yield value
+
+
+def _shows_itself(fork: Fork, value: str) -> bool:
+    found = (
+        shapes.repeats([value], route.body) for route in fork.answers(value) if route.record.status < 300
+    )
+    return any(shapes.is_identity_like(name) for places in found for _, name in places)
+
+
+def _after_uid_literal(fork: Fork) -> Iterator[str]:
+    yield from fork.branches if fork.previous == "uid" else ()
+
+
+def _opaque_token(fork: Fork) -> Iterator[str]:
+    return filter(segments.is_opaque, fork.branches)
+
+
+def _sibling_variance(fork: Fork) -> Iterator[str]:
+    alike: dict[object, set[str]] = {}
+    follows_a_plural = words.singular(fork.previous) != fork.previous and not fork.is_resource_root
+    for value in fork.branches:
+        if segments.is_identifier_like(value) and not fork.is_resource_root:
+            for call in fork.calls(value):
+                alike.setdefault(call, set()).add(value)
+        elif follows_a_plural and value not in segments.ROUTE_WORDS and words.singular(value) == value:
+            # Plain words are names only when they answer with objects of one shape.
+            for shape in filter(None, fork.shapes_read(value)):
+                if shapes.list_pointer(next(fork.answers(value)).body) is None:
+                    alike.setdefault(shape, set()).add(value)
+    return (value for values in alike.values() if len(values) > 1 for value in values)
+
+
+def _prefix_variance(fork: Fork) -> Iterator[str]:
+    others = [value for value in fork.branches if value not in fork.parameters | segments.ROUTE_WORDS]
+    if not others or not fork.parameters:
+        return
+    forms = {segments.form(value) for value in fork.parameters}
+    known_shapes = {shape for value in fork.parameters for shape in fork.shapes_read(value)}
+    known_calls = {call for value in fork.parameters for call in fork.calls(value)}
+    for value in others:
+        form, own_shapes = segments.form(value), fork.shapes_read(value)
+        looks_alike = form in forms or (form != "word" and forms != {"integer"})
+        never_found = all(route.record.status in (400, 404, 410) for route in fork.branches[value])
+        answers_alike = all(any(shape & known for known in known_shapes) for shape in own_shapes)
+        is_action = fork.calls(value) == {("POST", ())} and ("POST", ()) not in known_calls
+        if (never_found and forms != {"integer"} and fork.calls(value) <= known_calls) or (
+            looks_alike and (form != "word" or ((answers_alike or not known_shapes) and not is_action))
+        ):
+            yield value
+
+
+Rule: TypeAlias = Callable[[Fork], Iterator[str]]
+RULES: dict[str, Rule] = {
+    "observed-identity": _observed_identity,
+    "after-uid-literal": _after_uid_literal,
+    "opaque-token": _opaque_token,
+    "sibling-variance": _sibling_variance,
+    "prefix-variance": _prefix_variance,
+}
+
+
+def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[str]) -> list[str]:
+    """Each record's path template."""
+    routes = [Route(record, bodies.json(record.response), paths.split(record.path)) for record in records]
+    rules = [RULES[name] for name in rule_names]
+    groups = [routes] if routes else []
+    while groups:
+        groups += _advance(groups.pop(), rules)
+    named: dict[tuple[str, ...], str] = {}
+    for route in routes:
+        if tuple(route.template) not in named:
+            named[tuple(route.template)] = name_parameters(route.template, last_is_id=True)
+    return [named[tuple(route.template)] for route in routes]
+
+
+def _advance(routes: list[Route], rules: Sequence[Rule]) -> list[list[Route]]:
+    """Decide the next segment of routes that are alike so far, and group them anew."""
+    so_far = [paths.stem(segment) for segment in routes[0].template]
+    depth = len(so_far)
+    fork = Fork(so_far[-1] if so_far else "", depth <= segments.base_length(so_far), [], {})
+    for route in routes:
+        if len(route.segments) == depth:
+            fork.ending.append(route)
+        else:
+            fork.branches.setdefault(paths.decode(paths.stem(route.segments[depth])), []).append(route)
+    fork.branches.pop("", None)
+    fork.parameters = {value for value in fork.branches if segments.is_plain_parameter(value, fork.previous)}
+    for rule in rules:
+        fork.parameters |= set(rule(fork))
+    groups: dict[str, list[Route]] = {}
+    for route in routes:
+        if len(route.segments) > depth:
+            segment = route.segments[depth]
+            stem = paths.stem(segment)
+            if stem != segment and _observed_identity in rules and paths.decode(segment) in fork.listed:
+                segment = "{}"  # The suffix is part of a name, as a file's is.
+            elif paths.decode(stem) in fork.parameters:
+                segment = "{}" + segment[len(stem) :]
+            else:
+                segment = segment.replace("{", "%7B").replace("}", "%7D")
+            route.template.append(segment)
+            groups.setdefault(paths.stem(segment), []).append(route)
+    return list(groups.values())
+
+
+def name_parameters(outline: Sequence[str], *, last_is_id: bool) -> str:
+    named: list[str] = []
+    taken = {"body"}
+    noun = "path"
+    for index, segment in enumerate(outline):
+        if segment.startswith("{}"):
+            base = "id" if last_is_id and index == len(outline) - 1 else f"{noun}_id"
+            name = next(
+                n for n in (base, *(f"{base}_{k}" for k in range(2, len(outline) + 2))) if n not in taken
+            )
+            taken.add(name)
+            segment = f"{{{name}}}{segment[2:]}"
+        elif found := words.words(paths.decode(segment)):
+            noun = "_".join([*found[:-1], words.singular(found[-1])])[:40]
+        named.append(segment)
+    return paths.join(named)

@@ -1,0 +1,1 @@
+"""From recorded writes to plans, by the core rules."""

@@ -1,0 +1,60 @@
+"""How an entity write answers: with the entity, its id, nothing, or as recorded."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn.plans.observations import Write
+from rea.learn.plans.scopes import NoPlan
+from rea.learn.state.merging import clock_formats
+from rea.learn.timeline import Event
+from rea.model.model import Model
+from rea.model.plans import WritePlan
+from rea.model.views import Reply
+from rea.rules.expression import Expression
+from rea.rules.inputs import Own
+from rea.rules.templates import around, token_spans
+from rea.rules.transforms import Transform
+from rea.values import paths, pointers
+
+
+def reply_of(model: Model, aim: WritePlan, write: Write) -> Reply:
+    response = write.event.response
+    if response is None:
+        raise NoPlan("body-unusable", "its response was not kept")
+    id = Own(pointers.join([model.type[aim.type].id_field]))
+    headers = _headers_with_id(response.headers, id, write)
+    if write.answered is not None and write.answered_at is not None:
+        frame = replace(response, body=pointers.put(write.event.json, write.answered_at, None))
+        formats = clock_formats([(write.answered, write.before.fields)]) if write.before else {}
+        return Reply(frame, "entity", write.answered_at, tuple(write.answered), (), formats, headers=headers)
+    if write.id_at is not None:
+        named = pointers.get(write.event.json, write.id_at)
+        stored = (write.after or {}).get(model.type[aim.type].id_field, named)
+        value = (
+            id if type(named) is type(stored) else Transform(id, "text" if type(named) is str else "number")
+        )
+        return Reply(response, "identity", write.id_at, values={write.id_at: value}, headers=headers)
+    return Reply(response, "recorded" if response.content_type else "empty", headers=headers)
+
+
+def _headers_with_id(headers: dict[str, str], id: Own, write: Write) -> dict[str, Expression]:
+    found: dict[str, Expression] = {}
+    for name, text in headers.items() if write.key else ():
+        assert write.key
+        is_text = type(pointers.get(write.after or {}, id.pointer)) is str
+        spans = token_spans(text, paths.encode(write.key[2]))
+        if spans and "location" in name:
+            found[name] = around(text, [(spans[-1], Transform(id, "percent-encode") if is_text else id)])
+    return found
+
+
+def with_query(plan: WritePlan, calls: Sequence[Event]) -> WritePlan:
+    """A write's query is served only as it was recorded, unless it names the target."""
+    values: dict[str, list[str]] = {}
+    for event in calls:
+        for name, value in event.request.query:
+            values.setdefault(name, []).append(value)
+    query = {name: tuple(dict.fromkeys(seen)) for name, seen in values.items()}
+    required = tuple(name for name in query if all(name in dict(event.request.query) for event in calls))
+    return replace(plan, query=query | plan.query, required_query=required)

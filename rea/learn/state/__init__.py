@@ -1,0 +1,1 @@
+"""From reads to the initial state, and to the views that render it."""

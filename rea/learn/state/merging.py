@@ -1,0 +1,74 @@
+"""One entity for each collection and identity, from all its initial sightings."""
+
+from collections.abc import Sequence
+
+from rea.engine.draft import Key
+from rea.learn.state.history import Sighting
+from rea.learn.timeline import Event
+from rea.model.state import Entity
+from rea.values import clocks, exact
+from rea.values.clocks import ClockFormat
+from rea.values.exact import JsonObject
+
+
+def latest_of_each_line(reads: Sequence[Event]) -> list[Event]:
+    """In the order in which the lines were first requested."""
+    return list({read.line: read for read in reads}.values())
+
+
+def merge(sightings: Sequence[Sighting], volatile: set[str]) -> list[Entity]:
+    by_key: dict[Key, list[Sighting]] = {key: [] for key in _listed_order(sightings)}
+    for sighting in sightings:
+        by_key[sighting.key].append(sighting)
+    return [_merged(key, seen, volatile) for key, seen in by_key.items() if seen[-1].fields is not None]
+
+
+def _listed_order(sightings: Sequence[Sighting]) -> list[Key]:
+    """The fullest list sets the order; a plain call's, where two are as full."""
+    listed: dict[Event, list[Key]] = {}
+    for sighting in sightings:
+        if sighting.source.shape == "list":
+            listed.setdefault(sighting.read, []).append(sighting.key)
+
+    def preference(read: Event) -> tuple[bool, int, bool, int]:
+        reorders = any("sort" in name.lower() or "order" in name.lower() for name, _ in read.request.query)
+        return reorders, -len(listed[read]), any(read.line[2:]), -read.index
+
+    ordered = (key for read in sorted(listed, key=preference) for key in listed[read])
+    return list(dict.fromkeys([*ordered, *(sighting.key for sighting in sightings)]))
+
+
+def _merged(key: Key, sightings: list[Sighting], volatile: set[str]) -> Entity:
+    shown: dict[str, JsonObject] = {}
+    fields: JsonObject = {}
+    for sighting in sorted(sightings, key=lambda s: s.source.shape == "item"):
+        shown[sighting.tool] = shown.get(sighting.tool, {}) | (sighting.fields or {})
+        fields |= sighting.fields or {}
+    for sighting in sightings:
+        fields |= {name: value for name, value in (sighting.fields or {}).items() if name in volatile}
+    view_fields = {
+        tool: own
+        for tool, values in shown.items()
+        if (own := {n: v for n, v in values.items() if n not in volatile and not exact.same(v, fields[n])})
+    }
+    ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields is not None}))
+    return Entity(*key, fields, view_fields, ordinals)
+
+
+def clock_formats(shown: Sequence[tuple[JsonObject, JsonObject]]) -> dict[str, ClockFormat]:
+    """From pairs of what a view showed and what is stored: the clocks that it always spells otherwise."""
+    spellings: dict[str, set[ClockFormat]] = {}
+    respelled: set[str] = set()
+    as_stored: set[str] = set()
+    for seen, stored in shown:
+        for name, value in seen.items():
+            if exact.same(value, stored.get(name)):
+                if value is not None:
+                    as_stored.add(name)
+            elif reading := clocks.read(value):
+                spellings.setdefault(name, set()).add(reading.format)
+                if clocks.same_instant(value, stored.get(name)):
+                    respelled.add(name)
+    return {
+        name: spellings[name].pop() for name in sorted(respelled - as_stored) if len(spellings[name]) == 1
+    }

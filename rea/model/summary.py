@@ -1,0 +1,161 @@
+"""A model as a person reads it: per resource, what is served, what is withheld, why, and what to do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.model.model import Model
+from rea.model.plans import Contradiction, FieldRule, Objection, WritePlan
+from rea.model.reasons import READ_REASONS, WRITE_REASONS
+from rea.model.state import Link
+from rea.model.tools import Tool
+from rea.model.views import View
+from rea.rules.expression import Constant, quoted
+from rea.values import paths
+
+
+class ToolSummary(Struct, frozen=True):
+    name: str
+    method: str
+    path_template: str
+    is_write: bool
+    kind: str  # a read's shape, or a write's effects
+    answered_from: Literal["state", "recording", "withheld"]
+    reason: str | None = None
+    cause: str = ""
+    hint: str = ""  # what to record next
+    rules: tuple[str, ...] = ()
+    confirmed_by: tuple[int, ...] = ()
+    contradiction: Contradiction | None = None
+
+
+class ResourceSummary(Struct, frozen=True):
+    name: str  # a type's collection template, or the path of tools that have no type
+    id_field: str | None
+    entities: int
+    tools: tuple[ToolSummary, ...]
+    links: tuple[str, ...] = ()
+
+
+class Summary(Struct, frozen=True):
+    origin: str
+    rules: str
+    entities: int
+    documents: int
+    reads: int
+    reads_from_state: int
+    writes: int
+    writes_served: int
+    resources: tuple[ResourceSummary, ...]
+    warnings: tuple[str, ...]
+
+
+def summarize(model: Model) -> Summary:
+    grouped: dict[str, list[ToolSummary]] = {name: [] for name in model.type}
+    for tool in model.tools:
+        found = (
+            _write(tool, model.plan[tool.name]) if tool.changes_state else _read(tool, model.view[tool.name])
+        )
+        grouped.setdefault(_resource_of(model, tool), []).append(found)
+    resources = tuple(
+        ResourceSummary(
+            name=name,
+            id_field=model.type[name].id_field if name in model.type else None,
+            entities=sum(entity.type == name for entity in model.entities),
+            tools=tuple(sorted(tools, key=lambda tool: tool.is_write)),
+            links=tuple(_link(link) for link in model.links if link.holder == name),
+        )
+        for name, tools in grouped.items()
+    )
+    return Summary(
+        origin=model.origin,
+        rules=model.rules,
+        entities=len(model.entities),
+        documents=len(model.documents),
+        reads=len(model.views),
+        reads_from_state=sum(view.shape != "recorded" for view in model.views),
+        writes=len(model.writes),
+        writes_served=sum(plan.served for plan in model.writes),
+        resources=resources,
+        warnings=model.warnings,
+    )
+
+
+def _resource_of(model: Model, tool: Tool) -> str:
+    if type := (model.plan[tool.name] if tool.changes_state else model.view[tool.name]).type:
+        return type
+    outline = paths.outline(tool.path_template)
+    above = [name for name in model.type if outline[: len(paths.outline(name))] == paths.outline(name)]
+    own = (
+        paths.parent(tool.path_template)
+        if paths.ends_in_parameter(tool.path_template)
+        else tool.path_template
+    )
+    return max(above, key=len, default=paths.join(paths.stems(own)))
+
+
+def _read(tool: Tool, view: View) -> ToolSummary:
+    head = tool.name, tool.method, tool.path_template, False, view.shape
+    if view.shape == "recorded":
+        return ToolSummary(*head, "recording", view.reason, *READ_REASONS[view.reason or "not-entity"])
+    rules = list(view.query.describe()) if view.query else []
+    if view.shape == "list" and not view.query:
+        rules.append(
+            "lists the whole collection" if view.membership == "all" else "lists its recorded members"
+        )
+    rules += [f"{name}, where it was never seen, is {value.in_words()}" for name, value in view.fills.items()]
+    rules += [f"reading sets {name}: {value.in_words()}" for name, value in view.read_sets.items()]
+    return ToolSummary(*head, "state", rules=tuple(rules))
+
+
+def _write(tool: Tool, plan: WritePlan) -> ToolSummary:
+    served = [branch for branch in plan.branches if branch.reason is None]
+    kind = " or ".join(branch.effect for branch in served or plan.branches)
+    head = tool.name, tool.method, tool.path_template, True, kind
+    if served:
+        rules = [line for branch in served for line in _rules(branch, len(served) > 1)]
+        rules += [f"as {b.effect} it is withheld: {b.reason}" for b in plan.branches if b.reason]
+        confirmed = sorted({ordinal for branch in served for ordinal in branch.checked_record_ordinals})
+        return ToolSummary(*head, "state", rules=tuple(rules), confirmed_by=tuple(confirmed))
+    cause, hint = WRITE_REASONS[plan.reason or "unconfirmed"]
+    cause += f" ({plan.detail})" if plan.detail else ""
+    return ToolSummary(*head, "withheld", plan.reason, cause, hint, contradiction=plan.contradiction)
+
+
+def _rules(plan: WritePlan, labelled: bool) -> list[str]:
+    fixed = [rule for rule in plan.rules if isinstance(rule.value, Constant) and plan.effect == "create"]
+    lines = [_rule(rule) for rule in plan.rules if rule not in fixed]
+    if fixed:
+        lines.append(f"always as recorded: {', '.join(rule.field for rule in fixed)}")
+    if plan.insert and plan.insert.rule != "last":
+        lines.append(f"a new entity is listed {plan.insert.in_words()}")
+    lines += [_objection(objection) for objection in plan.objections]
+    return [f"{plan.effect}: {line}" for line in lines] if labelled else lines
+
+
+def _rule(rule: FieldRule) -> str:
+    text = f"{rule.field}{f' as {rule.view} shows it' if rule.view else ''}: {rule.value.in_words()}"
+    if rule.when_changed:
+        text += f", when {' or '.join(rule.when_changed)} changes"
+    return text + (f"; otherwise {rule.otherwise.in_words()}" if rule.otherwise else "")
+
+
+def _objection(objection: Objection) -> str:
+    how = f"answers {objection.reply.response.status}" if objection.reply else "is refused"
+    return f"a {objection.kind} {objection.member} {how}"
+
+
+def _link(link: Link) -> str:
+    parts = [f"{link.field or 'its path'} names {link.target} by {link.key}"]
+    if link.copied:
+        parts.append("its copy follows the original")
+    if link.inverse:
+        parts.append(f"{link.inverse} lists it in turn")
+    for counter in link.counters:
+        where = f" where {counter.where[1:]} is {quoted(counter.equals)}" if counter.where else ""
+        parts.append(f"{counter.field} {f'sums {counter.sums}' if counter.sums else 'counts them'}{where}")
+    if link.touches:
+        parts.append(f"a write sets its {', '.join(link.touches)}")
+    if link.cascades:
+        parts.append("they are deleted with it")
+    return "; ".join(parts)
