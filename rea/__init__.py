@@ -9,7 +9,17 @@ from typing import TYPE_CHECKING
 
 from rea.errors import BadInput, OverLimit, ReaError, Refusal
 
-__all__ = ["Answer", "BadInput", "Environment", "OverLimit", "ReaError", "Refusal", "ToolSpec", "load"]
+__all__ = [
+    "Answer",
+    "BadInput",
+    "Environment",
+    "OverLimit",
+    "ReaError",
+    "Refusal",
+    "ToolSpec",
+    "load",
+    "render_report",
+]
 __version__ = "0.1.0"
 
 _HOMES = {
@@ -17,9 +27,11 @@ _HOMES = {
     "Environment": "rea.engine.environment",
     "ToolSpec": "rea.engine.answers",
     "load": "rea.loading",
+    "render_report": "rea.cli.html.report",
 }
 
 if TYPE_CHECKING:
+    from rea.cli.html.report import render_report
     from rea.engine.answers import Answer, ToolSpec
     from rea.engine.environment import Environment
     from rea.loading import load

@@ -33,3 +33,8 @@ def export(
         f"Wrote {dir}: {count(exported.tool_count, 'tool')} ({count(len(exported.write_tools), 'write')}), "
         f"a smoke task and {count(len(exported.tasks), 'graded task')}."
     )
+    if exported.redactions:
+        terminal.say("Secrets were replaced by placeholders in:")
+        for place in exported.redactions:
+            terminal.say(f"  {place}")
+    terminal.say("The bundle holds the recorded data, which may be private. Look before you share it.")

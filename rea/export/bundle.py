@@ -46,7 +46,7 @@ class Exported(Struct, frozen=True):
     write_tools: list[str]
     smoke_tool: str
     tasks: list[str]
-    redactions: list[object]
+    redactions: list[str]
 
 
 def export_bundle(model: Model, destination: Destination) -> Exported:

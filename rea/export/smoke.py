@@ -1,7 +1,9 @@
 """The smoke task's check: one read that the twin answers."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -10,6 +12,8 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput, Refusal
 from rea.values import exact
 from rea.values.exact import JsonObject
+
+_CALLS_TRIED = 3
 
 
 class Read(Struct, frozen=True):
@@ -36,15 +40,16 @@ def choose_read(environment: Environment) -> Read:
 
 
 def _reads(environment: Environment) -> Iterator[Read]:
+    """Each read tool's first recorded calls, made again."""
+    model = environment.model
     for tool in filter(is_read, environment.tools):
-        schema = tool.input_schema
-        arguments = {
-            name: schema["properties"][name].get("examples", [None])[0] for name in schema.get("required", ())
-        }
-        try:
-            yield Read(tool.name, arguments, environment.call(tool.name, arguments))
-        except Refusal:
-            continue
+        for recording in model.recordings.get(tool.name, ())[:_CALLS_TRIED]:
+            arguments: JsonObject = dict(recording.query)
+            arguments |= zip(model.tool[tool.name].params, map(unquote, recording.spelled), strict=True)
+            if recording.body is not None:
+                arguments["body"] = recording.body
+            with suppress(Refusal):
+                yield Read(tool.name, arguments, environment.call(tool.name, arguments))
 
 
 def verifier_source(environment: Environment, read: Read) -> str:

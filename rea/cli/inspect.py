@@ -1,0 +1,117 @@
+"""`rea inspect`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from rich.padding import Padding
+from rich.text import Text
+
+import rea
+from rea.cli import terminal
+from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
+from rea.cli.terminal import count, text
+from rea.model.summary import ResourceSummary, Summary, ToolSummary, summarize
+
+_JSON_VERSION = 1
+_DIFFERENCES_SHOWN = 3
+_VALUE_WIDTH = 48
+_STYLES = {"state": "green", "recording": "yellow", "withheld": "red"}
+_NOTE_INDENT = 13
+
+_Line = tuple[int, Text]  # its indent and its text
+
+
+def inspect(
+    source: Source,
+    /,
+    *,
+    json: bool = False,
+    html: Path | None = None,
+    explain: bool = False,
+    learning: Learning = DEFAULT_LEARNING,
+) -> None:
+    """Show what is served, what is withheld, why, and what to record next.
+
+    Args:
+        json: Print everything as JSON.
+        html: Also write a self-contained report to this file.
+        explain: Show the rules that were learned for each tool.
+    """
+    if html and html.exists() and source.exists() and html.samefile(source):
+        raise rea.BadInput(f"--html would overwrite {source}; name another file")
+    twin = open_source(source, learning)
+    if twin.mode == "unavailable":
+        terminal.warn("the state is too large to serve, so every tool would answer from the recording")
+    if html:
+        report = rea.render_report([{"name": source.name, "twin": twin}], title=source.name)
+        html.write_text(report, encoding="utf-8", errors="backslashreplace")
+        terminal.progress(f"Wrote {html}")
+    summary = summarize(twin.model)
+    if json:
+        terminal.print_json({"version": _JSON_VERSION, "mode": twin.mode, **msgspec.to_builtins(summary)})
+        return
+    console = terminal.console()
+    for indent, line in _lines(summary, explain):
+        console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
+
+
+def headline(summary: Summary) -> str:
+    return (
+        f"{count(summary.entities, 'entity', 'entities')}; "
+        f"{summary.reads_from_state} of {count(summary.reads, 'read')} answered from the state; "
+        f"{summary.writes_served} of {count(summary.writes, 'write')} served"
+    )
+
+
+def _lines(summary: Summary, explain: bool) -> Iterator[_Line]:
+    yield 0, text(summary.origin, "bold")
+    yield 0, text(headline(summary))
+    for resource in summary.resources:
+        yield 0, Text()
+        yield 0, _heading(resource)
+        if explain:
+            yield from ((2, text(link, "dim")) for link in resource.links)
+        for tool in resource.tools:
+            yield 2, _row(tool)
+            yield from ((_NOTE_INDENT, note) for note in _notes(tool, explain))
+    if not summary.writes:
+        yield 0, Text()
+        yield 0, text("No write was recorded. Create, change and delete something, and read it after each.")
+
+
+def _heading(resource: ResourceSummary) -> Text:
+    heading = Text.assemble(text(resource.name, "bold"))
+    if resource.id_field is not None:
+        heading.append(text(f"  {count(resource.entities, 'entity', 'entities')} by {resource.id_field}"))
+    return heading
+
+
+def _row(tool: ToolSummary) -> Text:
+    verdict = "served" if tool.is_write and tool.answered_from == "state" else tool.answered_from
+    return Text.assemble(
+        text(f"{verdict:<11}", _STYLES[tool.answered_from]),
+        text(tool.name),
+        text(f"  {tool.method} {tool.path_template}", "dim"),
+    )
+
+
+def _notes(tool: ToolSummary, explain: bool) -> Iterator[Text]:
+    if tool.answered_from == "state":
+        if explain:
+            yield from (text(rule, "dim") for rule in tool.rules)
+            if tool.confirmed_by:
+                yield text(f"confirmed by records {', '.join(map(str, tool.confirmed_by))}", "dim")
+        return
+    yield text(f"{tool.reason}: {tool.cause}")
+    if found := tool.contradiction:
+        yield text(f"record {found.record_ordinal}, {found.request}:")
+        for each in found.differences[: None if explain else _DIFFERENCES_SHOWN]:
+            recorded, served = (each.recorded, each.served) if explain else _brief(each.recorded, each.served)
+            yield text(f"  {each.pointer or '/'} was {recorded}; the twin would say {served}")
+    if tool.is_write or explain:
+        yield text(f"next: {tool.hint}", "cyan")
+
+
+def _brief(*values: str) -> list[str]:
+    return [value if len(value) <= _VALUE_WIDTH else value[: _VALUE_WIDTH - 1] + "…" for value in values]
