@@ -4,6 +4,7 @@ import base64
 import re
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import unquote_plus, urlencode
 
 import brotli  # type: ignore[import-untyped]
@@ -157,10 +158,8 @@ def _decoded(data: bytes, content_type: str, coding: str) -> str:
     if data.startswith(b"\x1f\x8b"):
         coding = "gzip"
     if coding:
-        try:
+        with suppress(ValueError, zlib.error, brotli.error):
             data = decompress(data, coding)
-        except (ValueError, zlib.error, brotli.error):
-            pass
     if len(data) > MAX_BODY_BYTES:
         raise _Unknown(TOO_LARGE)
     try:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -55,6 +55,14 @@ def read_entries(entries: Iterable[har.Entry | None], attachment: Attachments) -
     records = [exchange.record for exchange in exchanges]
     _require_answers(records, skipped)
     return Reading(tuple(exchanges), _warnings(records, skipped))
+
+
+def read_entry(ordinal: int, entry: har.Entry) -> Exchange | None:
+    """One entry on its own, or None when it says nothing of an API."""
+    try:
+        return _exchange(ordinal, entry, {}, lambda name: None)
+    except _Skip:
+        return None
 
 
 def _exchange(
@@ -171,12 +179,18 @@ def _response_body(
     return contents.read_body(content, headers, attachment, expected=expected)
 
 
+def in_time_order(exchanges: Sequence[Exchange]) -> Sequence[Exchange]:
+    """By start time, or as given when any start time is missing."""
+    if any(exchange.record.started_ns is None for exchange in exchanges):
+        return exchanges
+    return sorted(exchanges, key=lambda exchange: exchange.record.started_ns or 0)
+
+
 def _with_cached_bodies(exchanges: list[Exchange]) -> list[Exchange]:
     """A 304 stands for a 200 with the body that the client already had."""
-    timed = all(exchange.record.started_ns is not None for exchange in exchanges)
     cache: dict[tuple[str, str], Record] = {}
     resolved = []
-    for exchange in sorted(exchanges, key=lambda e: e.record.started_ns or 0) if timed else exchanges:
+    for exchange in in_time_order(exchanges):
         record, line = exchange.record, (exchange.record.origin, exchange.target)
         if record.method == "GET" and record.status == 304:
             record = _revalidated(record, cache.get(line))

@@ -113,7 +113,7 @@ def _entry(raw: Raw) -> Entry | None:
 
 def text_of(content: Content) -> str | None:
     """The content's text, with any byte or escape that is not Unicode left as a lone surrogate."""
-    if memoryview(content.text)[:1] != b'"':
+    if memoryview(content.text)[0] != ord('"'):
         return None
     try:
         return msgspec.json.decode(content.text, type=str)

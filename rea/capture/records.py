@@ -44,3 +44,4 @@ class Capture(Struct, frozen=True, omit_defaults=True):
     records: tuple[Record, ...]
     warnings: tuple[str, ...] = ()
     redactions: tuple[str, ...] = ()  # the places where secrets were replaced, never their values
+    credential_parameters: tuple[str, ...] = ()  # query names taken out of the records

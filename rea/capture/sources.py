@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rea.capture import har
-from rea.capture.evidence import HAR, capture_evidence, decode_evidence
+from rea.capture.evidence import HAR, admit, capture_evidence, decode_evidence
 from rea.capture.exchanges import read_entries
 from rea.capture.packing import read_file, unpack
 from rea.capture.records import Capture, Exchange
+from rea.capture.secrets.redaction import redact
+from rea.capture.secrets.sensitive import without_sensitive_fields
+from rea.errors import BadInput
 from rea.values.evidence import Evidence
 
 
@@ -33,11 +36,38 @@ def read_exchanges(path: Path) -> tuple[Exchange, ...]:
 
 
 def _evidence(data: bytes, folder: Path | None, secrets: Sequence[str], sensitive: Sequence[str]) -> Evidence:
+    if isinstance(secrets, str) or isinstance(sensitive, str):
+        raise BadInput("secrets and sensitive values are lists of strings, not one string")
     unpacked = unpack(data, folder)
     document = har.read_document(unpacked.text)
-    if document.evidence_id is not None:
-        return decode_evidence(unpacked.text)
-    reading = read_entries(har.entries(document), unpacked.attachment)
-    capture = Capture(HAR, tuple(exchange.record for exchange in reading.exchanges), reading.warnings)
-    parameters = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
-    return capture_evidence(capture, hashlib.sha256(data).hexdigest(), parameters)
+    if document.evidence_id is None:
+        reading = read_entries(har.entries(document), unpacked.attachment)
+        capture = redacted_capture(Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive)
+        parameters = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
+        return capture_evidence(capture, hashlib.sha256(data).hexdigest(), parameters)
+    saved = decode_evidence(unpacked.text)
+    return _with_more_secrets(saved, secrets, sensitive) if secrets or sensitive else saved
+
+
+def _with_more_secrets(saved: Evidence, secrets: Sequence[str], sensitive: Sequence[str]) -> Evidence:
+    capture = admit(saved)
+    exchanges = [Exchange(record, record.path) for record in capture.records]
+    parameters = {**saved.parameters, "secrets": len(secrets), "sensitive_values": len(sensitive)}
+    capture = redacted_capture(capture, exchanges, secrets, sensitive)
+    return capture_evidence(capture, saved.subject["digest"], parameters)
+
+
+def redacted_capture(
+    base: Capture, exchanges: Sequence[Exchange], secrets: Sequence[str], sensitive: Sequence[str] = ()
+) -> Capture:
+    """`base` with the exchanges as its records, and with no secret left anywhere."""
+    if sensitive:
+        exchanges = [without_sensitive_fields(exchange, sensitive) for exchange in exchanges]
+    redacted = redact(exchanges, [*secrets, *sensitive])
+    return Capture(
+        base.format,
+        redacted.records,
+        tuple(map(redacted.scrub, base.warnings)),
+        tuple(sorted({*map(redacted.scrub, base.redactions), *redacted.places})),
+        tuple(sorted({*base.credential_parameters, *redacted.parameters})),
+    )

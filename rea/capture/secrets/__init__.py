@@ -1,0 +1,1 @@
+"""Finding credentials in a recording, and putting placeholders in their place."""

@@ -1,0 +1,95 @@
+"""Every piece of text that a record retains, offered to an editor with its name and its place."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+from urllib.parse import parse_qsl, urlencode
+
+from msgspec.structs import replace
+
+from rea.capture.contents import FORM, media_type
+from rea.capture.records import Body, Pairs, Record
+from rea.capture.secrets import json_text, names
+from rea.values import pointers
+
+_HOLDERS = ("value", "raw", "plain", "plaintext", "data", "hash")  # as in {"password": {"value": ...}}
+_PAGING = ("next", "prev", "previous", "paging", "pagination", "cursor", "page", "link")
+
+
+class Field(NamedTuple):
+    text: str
+    part: str  # such as "query" or "response body"
+    name: str = ""
+    role: json_text.Role = "string"
+    steps: Sequence[str] = ()  # within the part; valid only while the editor runs
+
+    @property
+    def place(self) -> str:
+        within = pointers.join(self.steps[1:16]) if self.part.endswith("body") else "".join(self.steps)
+        return f"{self.part} {within}".strip()
+
+    @property
+    def is_paging(self) -> bool:
+        """Whether this is where a reply says how to get another page."""
+        near = " ".join(self.steps[-2:]).lower()
+        return self.part.startswith("response") and any(word in near for word in _PAGING)
+
+
+class Editor(Protocol):
+    def edit(self, field: Field) -> str: ...
+
+    def may_edit(self, text: str) -> bool:
+        """False when nothing in the text can matter, which spares walking most bodies."""
+
+
+def rewrite(record: Record, editor: Editor) -> Record:
+    """The request comes first, so that an editor knows what the client sent when it reads the reply."""
+    edit = editor.edit
+    return replace(
+        record,
+        origin=edit(Field(record.origin, "host", role="name")),
+        path=edit(Field(record.path, "path")),
+        query=_pairs(record.query, "query", edit),
+        request=_body(record.request, "request body", editor),
+        response=_body(record.response, "response body", editor),
+        headers=_pairs(record.headers, "response header", edit),
+    )
+
+
+def _pairs(pairs: Pairs, part: str, edit: Callable[[Field], str]) -> Pairs:
+    edited = []
+    for name, value in pairs:
+        shown = edit(Field(name, part, role="name"))
+        steps = ("", shown) if part.endswith("body") else (shown,)
+        edited.append((shown, edit(Field(value, part, name, steps=steps))))
+    return tuple(edited)
+
+
+def _body(body: Body, part: str, editor: Editor) -> Body:
+    text = body.text
+    if text and text.lstrip().startswith(("{", "[", '"')):  # clients also send JSON under other types
+        if editor.may_edit(json_text.unescaped(text)):
+            text = _json(text, part, editor)
+    elif text and media_type(body.content_type) == FORM:
+        fields = tuple(parse_qsl(text, keep_blank_values=True))
+        if (edited := _pairs(fields, part, editor.edit)) != fields:
+            text = urlencode(edited)
+    elif text:
+        text = editor.edit(Field(text, part))
+    because = body.unknown_because and editor.edit(Field(body.unknown_because, "comment"))
+    return Body(editor.edit(Field(body.content_type, "content type", role="name")), text, because)
+
+
+def _json(text: str, part: str, editor: Editor) -> str:
+    def edit(value: str, role: json_text.Role, steps: list[str], label: str) -> str:
+        return editor.edit(Field(value, part, "" if role == "name" else _name(steps, label), role, steps))
+
+    return json_text.rewrite(text, edit)
+
+
+def _name(steps: list[str], label: str) -> str:
+    """The name that says what a value is: its member's, or that of what holds it."""
+    *_, parent, name = ["", "", *(step for step in steps[-4:] if step != "*")]
+    if name.lower() in _HOLDERS:
+        return label if names.kind_of(label) else parent
+    in_store = parent.lower() in ("secrets", "credentials") and steps[-2] == parent
+    return parent if in_store and not names.kind_of(name) and not name.lower().endswith("id") else name

@@ -1,0 +1,54 @@
+"""Editing the strings and integers of a JSON text in place.
+
+Parsing and writing it again would respell numbers, and would fail on the broken JSON that recordings hold.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Literal
+
+Role = Literal["name", "string", "integer"]
+# Takes a text, its role, the member names that lead to it (`*` for a list), and its object's own name.
+Edit = Callable[[str, Role, list[str], str], str]
+
+_TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*+:)?|([{\[])|([}\]])|-?[0-9][0-9.eE+-]*+', re.DOTALL)
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text) if "\\" in text else text
+
+
+def short_strings(text: str) -> set[str]:
+    """Every string that could be a name, found without walking the text."""
+    return {piece for piece in set(text.split('"')) if len(piece) <= 80}
+
+
+def rewrite(text: str, edit: Edit) -> str:
+    steps = [""]  # one for the root, then one for each open list or object
+    labels = [""]  # as in {"name": "DB_PASSWORD", "value": ...}
+
+    def visit(token: re.Match[str]) -> str:
+        string, colon, opening, closing = token.groups()
+        if opening:
+            steps.append("*")
+            labels.append("")
+        elif closing and len(steps) > 1:
+            del steps[-1], labels[-1]
+        elif string is not None:
+            old = unescaped(string)
+            if colon:
+                steps[-1] = "*"
+                new = steps[-1] = edit(old, "name", steps, "")
+            else:
+                new = edit(old, "string", steps, labels[-1])
+                if steps[-1].lower() in ("name", "key"):
+                    labels[-1] = old
+            if new != old:
+                return json.dumps(new) + (colon or "")
+        elif token[0].lstrip("-").isdecimal():
+            return edit(token[0], "integer", steps, labels[-1])
+        return token[0]
+
+    return _TOKEN.sub(visit, text)

@@ -1,0 +1,60 @@
+"""The secrets found so far, and where they recur."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote, unquote_plus
+
+from rea.capture.secrets import names
+from rea.capture.secrets.shapes import Span
+
+MIN_RECURRING = 8  # a shorter value, such as `admin`, is more often something else
+_FEW = 100
+
+
+class KnownSecrets:
+    def __init__(self, declared: Iterable[str] = ()) -> None:
+        self._declared = {value for value in declared if value}
+        self._all = set(self._declared)
+        self._by_prefix: dict[str, set[str]] = {}
+
+    def add(self, value: str) -> None:
+        if names.is_mask(value):
+            return
+        self._all.add(value)
+        if len(value) >= MIN_RECURRING and not (value.isalpha() and value.lower() == "password"):
+            self._by_prefix.setdefault(value[:MIN_RECURRING], set()).add(value)
+
+    def __contains__(self, value: str) -> bool:
+        return value in self._all
+
+    def present(self, text: str) -> set[str]:
+        """The secrets that recur in the text, as they are or percent-encoded."""
+        readings = {text, unquote(text), unquote_plus(text)}
+        return {value for reading in readings for value in self._candidates(reading) if value in reading}
+
+    def _candidates(self, text: str) -> Iterator[str]:
+        yield from self._declared
+        prefixes: Iterable[str] = self._by_prefix
+        if len(self._by_prefix) > min(_FEW, len(text)):  # a cookie that changes with every reply makes many
+            windows = (text[at : at + MIN_RECURRING] for at in range(len(text) - MIN_RECURRING + 1))
+            prefixes = self._by_prefix.keys() & windows
+        for prefix in prefixes:
+            yield from self._by_prefix[prefix]
+
+    def spans(self, text: str, *, in_name: bool = False) -> Iterator[Span]:
+        """A password that is a plain word is left in member and host names, which it only resembles."""
+        for value in self.present(text):
+            if in_name and value.isalpha() and len(value) < 16 and value not in self._declared:
+                continue
+            pattern = "".join(map(_spellings, value))
+            if len(value) < MIN_RECURRING:
+                pattern = rf"(?:(?<![^\W_])|(?<=%[0-9A-Fa-f]{{2}})){pattern}(?![^\W_])"
+            yield from (Span(*match.span(), value) for match in re.finditer(pattern, text))
+
+
+def _spellings(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    encoded = "".join(f"%{byte:02x}" for byte in character.encode(errors="replace"))
+    plus = r"|\+" if character == " " else ""
+    return f"(?:(?i:{encoded})|{re.escape(character)}{plus})"

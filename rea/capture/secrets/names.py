@@ -1,0 +1,88 @@
+"""Whether a name, with the value that it holds, says that the value is a credential."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+
+class Kind(Enum):
+    PASSWORD = "chosen by a person, so it may be any text"
+    TOKEN = "issued by a program, so it is never a sentence"
+    DOUBTFUL = "a credential only if the value looks random"
+    PAGE_TOKEN = "a position in a list, which is no secret"
+
+
+# Names are matched as lower-case words joined by one space. The first pattern that fits decides.
+_KINDS: tuple[tuple[str, Kind | None], ...] = (
+    (r"(has|is|use|uses|show|require|requires|allow|enable|max|min|num|total) .*", None),
+    (r"(.* )?(page|paging|pagination|next|prev|previous|continuation|continue|cursor|scroll|sync|skip|delta"
+     r"|resume|start|starting|after|before|forward|backward) ?token", Kind.PAGE_TOKEN),
+    (r"(.* )?(idempotency|concurrency|version|change|public) ?(token|key)", None),
+    (r".*(password|passwd|passphrase|pass phrase|passcode|secret)"
+     r"( (hash|digest|salt|confirm|confirmation|again|repeat|new|old|value|string|text|plain))?",
+     Kind.PASSWORD),
+    (r"(.* )?(pwd|pw|psk|otp|totp)|(\w+ )?(db|user|admin|smtp|auth|new|old) pass|pass", Kind.PASSWORD),
+    (r".*token( (value|string|hash))?|(.* )?(jwt|bearer|authorization|cookie|csrf|xsrf|credential)",
+     Kind.TOKEN),
+    (r"(.* )?(api|access|secret|private|auth|licen[cs]e|signing|encryption|master|subscription|consumer"
+     r"|session) ?key( base)?|.*apikey", Kind.TOKEN),
+    (r"(.* )?(auth|authorization|recovery|backup|mfa) (string|code|codes)|code verifier", Kind.TOKEN),
+    (r"jsessionid|phpsessid|x (amz|goog) signature", Kind.TOKEN),
+    (r"(.* )?(auth|authentication|credentials|secrets|passwords|tokens|(api|access) ?keys|sessionid|sessid"
+     r"|(app|application|client|account|shared) ?key)|sig|signature|sid|pin|wpnonce", Kind.DOUBTFUL),
+)  # fmt: skip
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_MASK = re.compile(
+    r"(?is).*(\*\*\*|•••|●●●).*|[*x•●#.\s-]*|[\[<(_]*(redacted|hidden|masked|filtered|removed|encrypted)[\]>)_]*"
+    r"|null|none|undefined|true|false|\$\{[^}]*\}|\{\{[^}]*\}\}"
+)
+_WORDS = re.compile(r"[^\W\d_]++[.,:!']*+(\s++\S++)*+")
+_HEADER_HINT = re.compile(r"auth(?!or\b)|token|key|secret|passw|cookie|session|[cx]srf|nonce|signature|jwt")
+_PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.*idempotency.*")
+UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+@lru_cache(maxsize=4096)
+def kind_of(name: str) -> Kind | None:
+    if len(name) > 80 or name.count(" ") > 1:  # a sentence, as in a table of translations
+        return None
+    words = " ".join(_WORD.findall(name)).lower()
+    return next((kind for pattern, kind in _KINDS if re.fullmatch(pattern, words)), None)
+
+
+def is_mask(value: str) -> bool:
+    return bool(_MASK.fullmatch(value))
+
+
+def looks_random(value: str) -> bool:
+    """A long run that mixes letters and digits, or both cases throughout, as no word or slug does."""
+    return any(
+        len(re.findall(r"[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z]", run)) >= 3
+        for run in re.findall(r"[A-Za-z0-9+/_=-]{12,}", value)
+    ) and not re.search(r"\s", value)
+
+
+def is_credential(name: str, value: str, *, in_error: bool = False) -> bool:
+    """In an error reply, words under a credential's name are a message about it: `is too short`."""
+    kind = kind_of(name)
+    if kind in (None, Kind.PAGE_TOKEN) or is_mask(value) or value.startswith(("http://", "https://")):
+        return False
+    if kind is Kind.DOUBTFUL:
+        return looks_random(value) or (name.lower() == "pin" and value.isdecimal() and len(value) >= 4)
+    if not _WORDS.fullmatch(value):
+        return True
+    is_label = value == name and name[0].isupper()
+    return not (in_error or is_label or (kind is Kind.TOKEN and value.count(" ") > 1))
+
+
+def is_credential_parameter(name: str, value: str = "") -> bool:
+    """Whether a query parameter authenticates the call, and so says nothing of what is asked for."""
+    if name == "_token":  # a leading underscore marks a list control, beside `_limit` and `_sort`
+        return False
+    return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) or is_credential(name, value)
+
+
+def may_authenticate(header: str) -> bool:
+    """Whether a header, named in lower case, is one that a recording should not show."""
+    hinted = _HEADER_HINT.search(header) and not _PLAIN_HEADER.fullmatch(header)
+    return bool(hinted) and kind_of(header) is not Kind.PAGE_TOKEN
