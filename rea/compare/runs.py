@@ -1,0 +1,94 @@
+"""A twin takes each step that the application took, and each step gets its outcome."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rea.compare.calls import Call, Reply, body_of
+from rea.compare.differences import differences
+from rea.compare.live import LiveApplication
+from rea.compare.mapping import Mapping
+from rea.compare.noise import Noise
+from rea.compare.probes import Probe, Step, steps_of
+from rea.compare.results import StepResult
+from rea.engine.environment import Environment
+from rea.errors import ReaError
+from rea.values import pointers
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+def against_probes(twin: Environment, probes: Sequence[Probe], secrets: Sequence[str]) -> list[StepResult]:
+    """Each probe starts from the twin's state as it is now, which is left untouched."""
+    origin, results = twin.model.origin, []
+    started_with = _values_held(twin)
+    for probe in probes:
+        run = _Run(twin.fork(), Mapping(started_with))
+        again = steps_of(probe.again, origin, secrets) if probe.again else []
+        for index, step in enumerate(steps_of(probe.exchanges, origin, secrets)):
+            noise = _noise(step, again[index], exhaustive=True) if again else Noise()
+            results.append(run.take(probe.name, step, noise))
+    return results
+
+
+def against_live(
+    twin: Environment,
+    application: LiveApplication,
+    probes: Sequence[Probe],
+    secrets: Sequence[str],
+    progress: Callable[[str], None],
+) -> list[StepResult]:
+    """Nothing can reset the application, so the twin too carries on from one probe to the next."""
+    origin, results = twin.model.origin, []
+    run = _Run(twin.fork(), Mapping(_values_held(twin)))
+    for probe in probes:
+        # What the application answers now never counts as noise: that would hide its drift.
+        hints = list(_recorded_noise(probe, origin, secrets))
+        for index, step in enumerate(steps_of(application.run(probe, progress), origin, secrets)):
+            results.append(run.take(probe.name, step, hints[index] if hints else Noise()))
+    return results
+
+
+def _recorded_noise(probe: Probe, origin: str, secrets: Sequence[str]) -> Iterator[Noise]:
+    if probe.again:
+        first, second = steps_of(probe.exchanges, origin, secrets), steps_of(probe.again, origin, secrets)
+        yield from (_noise(a, b, exhaustive=False) for a, b in zip(first, second, strict=True))
+
+
+def _noise(first: Step, second: Step, *, exhaustive: bool) -> Noise:
+    if first.reply.status != second.reply.status or not second.reply.body_known:
+        return Noise()  # Two unlike answers say nothing of each other's members.
+    return Noise(first.reply.body, second.reply.body, exhaustive=exhaustive)
+
+
+def _values_held(twin: Environment) -> list[Json]:
+    return [value for _, value in pointers.leaves(twin.state())] if twin.mode == "state" else []
+
+
+class _Run:
+    def __init__(self, twin: Environment, mapping: Mapping) -> None:
+        self._twin = twin
+        self._mapping = mapping
+
+    def take(self, probe: str, step: Step, noise: Noise) -> StepResult:
+        call = self._mapping.translate(step.call)
+        tool = self._twin.tool_for(call.method, call.target)
+        result = StepResult(probe, step.ordinal, tool, call.method, step.call.target, "agree", "", None, ())
+        try:
+            reply, source = self._ask(call)
+        except ReaError as refusal:
+            self._mapping.learn(step.call, step.reply, Reply(0), noise)
+            return replace(result, outcome="refused", source="refused", refusal=refusal.message)
+        self._mapping.learn(step.call, step.reply, reply, noise)
+        found = tuple(differences(step.reply, reply, self._mapping, noise))
+        return replace(result, outcome="misleading" if found else "agree", source=source, differences=found)
+
+    def _ask(self, call: Call) -> tuple[Reply, str]:
+        answer = self._twin.request(
+            call.method, call.target, content=call.content.encode() or None, content_type=call.content_type
+        )
+        if answer.body is None and not answer.content_type:
+            body = ABSENT
+        else:
+            body = answer.body if "json" in answer.content_type.lower() else body_of(answer.body or "")
+        return Reply(answer.status, body), answer.state["source"]
