@@ -106,7 +106,7 @@ def number(text: str) -> int | float | None:
 
 def instant(value: Json) -> int | None:
     reading = clocks.read(value, dates=True)
-    return reading and reading.instant
+    return reading.instant if reading else None
 
 
 def row_check(meaning: Meaning, paths: Sequence[Path], texts: Sequence[str], kind: Kind) -> RowCheck:

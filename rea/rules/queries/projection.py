@@ -26,7 +26,7 @@ class Projection(Struct, frozen=True, omit_defaults=True):
         if not names or "*" in names:
             return lambda row: row
         paths = [name.split(".", MAX_DEPTH) for name in (*names, *self.always)]
-        return lambda row: _keep(row, paths)  # type: ignore[no-any-return]
+        return lambda row: _keep(row, paths)
 
     def describe(self) -> str:
         always = f"; {', '.join(self.always)} always show" if self.always else ""

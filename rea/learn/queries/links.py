@@ -1,0 +1,96 @@
+"""Finds how a list spells the links to its other pages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
+from typing import get_args
+from urllib.parse import parse_qsl
+
+from rea.rules.queries.envelopes import Constant, Link, Missing, Node, Text, When, holds
+from rea.rules.queries.facts import Facts
+from rea.rules.queries.links import LinkStyle, Relation
+from rea.rules.queries.paging import Role
+from rea.rules.queries.words import words
+from rea.values.exact import Json
+
+_RELATIONS: tuple[Relation, ...] = get_args(Relation)
+_HEADER_PART = re.compile(r'<([^>]*)>(; *rel="?(next|prev|first|last|self)(?:ious)?"?)')
+_USUAL_TESTS = {"next": "has_next", "last": "has_next", "prev": "has_previous", "first": "has_previous"}
+
+
+def links(name: str, seen: Sequence[tuple[Facts, Json]]) -> Node | None:
+    """The link that yields each recorded text: to the letter if one does, else in meaning."""
+    if not all(text.startswith(("http", "/", "?")) for _, text in seen):
+        return None
+    said = {word[:4] for word in words(name)}
+    relations = [r for r in _RELATIONS if r[:4] in said] or list(_RELATIONS)
+    alike = None
+    for relation, (style, *spellings) in product(relations, list(_styles(seen))):
+        if all(_meaning(style.link(relation, facts), facts) == _meaning(text, facts) for facts, text in seen):
+            alike = alike or Link(relation, style)
+            for spelling in (style, *spellings):
+                if all(spelling.link(relation, facts) == text for facts, text in seen):
+                    return Link(relation, spelling)
+    return alike
+
+
+def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
+    """Groups of styles whose links mean the same."""
+    facts, text = seen[0]
+    linked = [
+        (one.paging.roles.get(name), name in one.arguments) for one, link in seen for name, _ in _query(link)
+    ]
+    roles: list[Role] = list(dict.fromkeys(role for role, _ in linked if role))
+    moving: list[Role] = [role for role in roles if role != "size"] or [
+        r for r in facts.paging.roles.values() if r in ("page", "offset")
+    ][:1]
+    for sets, bare in product(
+        dict.fromkeys((tuple(moving), tuple(roles), (*moving, "size"), ())), (False, True)
+    ):
+        for placings in (("kept", "sorted", "last", "first"), ("alone",)):
+            yield [
+                LinkStyle(
+                    "url" if text.startswith("http") else "path" if text[0] == "/" else "query",
+                    order,
+                    placing,
+                    bare,
+                    escaping,
+                )
+                for escaping in ("form", "percent", "light")
+                for placing in placings
+                for order in permutations(sets[:3])
+            ]
+
+
+def _query(link: str) -> list[tuple[str, str]]:
+    return parse_qsl(link.partition("?")[2], keep_blank_values=True)
+
+
+def _meaning(link: str, facts: Facts) -> tuple[str, list[tuple[str, str]]]:
+    pairs = ((name, "" if facts.paging.roles.get(name) == "token" else value) for name, value in _query(link))
+    return link.partition("?")[0], sorted(pairs)
+
+
+def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
+    """A `Link` header's relations between pages. Links to anything else are left out."""
+    found = [(facts, _HEADER_PART.findall(text) if type(text) is str else []) for facts, text in seen]
+    fullest = sorted((parts for _, parts in found), key=len, reverse=True)
+    nodes: list[Node] = []
+    for relation, suffix in {part[2]: part[1] for parts in fullest for part in parts}.items():
+        targets = [
+            (facts, next((part[0] for part in parts if part[2] == relation), None)) for facts, parts in found
+        ]
+        link = links(relation, [(facts, target) for facts, target in targets if target is not None])
+        if link is None:
+            return None
+        node: Node = Text((Constant("<"), link, Constant(">" + suffix)))
+        for test in (_USUAL_TESTS.get(relation, "is_paged"), "is_paged", "is_full"):
+            if all(holds(test, False, facts) == (target is not None) for facts, target in targets):
+                node = When(test, node, Missing())
+                break
+        else:
+            if any(target is None for _, target in targets):
+                return None
+        nodes.append(node)
+    spaced = any(", <" in text for _, text in seen if type(text) is str) or len(fullest[0]) < 2
+    return Text(tuple(nodes), ", " if spaced else ",") if nodes else None

@@ -1,0 +1,75 @@
+"""Finds the fields that a search looks in."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rea.learn.queries.listings import Recordings, identities
+from rea.learn.queries.naming import LABELS, PROSE, is_named
+from rea.learn.queries.trials import Trial, Trials
+from rea.rules.queries.fields import Field
+from rea.rules.queries.filters import Match
+
+_MANNERS = (
+    Match((), "contains", folded=True, syntax="words"),
+    Match((), "contains", folded=True),
+    Match((), "contains"),
+    Match((), "word_starts", folded=True, syntax="words"),
+    Match((), "word", folded=True, syntax="words"),
+    Match((), "starts", folded=True),
+    Match((), "like", folded=True),
+)
+
+
+def searches(tool: Recordings, trials: Trials) -> Iterator[Match]:
+    """For each manner of matching: the prose that no call rules out, then only the fields that calls need."""
+    texts = sorted(
+        (f for f in tool.fields if f.kind == "text"),
+        key=lambda f: (not is_named(f, LABELS), not is_named(f, PROSE)),
+    )
+    calls = trials.every()
+    for manner in _MANNERS:
+        hits = {field: found for field in texts if (found := _hits(manner, field, calls)) is not None}
+        needed = _cover(
+            hits, {(at, row) for at, trial in enumerate(calls) for row in trial.case.listing.shown}
+        )
+        prose = [field for field in hits if is_named(field, PROSE) or field in needed]
+        for fields in dict.fromkeys((tuple(prose), tuple(needed))):
+            if len(fields) == 1 and manner.syntax == "words" and manner.operator == "contains":
+                yield replace(manner, fields=fields, syntax="plain")
+            if fields:
+                yield replace(manner, fields=fields)
+
+
+def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int]] | None:
+    """The listed rows of each call that the field accounts for; none if it matches a row left out."""
+    hits: set[tuple[int, int]] = set()
+    for at, trial in enumerate(calls):
+        # Words may be found in different fields, so any one of them makes a field worth having.
+        loose = (
+            [word for text in trial.texts for word in text.split()]
+            if manner.syntax == "words"
+            else trial.texts
+        )
+        match = replace(manner, fields=(field,))
+        try:
+            found = identities(filter(match.check(trial.texts, trial.regex), trial.rows))
+            touched = identities(
+                filter(replace(match, syntax="plain").check(loose, trial.regex), trial.case.listing.listed)
+            )
+        except ValueError:
+            return None
+        if trial.settled and trial.case.whole and not found <= trial.case.listing.shown:
+            return None
+        hits |= {(at, row) for row in touched}
+    return hits
+
+
+def _cover(hits: dict[Field, set[tuple[int, int]]], wanted: set[tuple[int, int]]) -> list[Field]:
+    """Few fields that account for what was listed, prose before others."""
+    chosen = []
+    for pool in ([field for field in hits if is_named(field, PROSE)], list(hits)):
+        while pool and wanted & hits[field := max(pool, key=lambda field: len(wanted & hits[field]))]:
+            chosen.append(field)
+            wanted = wanted - hits[field]
+    return chosen
