@@ -45,7 +45,7 @@ class _Judge:
             yield _difference(at, real, twin)
 
     def _varies_alike(self, real: Json, twin: Json, runs: tuple[Json, ...], member: str) -> bool:
-        if self.mapping.is_mapped(real):  # However random an id is, it has to stay the same one.
+        if self.mapping.is_known_token(real):  # However random an id is, it has to stay the same one.
             return self.mapping.corresponds(real, twin, member)
         seen = (real, *runs)
         if any(shapes.outline(value) != shapes.outline(real) for value in runs):

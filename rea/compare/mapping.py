@@ -1,5 +1,6 @@
 """The values that one side generated, and what the other side generated in their place."""
 
+import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote, unquote, urlencode
 
@@ -13,6 +14,7 @@ from rea.compare.shapes import WORD
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json
 
+_NUMBER = re.compile(r"\b([0-9]+)\b")
 _OWN_NUMBERS = ("id", "pk", "ID", "Id", "iid", "number")  # a path takes the last one present
 
 
@@ -52,8 +54,10 @@ class Mapping:
     def is_given(self, value: Json) -> bool:
         return _fingerprint(value) in self._given
 
-    def is_mapped(self, theirs: Json) -> bool:
-        return type(theirs) is str and theirs in self._tokens
+    def is_known_token(self, theirs: Json) -> bool:
+        if type(theirs) is not str:
+            return False
+        return theirs in self._tokens or (self.is_given(theirs) and shapes.both_random(theirs, theirs))
 
     def corresponds(self, theirs: Json, ours: Json, member: str) -> bool:
         """Whether two scalars are the same but for the generated values that they are or hold."""
@@ -67,10 +71,12 @@ class Mapping:
                 number == ours and (shapes.is_identity(member) or shapes.refers_to(member, collection))
                 for collection, number in self._numbers.get(theirs, ())
             )
-        their_parts, our_parts = WORD.split(theirs), WORD.split(ours)
-        is_link = "/" in theirs or "=" in theirs
+        theirs = self._with_our_tokens(theirs)
+        if "/" not in theirs and "=" not in theirs:  # Outside a link, a number in text may be any number.
+            return theirs == ours
+        their_parts, our_parts = _NUMBER.split(theirs), _NUMBER.split(ours)
         return len(their_parts) == len(our_parts) and all(
-            self._tokens.get(a, a) == b or (is_link and any(b == n for _, n in self._numbers.get(a, ())))
+            a == b or any(b == number for _, number in self._numbers.get(a, ()))
             for a, b in zip(their_parts, our_parts, strict=True)
         )
 
@@ -143,9 +149,10 @@ class Mapping:
                 return number if type(value) is str else int(number)
         if text in self._clocks:
             return exact.spell(self._clocks[text]) if type(value) is str else self._clocks[text]
-        if type(value) is not str:
-            return value
-        return self._tokens.get(value) or WORD.sub(lambda word: self._tokens.get(word[0], word[0]), value)
+        return self._with_our_tokens(value) if type(value) is str else value
+
+    def _with_our_tokens(self, text: str) -> str:
+        return self._tokens.get(text) or WORD.sub(lambda word: self._tokens.get(word[0], word[0]), text)
 
 
 def _fingerprint(value: Json) -> str | int:

@@ -128,7 +128,7 @@ def test_a_created_number_is_mapped_only_where_it_names_its_collection():
         "tag_id": 7,
         "stars": 7,
     }
-    real, twin = ({"id": n, "url": f"/notes/{n}", "stars": n, "title": f"Top {n}"} for n in (7, 4))
+    real, twin = ({"id": n, "url": f"/notes#note-{n}", "stars": n, "title": f"Top {n}"} for n in (7, 4))
     assert pointers(real, twin, mapping=mapping) == ["/body/stars", "/body/title"]
 
 
@@ -162,6 +162,10 @@ def test_an_id_that_varies_between_runs_must_still_stay_the_same_within_one():
     mapping = Mapping()
     assert pointers({"id": "k3Zq"}, {"id": "abcd"}, again={"id": "Pw-9"}, call=CREATE, mapping=mapping) == []
     assert pointers({"id": "k3Zq"}, {"id": "wxyz"}, again={"id": "Pw-9"}, mapping=mapping) == ["/body/id"]
+
+
+def test_an_id_that_a_call_sent_must_come_back_though_each_run_sent_another():
+    assert pointers({"id": A}, {"id": C}, again={"id": B}, call=Call("GET", f"/notes/{A}")) == ["/body/id"]
 
 
 plain_json = st.recursive(
