@@ -54,7 +54,8 @@ def read_entries(entries: Iterable[har.Entry | None], attachment: Attachments) -
     exchanges = _with_cached_bodies(exchanges)
     records = [exchange.record for exchange in exchanges]
     _require_answers(records, skipped)
-    return Reading(tuple(exchanges), _warnings(records, skipped))
+    counted = (f"Skipped entries: {_tally(skipped)}.",) if skipped else ()
+    return Reading(tuple(exchanges), counted + warnings_about(records))
 
 
 def read_entry(ordinal: int, entry: har.Entry) -> Exchange | None:
@@ -243,13 +244,13 @@ def _tally(counts: Counter[str]) -> str:
     return ", ".join(f"{count} {reason}" for reason, count in sorted(counts.items()))
 
 
-def _warnings(records: list[Record], skipped: Counter[str]) -> tuple[str, ...]:
+def warnings_about(records: list[Record]) -> tuple[str, ...]:
     unknown: dict[tuple[str, str], list[int]] = {}
     for record in records:
         for side, body in ("request", record.request), ("response", record.response):
             if body.unknown_because:
                 unknown.setdefault((side, body.unknown_because), []).append(record.ordinal)
-    warnings = [f"Skipped entries: {_tally(skipped)}."] if skipped else []
+    warnings = []
     if unanswered := sum(record.status == 0 for record in records):
         warnings.append(f"Writes that got no answer, and may or may not have taken effect: {unanswered}.")
     warnings += [

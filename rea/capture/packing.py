@@ -43,7 +43,7 @@ def read_file(path: Path) -> bytes:
             return file.read() if path.is_file() else _read_bounded(file)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise BadInput(f"cannot read {path}: {reason}; give the path of a HAR file", "unreadable") from None
+        raise BadInput(f"cannot read {path}: {reason}; check the path", "unreadable") from None
 
 
 def unpack(data: bytes, folder: Path | None = None) -> Unpacked:

@@ -1,0 +1,98 @@
+"""`rea record`."""
+
+import signal
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+import rea
+from rea.cli import terminal
+from rea.errors import BadInput
+from rea.model.summary import summarize
+from rea.record.browser import capture_browser_scenario
+from rea.record.har_file import write_whole
+from rea.record.proxy import recording_proxy
+from rea.record.scenario import read_scenario
+
+
+def record(
+    *,
+    out: Path,
+    proxy: str | None = None,
+    scenario: Path | None = None,
+    read_back: bool = False,
+    port: int = 0,
+    secret: Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False)] = (),
+) -> None:
+    """Record an application through a proxy or a browser scenario.
+
+    Args:
+        out: Where to write the proxy's HAR, or the scenario's Evidence.
+        proxy: The application's address. Use it through the proxy, then press Ctrl-C.
+        scenario: A JSON file of steps to take in Chromium.
+        read_back: Add the GETs that confirm each write that passes through the proxy.
+        port: The proxy's port on loopback. 0 picks a free one.
+        secret: Replace this value with a placeholder in the recording. Repeatable.
+    """
+    if proxy is not None and scenario is None:
+        _record_proxy(proxy, out, port, read_back, secret)
+    elif scenario is not None and proxy is None:
+        if read_back or port:
+            raise BadInput("--read-back and --port go with --proxy; in a scenario, add `request` steps")
+        _record_scenario(scenario, out, secret)
+    else:
+        raise BadInput("give either --proxy URL or --scenario FILE")
+    _report(out, suggest_read_back=proxy is not None and not read_back)
+
+
+def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tuple[str, ...]) -> None:
+    stop = threading.Event()
+    # Handlers, not KeyboardInterrupt: a second Ctrl-C must not cut short the closing of the file.
+    earlier = {
+        number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        with recording_proxy(
+            url, out, port=port, read_back=read_back, secrets=secrets, warn=terminal.warn
+        ) as address:
+            terminal.progress(f"Recording to {out}. Use the application at {address} and then press Ctrl-C.")
+            while not stop.wait(0.2):
+                pass
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...]) -> None:
+    document = read_scenario(path)
+    # Found out now, before the scenario changes anything in the application.
+    if not out.parent.is_dir() or (out.exists() and (not out.is_file() or out.samefile(path))):
+        raise BadInput(f"cannot write {out}; give --out a file of its own in a folder that exists")
+    evidence = capture_browser_scenario(document, secrets=secrets)
+    write_whole(out, msgspec.json.format(msgspec.json.encode(evidence), indent=2) + b"\n")
+
+
+def _report(out: Path, *, suggest_read_back: bool) -> None:
+    terminal.say(f"Wrote {out}.")
+    try:
+        summary = summarize(rea.load(out).model)
+    except BadInput as error:
+        terminal.say(f"It gives no twin yet: {error.message}")
+        return
+    for warning in summary.warnings:
+        terminal.warn(warning)
+    terminal.say(f"Confirmed {summary.writes_served} of {terminal.count(summary.writes, 'write tool')}.")
+    for tool in (tool for resource in summary.resources for tool in resource.tools if tool.is_write):
+        route = f"{tool.method} {tool.path_template}"
+        if tool.answered_from == "withheld":
+            terminal.say(f"  withheld   {route}: {tool.cause}\n             {tool.hint}")
+        else:
+            terminal.say(f"  confirmed  {route} ({tool.kind})")
+    if not summary.writes:
+        terminal.say("For a twin that can change, record a create, an update and a delete too.")
+    elif summary.writes_served < summary.writes and suggest_read_back:
+        terminal.say("Record again with --read-back to have the confirming reads added.")
+    terminal.say(f"Next: rea inspect {out}, or rea serve {out}")

@@ -1,0 +1,99 @@
+"""A scenario, run in Chromium, as capture Evidence."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+
+import msgspec
+from msgspec.structs import replace
+
+from rea.capture.evidence import SCENARIO, capture_evidence
+from rea.capture.exchanges import warnings_about
+from rea.capture.records import Body, Capture, Exchange
+from rea.capture.secrets.known import KnownSecrets
+from rea.capture.secrets.redaction import redact
+from rea.capture.sources import redacted_capture
+from rea.errors import BadInput
+from rea.record.scenario import Scenario, parse_scenario, title
+from rea.record.traffic import Traffic
+from rea.values import exact
+from rea.values.evidence import Evidence
+from rea.values.exact import Json
+
+_CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = ()) -> Evidence:
+    """Run the scenario. This blocks, and cannot run on a thread that has an event loop."""
+    scenario = parse_scenario(document)
+    variables = _variables(scenario)
+    declared = [*secrets, *variables.values()]
+    traffic, typed = _run(scenario, variables, declared)
+    exchanges = _exchanges(traffic, [*declared, *typed], scenario.response_bodies)
+    base = Capture(SCENARIO, (), warnings_about([exchange.record for exchange in exchanges]))
+    capture = redacted_capture(base, exchanges, [*declared, *typed])
+    parameters = {
+        "steps": len(scenario.steps),
+        "response_bodies": scenario.response_bodies,
+        "secrets": len(declared),
+    }
+    return capture_evidence(capture, exact.digest(msgspec.to_builtins(capture.records)), parameters)
+
+
+def _variables(scenario: Scenario) -> dict[str, str]:
+    if missing := [name for name in scenario.secrets if not os.environ.get(name)]:
+        raise BadInput(f"the scenario's secret {missing[0]} has no value; set that environment variable")
+    return {name: os.environ[name] for name in scenario.secrets}
+
+
+def _chromium() -> str:
+    if not find_spec("playwright"):
+        raise BadInput("scenarios need Playwright: install rea with its `browser` extra")
+    if path := next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), None):
+        return path
+    raise BadInput("scenarios need `chromium` on PATH; on Debian, run `apt install chromium`")
+
+
+def _run(
+    scenario: Scenario, variables: Mapping[str, str], secrets: Sequence[str]
+) -> tuple[list[Traffic], list[str]]:
+    """The traffic, and what was typed into password fields."""
+    executable = _chromium()
+    from playwright.sync_api import Error, sync_playwright
+
+    from rea.record.steps import Session
+
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=executable)
+            # A service worker would answer calls out of our sight.
+            session = Session(browser.new_context(service_workers="block").new_page(), scenario, variables)
+        except Error as error:
+            raise BadInput(f"{executable} did not start: {_cause(error)}") from None
+        for number, step in enumerate(scenario.steps, 1):
+            try:
+                session.take(step)
+            except (Error, BadInput, ValueError) as error:
+                known = [*secrets, *session.typed_passwords]
+                scrub = redact(_exchanges(session.network.all(), known, True), known).scrub
+                selector = f" at `{found}`" if (found := getattr(step, "selector", None)) else ""
+                message = f"{title(number, step)} failed{selector}: {_cause(error, scrub)}"
+                raise BadInput(scrub(message), "step_failed") from None
+        return session.network.all(), session.typed_passwords
+
+
+def _cause(error: Exception, scrub: Callable[[str], str] = str) -> str:
+    """Playwright's first line. The rest is a log of headers and typed values."""
+    return scrub(str(error)).partition("\n")[0]
+
+
+def _exchanges(traffic: list[Traffic], secrets: Sequence[str], response_bodies: bool) -> list[Exchange]:
+    holds_secret = KnownSecrets(secrets).present
+    exchanges: list[Exchange] = []
+    for each in traffic:
+        if exchange := each.exchange(len(exchanges)):
+            record = replace(exchange.record, url_redacted=bool(holds_secret(exchange.record.path)))
+            dropped = replace(record, response=Body(record.response.content_type, None))
+            exchanges.append(replace(exchange, record=record if response_bodies else dropped))
+    return exchanges
