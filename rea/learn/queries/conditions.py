@@ -1,14 +1,16 @@
 """Fixed demands on rows: the default filters of a list, and the classes that a value names."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rea.learn.queries.listings import Recordings, identities
 from rea.learn.queries.membership import Case
-from rea.learn.queries.naming import path_words
+from rea.learn.queries.naming import UNRELATED, closeness, path_words
+from rea.learn.queries.trials import Trial, holds
 from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Condition
 from rea.rules.queries.selection import satisfying
-from rea.rules.queries.words import truth, vocabulary
+from rea.rules.queries.words import singular, truth, vocabulary, words
 from rea.values.exact import JsonObject, spell
 
 STATE_WORDS = vocabulary("state status stage visibility lifecycle phase")
@@ -97,3 +99,28 @@ def _hiders(fields: list[Field], shown: list[JsonObject], held: list[JsonObject]
     yield from (Condition(field, negated=True) for field in telling)
     yield from (Condition(field, (value,), True) for field in flags for value in ("true", "false"))
     yield from (Condition(field, negated=True) for field in fields if "parent" in path_words(field.path))
+
+
+def class_named(
+    tool: Recordings, name: str, calls: list[Trial], by_value_only: bool = False
+) -> tuple[Condition, ...] | None:
+    """The rows that a value such as `closed` or `unread` stands for; no conditions if it did nothing."""
+    value = calls[0].value
+    said = [
+        singular(word) for text in (value, *opposites(value)) for word in words(text) if truth(value) is None
+    ]
+    asked = [singular(word.removeprefix("un")) for word in words(name.split(" ")[-1])]
+    telling = any(trial.telling for trial in calls)
+
+    def distance(condition: Condition) -> tuple[int, int]:
+        return closeness(said, condition.field), closeness(asked, condition.field)
+
+    for rule in sorted(classes(tool.fields, calls[0].case.listing.rows), key=distance):
+        by_value = distance(rule)[0] < UNRELATED
+        # Where no rows were divided, only a flag that the value itself names is believed.
+        credible = (by_value and rule.field.kind == "boolean") or (
+            telling and (by_value or not by_value_only)
+        )
+        if credible and holds(calls, partial(Trial.allows_conditions, conditions=(rule,))):
+            return (rule,)
+    return () if holds(calls, partial(Trial.allows_conditions, conditions=())) else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rea.errors import Refusal
+from rea.learn.queries.gaps import learn_gap
 from rea.learn.queries.listings import Listing, Recordings, identities
 from rea.learn.queries.membership import Case, cases_of
 from rea.learn.queries.ordering import Sequenced, learn_default_order
@@ -29,6 +30,7 @@ class Draft:
 
     tool: Recordings
     plan: QueryPlan
+    collation: Collation  # for text that no recording orders
     pages: dict[Listing, Facts]  # the recordings that it reproduces
     missed: list[Listing]  # those that it answers wrongly; it refuses the rest
 
@@ -37,15 +39,18 @@ def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
     tool, languages = with_terms(tool)
     best = None
     for paging in pagings(tool):
-        draft = checked(tool, _plan(tool, paging, languages, collation))
+        draft = checked(tool, _plan(tool, paging, languages, collation), collation)
         if best is None or len(draft.pages) > len(best.pages):
             best = draft
         if len(best.pages) == len(tool.listings):
             break
-    return best if best and len(best.pages) > len(best.missed) else None
+    if best is None or len(best.pages) <= len(best.missed):
+        return None
+    gap = learn_gap(best.plan, best.pages)
+    return checked(tool, replace(best.plan, gap=gap), collation) if gap else best
 
 
-def checked(tool: Recordings, plan: QueryPlan) -> Draft:
+def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
     pages, missed = {}, []
     for listing in tool.listings:
         try:
@@ -58,7 +63,7 @@ def checked(tool: Recordings, plan: QueryPlan) -> Draft:
             pages[listing] = facts
         else:
             missed.append(listing)
-    return Draft(tool, plan, pages, missed)
+    return Draft(tool, plan, collation, pages, missed)
 
 
 def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:

@@ -1,11 +1,10 @@
 """Finds what one filter argument means."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rea.learn.queries.conditions import classes, distinct, opposites
+from rea.learn.queries.conditions import class_named, opposites
 from rea.learn.queries.listings import Recordings
 from rea.learn.queries.matches import (
     LIST_OPERATORS,
@@ -14,78 +13,75 @@ from rea.learn.queries.matches import (
     named_candidates,
     unrelated_candidates,
 )
-from rea.learn.queries.naming import AKIN, PART, UNRELATED, closeness, path_words
+from rea.learn.queries.naming import AKIN, PART, SAME, UNRELATED
 from rea.learn.queries.text_search import searches
-from rea.learn.queries.trials import Trial, Trials, holds
+from rea.learn.queries.trials import Trials
 from rea.rules.queries.filters import Condition, Filter, Match
-from rea.rules.queries.operators import ORDERINGS, TEXT_TESTS
-from rea.rules.queries.words import WILDCARDS, singular, truth, words
+from rea.rules.queries.operators import ORDERINGS
+from rea.rules.queries.words import WILDCARDS, truth
 
 _MAX_RIVALS = 3
+_MAX_DOUBTS = 2
 _MAX_RECORDED = 50
 
 
 def learn_filter(tool: Recordings, name: str, trials: Trials) -> Filter:
     """The simplest reading that explains the most values. Values that it cannot explain are listed."""
-    idle = trials.passing(
-        lambda trial: trial.value.lower() in WILDCARDS | {""} and trial.allows_conditions(())
-    )
-    open_trials = trials.without(idle)
-    rule, explained = _best_match(tool, name, open_trials)
-    named: dict[str, tuple[Condition, ...]] = dict.fromkeys(idle, ())
-    for value, calls in open_trials.without(explained).by_value.items():
-        if (conditions := _class_named(tool, name, calls)) is not None:
+    suggested = list(named_candidates(tool, name))
+    named = _special_values(tool, name, suggested, trials)
+    plain = trials.without(named)
+    rule, explained = _best_match(tool, name, suggested, plain)
+    others = plain.without(explained)
+    against = [value for value, calls in others.by_value.items() if rule.match and calls[0].reads(rule.match)]
+    if len(against) > len(explained):
+        rule, explained, others = Filter(), [], plain
+    for value, calls in others.by_value.items():
+        if (conditions := class_named(tool, name, calls)) is not None:
             named[value] = conditions
     recorded = (*explained, *named)
-    unexplained = tuple(value for value in trials.by_value if value not in recorded)
-    if (
-        rule.match
-        and any(
-            _refutes(rule.match, trials.by_value[v][0]) for v in trials.by_value if v not in explained + idle
-        )
-        and len(explained) <= len(trials.by_value) - len(idle) - len(explained) - 1
-    ):
-        rule, unexplained = Filter(), (*unexplained, *explained)
-        recorded = tuple(named)
     for value, conditions in list(named.items()):
-        if len(conditions) == 1:
-            for other in opposites(value):
-                named.setdefault(other, (conditions[0].opposite(),))
+        for other in opposites(value) if len(conditions) == 1 else ():
+            named.setdefault(other, (conditions[0].opposite(),))
+    unexplained = tuple(trials.without(recorded).by_value)
+    named = {value: conditions for value, conditions in named.items() if value not in unexplained}
     return replace(rule, named=named, recorded=recorded[:_MAX_RECORDED], unexplained=unexplained)
 
 
-def _refutes(match: Match, trial: Trial) -> bool:
-    """Whether a value that the match did not explain was one that it could read."""
-    try:
-        match.check(trial.texts, trial.regex)
-    except ValueError:
-        return False
-    return True
+def _special_values(
+    tool: Recordings, name: str, suggested: list[Candidate], trials: Trials
+) -> dict[str, tuple[Condition, ...]]:
+    """Wildcards, and words such as `closed` where the argument's own field holds numbers."""
+    idle = trials.passing(
+        lambda trial: trial.value.lower() in WILDCARDS | {""} and trial.allows_conditions(())
+    )
+    named: dict[str, tuple[Condition, ...]] = dict.fromkeys(idle, ())
+    if suggested and suggested[0].closeness == SAME:
+        for value, calls in trials.without(idle).by_value.items():
+            if not calls[0].reads(suggested[0].match) and (
+                conditions := class_named(tool, name, calls, True)
+            ):
+                named[value] = conditions
+    return named
 
 
-def _best_match(tool: Recordings, name: str, trials: Trials) -> tuple[Filter, list[str]]:
-    suggested = list(named_candidates(tool, name))
-    if not trials.by_value:
-        return _with_alternatives(suggested[0], suggested, trials) if suggested and suggested[
-            0
-        ].closeness <= PART else Filter(), []
+def _best_match(
+    tool: Recordings, name: str, suggested: list[Candidate], trials: Trials
+) -> tuple[Filter, list[str]]:
     best: tuple[Candidate, list[Candidate]] | None = None
     explained: list[str] = []
     for group in _groups(tool, name, suggested, trials):
         for candidate in group:
-            if len(values := trials.explained_by(candidate.match)) > len(explained) and _is_credible(
-                candidate, values, trials
-            ):
-                best, explained = (candidate, group), values
             if len(explained) == len(trials.by_value):
                 break
+            values = trials.explained_by(candidate.match)
+            if len(values) > len(explained) and _is_credible(candidate, trials.only(values)):
+                best, explained = (candidate, group), values
         if len(explained) == len(trials.by_value) or (best and best[0].closeness <= PART):
             break
     if best:
-        return _with_alternatives(
-            *best, trials.without([v for v in trials.by_value if v not in explained])
-        ), explained
-    return Filter(suggested[0].match) if suggested and suggested[0].closeness <= PART else Filter(), []
+        return _with_alternatives(*best, trials.only(explained)), explained
+    # No value bears on the comparison, so the name alone speaks.
+    return Filter(suggested[0].match if suggested and suggested[0].closeness <= PART else None), []
 
 
 def _groups(
@@ -97,88 +93,47 @@ def _groups(
         yield [Candidate(PART, match) for match in searches(tool, trials)]
     yield [candidate for candidate in suggested if candidate.closeness == AKIN]
     if any(trial.telling for trial in trials.every()):
-        loose = list(unrelated_candidates(tool, name))
-        yield [candidate for candidate in loose if candidate.match.operator not in TEXT_TESTS]
+        yield list(unrelated_candidates(tool, name))
         if not is_search(name) and all(truth(value) is None for value in trials.by_value):
             yield [Candidate(UNRELATED, match) for match in searches(tool, trials)]
 
 
-def _is_credible(candidate: Candidate, values: list[str], trials: Trials) -> bool:
-    """A field that the name hardly suggests must have divided the rows in some call."""
-    calls = [trial for value in values for trial in trials.by_value[value]]
-    if candidate.closeness <= PART:
-        plain = candidate.operator or not (candidate.match.negated or candidate.match.operator in ORDERINGS)
-        return bool(plain) or any(trial.telling for trial in calls)
-    return any(trial.telling for trial in calls) or (candidate.closeness == AKIN and bool(candidate.operator))
+def _is_credible(candidate: Candidate, trials: Trials) -> bool:
+    """A comparison that the name hardly suggests must have divided the rows in some call."""
+    match = candidate.match
+    spelled = bool(candidate.operator) and candidate.closeness <= AKIN
+    plain = candidate.closeness <= PART and not match.negated and match.operator not in ORDERINGS
+    return spelled or plain or any(trial.telling for trial in trials.every())
 
 
-def _with_alternatives(chosen: Candidate, group: Iterable[Candidate], trials: Trials) -> Filter:
+def _with_alternatives(chosen: Candidate, group: list[Candidate], trials: Trials) -> Filter:
     """The chosen match beside the others that fit as well."""
-    match = chosen.match
+    match, fields = chosen.match, chosen.match.fields
     rivals: list[Match] = []
     doubts: list[Match] = []
-    for other in group:
-        same_way = replace(other.match, fields=chosen.match.fields) == chosen.match
-        same_fields = other.match.fields == chosen.match.fields
-        if other == chosen or other.closeness != chosen.closeness or not (same_way or same_fields):
-            continue
-        if not trials.by_value and not same_fields:
-            continue
-        if not all(trial.allows_match(other.match) for trial in trials.every()):
-            continue
-        if same_fields and replace(other.match, separator=match.separator, every=match.every) == chosen.match:
-            if chosen.operator not in LIST_OPERATORS:
-                rivals.append(other.match)
-        elif (
-            same_fields
-            or len(other.match.fields) != len(chosen.match.fields)
-            or (
-                chosen.operator
-                and not same_fields
-                and chosen.closeness == PART
-                and match.operator in ORDERINGS
-            )
+    for other in (one.match for one in group if one.closeness == chosen.closeness and one != chosen):
+        elsewhere = replace(other, fields=match.fields) == match
+        if not (elsewhere or other.fields == match.fields) or not all(
+            t.allows_match(other) for t in trials.every()
         ):
-            if other.match.operator not in ("regex", "like") and other.match.negated == match.negated:
-                doubts.append(other.match)
-        elif other.match.fields[0].path[0] == match.fields[0].path[0]:
-            match = replace(match, fields=(*match.fields, *other.match.fields))
+            continue
+        if not elsewhere:
+            if replace(other, separator=match.separator, every=match.every) == match:
+                rivals += [other] * (chosen.operator not in LIST_OPERATORS)
+            elif other.operator not in ("regex", "like") and other.negated == match.negated:
+                doubts.append(other)
+        elif len(other.fields) != len(match.fields) or (match.operator in ORDERINGS and chosen.operator):
+            doubts.append(other)
+        elif other.fields[0].path[0] == match.fields[0].path[0]:
+            fields += other.fields  # members of one embedded object: a value may name it by any of them
         else:
-            rivals.append(other.match)
-    if match != chosen.match:  # members of one embedded object: a value may name it by any of them
-        rivals = [replace(r, fields=match.fields) if r.fields == chosen.match.fields else r for r in rivals]
-        doubts = []
-    return Filter(match, rivals=tuple(rivals[:_MAX_RIVALS]), doubts=tuple(doubts[:2]))
+            rivals.append(other)
 
+    def widened(matches: list[Match]) -> tuple[Match, ...]:
+        return tuple(replace(one, fields=fields) if one.fields == match.fields else one for one in matches)
 
-def _class_named(tool: Recordings, name: str, calls: list[Trial]) -> tuple[Condition, ...] | None:
-    """The rows that a value such as `closed` or `unread` stands for; no conditions if it did nothing."""
-    value = calls[0].value
-    said = [singular(word) for text in (value, *opposites(value)) for word in words(text)]
-    asked = [
-        singular(word) for text in words(name.split(" ")[-1]) for word in (text, text.removeprefix("un"))
-    ]
-
-    def distance(condition: Condition) -> tuple[int, int]:
-        by_value = closeness(said, condition.field) if truth(value) is None else UNRELATED
-        return by_value, min(closeness(asked, condition.field), closeness(asked[::2], condition.field))
-
-    rows = calls[0].case.listing.rows
-    ranked = sorted(classes(tool.fields, rows), key=distance)
-    close = [rule for rule in ranked if min(distance(rule)) < UNRELATED]
-    telling = any(trial.telling for trial in calls)
-    if not telling:
-        # With nothing divided, only a flag that the value itself names is believed.
-        close = [
-            rule
-            for rule in close
-            if rule.field.kind == "boolean" and set(said) & set(path_words(rule.field.path))
-        ]
-    for rule in chain(close, (rule for rule in ranked if telling and rule not in close)):
-        if _holds(calls, (rule,)) and (telling or distinct(rows, rule.field)):
-            return (rule,)
-    return () if _holds(calls, ()) else None
-
-
-def _holds(calls: list[Trial], conditions: tuple[Condition, ...]) -> bool:
-    return holds(calls, lambda trial: trial.allows_conditions(conditions))
+    return Filter(
+        replace(match, fields=fields),
+        rivals=widened(rivals[:_MAX_RIVALS]),
+        doubts=widened(doubts[:_MAX_DOUBTS]),
+    )

@@ -41,9 +41,9 @@ def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
         (one.paging.roles.get(name), name in one.arguments) for one, link in seen for name, _ in _query(link)
     ]
     roles: list[Role] = list(dict.fromkeys(role for role, _ in linked if role))
-    moving: list[Role] = [role for role in roles if role != "size"] or [
-        r for r in facts.paging.roles.values() if r in ("page", "offset")
-    ][:1]
+    counted: list[Role] = [role for role in facts.paging.roles.values() if role in ("page", "offset")]
+    moving: list[Role] = [role for role in roles if role != "size"]
+    moving = moving or counted[:1]
     for sets, bare in product(
         dict.fromkeys((tuple(moving), tuple(roles), (*moving, "size"), ())), (False, True)
     ):

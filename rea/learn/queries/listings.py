@@ -18,6 +18,7 @@ _MAX_DEPTH = 3
 _MAX_FIELDS = 200
 _ROWS_SURVEYED = 100
 _ALIKE_KEPT = 24  # recordings with the same argument names; more add time but hardly any evidence
+_PASSING = vocabulary("next prev previous link truncated token cursor")
 _COUNT_NAMES = vocabulary("count total totalcount n value result data")
 
 
@@ -68,6 +69,20 @@ class Recordings:
     @cached_property
     def route_words(self) -> frozenset[str]:
         return frozenset(map(singular, words(urlsplit(self.listings[0].sample.call.url).path)))
+
+    @cached_property
+    def route(self) -> str:
+        """The address but for its last segment."""
+        return self.listings[0].sample.call.url.rpartition("/")[0]
+
+    @cached_property
+    def shape(self) -> tuple[object, ...]:
+        """How the tool is called and answers, leaving out what comes and goes with the page."""
+        first = self.listings[0].sample
+        items = pointers.split(first.pointer or "")[:1]
+        names = [*(first.body if type(first.body) is dict else ()), *first.headers]
+        lasting = {name for name in names if name not in items and not set(words(name)) & _PASSING}
+        return first.call.body is None, first.pointer is None, type(first.body), *sorted(lasting)
 
     def sending(self, name: str) -> list[Listing]:
         return [listing for listing in self.listings if name in listing.arguments]

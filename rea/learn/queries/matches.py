@@ -30,11 +30,15 @@ _OTHER_EDGE: dict[Operator, Operator] = {
     "below": "at_most", "at_most": "below", "above": "at_least", "at_least": "above",
 }  # fmt: skip
 _EQUALS, _CONTAINS = Meaning("equals"), Meaning("contains", folded=True)
-_FOR_TEXT = (_EQUALS, Meaning("equals", folded=True), _CONTAINS, Meaning("contains"), Meaning("starts", folded=True),
-             Meaning("starts"), Meaning("like", folded=True), Meaning("regex"), Meaning("equals", negated=True))  # fmt: skip
-_FOR_QUANTITIES = (_EQUALS, Meaning("at_least"), Meaning("at_most"), Meaning("above"), Meaning("below"),
-                   Meaning("between"), Meaning("equals", negated=True))  # fmt: skip
-_MAX_EXPRESSION_FIELDS = 80
+_FOR_TEXT = (
+    _EQUALS, Meaning("equals", folded=True), _CONTAINS, Meaning("contains"), Meaning("starts", folded=True),
+    Meaning("starts"), Meaning("like", folded=True), Meaning("regex"), Meaning("equals", negated=True),
+)  # fmt: skip
+_FOR_QUANTITIES = (
+    _EQUALS, Meaning("at_least"), Meaning("at_most"), Meaning("above"), Meaning("below"), Meaning("between"),
+    Meaning("equals", negated=True),
+)  # fmt: skip
+MAX_EXPRESSION_FIELDS = 80
 
 
 class Candidate(NamedTuple):
@@ -54,7 +58,7 @@ def named_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
     """Comparisons with the fields that the argument's name suggests."""
     texts = tool.values(name)
     if any(_EXPRESSION.search(text) for text in texts):
-        yield Candidate(SAME, Match(tuple(tool.fields[:_MAX_EXPRESSION_FIELDS]), syntax="expression"))
+        yield Candidate(SAME, Match(tuple(tool.fields[:MAX_EXPRESSION_FIELDS]), syntax="expression"))
     divisions = list(dict.fromkeys(readings(name.split(" ")[-1], tool.route_words)))
     found: dict[Field, tuple[tuple[int, bool, bool], Reading]] = {}
     for reading in divisions:
@@ -77,7 +81,7 @@ def unrelated_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
     for field in tool.fields:
         if field.kind not in ("boolean", "unknown") and len(field.path) < 3:
             for match in _comparisons(name, field, Reading((), ""), texts):
-                if not match.negated and (match.operator not in ORDERINGS or field.kind == "clock"):
+                if not match.negated and (match.operator == "equals" or field.kind == "clock"):
                     yield Candidate(UNRELATED, match)
 
 
@@ -124,6 +128,10 @@ def _list_forms(match: Match, operator: str, texts: Sequence[str]) -> Iterator[M
         yield replace(split, every=not split.every)
 
 
+def _hints_at_search(name: str) -> bool:
+    return name.endswith(":") or bool(set(words(name)[1:]) & SEARCH_WORDS)
+
+
 def _meanings(name: str, field: Field, reading: Reading, texts: Sequence[str]) -> Iterator[Meaning]:
     if spelled := reading.meaning:
         if field.many and spelled.operator == "contains":
@@ -133,11 +141,7 @@ def _meanings(name: str, field: Field, reading: Reading, texts: Sequence[str]) -
             yield spelled._replace(operator=_OTHER_EDGE[spelled.operator])
         elif spelled.operator in TEXT_TESTS or spelled.operator == "equals":
             yield spelled._replace(folded=not spelled.folded)
-    elif (
-        field.kind == "text"
-        and not field.many
-        and (name.endswith(":") or set(words(name)[1:]) & SEARCH_WORDS)
-    ):
+    elif field.kind == "text" and not (field.many and len(field.path) == 1) and _hints_at_search(name):
         yield _CONTAINS
     if field.kind == "boolean":
         yield from (_EQUALS, Meaning("equals", negated=True))

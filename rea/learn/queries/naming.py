@@ -12,9 +12,11 @@ SAME, PART, AKIN, UNRELATED = range(4)  # how close a name is to a field's
 
 _FILLERS = vocabulary("filter where by query q criteria condition param f with only")
 _HANDLES = vocabulary("id uid uuid pk key name title slug login username code value rendered raw")
+_WRAPPERS = vocabulary("attribute attributes meta metadata info data field fields spec property properties")
 _CLOCK_ENDINGS = vocabulary("at on date time timestamp gmt utc ts")
 _CREATED = vocabulary("created creation create inserted added joined ctime")
 _UPDATED = vocabulary("updated update modified changed edited mtime")
+_SYNONYMS = (_CREATED, _UPDATED, vocabulary("alpha alphabetical alphabetically name title"))
 LABELS = vocabulary("name title subject label username login slug key email filename displayname fullname")
 PROSE = LABELS - {"key", "slug"} | vocabulary(
     "description desc body content text summary snippet note notes comment comments message excerpt "
@@ -60,16 +62,12 @@ def closeness(stem: Sequence[str], field: Field) -> int:
         said == "".join(path_words(field.path[:1]))
         or (own[-1] in _HANDLES | _CLOCK_ENDINGS and said == "".join(own[:-1]))
         or (stem[-1] in _HANDLES | _CLOCK_ENDINGS and "".join(stem[:-1]) == "".join(own))
-        or (own[0] in ("is", "has") and said == "".join(own[1:]))
+        or (own[0] in _WRAPPERS | {"is", "has"} and said == "".join(own[1:]))
     ):
         return PART
     telling = {word[:5] for word in stem if word not in _CLOCK_ENDINGS and word != "id"}
     shared = telling & {word[:5] for word in own} or tuple(stem[-len(own) :]) == own
-    return (
-        AKIN
-        if shared or any(set(stem) & kin and set(own) & kin for kin in (_CREATED, _UPDATED))
-        else UNRELATED
-    )
+    return AKIN if shared or any(set(stem) & kin and set(own) & kin for kin in _SYNONYMS) else UNRELATED
 
 
 def is_handle(field: Field) -> bool:
@@ -86,12 +84,12 @@ def is_update_clock(field: Field) -> bool:
 
 
 def _is_own_clock(field: Field) -> bool:
-    outermost = len(field.path) == 1 or field.path[0] in ("meta", "metadata", "attributes", "info")
+    outermost = len(field.path) == 1 or field.path[0] in _WRAPPERS
     return outermost and field.kind in ("clock", "number") and "by" not in path_words(field.path)
 
 
 def is_named(field: Field, names: frozenset[str]) -> bool:
     """Whether a row's own text goes by one of the names, also when wrapped as in `title.rendered`."""
     path = field.path[:-1] if field.path[-1] in ("rendered", "raw") else field.path
-    path = path[1:] if len(path) == 2 and path[0] in ("attributes", "metadata", "data", "fields") else path
+    path = path[1:] if len(path) == 2 and path[0] in _WRAPPERS else path
     return field.kind == "text" and len(path) == 1 and "".join(words(path[0])) in names

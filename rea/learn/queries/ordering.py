@@ -10,11 +10,10 @@ from rea.learn.queries.listings import Listing, Recordings
 from rea.learn.queries.membership import Rows
 from rea.learn.queries.naming import LABELS, is_creation_clock, is_named, is_update_clock
 from rea.rules.queries.fields import Field, Path
-from rea.rules.queries.ordering import Collation, Key, Ordering
+from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key, Ordering
 from rea.rules.queries.paging import Paging
 from rea.values.exact import JsonObject
 
-_TEXT_COLLATIONS: tuple[Collation, ...] = ("exact", "caseless", "accentless", "letters")
 _INSERTS: tuple[Literal["first", "last"], ...] = ("last", "first")
 _MAX_FIRST_KEYS = 12
 _BY_CHANCE = 3  # fewer distinct values than this are too often in order by chance
@@ -59,7 +58,7 @@ def keys_for(field: Field, collation: Collation, descending: bool = False) -> It
     """Each way to compare a field's values, starting with the application's usual one."""
     collations: Iterable[Collation] = ["clock" if field.kind == "clock" else "exact"]
     if field.kind == "text":
-        collations = dict.fromkeys((collation, *_TEXT_COLLATIONS))
+        collations = dict.fromkeys((collation, *TEXT_COLLATIONS))
     for nulls_high in (False, True):
         yield from (Key(field.path, descending, each, nulls_high) for each in collations)
 
@@ -107,16 +106,14 @@ def _orderings(
             ties = (Key(serial.path, newest_first),) if serial and key.path != serial.path else ()
             yield from (Ordering((key, *ties), insert) for insert in _INSERTS[:: -1 if newest_first else 1])
 
-    likely = [
-        key
-        for key in leading(
-            (f for f in fields if f.path in dated and f.kind == "clock" and not is_update_clock(f)),
-            _BY_CHANCE,
-        )
-        if key.descending
+    clocks = [
+        field for field in others if is_update_clock(field) or (field.kind, len(field.path)) == ("clock", 1)
     ]
-    likely += leading(generated, 2) + leading(labels, _BY_CHANCE)
-    likely += [key for key in leading(filter(is_update_clock, fields), _BY_CHANCE) if key.descending]
+    clocks.sort(key=lambda field: is_update_clock(field) and any(f.path == ("date",) for f in clocks))
+    newest_first = [key for key in leading(clocks, _BY_CHANCE) if key.descending]
+    bounded = dated - {field.path for field in clocks if is_update_clock(field)}
+    likely = [key for key in newest_first if key.path in bounded]
+    likely += leading(generated, 2) + leading(labels, _BY_CHANCE) + newest_first
     yield from alone(likely)
     yield from (Ordering((), insert) for insert in _INSERTS)
     firsts = leading(others, 2)

@@ -82,7 +82,7 @@ def learn_sort(
     }
     if len(failed) == len(asked):
         return Ordering(ordering.default, ordering.insert)
-    return replace(ordering, keys=keys, styles=styles or (() if ordering.direction else ("sign",)))
+    return replace(ordering, keys=keys, styles=styles)
 
 
 def _prefixed(first: Key, rest: Iterator[Key]) -> Iterator[Key]:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from rea.learn.queries.listings import Recordings, identities
 from rea.learn.queries.naming import LABELS, PROSE, is_named
 from rea.learn.queries.trials import Trial, Trials
-from rea.rules.queries.fields import Field
+from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Match
+from rea.values.exact import JsonObject
 
 _MANNERS = (
     Match((), "contains", folded=True, syntax="words"),
@@ -33,7 +34,8 @@ def searches(tool: Recordings, trials: Trials) -> Iterator[Match]:
         needed = _cover(
             hits, {(at, row) for at, trial in enumerate(calls) for row in trial.case.listing.shown}
         )
-        prose = [field for field in hits if is_named(field, PROSE) or field in needed]
+        rows = [row for trial in calls for row in trial.rows[:20]]
+        prose = [f for f in hits if f in needed or (is_named(f, PROSE) and not _embeds(f, needed, rows))]
         for fields in dict.fromkeys((tuple(prose), tuple(needed))):
             if len(fields) == 1 and manner.syntax == "words" and manner.operator == "contains":
                 yield replace(manner, fields=fields, syntax="plain")
@@ -63,6 +65,15 @@ def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int
             return None
         hits |= {(at, row) for row in touched}
     return hits
+
+
+def _embeds(field: Field, others: list[Field], rows: list[JsonObject]) -> bool:
+    """Whether a field is built around another, as a full name is, so that its hits prove nothing."""
+
+    def text(row: JsonObject, of: Field) -> str:
+        return " ".join(map(str, values_at(row, of.path)))
+
+    return any(all(text(row, other) in text(row, field) for row in rows) for other in others)
 
 
 def _cover(hits: dict[Field, set[tuple[int, int]]], wanted: set[tuple[int, int]]) -> list[Field]:

@@ -1,6 +1,6 @@
 """Tries hypotheses about one filter argument against the calls that sent it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,6 +36,14 @@ class Trial(NamedTuple):
         kept = identities(filter(check, self.rows))
         return self.case.fits(kept) if self.settled else self.case.listing.shown <= kept
 
+    def reads(self, match: Match) -> bool:
+        """Whether the value makes any sense to the match."""
+        try:
+            match.check(self.texts, self.regex)
+        except ValueError:
+            return False
+        return True
+
     def allows_match(self, match: Match) -> bool:
         try:
             return self.allows(match.check(self.texts, self.regex))
@@ -58,7 +66,10 @@ class Trials:
             by_value.setdefault(trial.value, []).append(trial)
         return cls(by_value)
 
-    def without(self, values: Sequence[str]) -> "Trials":
+    def only(self, values: Sequence[str]) -> "Trials":
+        return Trials({value: self.by_value[value] for value in values})
+
+    def without(self, values: Container[str]) -> "Trials":
         return Trials({value: trials for value, trials in self.by_value.items() if value not in values})
 
     def every(self) -> list[Trial]:

@@ -11,17 +11,18 @@ from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.filters import Condition
 from rea.rules.queries.links import LinkStyle, Relation
 from rea.rules.queries.operators import number
-from rea.rules.queries.paging import token_for
 from rea.rules.queries.words import truth
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
-Scope: TypeAlias = Literal["held", "matched", "listed"]
-_SCOPES = {"held": "all rows", "matched": "matching rows", "listed": "listed rows"}
+Scope: TypeAlias = Literal["held", "matched", "listed", "following"]
+_SCOPES = {"held": "all rows", "matched": "matching rows", "listed": "listed rows", "following": "later rows"}
 
 
 def _rows(facts: Facts, scope: Scope) -> list[JsonObject]:
+    if scope == "following":
+        return facts.matched[facts.end :]
     return {"held": facts.held, "matched": facts.matched, "listed": facts.listed}[scope]
 
 
@@ -123,7 +124,7 @@ class Echo(_Node, frozen=True):
 
 class Token(_Node, frozen=True):
     def value(self, facts: Facts) -> Json:
-        return token_for(facts.end)
+        return facts.paging.tokens.write(facts.end)
 
     def phrase(self) -> str:
         return "a token for the next page"
@@ -152,7 +153,7 @@ class Text(_Node, frozen=True):
 
     def rules(self, at: str) -> Iterator[str]:
         for part in self.parts:
-            yield from part.rules(at if len(self.parts) == 1 else f"part of {at}")
+            yield from part.rules(at if len(self.parts) == 1 or at.startswith("part of") else f"part of {at}")
 
 
 class Members(_Node, frozen=True):

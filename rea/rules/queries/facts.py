@@ -20,7 +20,12 @@ class Facts:
     listed: list[JsonObject]
     start: int
     size: int | None
+    unseen: int = 0  # rows that match but were never recorded
     items: Json = None  # the listed rows as shown
+
+    @property
+    def total(self) -> int:
+        return len(self.matched) + self.unseen
 
     @property
     def end(self) -> int:
@@ -28,7 +33,7 @@ class Facts:
 
     @property
     def step(self) -> int:
-        return self.size or max(len(self.matched), self.paging.longest, 1)
+        return self.size or max(self.total, self.paging.longest, 1)
 
     @property
     def page(self) -> int:
@@ -36,11 +41,11 @@ class Facts:
 
     @property
     def pages(self) -> int:
-        return -(-len(self.matched) // self.step)
+        return -(-self.total // self.step)
 
     @property
     def has_next(self) -> bool:
-        return self.end < len(self.matched)
+        return self.end < self.total
 
 
 class Measure(NamedTuple):
@@ -49,9 +54,9 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "matched": Measure(lambda f: len(f.matched), "the number of matching rows"),
+    "matched": Measure(lambda f: f.total, "the number of matching rows"),
     "listed": Measure(lambda f: len(f.listed), "the number of rows listed"),
-    "held": Measure(lambda f: len(f.held), "the number of rows before filters"),
+    "held": Measure(lambda f: len(f.held) + f.unseen, "the number of rows before filters"),
     "offset": Measure(lambda f: f.start, "the offset"),
     "size": Measure(lambda f: f.size, "the page size"),
     "page": Measure(lambda f: f.page, "the page number"),
@@ -65,7 +70,7 @@ MEASURES = {
     "first_position": Measure(lambda f: f.start + 1, "the first row's position"),
     "last_position": Measure(lambda f: f.end, "the last row's position"),
     "last_index": Measure(lambda f: f.end - 1, "the last row's index"),
-    "remaining": Measure(lambda f: max(len(f.matched) - f.end, 0), "the number of rows that follow"),
+    "remaining": Measure(lambda f: max(f.total - f.end, 0), "the number of rows that follow"),
     "has_next": Measure(lambda f: f.has_next, "more rows follow"),
     "has_previous": Measure(lambda f: f.start > 0, "rows come before"),
     "is_last": Measure(lambda f: not f.has_next, "this is the last page"),

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.fields import values_at
-from rea.rules.queries.paging import Role, token_for
+from rea.rules.queries.paging import Role
 from rea.values.exact import spell
 
 Relation: TypeAlias = Literal["next", "prev", "first", "last", "self"]
@@ -62,6 +62,6 @@ def _value(role: Role, start: int, facts: Facts) -> str:
         row = facts.matched[max(start - (role == "after"), 0) :][:1]
         return "".join(map(spell, values_at(row, facts.paging.marker)))
     if role == "token":
-        return token_for(start)
+        return facts.paging.tokens.write(start)
     page = start // facts.step + facts.paging.first_page
     return str({"size": facts.step, "offset": start, "page": page, "end": start + facts.step}[role])

@@ -17,6 +17,9 @@ from rea.values.exact import Json, JsonObject
 Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "clock"]
 
 
+TEXT_COLLATIONS: tuple[Collation, ...] = ("exact", "caseless", "accentless", "letters")
+
+
 def _accentless(text: str) -> str:
     if text.isascii():
         return text.lower()

@@ -1,17 +1,16 @@
 """Which part of the ordered rows a call asks for."""
 
-import base64
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, values_at
+from rea.rules.queries.tokens import Tokens
 from rea.values.exact import JsonObject, spell
 
 Role: TypeAlias = Literal["size", "offset", "page", "end", "token", "after", "from"]
 
-_TOKEN_PREFIX = b"offset:"
 _MAX_DIGITS = 18
 
 
@@ -24,10 +23,6 @@ class Window(NamedTuple):
         return rows[self.start : None if self.size is None else self.start + self.size]
 
 
-def token_for(offset: int) -> str:
-    return base64.b32encode(_TOKEN_PREFIX + b"%08d" % offset).decode().rstrip("=")
-
-
 class Paging(Struct, frozen=True, omit_defaults=True):
     roles: dict[str, Role] = {}
     first_page: int = 1
@@ -35,7 +30,7 @@ class Paging(Struct, frozen=True, omit_defaults=True):
     max_size: int | None = None
     unlimited: tuple[str, ...] = ()  # sizes that mean every row, such as -1
     longest: int = 0  # the most rows that a call without a size was given
-    tokens: dict[str, int] = {}  # the offset that each recorded token stood for
+    tokens: Tokens = Tokens()
     marker: Path = ()  # the field whose value an `after` or `from` argument gives
 
     def name_of(self, role: Role) -> str:
@@ -64,7 +59,9 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         if "end" in sent:
             size = _whole(*sent["end"], least=start) - start
         unknown_size = size is None and bool(self.roles) and "size" not in sent
-        return Window(start, size, unknown_size and len(rows) - start > self.longest)
+        # Applications differ over a numbered page past the last: most list nothing, some call it an error.
+        past_end = "page" in sent and start >= max(len(rows), 1)
+        return Window(start, size, past_end or (unknown_size and len(rows) - start > self.longest))
 
     def _size(self, name: str, text: str) -> int | None:
         if text in self.unlimited:
@@ -73,15 +70,9 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         return min(size, self.max_size or size)
 
     def _offset_of(self, name: str, token: str) -> int:
-        if token in self.tokens:
-            return self.tokens[token]
-        try:
-            digits = base64.b32decode(token + "=" * (-len(token) % 8)).removeprefix(_TOKEN_PREFIX)
-            if digits.isdigit() and token_for(int(digits)) == token:
-                return int(digits)
-        except ValueError:
-            pass
-        raise BadArgument(name, "takes a token that an earlier page gave", malformed=True)
+        if (offset := self.tokens.read(token)) is None:
+            raise BadArgument(name, "takes a token that an earlier page gave", malformed=True)
+        return offset
 
     def _place_of(self, name: str, text: str, rows: list[JsonObject]) -> int:
         for place, row in enumerate(rows):

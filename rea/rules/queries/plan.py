@@ -10,6 +10,7 @@ from rea.rules.queries.arguments import Arguments, BadArgument, arguments_of, qu
 from rea.rules.queries.calls import ListCall, Page
 from rea.rules.queries.envelopes import Items, Members, Node
 from rea.rules.queries.facts import Facts
+from rea.rules.queries.gaps import Gap
 from rea.rules.queries.ordering import Ordering
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.projection import Projection
@@ -26,6 +27,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     ordering: Ordering = Ordering()
     paging: Paging = Paging()
     projection: Projection | None = None
+    gap: Gap | None = None
     body: Node = Items()
     headers: Node = Members({})
     status: int = 200
@@ -81,9 +83,9 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         matched, filtered = self.selection.apply(arguments, rows)
         matched, ordered = self.ordering.apply(arguments, matched)
         window = self.paging.window(arguments, matched)
-        facts = Facts(
-            call, arguments, self.paging, rows, matched, window.of(matched), window.start, window.size
-        )
+        unseen = self.gap.hidden_from(arguments, self.paging, window) if self.gap else 0
+        listed = window.of(matched)
+        facts = Facts(call, arguments, self.paging, rows, matched, listed, window.start, window.size, unseen)
         return facts, filtered or ordered or window.assumed or any(
             name not in self.recorded for name in arguments
         )
@@ -124,6 +126,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
         if self.paging.default_size:
             rules.append(f"Lists {self.paging.default_size} rows at a time by default.")
+        rules += [self.gap.describe()] if self.gap else []
         described = self._described()
         rules += [f"`{name}`: {text}" for name, text in described.items() if name in self.recorded]
         if assumed := [f"`{name}`" for name in described if name not in self.recorded]:
@@ -133,7 +136,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
             f"`{name}` is refused: no rule explains it." for name in self.recorded if name not in described
         ]
         computed = (*self.body.rules("body"), *self.headers.rules("headers"))
-        rules += [f"{rule[0].upper()}{rule[1:]}." for rule in computed]
+        rules += [f"In the answer, {rule}." for rule in computed]
         return rules + [rejection.describe() for rejection in self.rejections]
 
     def _described(self) -> dict[str, str]:

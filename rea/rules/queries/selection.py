@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import dotted, values_at
@@ -96,12 +97,18 @@ def _narrow(
         return list(filter(match.check(texts, regex), rows))
 
     def differs(match: Match) -> bool:
+        if (
+            len(texts) == 1
+            and not set(spelled) & set(",|")
+            and replace(match, separator="", every=False) == single
+        ):
+            return False
         try:
             return list(map(id, kept_by(match))) != list(map(id, kept))
         except ValueError:
             return False  # the value makes no sense under that reading
 
-    kept = kept_by(rule.match)
+    kept, single = kept_by(rule.match), replace(rule.match, separator="", every=False)
     if rival := next(filter(differs, rule.rivals), None):
         raise ValueError(
             f"has two readings that the recording cannot tell apart: {_contrast(rule.match, rival)}"

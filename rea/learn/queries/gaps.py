@@ -1,0 +1,40 @@
+"""Notices that a list is longer than the recording read."""
+
+from rea.learn.queries.listings import Listing
+from rea.learn.queries.signs import stated_total
+from rea.rules.queries.facts import Facts
+from rea.rules.queries.gaps import Gap
+from rea.rules.queries.plan import QueryPlan
+from rea.rules.queries.words import words
+
+
+def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts]) -> Gap | None:
+    narrowing = {
+        listing: {name: values for name, values in listing.arguments.items() if name not in plan.paging.roles}
+        for listing in pages
+    }
+    plain = {listing: facts for listing, facts in pages.items() if not narrowing[listing]}
+    if not plain or any(len(facts.listed) != facts.size for facts in plain.values()):
+        return None  # a short page is the last one
+    missing = {_missing(listing, facts) for listing, facts in plain.items()} - {None}
+    if len(missing) != 1 or not (rows := missing.pop()) or rows < 0:
+        return None
+    reach = 0
+    for facts in sorted(plain.values(), key=lambda facts: facts.start):
+        reach = max(reach, facts.end) if facts.start <= reach else reach
+    whole = (one for one, facts in pages.items() if not facts.start and len(facts.listed) != facts.size)
+    return Gap(rows, reach, tuple(narrowing[listing] for listing in whole))
+
+
+def _missing(listing: Listing, facts: Facts) -> int | None:
+    """How many more rows the answer counts than are known; one, if it only says that more follow."""
+    if (total := stated_total(listing)) is not None:
+        return total - len(facts.matched)
+    if facts.has_next:
+        return None
+    onward = (
+        value
+        for at, value in listing.envelope
+        if {"next", "more"} & set(words(at)) or 'rel="next"' in str(value)
+    )
+    return int(any(onward))
