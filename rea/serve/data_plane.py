@@ -1,0 +1,102 @@
+"""`/agentenv`: read, replace and reset the state, over JSON-RPC."""
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput, OverLimit
+from rea.serve import jsonrpc
+from rea.serve.intake import Downloads, Intake
+from rea.serve.messages import JSON, Reply, Request, json_reply
+from rea.values import exact
+from rea.values.budget import MIB
+from rea.values.exact import Json, JsonObject
+
+RESET, ADD, GET = METHODS = ("data/reset", "data/add", "data/get")
+
+MAX_REQUEST_BYTES = 48 * MIB  # the largest state in base64, and its envelope
+MAX_BATCH_CALLS = 1000
+MAX_BATCH_REPLY_BYTES = 128 * MIB
+
+
+class DataPlane:
+    def __init__(self, intake: Intake) -> None:
+        self._intake = intake
+
+    async def reply(self, environment: Environment, request: Request) -> Reply:
+        """As in AgentEnv's own servers, a JSON-RPC error has the HTTP status 200."""
+        request.require("POST")
+        try:
+            message = exact.parse_unchecked(await request.body(MAX_REQUEST_BYTES))
+        except BadInput as error:
+            return json_reply(200, jsonrpc.failure(None, jsonrpc.PARSE_ERROR, error))
+        calls = message if type(message) is list else [message]
+        if not 0 < len(calls) <= MAX_BATCH_CALLS:
+            wrong_size = BadInput(f"a batch holds from 1 to {MAX_BATCH_CALLS:,} calls", "invalid_request")
+            return json_reply(200, jsonrpc.failure(None, jsonrpc.INVALID_REQUEST, wrong_size))
+        loads = [call.get("params") for call in calls if _is_call(call) and call["method"] == ADD]
+        replies = self._run_all(environment, calls, await self._intake.download(loads))
+        if not replies:
+            return Reply(204)
+        return Reply(200, b"[%b]" % b",".join(replies) if calls is message else replies[0], JSON)
+
+    def _run_all(self, environment: Environment, calls: list[Json], downloads: Downloads) -> list[bytes]:
+        """Nothing is awaited here, so no other request comes between two calls of a batch."""
+        replies, size = [], 0
+        for call in calls:
+            if not _is_call(call):
+                reply = _invalid(call)
+            elif size > MAX_BATCH_REPLY_BYTES:
+                full = OverLimit(f"not run: the batch's replies are over {MAX_BATCH_REPLY_BYTES // MIB} MiB")
+                reply = jsonrpc.failure(call.get("id"), jsonrpc.SERVER_ERROR, full)
+            else:
+                reply = self._run(environment, call, downloads)
+            if not _is_call(call) or "id" in call:  # A notification gets no reply.
+                replies.append(exact.encode(reply))
+                size += len(replies[-1])
+        return replies
+
+    def _run(self, environment: Environment, call: JsonObject, downloads: Downloads) -> JsonObject:
+        id, method, params = call.get("id"), call["method"], call.get("params")
+        if method not in METHODS:
+            message = f"there is no method {method[:80]!a}; the methods are {', '.join(METHODS)}"
+            return jsonrpc.failure(id, jsonrpc.METHOD_NOT_FOUND, BadInput(message, "unknown_method"))
+        try:
+            if method == ADD:
+                environment.load_state(self._intake.document(params, downloads))
+                return jsonrpc.success(id, {})
+            _check_unused(params)
+            if method == GET:
+                return jsonrpc.success(id, {"parts": [_state_part(environment)]})
+            environment.reset()
+            return jsonrpc.success(id, {})
+        except BadInput as error:
+            number = jsonrpc.SERVER_ERROR if error.code == "state_unavailable" else jsonrpc.INVALID_PARAMS
+            return jsonrpc.failure(id, number, error)
+
+
+def _state_part(environment: Environment) -> JsonObject:
+    metadata: JsonObject = {"started_from": environment.started_from}
+    return {"kind": "data", "data": environment.state(), "metadata": metadata}
+
+
+def _is_call(call: Json) -> bool:
+    return (
+        type(call) is dict
+        and call.get("jsonrpc") == "2.0"
+        and type(call.get("method")) is str
+        and _is_id(call.get("id"))
+    )
+
+
+def _is_id(id: Json) -> bool:
+    return id is None or (type(id) in (str, int, float) and id == id)  # An inexact number is NaN.
+
+
+def _invalid(call: Json) -> JsonObject:
+    id = call.get("id") if type(call) is dict else None
+    error = BadInput('a call is an object with "jsonrpc": "2.0", a method name and an id', "invalid_request")
+    return jsonrpc.failure(id if _is_id(id) else None, jsonrpc.INVALID_REQUEST, error)
+
+
+def _check_unused(params: Json) -> None:
+    if params not in (None, []) and type(params) is not dict:
+        raise BadInput("the params must be an object", "invalid_params")
+    exact.check(params)
