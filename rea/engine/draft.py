@@ -100,6 +100,9 @@ class Surroundings:
         own = store.largest(self._type, name, self._collection if per_collection else None)
         return max([own, *(store.largest(other, name, None) for other in shared_with)]) + 1
 
+    def writes_so_far(self) -> int:
+        return self._draft.store.writes
+
     def entropy(self, name: str, attempt: int) -> bytes:
         seed = [self._draft.model.state_evidence_id, self._tool, name, self._draft.store.writes, attempt]
         return hashlib.sha256(exact.encode(seed)).digest()

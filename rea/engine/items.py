@@ -59,7 +59,9 @@ def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json
     shown, by_convention = shown_by(model, view, entity, store)
     body = pointers.put(view.response.body, view.pointer, shown)
     for at, expression in view.frame.items():
-        body = pointers.put(body, at, expression.produce(_scope(model, view, entity, store)))
+        value = expression.produce(_scope(model, view, entity, store))
+        rendering.require({} if value is pointers.ABSENT else {at: value}, [at], entity)
+        body = pointers.put(body, at, value)
     return body, by_convention
 
 

@@ -38,7 +38,7 @@ def rewritten(entity: Entity, values: JsonObject) -> Entity:
 def names(link: Link, holder: Entity) -> list[Json]:
     """The values by which the holder names its targets."""
     if not link.field:
-        depth = len(paths.split(link.target))
+        depth = len(paths.split(link.target)) if link.depth is None else link.depth
         return [paths.decode(segment) for segment in paths.stems(holder.collection)[depth : depth + 1]]
     held = holder.fields.get(link.field)
     elements = held if type(held) is list else [held]

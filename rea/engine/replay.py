@@ -32,14 +32,14 @@ def replay(model: Model, call: Call, *, exact_only: bool = False) -> Answer:
     return rendering.answer(best.response, best.response.body, state, exact_match=exact_match)
 
 
-def _likeness(call: Call, recording: Recording) -> tuple[bool, int, int, int]:
+def _likeness(call: Call, recording: Recording) -> tuple[bool, int, bool, int]:
     pairs = list(zip(recording.spelled, call.spelled, call.values, strict=True))
     in_path = sum(held == written or value in (held, paths.decode(held)) for held, written, value in pairs)
     verbatim = sum(held == written for held, written, _ in pairs)
     asked, held = set(call.query), set(recording.query)
     same_body = exact.same(_or_nothing(call.body), _or_nothing(recording.body))
     whole = in_path == len(pairs) and asked == held and same_body
-    return whole, in_path + len(asked & held) + same_body, verbatim, -len(held - asked)
+    return whole, in_path + len(asked & held), same_body, verbatim
 
 
 def _or_nothing(body: exact.Json) -> exact.Json:

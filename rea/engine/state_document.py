@@ -88,7 +88,8 @@ def _entity(model: Model, found: Json, at: str) -> Entity:
     id, fields = _member(found, at, "id", str), _member(found, at, "fields", dict)
     exact.check(fields, f"{at}/fields")
     id_field = model.type[type].id_field
-    if id_field not in fields or exact.spell(fields[id_field]) != id:
+    held = fields.get(id_field)
+    if exact.kind_of(held) not in ("string", "number") or exact.spell(held) != id:
         _fault(f"{at}/fields{pointers.join([id_field])}", f"must hold the entity's id, {quoted(id)}")
     view_fields = _member(found, at, "view_fields", dict, {})
     for tool, values in view_fields.items():

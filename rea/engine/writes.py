@@ -19,12 +19,6 @@ from rea.values.exact import JsonObject
 def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) -> Answer:
     """`room` is the bytes by which the state document may still grow."""
     draft = Draft.next_write(model, store)
-    if (
-        answer := items.missing_ancestor(model, call, store)
-        if plan.effect != "update" or plan.creating
-        else None
-    ):
-        return answer
     found: list[Entity] = []
     if plan.effect in ("update", "delete"):
         assert plan.address
@@ -33,6 +27,8 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
             if plan.creating is None:
                 return items.absence(model, plan.missing, plan.address, names[0], call, store)
             plan = plan.creating
+    if not found and (answer := items.missing_ancestor(model, call, store)):
+        return answer
     if plan.reason is not None:
         raise Refusal(withheld_because(plan), "withheld")
     try:

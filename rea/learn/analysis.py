@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rea.capture.evidence import admit
 from rea.learn.bodies import Bodies
 from rea.learn.core import learn_core
+from rea.learn.general.learning import learn_general
 from rea.learn.manifest.grouping import build_manifest
 from rea.learn.options import Options
 from rea.learn.results import state_result
@@ -55,7 +56,7 @@ def _analyse(parent: Evidence, options: Options) -> tuple[Model, Evidence]:
         warnings=(*capture.warnings, *_limitations(timeline)),
         redactions=capture.redactions,
     )
-    model = learn_core(blank, timeline)
+    model = (learn_general if options.rules == "all" else learn_core)(blank, timeline)
     for entity in model.entities:
         budget.charge(len(exact.encode(entity)), "keeping the entities")
     evidence = seal(

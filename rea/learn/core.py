@@ -28,8 +28,9 @@ def learn_core(blank: Model, timeline: Timeline) -> Model:
         for aim in aims
     }
     writes = [write for found in by_tool.values() for write in found]
-    for write, until in next_writes(writes, timeline):
-        observer.observe(write, until)
+    until = dict(next_writes(writes, timeline))
+    for write, following in until.items():
+        observer.observe(write, following)
     track(model, timeline, history, writes, state.reads)
-    plans = tuple(core_plan(model, aim, by_tool[aim.tool], timeline, history) for aim in aims)
+    plans = tuple(core_plan(model, aim, by_tool[aim.tool], timeline, history, until) for aim in aims)
     return judged(replay_recording(replace(model, writes=plans), timeline, history, writes, state.reads))

@@ -32,6 +32,7 @@ class Event:
     is_write: bool
     start: int  # both are positions in the record order when start times are missing
     end: int
+    is_absence: bool = False  # by a status that is peculiar to its application
 
     @property
     def ok(self) -> bool:
@@ -43,7 +44,7 @@ class Event:
 
     @property
     def shows_absence(self) -> bool:
-        return self.record.status in ABSENCES or (self.ok and self.json is None)
+        return self.record.status in ABSENCES or self.is_absence or (self.ok and self.json is None)
 
     @property
     def request(self) -> Call:

@@ -56,3 +56,4 @@ class Link(Struct, frozen=True, omit_defaults=True):
     counters: tuple[Counter, ...] = ()
     touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
     cascades: bool = False  # the holders go with their target
+    depth: int | None = None  # the path's segment that names the target, if not the one after its type

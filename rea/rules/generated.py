@@ -82,6 +82,17 @@ class Sequence(Node, frozen=True):
         return f"the next number{' in its collection' if self.per_collection else ''}{shared}"
 
 
+class Tally(Node, frozen=True):
+    generates: ClassVar[bool] = True
+    first: int
+
+    def produce(self, scope: Scope) -> Json:
+        return self.first + scope.world.writes_so_far()
+
+    def in_words(self) -> str:
+        return f"one more with every write, from {self.first}"
+
+
 class Uuid(Node, frozen=True):
     generates: ClassVar[bool] = True
     upper: bool = False
@@ -103,6 +114,8 @@ class Uuid(Node, frozen=True):
 class Token(Node, frozen=True):
     generates: ClassVar[bool] = True
     shape: str  # a key of `_ALPHABETS` for each character drawn; any other character stays
+    prefix: str = ""
+    suffix: str = ""
 
     def produce(self, scope: Scope) -> Json:
         def spell(entropy: bytes) -> str:
@@ -111,7 +124,7 @@ class Token(Node, frozen=True):
                 alphabet = _ALPHABETS.get(mark, mark)
                 byte = entropy[index % len(entropy)] + index // len(entropy) * entropy[-1 - index % 7]
                 drawn.append(alphabet[byte % len(alphabet)])
-            return "".join(drawn)
+            return self.prefix + "".join(drawn) + self.suffix
 
         return _unused(spell, scope)
 

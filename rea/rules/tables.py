@@ -40,6 +40,7 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     inputs.Item,
     generated.Clock,
     generated.Sequence,
+    generated.Tally,
     generated.Uuid,
     generated.Token,
     transforms.Transform,

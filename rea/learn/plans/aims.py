@@ -13,11 +13,13 @@ def aim_of(tool: Tool, types: Iterable[str], sources: Sources) -> WritePlan:
     """A plan with an effect and a target, and no rules yet."""
     outline = paths.outline(tool.path_template)
     sends = tool.method in ("POST", "PUT", "PATCH")
-    for type in types:
-        if tool.method == "POST" and outline == paths.outline(type):
-            return WritePlan(tool.name, "create", address=Address(type, "none"))
-        if outline == (*paths.outline(type), "{}") and (sends or tool.method == "DELETE"):
-            return WritePlan(tool.name, "update" if sends else "delete", address=Address(type))
+    by_outline = {paths.outline(type): type for type in types}
+    if tool.method == "POST" and outline in by_outline:
+        return WritePlan(tool.name, "create", address=Address(by_outline[outline], "none"))
+    if outline[-1:] == ("{}",) and outline[:-1] in by_outline and (sends or tool.method == "DELETE"):
+        return WritePlan(
+            tool.name, "update" if sends else "delete", address=Address(by_outline[outline[:-1]])
+        )
     for source in sources.by_tool.values():
         if sends and source.shape == "document" and paths.outline(source.tool.path_template) == outline:
             return WritePlan(tool.name, "document", document_tool=source.tool.name)

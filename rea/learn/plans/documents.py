@@ -14,6 +14,7 @@ from rea.model.views import Reply
 from rea.rules.inputs import Own, Sent
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
 
 
 def document_for(model: Model, aim: WritePlan, event: Event) -> Document | None:
@@ -35,18 +36,23 @@ def written_object(value: Json, body: JsonObject) -> tuple[str, JsonObject]:
 
 def plan_document(model: Model, aim: WritePlan, events: Sequence[Event]) -> WritePlan:
     calls = [(event, document) for event in events if (document := document_for(model, aim, event))]
-    if not calls:
-        raise NoPlan("no-state-target", "it was recorded only at paths that were not read first")
+    # Calls at other paths give a plan too, but the gate has nothing to confirm it with.
+    calls = calls or [(events[0], next(held for held in model.documents if held.tool == aim.document_tool))]
     exemplar, document = calls[0]
     if type(exemplar.sent) is not dict:
         raise NoPlan("body-unusable")
     pointer, held = written_object(document.value, exemplar.sent)
     replaces = exemplar.record.method == "PUT"
     members: dict[str, Member] = {}
-    for event, _ in calls:
-        for name, value in event.sent.items() if type(event.sent) is dict else ():
+    bodies = [event.sent for event, _ in calls if event.sent is not ABSENT]
+    if any(type(body) is not dict for body in bodies):
+        raise NoPlan("unexplained-change", "a call sent a body that is not an object")
+    for body in bodies:
+        for name, value in body.items():
             kind = exact.kind_of(value)
-            member = members.setdefault(name, Member((kind,), value, required=replaces and event is exemplar))
+            if name not in members:
+                members[name] = Member((kind,), value, required=replaces and all(name in b for b in bodies))
+            member = members[name]
             if kind not in member.types or (held.get(name) is not None and exact.kind_of(held[name]) != kind):
                 raise NoPlan("unexplained-change", f"{name} was sent as another type than the document holds")
     rules = tuple(FieldRule(name, "echo", Sent(pointers.join([name])), when_sent=(name,)) for name in members)

@@ -1,6 +1,6 @@
 """A plan, or the reason for none, for each write tool."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from rea.learn.plans.observations import Write
 from rea.learn.plans.positions import choose_insert
 from rea.learn.plans.replies import reply_of, with_query
 from rea.learn.plans.scopes import NoPlan
-from rea.learn.plans.updates import plan_update
+from rea.learn.plans.updates import item_reads_around, plan_update
 from rea.learn.state.history import History
 from rea.learn.timeline import ABSENCES, Event, Timeline
 from rea.model.model import Model
@@ -19,8 +19,14 @@ from rea.model.views import Reply
 
 
 def core_plan(
-    model: Model, aim: WritePlan, writes: Sequence[Write], timeline: Timeline, history: History
+    model: Model,
+    aim: WritePlan,
+    writes: Sequence[Write],
+    timeline: Timeline,
+    history: History,
+    until: Mapping[Write, Event | None] | None = None,
 ) -> WritePlan:
+    """`until` has, for each write, the next one to the same entity."""
     if aim.reason:
         return aim
     events = timeline.of_tool[aim.tool]
@@ -34,17 +40,22 @@ def core_plan(
             plan = plan_create(model, aim, writes)
             plan = replace(plan, insert=choose_insert(model, plan, writes, history))
         elif aim.effect == "update":
-            plan = plan_update(model, aim, writes)
+            around = {w: item_reads_around(w, (until or {}).get(w), history) for w in writes}
+            plan = plan_update(model, aim, writes, around)
         else:
             plan = replace(aim, body="none", reply=reply_of(model, aim, writes[0]))
     except NoPlan as none:
         return replace(aim, reason=none.reason, detail=none.detail)
-    missing = _missing(model, aim, events) if aim.effect in ("update", "delete") else None
+    missing = _missing(model, aim, timeline) if aim.effect in ("update", "delete") else None
     return with_query(replace(plan, missing=missing), successful)
 
 
-def _missing(model: Model, aim: WritePlan, events: Sequence[Event]) -> Reply | None:
-    own = [Reply(event.response) for event in events if event.record.status in ABSENCES and event.response]
-    of_items = [view.missing for view in model.views if view.type == aim.type and view.missing]
-    refusals = own or [reply for reply in of_items if reply.response.status in ABSENCES]
-    return refusals[-1] if refusals else None
+def _missing(model: Model, aim: WritePlan, timeline: Timeline) -> Reply | None:
+    """The latest refusal that the tool recorded, or else that an item view of its type did."""
+    item_tools = [view.tool for view in model.views if view.type == aim.type and view.shape == "item"]
+    for tools in ([aim.tool], item_tools):
+        events = (event for tool in tools for event in timeline.of_tool[tool])
+        refusals = {e.index: e.response for e in events if e.record.status in ABSENCES and e.response}
+        if refusals:
+            return Reply(refusals[max(refusals)])
+    return None

@@ -6,7 +6,7 @@ from rea.learn.plans.observations import Write
 from rea.learn.state.history import History, plain
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.rules import inserts
+from rea.rules import generated, inserts
 from rea.rules.generated import Clock
 from rea.rules.inserts import LAST, Insert
 
@@ -46,4 +46,13 @@ def choose_insert(model: Model, plan: WritePlan, writes: Sequence[Write], histor
                 new = (write.after or {}) | (sighting.fields or {})
                 fitting = (r for r in insert_candidates(model, plan) if r.position(others, new) == position)
                 return next(fitting, LAST)
-    return LAST
+    return _by_initial_order(model, plan)
+
+
+def _by_initial_order(model: Model, plan: WritePlan) -> Insert:
+    """With no later list: newest first if the initial lists stand that way, and otherwise last."""
+    rising = {rule.field for rule in plan.rules if isinstance(rule.value, Clock | generated.Sequence)}
+    allowed = [rule for rule in insert_candidates(model, plan) if rule.field in rising]
+    # A field that allows both directions, as in a list of one, says nothing.
+    telling = [rule for rule in allowed if sum(other.field == rule.field for other in allowed) == 1]
+    return telling[0] if telling and telling[0].rule == "descending" else LAST

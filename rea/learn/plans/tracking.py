@@ -98,6 +98,7 @@ def track(
                 _pass(model, store, doubts, write)
         elif event.may_have_changed:
             doubts.cast(event, store)
+        store.writes += event.is_write and event.ok
 
 
 def _pass(model: Model, store: Store, doubts: Doubts, write: Write) -> None:

@@ -1,14 +1,17 @@
 """An update's plan: each call says how it treats each member, and all calls must agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import msgspec
 from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.plans.observations import Write
 from rea.learn.plans.replies import reply_of
 from rea.learn.plans.scopes import NoPlan, object_body, scope_of
+from rea.learn.state.history import History, Sighting
+from rea.learn.timeline import Event, precedes
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.model.state import Entity
@@ -27,33 +30,58 @@ class _Findings:
     members: dict[str, Member] = field(default_factory=dict)
     rules: dict[str, FieldRule] = field(default_factory=dict)
 
-    def member(self, name: str, found: Member) -> None:
-        known = self.members.setdefault(name, found)
-        if known.is_identity != found.is_identity or not exact.same(list(known.choices), list(found.choices)):
-            raise NoPlan("unexplained-change", f"its calls treat the member {name} in different ways")
-        self.members[name] = replace(known, types=tuple(dict.fromkeys(known.types + found.types)))
+    def add_members(self, call: "_Findings") -> None:
+        for name, found in call.members.items():
+            known = self.members.setdefault(name, found)
+            if known.is_identity != found.is_identity or not exact.same([*known.choices], [*found.choices]):
+                raise NoPlan("unexplained-change", f"its calls treat the member {name} in different ways")
 
-    def rule(self, found: FieldRule) -> None:
-        known = self.rules.setdefault(found.field, found)
-        if exact.encode(known) != exact.encode(found):
-            raise NoPlan("unexplained-change", f"its calls set {found.field} in different ways")
+    def add_rules(self, call: "_Findings") -> None:
+        for name, found in call.rules.items():
+            known = self.rules.setdefault(name, found)
+            if exact.canonical(msgspec.to_builtins(known)) != exact.canonical(msgspec.to_builtins(found)):
+                raise NoPlan("unexplained-change", f"its calls set {name} in different ways")
 
 
-def plan_update(model: Model, aim: WritePlan, writes: Sequence[Write]) -> WritePlan:
-    exemplar, entity_type = writes[0], model.type[aim.type]
+@dataclass(frozen=True)
+class ItemReads:
+    """What one item view showed of an entity on either side of a write, where it did."""
+
+    earlier: JsonObject | None = None
+    later: JsonObject | None = None
+    tool: str = ""
+
+
+def plan_update(
+    model: Model, aim: WritePlan, writes: Sequence[Write], around: Mapping[Write, ItemReads] | None = None
+) -> WritePlan:
+    exemplar, id_field = writes[0], model.type[aim.type].id_field
     sent = object_body(exemplar)
-    _check_identity(exemplar, entity_type.id_field)
+    for write in writes:
+        _check_identity(write, id_field)
     if exemplar.after is None:
         raise NoPlan("no-observation")
-    observed = [write for write in writes if write.after is not None and type(write.event.sent) is dict]
-    findings = _Findings()
+    findings, explained = _Findings(), []
+    unexplained: list[tuple[Write, NoPlan]] = []
     for write in writes:
-        _check_identity(write, entity_type.id_field)
-    for write in observed:
-        echoed = _read_members(write, entity_type.id_field, findings)
-        _check_nothing_dropped(model, write)
-        _read_unsent_changes(write, scope_of(model, write, echoed), entity_type.volatile_fields, findings)
-    for write in observed:
+        if write.after is None or type(write.event.sent) is not dict:
+            continue
+        call = _read_members(write, id_field)
+        try:
+            _read_unsent_changes(model, write, (around or {}).get(write, ItemReads()), call)
+        except NoPlan as fault:
+            if write is exemplar:
+                raise
+            unexplained.append((write, fault))
+        else:
+            findings.add_members(call)
+            findings.add_rules(call)
+            explained.append(write)
+    for write, why in unexplained:
+        # Such a call does no harm only if it sent a member that no explained call did: serving refuses it.
+        if write.event.sent.keys() <= findings.members.keys():
+            raise why
+    for write in explained:
         _check_derived(findings, write, scope_of(model, write, object_body(write)))
     is_put = exemplar.event.record.method == "PUT"
     members = {name: replace(m, required=is_put and name in sent) for name, m in findings.members.items()}
@@ -69,32 +97,40 @@ def _check_identity(write: Write, id_field: str) -> None:
             raise NoPlan("unexplained-change", f"it changed the entity's {id_field}")
 
 
-def _read_members(write: Write, id_field: str, findings: _Findings) -> JsonObject:
-    """Note what the application did with each member; returns those that it echoed."""
+def _read_members(write: Write, id_field: str) -> _Findings:
+    """What the application did with each member that the call sent."""
     assert write.after is not None and write.key
-    echoed = {}
+    call = _Findings()
     for name, value in object_body(write).items():
         member = Member((exact.kind_of(value),), value)
         if name == id_field:
             is_identity = exact.spell(value) == write.key[2]
-            findings.member(
-                name, replace(member, is_identity=is_identity, choices=() if is_identity else (value,))
+            call.members[name] = replace(
+                member, is_identity=is_identity, choices=() if is_identity else (value,)
             )
         elif name in write.after and exact.same(write.after[name], value):
-            echoed[name] = value
-            findings.member(name, member)
-            findings.rule(FieldRule(name, "echo", Sent(pointers.join([name])), when_sent=(name,)))
+            call.members[name] = member
+            call.rules[name] = FieldRule(name, "echo", Sent(pointers.join([name])), when_sent=(name,))
         elif name in write.after:
-            findings.member(name, replace(member, choices=(value,)))
-            findings.rule(FieldRule(name, "constant", Constant(write.after[name]), when_sent=(name,)))
-    return echoed
+            call.members[name] = replace(member, choices=(value,))
+            call.rules[name] = FieldRule(name, "constant", Constant(write.after[name]), when_sent=(name,))
+    return call
 
 
-def _check_nothing_dropped(model: Model, write: Write) -> None:
-    if write.learned_from and write.before and write.after is not None and not write.doubtful:
-        shown = model.view[write.learned_from.request.tool.name].fields
-        if dropped := [name for name in shown if name in write.before.fields and name not in write.after]:
-            raise NoPlan("unexplained-change", f"it dropped {', '.join(dropped)}")
+def item_reads_around(write: Write, until: Event | None, history: History) -> ItemReads:
+    """`until` is the next write to the same entity."""
+    if write.key is None or write.before is None or write.doubtful:
+        return ItemReads()
+    later = next(filter(_is_a_whole_item, history.after(write.key, write.event)), None)
+    if later is None or (until and not precedes(later.read, until)):
+        return ItemReads()
+    before = (s for s in reversed(history.of(write.key)) if s.read.index < write.event.index)
+    earlier = next((s.fields for s in before if s.read.line == later.read.line), None)
+    return ItemReads(earlier, later.fields, later.tool)
+
+
+def _is_a_whole_item(sighting: Sighting) -> bool:
+    return sighting.source.shape == "item" and not sighting.read.request.asks_for_some_fields
 
 
 def is_unchanged(before: Entity, name: str, value: Json) -> bool:
@@ -102,25 +138,40 @@ def is_unchanged(before: Entity, name: str, value: Json) -> bool:
     return any(exact.same(value, other) or clocks.same_instant(value, other) for other in held)
 
 
-def _read_unsent_changes(write: Write, scope: Scope, volatile: Sequence[str], findings: _Findings) -> None:
-    for scope.name, value in (write.after or {}).items():
-        name = scope.name
-        if (
-            name in write.event.sent
-            or name in volatile
-            or (write.before and is_unchanged(write.before, name, value))
-        ):
+def _read_unsent_changes(model: Model, write: Write, reads: ItemReads, call: _Findings) -> None:
+    """Give `call` a rule for each field that changed without being sent."""
+    assert write.after is not None and write.key
+    volatile, sent = model.type[write.key[0]].volatile_fields, object_body(write)
+    scope = scope_of(model, write, {n: sent[n] for n, rule in call.rules.items() if rule.rule == "echo"})
+    if reads.later is not None:
+        held = (name for name in model.view[reads.tool].fields if name in scope.before)
+        if dropped := [name for name in held if name not in reads.later and name not in volatile]:
+            raise NoPlan("unexplained-change", f"it dropped {', '.join(dropped)}")
+    for name, value in write.after.items():
+        if name in sent or name in volatile or (write.before and is_unchanged(write.before, name, value)):
             continue
+        scope.name = name
         found = tables.first_explanation(tables.UNSENT_CHANGES, value, scope)
-        if name not in scope.before:
-            # With no earlier value, only a clock that was set during the call is seen to have changed.
-            reading, started = clocks.read(value), write.event.record.started_ns
-            if not (found and reading and started and reading.instant >= started - _CLOCK_SLACK):
-                continue
+        if (
+            name not in scope.before
+            and not _appeared(name, reads)
+            and not (found and _is_fresh(value, write))
+        ):
+            continue  # With no earlier value, nothing shows that it changed.
         if found:
-            findings.rule(FieldRule(name, *found, when_sent=members_read(found[1])))
+            call.rules[name] = FieldRule(name, *found, when_sent=members_read(found[1]))
         elif not write.doubtful:
             raise NoPlan("unexplained-change", f"it changed {name} without being sent it")
+
+
+def _appeared(name: str, reads: ItemReads) -> bool:
+    return reads.earlier is not None and name not in reads.earlier and name in (reads.later or ())
+
+
+def _is_fresh(value: Json, write: Write) -> bool:
+    """Whether it is a clock that was set during the call."""
+    reading, started = clocks.read(value), write.event.record.started_ns
+    return reading is not None and started is not None and reading.instant >= started - _CLOCK_SLACK
 
 
 def _check_derived(findings: _Findings, write: Write, scope: Scope) -> None:

@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from rea.engine.draft import Key
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event, Timeline
 from rea.values import clocks, exact
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
 
 
 def _pairs(sightings: Sequence[Sighting], *, same_line: bool) -> Iterator[tuple[Sighting, Sighting]]:
@@ -19,8 +20,11 @@ def _pairs(sightings: Sequence[Sighting], *, same_line: bool) -> Iterator[tuple[
 def _changed(a: JsonObject | None, b: JsonObject | None) -> set[str]:
     if a is None or b is None or a is b:
         return set()
-    shared = a.keys() & b.keys()
-    return {n for n in shared if not exact.same(a[n], b[n]) and not clocks.same_instant(a[n], b[n])}
+    return {name for name in a.keys() & b.keys() if not _is_alike(a[name], b[name])}
+
+
+def _is_alike(a: Json, b: Json) -> bool:
+    return exact.same(a, b) or clocks.same_instant(a, b)
 
 
 def volatile_fields(sightings: Sequence[Sighting], timeline: Timeline) -> set[str]:
@@ -54,9 +58,29 @@ def change_across_a_write(
             presence = (a.fields or {}).keys() ^ (b.fields or {}).keys()
             if (presence | _changed(a.fields, b.fields)) - volatile:
                 return "fields-differ"
-    across: set[tuple[frozenset[str], str]] = set()
-    by_view: set[tuple[frozenset[str], str]] = set()
     for a, b in _pairs(sightings, same_line=False):
-        found = across if timeline.changed_between(a.read, b.read) else by_view
-        found |= {(frozenset((a.tool, b.tool)), name) for name in _changed(a.fields, b.fields) - volatile}
-    return "fields-differ" if across - by_view else None
+        if (a.fields is None) != (b.fields is None) and timeline.changed_between(a.read, b.read):
+            return "fields-differ"
+    return "fields-differ" if _changed_between_lines(sightings, volatile, timeline) else None
+
+
+def _changed_between_lines(sightings: Sequence[Sighting], volatile: set[str], timeline: Timeline) -> bool:
+    """Whether a field first took some value after a write, with no read since to show the old one stand.
+
+    Where an old value does stand, two views merely show the field differently.
+    """
+    last_read = {(sighting.key, sighting.read.line): sighting.read for sighting in sightings}
+    values: dict[tuple[Key, str], list[Json]] = {}
+    shown_until: dict[tuple[Key, str], Event] = {}
+    for sighting in sightings:
+        read, last = sighting.read, last_read[sighting.key, sighting.read.line]
+        for name, value in (sighting.fields or {}).items():
+            place = sighting.key, name
+            known, until = values.setdefault(place, []), shown_until.get(place)
+            if name not in volatile and not any(_is_alike(value, other) for other in known):
+                if until and until.index < read.index and timeline.changed_between(until, read):
+                    return True
+                known.append(value)
+            if until is None or until.index < last.index:
+                shown_until[place] = last
+    return False

@@ -8,7 +8,7 @@ from rea.engine import addressing
 from rea.engine.calls import Call
 from rea.engine.draft import Key
 from rea.learn import shapes
-from rea.learn.state.sources import Source, Sources
+from rea.learn.state.sources import PATH_IDENTITY, Source, Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.views import Address
 from rea.values import exact, paths, pointers
@@ -77,6 +77,14 @@ class History:
         position = bisect.bisect_left(found, event.index, key=lambda sighting: sighting.read.index)
         return found[position - 1] if position else None
 
+    def index_by(self, type: str, name: str) -> None:
+        """From now on `resolve` also finds the type's entities by this field."""
+        for sighting in self.of_type[type]:
+            if sighting.fields and name in sighting.fields:
+                self._named.setdefault((type, name, exact.spell(sighting.fields[name])), {})[sighting.key] = (
+                    None
+                )
+
     def resolve(self, address: Address, name: str, call: Call) -> Key | None:
         """The entity that a call names, at whatever time; None if not even its collection is known."""
         count = len(paths.parameters(address.type))
@@ -102,6 +110,11 @@ class History:
         elif read.ok and read not in source.projected:
             found = pointers.get(read.json, source.pointer)
             if type(found) is dict:
+                outer = ((at, pointers.get(read.json, at)) for at in source.outer)
+                added = {at: value for at, value in outer if value is not pointers.ABSENT}
+                if self._sources.types[source.type].id_field == PATH_IDENTITY:
+                    added[PATH_IDENTITY] = read.request.values[-1]
+                found = found | added if added else found
                 yield from self._seen(source, read, found)
 
     def _seen(self, source: Source, read: Event, fields: JsonObject) -> Iterator[Sighting]:

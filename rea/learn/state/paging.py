@@ -3,20 +3,32 @@
 import re
 
 from rea.engine.calls import Query
-from rea.values import pointers, words
+from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
 _SIZES = frozenset({"limit", "per_page", "perpage", "page_size", "pagesize", "size"})
-_PAGING = _SIZES | {"offset", "page", "start", "_start", "_end"}
-_MORE = re.compile(r"has_?(more|next)(_?page)?|more|next(_?(page|url|link|href|cursor|token|page_?token))?")
+_OFFSETS = frozenset({"offset", "start", "_start"})
+_PAGING = _SIZES | _OFFSETS | {"page", "_end"}
+_TOTAL = re.compile(r"total.*|counts?|count(items|all)|(item|row|record|result|entry|hit|doc)s?(count|total)")
+_MORE = re.compile(
+    r"(odata)?(has|is)?(more|next)(page|results?|items|data|records)?"
+    r"(available|url|uri|link|href|cursor|token|offset|key|marker|number)?"
+)
 
 
 def only_pages(query: Query) -> bool:
     return all(name.lower() in _PAGING for name, _ in query)
 
 
+def starts_at_the_first(query: Query) -> bool:
+    """A later page lists all that is known of a collection when no other page was read, but never all of it."""
+    skipping = (value for name, value in query if name.lower() in _OFFSETS and value not in ("", "0"))
+    turning = (value for name, value in query if name.lower() == "page" and value not in ("", "0", "1"))
+    return not any(skipping) and not any(turning)
+
+
 def page_size(query: Query, listed: int) -> int | None:
-    numbers = {name.lower(): int(value) for name, value in query if re.fullmatch(r"[0-9]{1,18}", value)}
+    numbers = {name.lower(): int(value) for name, value in query if _is_count(value)}
     # A size of zero that listed items means "no limit".
     sizes = [size for name, size in numbers.items() if name in _SIZES and (size or not listed)]
     if "_end" in numbers:
@@ -26,27 +38,31 @@ def page_size(query: Query, listed: int) -> int | None:
 
 def totals(frame: Json) -> dict[str, int]:
     """The members that count items, by pointer; a count of pages is not one."""
-    return {
-        at: int(value)
-        for at, value in pointers.leaves(frame)
-        if (type(value) is int or (type(value) is str and re.fullmatch(r"[0-9]{1,18}", value)))
-        and counts_items(pointers.split(at)[-1])
-    }
+    found = {}
+    for at, value in pointers.leaves(frame):
+        *holders, name = pointers.split(at)
+        if counts_items(name) and holders[-1:] != ["pages"] and _is_count(exact.spell(value)):
+            found[at] = int(exact.spell(value))
+    return found
+
+
+def header_totals(headers: dict[str, str]) -> dict[str, int]:
+    return {name: int(text) for name, text in headers.items() if counts_items(name) and _is_count(text)}
+
+
+def _is_count(text: str) -> bool:
+    return re.fullmatch(r"[0-9]{1,18}", text) is not None
 
 
 def counts_items(name: str) -> bool:
-    found = set(words.words(name))
-    compound = any(
-        word.startswith(("total", "count")) and word not in ("country", "county") for word in found
-    )
-    return compound and "page" not in name.lower()
+    return "page" not in name.lower() and any(map(_TOTAL.fullmatch, words.words(name)))
 
 
 def has_more(frame: Json, headers: dict[str, str]) -> bool:
     members = ((pointers.split(at)[-1], value) for at, value in pointers.walk(frame))
-    marked = any(value and _MORE.fullmatch(name.lower().replace("-", "_")) for name, value in members)
+    marked = any(value and _MORE.fullmatch(re.sub(r"[^a-z]", "", name.lower())) for name, value in members)
     return (
         marked
-        or 'rel="next"' in headers.get("link", "")
-        or any("next" in n and v for n, v in headers.items())
+        or re.search(r'rel="?next', headers.get("link", "")) is not None
+        or any(value not in ("", "0", "false") and re.search("next|more", n) for n, value in headers.items())
     )

@@ -14,16 +14,22 @@ from rea.values import paths, pointers
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
+PATH_IDENTITY = "{id}"  # the field that holds the id of an entity whose body does not repeat it
+
 
 @dataclass
 class Source:
     tool: Tool
-    shape: Literal["item", "list", "document", "recorded"]
+    shape: Literal["item", "list", "count", "document", "recorded"]
     reads: list[Event] = field(default_factory=list)  # the successful ones that it is learned from
     reason: str | None = None
     address: Address | None = None
     pointer: str = ""
     projected: list[Event] = field(default_factory=list)
+    outer: tuple[
+        str, ...
+    ] = ()  # values around an item that are its own; each is a field named by its pointer
+    minted: tuple[str, ...] = ()  # values around an item that are new in every response
 
     @property
     def type(self) -> str:
@@ -135,7 +141,7 @@ def read_as_list(source: Source, sources: Sources, outline: Sequence[str]) -> No
     id_field = sources.types[type_name].id_field
     if not all(shapes.is_key(item.get(id_field)) for items in lists for item in items):
         return source.give_up("no-identity")
-    source.shape, source.address = "list", Address(type_name, "none")
+    source.shape, source.reason, source.address = "list", None, Address(type_name, "none")
     return None
 
 

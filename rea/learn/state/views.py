@@ -90,7 +90,7 @@ def item_view(view: View, source: Source, reads: Sequence[Event], timeline: Time
 def list_line(source: Source, read: Event, id_field: str, held: dict[str, list[str]]) -> Line:
     """`held` has the ids of each collection, in order."""
     items = pointers.get(read.json, source.pointer)
-    if type(items) is not list:
+    if type(items) is not list or not all(type(item) is dict and id_field in item for item in items):
         raise Unreproduced("envelope-varies")
     ids = [exact.spell(item[id_field]) for item in items]
     if len(set(ids)) < len(ids):
@@ -98,9 +98,10 @@ def list_line(source: Source, read: Event, id_field: str, held: dict[str, list[s
     call, base = read.request, frame(read, source.pointer, [])
     collection = collection_in(source.type, call)
     counters = paging.totals(base.body)
-    headers = {n: v for n, v in base.headers.items() if paging.counts_items(n) and v.isdecimal()}
-    complete = {*counters.values(), *map(int, headers.values())} <= {len(ids)}
-    whole = complete and paging.only_pages(call.query) and not paging.has_more(base.body, base.headers)
+    headers = paging.header_totals(base.headers)
+    complete = {*counters.values(), *headers.values()} <= {len(ids)}
+    unfiltered = paging.only_pages(call.query) and paging.starts_at_the_first(call.query)
+    whole = complete and unfiltered and not paging.has_more(base.body, base.headers)
     if not whole or ids != held.get(collection, []):
         return Line(call.spelled, line_of(call.query), base, collection, tuple(ids))
     size = paging.page_size(call.query, len(ids))

@@ -1,0 +1,110 @@
+"""One type that the API shows under several paths: created here, listed there, read somewhere else."""
+
+import itertools
+
+from msgspec.structs import replace
+
+from rea.learn import shapes
+from rea.learn.state.sources import Sources
+from rea.learn.timeline import Timeline
+from rea.values import exact, paths, pointers
+from rea.values.exact import JsonObject
+
+_MOST_ROWS = 200
+
+
+def unite_types(sources: Sources, timeline: Timeline) -> None:
+    rows = {type: _rows(type, sources) for type in sources.types}
+    groups = {type: {type} for type in sources.types}
+    for a, b in itertools.combinations(sources.types, 2):
+        fields = {sources.types[a].id_field, sources.types[b].id_field}
+        if groups[a] is not groups[b] and any(
+            _same_entities(rows[a], rows[b], name) for name in sorted(fields)
+        ):
+            united = groups[a] | groups[b]
+            groups |= dict.fromkeys(united, united)
+    for group in {frozenset(group) for group in groups.values() if len(group) > 1}:
+        _unite(sorted(group), sources, timeline, rows)
+
+
+def _rows(type: str, sources: Sources) -> list[JsonObject]:
+    """Each entity as it was first seen."""
+    id_field, first = sources.types[type].id_field, dict[str, JsonObject]()
+    for source in sources.of_type(type):
+        for read in source.reads:
+            if len(first) < _MOST_ROWS:
+                found = (
+                    source.items_in(read)
+                    if source.shape == "list"
+                    else [pointers.get(read.json, source.pointer)]
+                )
+                for row in found or ():
+                    if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
+                        first.setdefault(str(row[id_field]), row)
+    return list(first.values())
+
+
+def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str) -> bool:
+    by_key = {row[key]: row for row in theirs if shapes.is_key(row.get(key))}
+    pairs = [(row, by_key[row[key]]) for row in ours if shapes.is_key(row.get(key)) and row[key] in by_key]
+    return sum(_alike(a, b, key) for a, b in pairs) * 2 > len(pairs)
+
+
+def _alike(a: JsonObject, b: JsonObject, key: str) -> bool:
+    shared = (a.keys() & b.keys()) - {key}
+    equal = [name for name in shared if exact.same(a[name], b[name])]
+    telling = any(type(a[name]) is str and len(a[name]) >= 3 for name in equal)
+    return telling and len(equal) >= 0.7 * len(shared) and len(shared) + 1 >= 0.6 * min(len(a), len(b))
+
+
+def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[str, list[JsonObject]]) -> None:
+    posted = {paths.outline(tool.path_template) for tool in timeline.tools if tool.changes_state}
+
+    def as_home(type: str) -> tuple[bool, int, bool, bool, int]:
+        listed, by_id = sources.of_type(type, "list"), sources.of_type(type, "item")
+        return (
+            not listed,
+            len(paths.parameters(type)),
+            paths.outline(type) not in posted,
+            not by_id,
+            -len(rows[type]),
+        )
+
+    home = min(group, key=as_home)
+    # The identity is the one that writes go by, if every source shows it.
+    by_use = sorted(
+        group,
+        key=lambda t: ((*paths.outline(t), "{}") not in posted, not sources.of_type(t, "item"), t != home),
+    )
+    everywhere = (
+        sources.types[t]
+        for t in by_use
+        if all(sources.types[t].id_field in r for g in group for r in rows[g])
+    )
+    identity = next(everywhere, None)
+    if identity is None:
+        return
+    for type in group:
+        own_id = sources.types[type].id_field
+        for source in sources.of_type(type, "item", "list", "count"):
+            assert source.address
+            keys = (own_id, *source.address.keys) if source.shape == "item" else ()
+            source.address = replace(
+                source.address,
+                type=home,
+                keys=tuple(key for key in keys if key != identity.id_field),
+                in_collection=type == home,
+                within=0 if type == home else shared_parameters(home, source.tool.path_template),
+            )
+    for type in group:
+        if type != home:
+            del sources.types[type]
+    sources.types[home] = replace(identity, collection_template=home)
+
+
+def shared_parameters(type: str, template: str) -> int:
+    """How many parameters the two templates have in common before they part."""
+    common = itertools.takewhile(
+        lambda pair: pair[0] == pair[1], zip(paths.outline(type), paths.outline(template), strict=False)
+    )
+    return sum(segment == "{}" for segment, _ in common)

@@ -1,0 +1,201 @@
+"""A create's plan, from all its calls."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn.general import generators
+from rea.learn.general.members import conventional_default, is_naming, member_of
+from rea.learn.general.samples import Population, Sample, call_sample
+from rea.learn.general.search import Search
+from rea.learn.general.tables import table_by, table_by_collection
+from rea.learn.plans.creates import mentions_path
+from rea.learn.plans.observations import Write
+from rea.learn.plans.scopes import NoPlan
+from rea.model.model import Model
+from rea.model.plans import FieldRule, WritePlan
+from rea.rules.expression import Constant, Expression, constant
+from rea.rules.inputs import PathValue, Sent, members_read
+from rea.rules.names import rule_name
+from rea.values import pointers
+from rea.values.pointers import ABSENT
+
+
+def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write], population: Population) -> WritePlan:
+    observed = [write for write in writes if write.after is not None and write.store]
+    if not observed:
+        raise NoPlan("no-observation")
+    calls = [call_sample(model, aim, write) for write in observed]
+    rules = _Rules(model, population, calls, observed)
+    rules.explain_all()
+    found = [*rules.found.values(), *rules.of_single_views()]
+    sent = dict.fromkeys(name for call in calls for name in call.scope.body)
+    members = {name: member_of(name, calls, found, model, population) for name in sent}
+    has_a_name = any(map(is_naming, sent))
+    for name in sent:
+        readers = [rule for rule in found if name in rule.when_sent]
+        if all(name in call.scope.body for call in calls):
+            defaults = [_default(name, rule, model, population, has_a_name) for rule in readers]
+            if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
+                members[name] = replace(members[name], required=True)
+                continue
+            for rule, default in zip(readers, defaults, strict=True):
+                found[found.index(rule)] = replace(
+                    rule, otherwise=rule.otherwise or default, otherwise_by_convention=True
+                )
+    one_collection = len({write.key[1] for write in observed if write.key}) == 1
+    tied = (
+        one_collection and "{" in aim.type and any(_keeps_path_text(rule, observed[0], aim) for rule in found)
+    )
+    return replace(
+        aim,
+        effect="create",
+        members=members,
+        rules=tuple(found),
+        tied_to=observed[0].key[1] if tied and observed[0].key else None,
+    )
+
+
+def _default(
+    name: str, rule: FieldRule, model: Model, population: Population, has_a_name: bool
+) -> Expression | None:
+    if rule.otherwise:
+        return rule.otherwise
+    return conventional_default(name, rule.field, model, population, has_a_name)
+
+
+def _keeps_path_text(rule: FieldRule, write: Write, aim: WritePlan) -> bool:
+    return all(len(value) >= 3 for value in write.event.request.values) and mentions_path(rule.value, write)
+
+
+class _Rules:
+    """Explains the fields in rounds, since one may be built from another."""
+
+    def __init__(
+        self, model: Model, population: Population, calls: Sequence[Sample], writes: Sequence[Write]
+    ) -> None:
+        self._model, self._population, self._calls, self._writes = model, population, calls, writes
+        self._type = model.type[population.type]
+        self.found: dict[str, FieldRule] = {}
+
+    def explain_all(self) -> None:
+        id_field = self._type.id_field
+        names = list(dict.fromkeys([id_field, *(name for call in self._calls for name in call.scope.fields)]))
+        sent = {name for call in self._calls for name in call.scope.body}
+        # Stored inputs first, then scalars, then whatever may be built around those.
+        for name in [n for n in names if n in sent]:
+            self._try(name, Search(self._model, self._population), direct=True)
+        self._explain_identity(id_field)
+        for name in [n for n in names if n not in self.found]:
+            self._try(name, Search(self._model, self._population), direct=True)
+        for final in (False, False, True):
+            for name in [n for n in names if n not in self.found]:
+                self._try(
+                    name, Search(self._model, self._population, own=self._readable()), or_constant=final
+                )
+        for name in [n for n in names if n not in self.found]:
+            self._by_table(name)
+
+    def _readable(self) -> tuple[str, ...]:
+        return tuple(name for name, rule in self.found.items() if not isinstance(rule.value, Constant))
+
+    def _samples(self, name: str) -> list[Sample]:
+        """The calls whose outcome shows the field, or would have."""
+        shown = [
+            view for view in self._model.views if view.type == self._population.type and name in view.required
+        ]
+        found = [call.at(call.scope.fields.get(name, ABSENT), name=name) for call in self._calls]
+        return [sample for sample in found if sample.value is not ABSENT or not shown]
+
+    def _explain_identity(self, name: str) -> None:
+        samples = self._samples(name)
+        search = Search(self._model, self._population, own=self._readable(), at=pointers.join([name]))
+        if name not in self.found:
+            chosen = search.explain(samples, or_constant=False)
+            if chosen and (
+                chosen.is_generated()
+                or (type(samples[0].value) is int and not _is_from_the_call(chosen, name))
+            ):
+                chosen = None
+            chosen = chosen or next(generators.identity_of(samples, self._population, self._model), None)
+            if chosen is None:
+                raise NoPlan("unexplained-change", f"no rule explains the new entity's {name}")
+            self._keep(name, chosen, label="identity" if chosen.generates else None)
+
+    def _try(self, name: str, search: Search, *, direct: bool = False, or_constant: bool = False) -> None:
+        samples, search = self._samples(name), dataclasses.replace(search, at=pointers.join([name]))
+        sending = [sample for sample in samples if name in sample.scope.body]
+        if direct and not sending and (name == self._type.id_field or type(samples[0].value) in (dict, list)):
+            return
+        found = search.explain(samples, or_constant=or_constant)
+        if found and not (direct and _is_built(found)):
+            return self._keep(name, found)
+        # A member that only some calls sent: one rule for those, and a default for the others.
+        for member in dict.fromkeys(m for sample in samples for m in sample.scope.body):
+            having = [sample for sample in samples if member in sample.scope.body]
+            lacking = [sample for sample in samples if member not in sample.scope.body]
+            found = search.explain(having, or_constant=False) if lacking else None
+            if found and member in members_read(found) and not (direct and _is_built(found)):
+                otherwise = search.explain(lacking)
+                if name == self._type.id_field:
+                    otherwise = next(generators.identity_of(lacking, self._population, self._model), None)
+                if otherwise and not members_read(otherwise):
+                    return self._keep(name, found, otherwise)
+        return None
+
+    def _keep(
+        self, name: str, value: Expression, otherwise: Expression | None = None, label: str | None = None
+    ) -> None:
+        read = members_read(value)
+        if otherwise is None and any(
+            member not in call.scope.body for member in read for call in self._calls
+        ):
+            if value == Sent(pointers.join([name])):
+                otherwise = constant(ABSENT)
+            else:
+                read = ()
+        self.found[name] = FieldRule(name, label or rule_name(name, value), value, read, otherwise=otherwise)
+
+    def _by_table(self, name: str) -> None:
+        samples = self._samples(name)
+        if name in self._type.volatile_fields:
+            return self._keep(name, constant(samples[0].value))
+        tables = [table_by(name, cause, samples, self._population) for cause in self._readable()]
+        for table in (table_by_collection(name, samples, self._population), *tables):
+            if table and all(table.fits(sample.value, sample.scope) for sample in samples):
+                return self._keep(name, table)
+        raise NoPlan("unexplained-change", f"no rule explains the new entity's {name}")
+
+    def of_single_views(self) -> list[FieldRule]:
+        rules = []
+        for tool, name in dict.fromkeys(
+            (t, n) for w in self._writes for t, own in w.views_after.items() for n in own
+        ):
+            pairs = zip(self._calls, self._writes, strict=True)
+            samples = [
+                call.at(w.views_after[tool][name], name=name)
+                for call, w in pairs
+                if name in w.views_after.get(tool, {})
+            ]
+            found = Search(
+                self._model, self._population, own=tuple(self.found), at=pointers.join([name])
+            ).explain(samples)
+            is_spelling = name in self._model.view[tool].clock_formats
+            if found is None and not is_spelling and name not in self._type.volatile_fields:
+                raise NoPlan(
+                    "unexplained-change", f"no rule explains the new entity's {name} as {tool} shows it"
+                )
+            if found and not is_spelling:
+                rules.append(FieldRule(name, rule_name(name, found), found, view=tool))
+        return rules
+
+
+def _is_built(expression: Expression) -> bool:
+    """Text or an object, which is better explained once the entity's simple fields are."""
+    return rule_name("", expression) in ("template", "built", "token")
+
+
+def _is_from_the_call(expression: Expression, name: str) -> bool:
+    """A small number may equal any other by chance; only the member or the parameter of its name counts."""
+    return expression in (Sent(pointers.join([name])), PathValue("id", as_integer=True))

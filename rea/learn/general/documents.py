@@ -1,0 +1,79 @@
+"""A document write under the general rules: request envelopes, deep merges, and a `PUT` that merges."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn import shapes
+from rea.learn.general.generators import says_modified
+from rea.learn.general.targets import unwrapped
+from rea.learn.plans.documents import document_for, document_reply, written_object
+from rea.learn.plans.scopes import NoPlan
+from rea.learn.timeline import Event, Timeline
+from rea.model.model import Model
+from rea.model.plans import FieldRule, Member, WritePlan
+from rea.rules.expression import Expression
+from rea.rules.generated import Clock
+from rea.rules.inputs import Sent
+from rea.rules.names import rule_name
+from rea.rules.structures import Merged
+from rea.values import clocks, exact, pointers
+from rea.values.exact import JsonObject
+
+
+def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timeline: Timeline) -> WritePlan:
+    calls = [(event, document) for event in events if (document := document_for(model, aim, event))]
+    if not calls:
+        raise NoPlan("no-state-target", "it was recorded only at paths that were not read first")
+    exemplar, document = calls[0]
+    if type(exemplar.sent) is not dict:
+        raise NoPlan("body-unusable")
+    wrapper = _wrapper([event.sent for event, _ in calls], document.value)
+    sent = unwrapped(exemplar, wrapper)
+    pointer, held = written_object(document.value, sent)
+    later = (read for read in timeline.of_tool[aim.document_tool] if read.index > exemplar.index and read.ok)
+    shown = next(
+        (pointers.get(read.json, pointer) for read in later if document_for(model, aim, read) is document),
+        None,
+    )
+    after: JsonObject = shown if type(shown) is dict else held | sent
+    replaces = exemplar.record.method == "PUT" and not (held.keys() - sent.keys()) & after.keys()
+    keeps_some = bool(held.keys() - sent.keys()) and not replaces
+    members: dict[str, Member] = {}
+    for event, _ in calls:
+        for name, value in unwrapped(event, wrapper).items():
+            required = event is exemplar and exemplar.record.method == "PUT" and not keeps_some
+            known = members.setdefault(name, Member((), value, required))
+            members[name] = replace(known, types=tuple(dict.fromkeys([*known.types, exact.kind_of(value)])))
+    rules = [_member_rule(name, sent, after) for name in members]
+    for name, value in after.items():
+        reading = clocks.read(value)
+        if reading and name not in members and says_modified(name) and not exact.same(value, held.get(name)):
+            rules.append(FieldRule(name, "clock", Clock(reading.format)))
+    names = dict(exemplar.request.query) if "?" in document.path else {}
+    return replace(
+        aim,
+        wrapper=wrapper,
+        pointer=pointer,
+        replaces=replaces,
+        members=members,
+        needs_a_member=not replaces,
+        query=dict.fromkeys(names, ()),
+        rules=tuple(rules),
+        reply=document_reply(exemplar, after, sent),
+    )
+
+
+def _wrapper(bodies: Sequence[exact.Json], document: exact.Json) -> str:
+    name = next(iter(bodies[0]), "")
+    if not all(type(body) is dict and body.keys() == {name} and type(body[name]) is dict for body in bodies):
+        return ""
+    objects = [at for at, _ in shapes.places(document) if at]
+    return str(name) if name == "data" or name not in document or objects == [pointers.join([name])] else ""
+
+
+def _member_rule(name: str, sent: JsonObject, after: JsonObject) -> FieldRule:
+    value: Expression = Sent(pointers.join([name]))
+    if type(sent.get(name)) is dict and not exact.same(sent[name], after.get(name)):
+        value = Merged(value)
+    return FieldRule(name, rule_name(name, value), value, (name,))

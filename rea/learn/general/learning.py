@@ -1,0 +1,59 @@
+"""Learning by the general rules."""
+
+from msgspec.structs import replace
+
+from rea.learn.gate.run import Run
+from rea.learn.gate.verdicts import judged, replay_recording
+from rea.learn.general.links import find_links
+from rea.learn.general.outcomes import observe_all
+from rea.learn.general.planner import Planner
+from rea.learn.general.reads import ListSampler, finished_views
+from rea.learn.general.resources import find_resources
+from rea.learn.general.samples import Population
+from rea.learn.general.state import general_state
+from rea.learn.general.targets import Targets
+from rea.learn.plans.observations import Observer
+from rea.learn.plans.tracking import track
+from rea.learn.state.history import History
+from rea.learn.timeline import Timeline
+from rea.model.model import Model
+from rea.model.views import View
+
+
+def learn_general(blank: Model, timeline: Timeline) -> Model:
+    sources = find_resources(timeline)
+    history = History(sources, timeline)
+    observer = Observer(sources, history, timeline)
+    targets = Targets(sources, history, timeline, observer)
+    aimed = [targets.aim(tool) for tool in blank.tools if tool.changes_state]
+    aims = {aim.tool: aim for aim, _ in aimed}
+    writes = sorted((write for _, found in aimed for write in found), key=lambda write: write.event.index)
+    observe_all(aims, writes, observer, history, timeline)
+    state = general_state(sources, history, timeline, writes)
+    model = state.added_to(blank)
+    for name, aim in aims.items():
+        if aim.document_tool and model.view[aim.document_tool].shape != "document":
+            aims[name] = replace(aim, effect="none", reason="no-state-target")
+    model = replace(model, links=find_links(model, history, writes), writes=tuple(aims.values()))
+    sampler = ListSampler(model, sources)
+    track(model, timeline, history, writes, state.reads, sampler.take)
+    populations = {type: Population(model, history, type) for type in model.type}
+    model = replace(model, views=finished_views(model, sampler.samples, timeline, populations))
+    model = replace(model, writes=Planner(model, writes, timeline, history, populations).plans())
+    run = replay_recording(model, timeline, history, writes, state.reads)
+    return _with_drift_disclosed(judged(run), run)
+
+
+def _with_drift_disclosed(model: Model, run: Run) -> Model:
+    """A read that changed for no reason the recording shows is replayed, or at least warned of."""
+    written = {plan.type or plan.document_tool for plan in model.writes if plan.served}
+    views, warnings = dict(model.view), list(model.warnings)
+    for tool, places in run.drifting.items():
+        if (views[tool].type or tool) in written:
+            shown = ", ".join(sorted(places)[:4])
+            warnings.append(
+                f"{tool} changed for no reason that the recording shows ({shown}); the twin keeps those values"
+            )
+        else:
+            views[tool] = View(tool, "recorded", reason="fields-differ")
+    return replace(model, views=tuple(views.values()), warnings=tuple(warnings))

@@ -1,0 +1,100 @@
+"""What each write did, from every read that followed it: which effect it had, and the entity it left."""
+
+from collections.abc import Sequence
+
+from rea.learn.plans.observations import Observer, Write, next_writes
+from rea.learn.state.history import History, Sighting, plain
+from rea.learn.timeline import Event, Timeline, precedes
+from rea.model.plans import WritePlan
+from rea.values import exact, paths
+from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
+
+
+def observe_all(
+    aims: dict[str, WritePlan], writes: list[Write], observer: Observer, history: History, timeline: Timeline
+) -> None:
+    following = dict(next_writes(writes, timeline))
+    shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
+    exists: dict[tuple[str, str, str], tuple[int, bool]] = {}
+    for write in sorted(writes, key=lambda write: write.event.index):
+        if write.key is None:
+            continue
+        sightings = _window(write, observer, following[write], timeline)
+        last = history.last_before(write.key, write.event)
+        known = [(last.read.index, last.fields is not None)] if last else []
+        known += filter(None, [exists.get(plain(write.key))])
+        _settle_effect(
+            aims[write.event.request.tool.name], write, max(known)[1] if known else None, sightings, history
+        )
+        exists[plain(write.key)] = write.event.index, write.effect != "delete"
+        if write.effect != "delete":
+            _take_outcome(write, sightings, shown[write.key[0]], history)
+
+
+def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
+    """Each tool's first sighting. After another write only the very first counts: it may have had a hand."""
+    next_change, first = timeline.next_change(write.event), dict[str, Sighting]()
+    for sighting in observer.sightings_after(write, until):
+        if first and next_change and not precedes(sighting.read, next_change):
+            break
+        if sighting.read not in sighting.source.projected:
+            first.setdefault(sighting.tool, sighting)
+    return list(first.values())
+
+
+def _settle_effect(
+    aim: WritePlan, write: Write, existed: bool | None, sightings: Sequence[Sighting], history: History
+) -> None:
+    assert aim.address and write.key
+    tool = write.event.request.tool
+    if write.effect == "create":
+        return
+    if sightings:
+        write.effect = "delete" if sightings[0].fields is None else "update"
+    at_item = (
+        aim.address.source == "path"
+        and tool.params[-1:] == (aim.address.name,)
+        and paths.ends_in_parameter(tool.path_template)
+    )
+    if write.effect == "update" and at_item and aim.address.in_collection and tool.method in ("PUT", "POST"):
+        was_listed = any(
+            s.source.shape == "list" and s.read.index < write.event.index
+            for s in history.of_type[aim.type][:50]
+        )
+        if existed is False or (existed is None and (write.event.record.status == 201 or was_listed)):
+            write.effect = "create"
+    # An entity that answers under a new name is not gone, and is not modelled either.
+    if write.effect == "delete" and tool.method != "DELETE" and at_item:
+        write.effect = "update"
+
+
+def _take_outcome(
+    write: Write, sightings: Sequence[Sighting], shown_by_reads: set[str], history: History
+) -> None:
+    assert write.key
+    seen = [sighting for sighting in sightings if sighting.fields is not None]
+    if write.answered is None and not seen:
+        return
+    # Members that only the response has are the reply's business, not the entity's.
+    after: JsonObject = {
+        name: value for name, value in (write.answered or {}).items() if name in shown_by_reads
+    }
+    for sighting in sorted(seen, key=lambda sighting: sighting.source.shape == "item"):
+        after |= sighting.fields or {}
+    for sighting in seen:
+        fields = sighting.fields or {}
+        if own := {name: value for name, value in fields.items() if not exact.same(value, after[name])}:
+            write.views_after[sighting.tool] = own
+        if sighting.source.shape == "item" and write.effect == "update":
+            earlier = (
+                s
+                for s in reversed(history.of(write.key))
+                if s.read.index < write.event.index and s.source is sighting.source
+            )
+            previous = next(earlier, None)
+            after |= {
+                name: ABSENT for name in (previous.fields or () if previous else ()) if name not in after
+            }
+    write.after = after
+    write.learned_from = seen[0].read if write.answered is None else None

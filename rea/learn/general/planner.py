@@ -1,0 +1,132 @@
+"""A plan for each write tool by the general rules."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn.general.borrowing import borrow_members
+from rea.learn.general.creates import plan_create
+from rea.learn.general.documents import plan_document
+from rea.learn.general.errors import Objections, missing_reply
+from rea.learn.general.members import member_of
+from rea.learn.general.replies import reply_for
+from rea.learn.general.samples import Population, call_sample
+from rea.learn.general.updates import plan_update
+from rea.learn.plans.observations import Write
+from rea.learn.plans.positions import choose_insert
+from rea.learn.plans.replies import with_query
+from rea.learn.plans.scopes import NoPlan
+from rea.learn.state.history import History
+from rea.learn.timeline import Timeline
+from rea.model.model import Model
+from rea.model.plans import Effect, WritePlan
+from rea.model.views import Reply
+from rea.rules.inputs import PathValue
+from rea.rules.inserts import Insert
+from rea.values.pointers import ABSENT
+
+
+class Planner:
+    def __init__(
+        self,
+        model: Model,
+        writes: Sequence[Write],
+        timeline: Timeline,
+        history: History,
+        populations: dict[str, Population],
+    ) -> None:
+        self._model, self._timeline, self._history, self._populations = model, timeline, history, populations
+        self._of_tool: dict[str, list[Write]] = {}
+        self._of_type: dict[str, list[Write]] = {}
+        for write in writes:
+            self._of_tool.setdefault(write.event.request.tool.name, []).append(write)
+            if write.key and write.store:
+                self._of_type.setdefault(write.key[0], []).append(write)
+        self._refused: dict[str, set[str]] = {}
+
+    def plans(self) -> tuple[WritePlan, ...]:
+        plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model, self._refused)
+        objections = Objections(replace(self._model, writes=tuple(plans)), self._timeline, self._populations)
+
+        def completed(plan: WritePlan) -> WritePlan:
+            plan = replace(plan, creating=completed(plan.creating)) if plan.creating else plan
+            return objections.added_to(plan) if plan.address and not plan.reason else plan
+
+        return tuple(map(completed, plans))
+
+    def _plan(self, aim: WritePlan) -> WritePlan:
+        writes = self._of_tool.get(aim.tool, [])
+        if aim.reason or not any(event.ok for event in self._timeline.of_tool[aim.tool]):
+            return replace(aim, reason=aim.reason or "no-call")
+        if aim.effect == "document":
+            return self._branch(aim, "document", [])
+        created = [write for write in writes if write.effect == "create"]
+        others = [write for write in writes if write.effect != "create"]
+        if not others:
+            return self._branch(aim, "create", created)
+        effect = Counter(write.effect for write in others).most_common(1)[0][0]
+        plan = self._branch(aim, effect, [write for write in others if write.effect == effect])
+        creating = self._branch(aim, "create", created) if created else None
+        return replace(plan, creating=creating, missing=self._missing(aim))
+
+    def _branch(self, aim: WritePlan, effect: Effect, writes: Sequence[Write]) -> WritePlan:
+        aim, model = replace(aim, effect=effect), self._model
+        events = [write.event for write in writes] or [e for e in self._timeline.of_tool[aim.tool] if e.ok]
+        try:
+            if any(event.record.request.text != "" and type(event.sent) is not dict for event in events[:1]):
+                raise NoPlan("body-unusable")
+            if effect == "document":
+                return with_query(plan_document(model, aim, events, self._timeline), events)
+            population = self._populations[aim.type]
+            if effect == "create":
+                plan = plan_create(model, aim, writes, population)
+                plan = replace(plan, insert=self._insert(plan, writes))
+            elif effect == "update":
+                plan, refused = plan_update(model, aim, writes, population)
+                self._refused.setdefault(aim.type, set()).update(refused)
+                writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
+            else:
+                plan = self._delete(aim, writes, population)
+            plan = replace(
+                plan, reply=reply_for(model, plan, writes, self._of_type.get(aim.type, []), population)
+            )
+        except NoPlan as none:
+            return replace(aim, reason=none.reason, detail=none.detail)
+        read = (part for rule in plan.rules for part in rule.value.walk() if isinstance(part, PathValue))
+        free = {part.name: () for part in read if part.name in model.tool[aim.tool].query_parameter_names}
+        return with_query(replace(plan, query=plan.query | free), events)
+
+    def _delete(self, aim: WritePlan, writes: Sequence[Write], population: Population) -> WritePlan:
+        assert aim.address
+        if all(write.event.sent is ABSENT for write in writes):
+            return replace(aim, body="none")
+        calls = [call_sample(self._model, aim, write) for write in writes]
+        members = {}
+        for name in dict.fromkeys(name for call in calls for name in call.scope.body):
+            member = member_of(name, calls, (), self._model, population)
+            recorded = (
+                ()
+                if name == aim.address.name
+                else tuple(c.scope.body[name] for c in calls if name in c.scope.body)[:8]
+            )
+            members[name] = replace(
+                member, required=all(name in call.scope.body for call in calls), choices=recorded
+            )
+        return replace(aim, members=members)
+
+    def _insert(self, plan: WritePlan, writes: Sequence[Write]) -> Insert:
+        queries = [view.query for view in self._model.views if view.type == plan.type and view.query]
+        by_order = sorted(queries, key=lambda query: query.orders_by_fields)
+        return (
+            Insert(by_order[0].insert)
+            if by_order
+            else choose_insert(self._model, plan, writes, self._history)
+        )
+
+    def _missing(self, aim: WritePlan) -> Reply | None:
+        assert aim.address
+        own = [event for event in self._timeline.of_tool[aim.tool] if event.record.status in (404, 410)]
+        views = [view for view in self._model.views if view.type == aim.type and view.missing]
+        refusing = (view.missing for view in views if view.missing and view.missing.response.status >= 400)
+        return missing_reply(own, aim.address) or next(refusing, None)

@@ -1,0 +1,120 @@
+"""What the general rules add to read views: query plans, absences in the application's words, and fills."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.engine import lists
+from rea.engine.store import Store
+from rea.learn import shapes
+from rea.learn.gate.doubts import Doubts
+from rea.learn.general.errors import missing_reply
+from rea.learn.general.samples import Population, Sample
+from rea.learn.general.search import Search
+from rea.learn.queries.samples import ListSample
+from rea.learn.queries.search import learn_queries
+from rea.learn.state.sources import Sources
+from rea.learn.timeline import Event, Timeline
+from rea.model.model import Model
+from rea.model.views import View
+from rea.rules.expression import Constant, Expression
+from rea.values import pointers
+from rea.values.pointers import ABSENT
+
+_MOST_SAMPLES = 80
+_MOST_REPEATS = 16
+
+
+class ListSampler:
+    """Collects each list read beside the entities held at that moment."""
+
+    def __init__(self, model: Model, sources: Sources) -> None:
+        self._model, self._sources = model, sources
+        self._initial = {entity.key for entity in model.entities}
+        self._complete = {type for type, _ in model.listed}
+        self._repeats: dict[object, int] = {}
+        self.samples: dict[str, list[ListSample]] = {}
+
+    def take(self, read: Event, store: Store, doubts: Doubts) -> None:
+        view = self._model.view[read.request.tool.name]
+        if view.shape != "list" or view.type not in self._complete or read.response is None:
+            return
+        samples = self.samples.setdefault(view.tool, [])
+        self._repeats[read.line] = repeats = self._repeats.get(read.line, 0) + 1
+        if len(samples) >= _MOST_SAMPLES or repeats > _MOST_REPEATS or (read.ok and read.json is ABSENT):
+            return
+        collections, entities = lists.rows_of(view, read.request, store)
+        unlisted = (
+            view.address
+            and view.address.in_collection
+            and not any((view.type, c) in self._model.listed for c in collections)
+        )
+        if (
+            unlisted
+            or read.record.status in (401, 403, 404)
+            or any(doubts.membership_is_unknown(view.type, c) for c in collections)
+        ):
+            return
+        source = self._sources.by_tool[view.tool]
+        pointer = None
+        if read.ok and source.shape == "list":
+            is_usual = type(pointers.get(read.json, source.pointer)) is list
+            pointer = source.pointer if is_usual else shapes.list_pointer(read.json, source.noun)
+        entities.sort(key=lambda entity: entity.key not in self._initial)
+        created = sum(entity.key not in self._initial for entity in entities)
+        call, response = lists.list_call(self._model, view, read.request), read.response
+        rows = [entity.fields for entity in entities]
+        samples.append(
+            ListSample(call, rows, created, response.status, response.headers, response.body, pointer)
+        )
+
+
+def finished_views(
+    model: Model, samples: dict[str, list[ListSample]], timeline: Timeline, populations: dict[str, Population]
+) -> tuple[View, ...]:
+    usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
+    plans = learn_queries(usable, {tool: model.type[model.view[tool].type].id_field for tool in usable})
+    views = []
+    for view in model.views:
+        if view.shape == "list":
+            view = replace(view, query=plans.get(view.tool), lines=() if view.tool in plans else view.lines)
+            if not view.query and not view.lines:
+                is_body = model.tool[view.tool].method != "GET"
+                view = View(view.tool, "recorded", reason="query-body" if is_body else "list-differs")
+        if view.shape == "item" and view.address:
+            view = replace(view, missing=missing_reply(timeline.of_tool[view.tool], view.address))
+        views.append(
+            replace(view, fills=_fills(model, view, populations[view.type])) if view.fields else view
+        )
+    return tuple(views)
+
+
+def _fills(model: Model, view: View, population: Population) -> dict[str, Expression]:
+    """Rules for required fields that some entities were never seen with, from the entities that were."""
+    fills = {}
+    everywhere = tuple(
+        n for n in (population.initial or [{}])[0] if all(n in row for row in population.initial)
+    )
+    for name in view.required:
+        if name not in everywhere:
+            entities = [e for e in model.entities if e.type == view.type][: len(population.scopes)]
+            shown = [
+                (scope, (e.fields | e.view_fields.get(view.tool, {})).get(name, ABSENT))
+                for scope, e in zip(population.scopes, entities, strict=True)
+            ]
+            samples = [Sample(scope, value) for scope, value in shown if value is not ABSENT]
+            found = (
+                Search(model, population, everywhere, creating=False, at=pointers.join([name])).explain(
+                    samples
+                )
+                if len(samples) > 1
+                else None
+            )
+            if found and not found.is_generated() and _is_enough(found, samples):
+                fills[name] = found
+    return fills
+
+
+def _is_enough(found: Expression, samples: Sequence[Sample]) -> bool:
+    """Two entities may share a value by chance, unless it is the empty one."""
+    return not isinstance(found, Constant) or not found.value or len(samples) > 2

@@ -1,0 +1,200 @@
+"""Types and their sources, from all reads: also lists sent as queries, and entities named in a query."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rea.learn import shapes
+from rea.learn.general.aliases import unite_types
+from rea.learn.general.envelopes import outer_values
+from rea.learn.manifest import segments
+from rea.learn.state.sources import (
+    PATH_IDENTITY,
+    Source,
+    Sources,
+    collection_template,
+    read_as_list,
+    writers_of,
+)
+from rea.learn.timeline import Event, Timeline
+from rea.model.state import EntityType
+from rea.model.tools import Tool
+from rea.model.views import Address
+from rea.values import paths, pointers, words
+from rea.values.pointers import ABSENT
+
+
+def find_resources(timeline: Timeline) -> Sources:
+    sources = Sources()
+    for tool in timeline.tools:
+        if not tool.changes_state:
+            sources.by_tool[tool.name] = _admit(tool, timeline.of_tool[tool.name])
+    usable = [source for source in sources.by_tool.values() if source.reason is None]
+    for source in usable:
+        if source.tool.method == "GET":
+            _read_as_item(source, sources, timeline)
+    for source in usable:
+        if source.shape == "recorded" and not _is_document_with_lists(source, timeline):
+            _read_as_list(source, sources)
+    for source in usable:
+        if source.shape == "recorded":
+            _read_as_something_else(source, sources, timeline)
+    unite_types(sources, timeline)
+    for source in usable:
+        if source.shape == "item":
+            source.outer, source.minted = outer_values(source, timeline)
+    return sources
+
+
+def _admit(tool: Tool, reads: list[Event]) -> Source:
+    successful = [read for read in reads if read.ok and not read.shows_absence]
+    source = Source(tool, "recorded", [read for read in successful if read.json is not ABSENT])
+    if not source.reads:
+        source.give_up("body-unusable" if successful else "no-init-recording")
+    return source
+
+
+def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
+    outline = paths.outline(source.tool.path_template)
+    if outline[-1:] == ("{}",):
+        ways = [("path", "id", outline[:-1])]
+    else:
+        collection = outline[:-1] if outline and _is_verb(outline[-1]) else outline
+        always = set.intersection(*({name for name, _ in read.request.query} for read in source.reads))
+        ways = [("query", name, collection) for name in sorted(always)]
+    for way, name, collection in ways:
+        whole = [read for read in source.reads if not read.request.asks_for_some_fields]
+        found = _identities(whole, name, strict=way == "query")
+        if found is None:
+            continue
+        source.pointer, (id_field, *others) = found
+        source.projected = [read for read in source.reads if read not in whole]
+        source.reads = whole
+        type = collection_template(collection)
+        known = sources.types.setdefault(type, EntityType(type, id_field, "path-parameter"))
+        keys = tuple(key for key in (id_field, *others) if key != known.id_field)
+        source.shape = "item"
+        source.address = Address(type, "path" if way == "path" else "query", name, keys)
+        _note_other_absences(timeline.of_tool[source.tool.name])
+        return
+
+
+def _is_verb(segment: str) -> bool:
+    return words.words(segment)[:1] in (("get",), ("show",), ("read",), ("info",), ("detail",), ("view",))
+
+
+def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str, list[str]] | None:
+    """Where the entity stands, and the fields by which the reads name it: one, or an id and a name."""
+    asked = [
+        ([read.request.named_values[name], *read.request.spelled[-1:]][: 1 if strict else 2], read.json)
+        for read in reads
+    ]
+    if proof := shapes.prove_identity(asked):
+        is_echo = strict and (
+            not shapes.is_identity_like(proof[1]) or shapes.list_pointer(reads[0].json) is not None
+        )
+        return None if is_echo else (proof[0], [proof[1]])
+    each = [shapes.prove_identity([one]) for one in asked]
+    found = Counter(place for place in each if place and shapes.is_identity_like(place[1]))
+    if strict or not found or found.total() < len(each) or len({at for at, _ in found}) > 1:
+        return None
+    fields = sorted((field for _, field in found), key=lambda field: (field.lower() != "id", field))
+    return next(iter(found))[0], fields
+
+
+def _note_other_absences(reads: Sequence[Event]) -> None:
+    """Some applications answer 403 or 422 for an entity that does not exist, and never 404."""
+    if not any(read.shows_absence for read in reads):
+        for read in reads:
+            read.is_absence = read.record.status in (403, 422)
+
+
+def _is_document_with_lists(source: Source, timeline: Timeline) -> bool:
+    """Settings may hold a list of objects; a write that sends their other members tells them from a list."""
+    body = source.reads[0].json
+    at = shapes.list_pointer(body, source.noun)
+    if not at:
+        return False
+    sent = [e.sent for tool in writers_of(source, timeline) for e in timeline.of_tool[tool.name] if e.ok]
+    others = body.keys() - {pointers.split(at)[0]}
+    return bool(sent) and all(type(one) is dict and one.keys() & others for one in sent)
+
+
+def _collection_of(source: Source) -> tuple[str, ...]:
+    outline = paths.outline(source.tool.path_template)
+    if (
+        outline
+        and outline[-1].lstrip("_") in segments.QUERY_WORDS
+        and len(outline) > segments.base_length(outline) + 1
+    ):
+        return outline[:-1]
+    return outline
+
+
+def _read_as_list(source: Source, sources: Sources) -> None:
+    outline = _collection_of(source)
+    listing = [read for read in source.reads if source.items_in(read) is not None]
+    if len(listing) * 2 <= len(source.reads):
+        return source.give_up("not-entity")
+    source.reads = listing
+    type, lists = collection_template(outline), [source.items_in(read) or [] for read in listing]
+    plain = [items for read, items in zip(listing, lists, strict=True) if not any(read.line[2:])]
+    if type not in sources.types and any(lists):
+        own = sorted(
+            {name for items in lists for item in items for name in item if shapes.is_identity_like(name)}
+        )
+        own.sort(key=lambda name: not words.akin(name, source.noun))
+        names = [
+            *words.IDENTITY_NAMES[:-3],
+            *(n for n in own if words.akin(n, source.noun)),
+            *words.IDENTITY_NAMES[-3:],
+            *own,
+        ]
+        if id_field := shapes.infer_identity(lists, names) or shapes.infer_identity(plain, names):
+            sources.types[type] = EntityType(type, id_field, "field-name")
+    everything, source.reads = (
+        source.reads,
+        [
+            read
+            for read, items in zip(listing, lists, strict=True)
+            if type not in sources.types or shapes.identifies(sources.types[type].id_field, items)
+        ],
+    )
+    if not source.reads:
+        return source.give_up("no-identity")
+    read_as_list(source, sources, outline)
+    source.projected = [read for read in everything if read not in source.reads]
+    return None
+
+
+def _read_as_something_else(source: Source, sources: Sources, timeline: Timeline) -> None:
+    outline = paths.outline(source.tool.path_template)
+    counted = collection_template(outline[:-1])
+    if outline[-1:] == ("count",) and counted in sources.types:
+        source.shape, source.reason, source.address = "count", None, Address(counted, "none")
+    elif source.tool.method != "GET":
+        source.give_up("query-body")
+    elif not all(type(read.json) is dict for read in source.reads):
+        source.give_up(source.reason or "not-entity")
+    elif (outline[-1:] == ("{}",) and source.reason != "no-identity") or _is_keyed_by_path(source, timeline):
+        _read_as_keyed_by_path(source, sources, timeline)
+    elif source.reason != "no-identity" or any(t.method != "POST" for t in writers_of(source, timeline)):
+        source.shape, source.reason = "document", None
+
+
+def _is_keyed_by_path(source: Source, timeline: Timeline) -> bool:
+    return paths.ends_in_parameter(source.tool.path_template) and bool(writers_of(source, timeline))
+
+
+def _read_as_keyed_by_path(source: Source, sources: Sources, timeline: Timeline) -> None:
+    """An entity that only its path names, such as a secret or a role's settings."""
+    type = collection_template(paths.outline(source.tool.path_template)[:-1])
+    if type in sources.types or not _is_keyed_by_path(source, timeline):
+        source.shape, source.reason = "document", None
+        return
+    body = source.reads[0].json
+    wrappers = [at for at, _ in shapes.places(body) if at == "/data" or words.akin(at, source.noun)]
+    source.pointer = next(
+        (at for at in wrappers if all(isinstance(pointers.get(r.json, at), dict) for r in source.reads)), ""
+    )
+    sources.types[type] = EntityType(type, PATH_IDENTITY, "path-parameter")
+    source.shape, source.reason, source.address = "item", None, Address(type)

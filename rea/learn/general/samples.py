@@ -1,0 +1,101 @@
+"""What a search for a rule works on: recorded calls, and the entities that could bear a rule out."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rea.engine.draft import Draft, Surroundings
+from rea.engine.state_document import learned
+from rea.engine.store import Store
+from rea.learn.general.targets import unwrapped
+from rea.learn.plans.observations import Write
+from rea.learn.plans.scopes import scope_of
+from rea.learn.state.history import History
+from rea.model.model import Model
+from rea.model.plans import WritePlan
+from rea.rules.expression import Expression, Scope
+from rea.values import exact, paths, pointers, words
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+_MOST_ROWS = 200
+_ENUMERATING = frozenset(
+    {"state", "status", "type", "kind", "mode", "level", "role", "priority", "visibility"}
+)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A value that some rule has to give, in the scope of the call that gave it."""
+
+    scope: Scope
+    value: Json
+    duration: int = 0  # of the call
+
+    def at(self, value: Json, **changes: Json) -> "Sample":
+        return Sample(
+            dataclasses.replace(self.scope, **changes) if changes else self.scope, value, self.duration
+        )
+
+
+def call_sample(model: Model, aim: WritePlan, write: Write) -> Sample:
+    scope = scope_of(model, write, unwrapped(write.event, aim.wrapper))
+    scope.fields = {n: v for n, v in (scope.before | (write.after or {})).items() if v is not ABSENT}
+    return Sample(scope, ABSENT, write.event.record.duration_ns)
+
+
+class Population:
+    """A type's entities: as they were at first, and as any read showed them."""
+
+    def __init__(self, model: Model, history: History, type: str) -> None:
+        self.type = type
+        draft = Draft(model, Store(learned(model)), None)
+        entities = [entity for entity in model.entities if entity.type == type][:_MOST_ROWS]
+        self.initial = [entity.fields for entity in entities]
+        self.scopes = []
+        for entity in entities:
+            values = map(paths.decode, paths.match(type, entity.collection) or ())
+            path = dict(zip(paths.parameters(type), values, strict=True))
+            self.scopes.append(
+                Scope(Surroundings(draft, "", type, entity.collection), {}, path, fields=entity.fields)
+            )
+        later = {id(s.fields): s.fields for s in history.of_type.get(type, ())[: 20 * _MOST_ROWS] if s.fields}
+        self._later = list(later.values())
+
+    @cached_property
+    def rows(self) -> list[JsonObject]:
+        distinct = {exact.canonical(row): row for row in (*self.initial, *self._later)}
+        return list(distinct.values())[: 2 * _MOST_ROWS]
+
+    def support(self, expression: Expression, pointer: str) -> float | None:
+        """The share of entities with a value at the pointer for which the rule holds; None with none."""
+        held = [
+            (scope, value)
+            for scope in self.scopes
+            if (value := pointers.get(scope.fields, pointer)) is not ABSENT
+        ]
+        return sum(expression.fits(value, scope) for scope, value in held) / len(held) if held else None
+
+    def values(self, name: str) -> list[Json]:
+        return [row[name] for row in self.initial if name in row]
+
+    def is_distinct(self, name: str) -> bool:
+        values = self.values(name)
+        return len({exact.canonical(value) for value in values}) == len(values)
+
+    def choices(self, name: str, also: Sequence[Json] = ()) -> list[Json]:
+        """The values of a field that takes one of a few, or nothing if it is no such field."""
+        values = [row[name] for row in self.rows if row.get(name) is not None] + list(also)
+        if values and all(type(value) is bool for value in values):
+            return [False, True]
+        if not set(words.words(name)[-1:]) & _ENUMERATING or not all(type(value) is str for value in values):
+            return []
+        return list(dict.fromkeys(values))
+
+    def commonest(self, values: Sequence[Json]) -> tuple[Json, int, int]:
+        """The commonest value, its count, and the runner-up's."""
+        by_bytes = {exact.canonical(value): value for value in values}
+        (first, count), *rest = Counter(map(exact.canonical, values)).most_common(2)
+        return by_bytes[first], count, rest[0][1] if rest else 0

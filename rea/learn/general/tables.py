@@ -1,0 +1,72 @@
+"""Values that follow from another value, as the recorded entities show."""
+
+from collections.abc import Iterator, Sequence
+
+from rea.learn import shapes
+from rea.learn.general.samples import Population, Sample
+from rea.rules.expression import Constant, Expression, Omitted, constant
+from rea.rules.generated import Clock
+from rea.rules.inputs import Own, PathValue
+from rea.rules.structures import Table, case_of
+from rea.values import clocks, exact, pointers
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+def known_objects(
+    of: Expression, given: Json, value: Json, population: Population, at: str
+) -> Iterator[Expression]:
+    """An id that is stored as an object, of a kind that no tool lists: the entities show the others."""
+    for member in (
+        name for name, held in value.items() if exact.same(held, given) and shapes.is_identity_like(name)
+    ):
+        seen = (pointers.get(row, at) for row in population.rows)
+        cases: dict[str, Expression] = {
+            case_of(o[member]): Constant(o) for o in (*seen, value) if type(o) is dict and member in o
+        }
+        yield Table(of, cases)
+
+
+def table_by(name: str, cause: str, samples: Sequence[Sample], population: Population) -> Expression | None:
+    """The field as a function of another field, if all the entities agree and some value of it recurs."""
+    rows = [row for row in population.rows if cause in row]
+    is_object = any(type(row[cause]) is dict for row in rows)
+    key = Own(pointers.join([cause, "id"] if is_object else [cause]))
+    groups: dict[str, list[Json]] = {}
+    for row in (*rows, *(sample.scope.fields for sample in samples)):
+        if name in row or not any(name in other for other in rows):
+            groups.setdefault(case_of(pointers.get(row, key.pointer)), []).append(row.get(name, ABSENT))
+        elif any(sample.value is ABSENT for sample in samples):
+            groups.setdefault(case_of(pointers.get(row, key.pointer)), []).append(ABSENT)
+    cases = {case: found for case, values in groups.items() if (found := _all_alike(values))}
+    exercised = tuple(dict.fromkeys(case_of(key.produce(sample.scope)) for sample in samples))
+    initial = [
+        case_of(pointers.get(row, key.pointer)) for row in population.initial if cause in row and name in row
+    ]
+    recurs = len(set(initial)) < len(initial) or all(type(row[cause]) is bool for row in rows)
+    if len(cases) < len(groups) or not recurs or len(groups) > 12:
+        return None
+    return Table(key, cases, exercised=exercised)
+
+
+def table_by_collection(name: str, samples: Sequence[Sample], population: Population) -> Expression | None:
+    """A value that all entities of one collection share, such as the version of its schema."""
+    parameter = next(reversed(list(population.scopes[0].path)), None) if population.scopes else None
+    if parameter is None or any(parameter not in sample.scope.path for sample in samples):
+        return None
+    groups: dict[str, list[Json]] = {}
+    for scope in (*population.scopes, *(sample.scope for sample in samples)):
+        groups.setdefault(case_of(scope.path[parameter]), []).append(scope.fields.get(name, ABSENT))
+    if not all(
+        len(values) > 1 and all(exact.same(v, values[0]) for v in values) for values in groups.values()
+    ):
+        return None
+    cases = {case: constant(values[0]) for case, values in groups.items()}
+    return Table(PathValue(parameter), cases, Omitted() if Omitted() in cases.values() else None)
+
+
+def _all_alike(values: Sequence[Json]) -> Expression | None:
+    readings = [reading for value in values if (reading := clocks.read(value))]
+    if len(readings) == len(values):
+        return Clock(readings[0].format, any_width=True)
+    return constant(values[0]) if all(exact.same(value, values[0]) for value in values) else None

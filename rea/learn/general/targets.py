@@ -1,0 +1,196 @@
+"""What each write tool is aimed at, by its path, its query, its body, and what the reads show of it."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rea.engine import addressing
+from rea.learn import shapes
+from rea.learn.general.aliases import shared_parameters
+from rea.learn.manifest import segments
+from rea.learn.plans.observations import Observer, Write
+from rea.learn.state.history import History
+from rea.learn.state.sources import Source, Sources
+from rea.learn.timeline import Event, Timeline
+from rea.model.plans import WritePlan
+from rea.model.tools import Tool
+from rea.model.views import Address
+from rea.values import paths, words
+from rea.values.exact import JsonObject
+
+
+class Targets:
+    def __init__(self, sources: Sources, history: History, timeline: Timeline, observer: Observer) -> None:
+        self._sources, self._history, self._timeline, self._observer = sources, history, timeline, observer
+
+    def aim(self, tool: Tool) -> tuple[WritePlan, list[Write]]:
+        """The first aim that accounts for the tool's calls, with the entity of each."""
+        events = [event for event in self._timeline.of_tool[tool.name] if event.ok]
+        for find in (
+            self._at_item,
+            self._at_document,
+            self._at_collection,
+            self._by_evidence,
+            self._below_item,
+            self._by_argument,
+        ):
+            for aim in find(tool, events):
+                aim = (
+                    replace(aim, wrapper=self._wrapper(aim, events))
+                    if aim.address and not aim.wrapper
+                    else aim
+                )
+                writes = [write for event in events for write in self._writes(aim, event)]
+                if aim.effect != "create" or not events or self._makes_entities(aim, tool, writes):
+                    return aim, writes
+        return WritePlan(tool.name, "none", reason="no-state-target"), []
+
+    def _writes(self, aim: WritePlan, event: Event) -> list[Write]:
+        if aim.address is None:
+            return []
+        if aim.effect == "create":
+            return [self._observer.identify(aim, event)]
+        names = addressing.asked(aim.address, event.request, unwrapped(event, aim.wrapper))
+        return [self._observer.named(aim, event, name) for name in dict.fromkeys(names)]
+
+    def _item_addresses(self) -> Iterator[tuple[tuple[str, ...], Address]]:
+        """Each path outline that names an entity, the longest first."""
+        found = {(*paths.outline(type), "{}"): Address(type) for type in self._sources.types}
+        for source in self._sources.by_tool.values():
+            if source.shape == "item" and source.address and source.address.source == "path":
+                found[paths.outline(source.tool.path_template)] = source.address
+        return iter(sorted(found.items(), key=lambda item: -len(item[0])))
+
+    def _at_item(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        for outline, address in self._item_addresses():
+            if outline == paths.outline(tool.path_template):
+                yield WritePlan(
+                    tool.name,
+                    "delete" if tool.method == "DELETE" else "update",
+                    address=self._keyed(address, events),
+                )
+
+    def _keyed(self, address: Address, events: Sequence[Event]) -> Address:
+        """Writes may name an entity by another field than its reads do."""
+        asked = {name for event in events for name in addressing.asked(address, event.request)}
+        rows = [s.fields for s in self._history.of_type[address.type] if s.fields]
+        for key in (self._sources.types[address.type].id_field, *address.keys):
+            asked -= {str(row.get(key)) for row in rows}
+        others = (
+            n
+            for row in rows
+            for n, v in row.items()
+            if shapes.is_identity_like(n) and type(v) is str and v in asked
+        )
+        key = next(others, None) if asked else None
+        if key is None:
+            return address
+        self._history.index_by(address.type, key)
+        return replace(address, keys=(*address.keys, key))
+
+    def _at_document(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        for source in self._same_path(tool):
+            if source.shape == "document" and tool.method != "DELETE":
+                yield WritePlan(tool.name, "document", document_tool=source.tool.name)
+
+    def _same_path(self, tool: Tool) -> list[Source]:
+        outline = paths.outline(tool.path_template)
+        return [s for s in self._sources.by_tool.values() if paths.outline(s.tool.path_template) == outline]
+
+    def _at_collection(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        outline = paths.outline(tool.path_template)
+        types = [type for type in self._sources.types if paths.outline(type) == outline]
+        types += [source.type for source in self._same_path(tool) if source.shape == "list"]
+        for type in dict.fromkeys(types) if tool.method == "POST" else ():
+            if shared_parameters(type, tool.path_template) == len(paths.parameters(type)):
+                yield WritePlan(tool.name, "create", address=Address(type, "none"))
+
+    def _by_evidence(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        types = sorted(
+            self._sources.types, key=lambda type: -len(words.nouns(type) & words.nouns(tool.path_template))
+        )
+        for type in types if tool.method in ("POST", "PUT") and events else ():
+            if shared_parameters(type, tool.path_template) == len(paths.parameters(type)):
+                yield WritePlan(tool.name, "create", address=Address(type, "none"))
+
+    def _makes_entities(self, aim: WritePlan, tool: Tool, writes: Sequence[Write]) -> bool:
+        if tool.method == "POST" and paths.outline(tool.path_template) == paths.outline(aim.type):
+            return True
+        akin = bool(words.nouns(aim.type) & words.nouns(tool.path_template))
+
+        def is_new(write: Write) -> bool:
+            if write.key is None or self._history.last_before(write.key, write.event):
+                return False
+            named = write.answered_at is not None or write.id_at is not None
+            first = next(self._history.after(write.key, write.event), None)
+            if first is None or first.fields is None:
+                return False
+            sent = {
+                v for _, found in shapes.places(write.event.sent) for v in found.values() if type(v) is str
+            }
+            resembles = bool(sent & {v for v in first.fields.values() if type(v) is str})
+            return (named or akin) and (resembles or (named and segments.is_opaque(write.key[2])))
+
+        return sum(map(is_new, writes)) * 2 >= len(writes) > 0
+
+    def _below_item(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        own = paths.outline(tool.path_template)
+        for outline, address in self._item_addresses():
+            if own[: len(outline)] == outline:
+                name = tool.params[outline.count("{}") - 1]
+                yield WritePlan(tool.name, "update", address=self._keyed(replace(address, name=name), events))
+
+    def _by_argument(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        if not events:
+            return
+        first = events[0]
+        ways: list[tuple[Address, str]] = []
+        for type in self._sources.types:
+            within = shared_parameters(type, tool.path_template)
+            base = Address(type, in_collection=within == len(paths.parameters(type)), within=within)
+            ways += [(replace(base, source="query", name=name), "") for name, _ in first.request.query]
+            for at, found in shapes.places(first.sent):
+                ways += [(replace(base, source="body", name=name), at[1:]) for name in found if at != "/0"]
+        # A name that says which type it is of outranks one that merely fits.
+        ways.sort(
+            key=lambda way: (
+                -len(words.nouns(way[0].type) & words.nouns(f"{tool.path_template} {way[0].name}"))
+            )
+        )
+        for address, wrapper in ways:
+            if self._names_entities(tool, address, wrapper, events):
+                query: dict[str, tuple[str, ...]] = {address.name: ()} if address.source == "query" else {}
+                effect = "delete" if tool.method == "DELETE" else "update"
+                yield WritePlan(tool.name, effect, address=address, wrapper=wrapper, query=query)
+
+    def _names_entities(self, tool: Tool, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
+        noun = next((s for s in reversed(paths.outline(address.type)) if s != "{}"), "")
+        akin = words.akin(noun, address.name) or (
+            words.akin(noun, tool.path_template) and shapes.is_identity_like(address.name)
+        )
+        for event in events:
+            names = addressing.asked(address, event.request, unwrapped(event, wrapper))
+            keys = [self._history.resolve(address, name, event.request) for name in names]
+            known = all(key and any(s.fields for s in self._history.of(key)) for key in keys)
+            if not keys or not known or not (akin or all(segments.form(name) == "opaque" for name in names)):
+                return False
+        return True
+
+    def _wrapper(self, aim: WritePlan, events: Sequence[Event]) -> str:
+        """The one member that holds all the others in every call, if it is no field of the entity."""
+        bodies = [event.sent for event in events if type(event.sent) is dict and event.sent]
+        fields = {name for s in self._history.of_type[aim.type] for name in s.fields or ()}
+        for name in bodies[0] if bodies else ():
+            wraps = all(type(body.get(name)) is dict for body in bodies) and name not in fields
+            inner = {member for body in bodies for member in body[name]} if wraps else set()
+            beside = {member for body in bodies for member in body if member != name}
+            akin = name == "data" or words.akin(name, aim.type) or bool(inner & fields)
+            if wraps and akin and not beside & fields:
+                return name
+        return ""
+
+
+def unwrapped(event: Event, wrapper: str) -> JsonObject:
+    body = event.sent if type(event.sent) is dict else {}
+    inner = body.get(wrapper) if wrapper else body
+    return inner if type(inner) is dict else {}

@@ -1,0 +1,36 @@
+"""The name under which a field's rule is reported."""
+
+from rea.rules import generated, inputs, references, structures, templates, transforms
+from rea.rules.expression import Constant, Expression, Omitted
+from rea.values import pointers
+
+_NAMES: dict[type[Expression], str] = {
+    Constant: "constant",
+    Omitted: "constant",
+    inputs.Sent: "copy",
+    inputs.Own: "copy",
+    inputs.PathValue: "path",
+    generated.Clock: "clock",
+    generated.Sequence: "sequence",
+    generated.Uuid: "unique",
+    generated.Token: "token",
+    transforms.Increment: "increment",
+    templates.Template: "template",
+    references.Related: "reference",
+    structures.Members: "built",
+    structures.Elements: "built",
+    structures.Each: "each",
+    structures.Added: "add",
+    structures.Removed: "remove",
+    structures.Swapped: "rename",
+    structures.Merged: "merge",
+    structures.Table: "table",
+}
+
+
+def rule_name(field: str, expression: Expression) -> str:
+    if expression == inputs.Sent(pointers.join([field])):
+        return "echo"
+    if isinstance(expression, transforms.Transform) and expression.name.endswith("slug"):
+        return "slug"
+    return _NAMES.get(type(expression), "transform")
