@@ -62,7 +62,7 @@ def plan_update(
     if exemplar.after is None:
         raise NoPlan("no-observation")
     findings, explained = _Findings(), []
-    unexplained: list[tuple[Write, NoPlan]] = []
+    unexplained: list[tuple[Write, _Findings, NoPlan]] = []
     for write in writes:
         if write.after is None or type(write.event.sent) is not dict:
             continue
@@ -72,12 +72,13 @@ def plan_update(
         except NoPlan as fault:
             if write is exemplar:
                 raise
-            unexplained.append((write, fault))
+            unexplained.append((write, call, fault))
         else:
             findings.add_members(call)
             findings.add_rules(call)
             explained.append(write)
-    for write, why in unexplained:
+    for write, call, why in unexplained:
+        findings.add_members(_Findings({n: m for n, m in call.members.items() if n in findings.members}))
         # Such a call does no harm only if it sent a member that no explained call did: serving refuses it.
         if write.event.sent.keys() <= findings.members.keys():
             raise why
@@ -144,7 +145,7 @@ def _read_unsent_changes(model: Model, write: Write, reads: ItemReads, call: _Fi
     volatile, sent = model.type[write.key[0]].volatile_fields, object_body(write)
     scope = scope_of(model, write, {n: sent[n] for n, rule in call.rules.items() if rule.rule == "echo"})
     if reads.later is not None:
-        held = (name for name in model.view[reads.tool].fields if name in scope.before)
+        held = (name for name in reads.earlier or model.view[reads.tool].fields if name in scope.before)
         if dropped := [name for name in held if name not in reads.later and name not in volatile]:
             raise NoPlan("unexplained-change", f"it dropped {', '.join(dropped)}")
     for name, value in write.after.items():

@@ -21,7 +21,7 @@ def only_pages(query: Query) -> bool:
 
 
 def starts_at_the_first(query: Query) -> bool:
-    """A later page lists all that is known of a collection when no other page was read, but never all of it."""
+    """A later page is never the whole collection, even when it holds all that was ever read of it."""
     skipping = (value for name, value in query if name.lower() in _OFFSETS and value not in ("", "0"))
     turning = (value for name, value in query if name.lower() == "page" and value not in ("", "0", "1"))
     return not any(skipping) and not any(turning)
