@@ -1,0 +1,136 @@
+"""`python -m harness`. The nox sessions of the same names install what each command needs."""
+
+import os
+import secrets
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Parameter
+from docker.errors import DockerException
+
+from harness import reports
+from harness.acceptance import accept, pick
+from harness.census import take_census
+from harness.containers import CACHE_LABEL, docker_run, remove_labelled
+from harness.errors import HarnessError
+from harness.images import Images
+from harness.progress import note
+from harness.recording import record_showcase
+from harness.results import Result
+from harness.showcases import REPOSITORY, every_showcase, named
+
+REPORTS = REPOSITORY / "reports"
+FAILED, CANNOT_RUN, INTERRUPTED = 1, 2, 130
+
+Names = Annotated[tuple[str, ...], Parameter(name="--app")]
+
+cli = App(
+    name="harness",
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+    version_flags=(),
+)
+
+
+@cli.command
+def showcase(*, apps: Names = (), update: bool = False, out: Path = REPORTS) -> int:
+    """Learn, export and probe every recording, and hold the result to the committed census.
+
+    Args:
+        apps: Only this showcase. Repeatable.
+        update: Rewrite the census with what is found.
+        out: The folder for the reports.
+    """
+    chosen = [named(name) for name in apps] or every_showcase()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda each: take_census(each, update=update), chosen))
+    return _conclude(out, "showcase", results)
+
+
+@cli.command
+def acceptance(
+    *,
+    apps: Names = (),
+    all: bool = False,
+    seed: int | None = None,
+    update: bool = False,
+    base_image: str | None = None,
+    out: Path = REPORTS,
+) -> int:
+    """Prove a twin in AgentEnv, in a sealed container and against its live application.
+
+    Args:
+        apps: This showcase instead of a random one. Repeatable.
+        all: Every showcase that has a live container.
+        seed: Repeat an earlier run's random pick.
+        update: Record the live agreement that is found. Without --app, for all.
+        base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
+        out: The folder for the reports.
+    """
+    for stale in out.glob("acceptance.*"):
+        stale.unlink()
+    if apps:
+        chosen = [named(name, live=True) for name in dict.fromkeys(apps)]
+    elif all or update:
+        chosen = every_showcase(live=True)
+    else:
+        seed = secrets.randbelow(1_000_000) if seed is None else seed
+        chosen = [pick(every_showcase(), seed)]
+        print(
+            f"Seed {seed} picks {chosen[0].name}. To repeat: nox -s acceptance -- --seed {seed}", flush=True
+        )
+    results = []
+    for each in chosen:
+        with docker_run() as docker:
+            results.append(accept(Images(docker, base_image), each, update=update))
+    return _conclude(out, "acceptance", results, seed=seed)
+
+
+@cli.command
+def record(name: str, /, *more: str, base_image: str | None = None) -> int:
+    """Record showcases' captures and probes afresh from their live applications.
+
+    Args:
+        name: A showcase that has a live container.
+        more: Further ones.
+        base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
+    """
+    chosen = [named(each, live=True) for each in (name, *more)]
+    with docker_run() as docker:
+        for each in chosen:
+            record_showcase(Images(docker, base_image), each)
+    return 0
+
+
+@cli.command
+def clean() -> int:
+    """Remove the images that the harness keeps between runs."""
+    with docker_run() as docker:
+        remove_labelled(docker.client, CACHE_LABEL)
+    return 0
+
+
+def _conclude(folder: Path, name: str, results: Sequence[Result], **about: Any) -> int:
+    reports.write_reports(folder, name, results, **about)
+    note(f"Reports: {folder / name}.html, .json and .xml")
+    print(reports.table(results))
+    return FAILED if any(result.failures for result in results) else 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return int(cli(arguments) or 0)
+    except (HarnessError, DockerException) as error:
+        note(f"error: {error}")
+        return CANNOT_RUN
+    except KeyboardInterrupt:
+        note("Interrupted. All that this run started has been removed.")
+        return INTERRUPTED
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Play an exported bundle in the real agentenv-framework."""

@@ -1,0 +1,160 @@
+"""Images without a registry: packages are fetched on the host, and builds have no network.
+
+An image's tag is a digest of all that went into it, so a second run builds nothing.
+"""
+
+import hashlib
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from docker.errors import BuildError, ImageNotFound
+
+from harness import programs
+from harness.containers import CACHE_LABEL, DockerRun
+from harness.errors import HarnessError
+from harness.progress import step
+from harness.showcases import Packages, Showcase
+
+GUEST = Path(__file__).with_name("guest")
+DEBIAN_RELEASE, PYTHON_VERSION = "bookworm", "3.11"
+BASE_PACKAGES = ("libstdc++6", "passwd", "python3", "python3-venv")
+UNREAD_FOLDERS = (
+    "/usr/share/locale",
+    "/usr/share/man",
+)  # Not doc/: some packages look there as they install.
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+# Like the public Python images, the base has `python` and a `pip` that may install.
+MAKE_PYTHON = 'chroot "$1" python3 -m venv /opt/python'
+ADD_CONDA = "COPY conda /opt/conda\nENV PATH=$PATH:/opt/conda/bin\n"
+ADD_WHEELS = (
+    "COPY wheels /tmp/wheels\nRUN pip install -q --no-index --no-deps /tmp/wheels/* && rm -r /tmp/wheels\n"
+)
+
+
+@dataclass(frozen=True)
+class Images:
+    docker: DockerRun
+    base_image: str | None = None
+    """A Debian image with Python 3.11 and pip, for those who have a registry."""
+
+    def base(self) -> str:
+        if self.base_image is None:
+            return self.debian(())
+        if not self._has(self.base_image):
+            with step(f"Pulling {self.base_image}"):
+                self.docker.client.images.pull(self.base_image)
+        return self.base_image
+
+    def debian(self, packages: Sequence[str]) -> str:
+        """Debian with Python and the packages, bootstrapped on the host."""
+        options = [
+            "--variant=essential",
+            f"--include={','.join(sorted({*BASE_PACKAGES, *packages}))}",
+            f"--customize-hook={MAKE_PYTHON}",
+            *(f"--dpkgopt=path-exclude={folder}/*" for folder in UNREAD_FOLDERS),
+            DEBIAN_RELEASE,
+        ]
+        changes = [f"ENV PATH=/opt/python/bin:{SYSTEM_PATH}", "ENV LANG=C.UTF-8", f"LABEL {CACHE_LABEL}=1"]
+
+        def bootstrap(tag: str, scratch: Path) -> None:
+            archive = scratch / "root.tar"
+            programs.run("mmdebstrap", *_apt_options(), *options, archive)
+            repository, version = tag.split(":")
+            self.docker.client.api.import_image_from_file(str(archive), repository, version, changes=changes)
+
+        return self._cached("debian", [*options, *changes], bootstrap)
+
+    def with_packages(self, name: str, packages: Packages, requirements: Path) -> str:
+        """The base with the packages, and with the wheels of the requirements file if there is one."""
+        base = self.debian(packages.debian) if packages.debian else self.base()
+        pins = requirements.read_text(encoding="utf-8") if requirements.exists() else ""
+        if not packages.conda and not pins:
+            return base
+        dockerfile = f"FROM {base}\n{ADD_CONDA if packages.conda else ''}{ADD_WHEELS if pins else ''}"
+
+        def install(tag: str, context: Path) -> None:
+            if packages.conda:
+                fetch_conda(packages.conda, context / "conda", "--relocate-prefix=/opt/conda")
+            if pins:
+                _fetch_wheels(requirements, context / "wheels")
+            (context / "Dockerfile").write_text(dockerfile, encoding="utf-8")
+            self._build(context, tag, {CACHE_LABEL: "1"})
+
+        return self._cached(f"{name}-packages", [self._id(base), dockerfile, *packages.conda, pins], install)
+
+    def application(self, showcase: Showcase) -> str:
+        """The showcase's application, set up and seeded by the Dockerfile in its `image/` folder."""
+        folder = showcase.folder / "image"
+        base = self.with_packages(showcase.name, showcase.live.packages, folder / "requirements.txt")
+        own = sorted(path for path in folder.iterdir() if path.is_file())
+        files = [*own, showcase.live_file, GUEST / "steps.py", GUEST / "relay.py"]
+
+        def build(tag: str, context: Path) -> None:
+            for path in files:
+                shutil.copyfile(path, context / path.name)
+            self._build(context, tag, {CACHE_LABEL: "1"}, BASE=base)
+
+        contents = (part for path in files for part in (path.name, path.read_bytes().hex()))
+        return self._cached(showcase.name, [self._id(base), *contents], build)
+
+    def for_this_run(self, image: str) -> str:
+        """The image with the run's label, which all that others build on it or start from it inherits."""
+
+        def label(tag: str, context: Path) -> None:
+            (context / "Dockerfile").write_text(f"FROM {image}\n", encoding="utf-8")
+            self._build(context, tag, self.docker.labels)
+
+        return self._cached("run", [self._id(image), self.docker.id], label)
+
+    def _build(self, context: Path, tag: str, labels: Mapping[str, str], **arguments: str) -> None:
+        try:
+            self.docker.client.images.build(
+                path=str(context),
+                tag=tag,
+                labels=dict(labels),
+                buildargs=arguments,
+                network_mode="none",
+                forcerm=True,
+            )
+        except BuildError as error:
+            log = "".join(str(line.get("stream", "")) for line in error.build_log)
+            raise HarnessError(f"{tag} did not build: {error.msg}\n{log[-3000:]}") from None
+
+    def _cached(self, name: str, inputs: Iterable[str], make: Callable[[str, Path], None]) -> str:
+        digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()
+        tag = f"rea-harness/{name}:{digest[:16]}"
+        if not self._has(tag):
+            with step(f"Building {tag}"), tempfile.TemporaryDirectory(prefix="rea-image-") as scratch:
+                make(tag, Path(scratch))
+        return tag
+
+    def _has(self, tag: str) -> bool:
+        try:
+            self._id(tag)
+        except ImageNotFound:
+            return False
+        return True
+
+    def _id(self, tag: str) -> str:
+        return str(self.docker.client.images.get(tag).id)
+
+
+def fetch_conda(packages: Sequence[str], prefix: Path, *options: str) -> None:
+    create = ("micromamba", "create", "--yes", "--quiet", "--always-copy", "--channel=conda-forge")
+    programs.run(*create, f"--prefix={prefix}", *options, *packages)
+
+
+def _fetch_wheels(requirements: Path, folder: Path) -> None:
+    download = (sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:")
+    programs.run(*download, f"--python-version={PYTHON_VERSION}", "-r", requirements, f"--dest={folder}")
+
+
+def _apt_options() -> list[str]:
+    """Judge a mirror's dates as this machine's apt does, which may be set up for a snapshot."""
+    settings = programs.run("apt-config", "dump", "Acquire::Check-Valid-Until", "Acquire::Check-Date")
+    return [f"--aptopt={line}" for line in ['Acquire::Retries "3";', *settings.splitlines()]]

@@ -1,0 +1,55 @@
+"""Record a showcase afresh: its steps, sent through `rea record` to the live application."""
+
+import gzip
+import re
+import signal
+import tempfile
+from pathlib import Path
+
+from harness import programs
+from harness.errors import HarnessError
+from harness.guest.steps import StepError, play, read_steps
+from harness.images import Images
+from harness.live import live_application
+from harness.progress import step
+from harness.showcases import Showcase
+
+PROXY_PORT = re.compile(r"at http://127\.0\.0\.1:(\d+)")
+# Many applications count whole seconds. In a rush, a capture would not show which times a write moves.
+SECONDS_BEFORE_A_WRITE = 1.0
+
+
+def record_showcase(images: Images, showcase: Showcase) -> None:
+    """Replace the capture and both runs of each probe. A failure replaces nothing."""
+    scripts = showcase.folder / "steps"
+    images.application(showcase)
+    recordings = {"capture": _record(images, showcase, scripts / "capture.steps", SECONDS_BEFORE_A_WRITE)}
+    for script in sorted(scripts.glob("probe-*.steps")):
+        for name in (script.stem, f"{script.stem}.again"):
+            recordings[name] = _record(images, showcase, script, 0)
+    for name, har in recordings.items():
+        (showcase.folder / f"{name}.har.gz").write_bytes(gzip.compress(har, mtime=0))
+
+
+def _record(images: Images, showcase: Showcase, script: Path, pause: float) -> bytes:
+    """One run from the seed. The relay takes the application's own port, which is the HAR's origin."""
+    with (
+        step(f"{showcase.name}: recording {script.stem}"),
+        tempfile.TemporaryDirectory(prefix="rea-record-") as scratch,
+        live_application(images, showcase, port=showcase.live.port) as port,
+    ):
+        har = Path(scratch, "recording.har")
+        command = ("record", "--proxy", f"http://127.0.0.1:{port}", "--out", har)
+        with programs.started(*programs.REA, *command) as recorder:
+            announcement = recorder.stderr.readline() if recorder.stderr else ""
+            if not (proxy := PROXY_PORT.search(announcement)):
+                raise HarnessError(f"`rea record` did not start: {announcement}")
+            try:
+                play(read_steps(script), int(proxy[1]), showcase.live.headers, pause=pause)
+            except (StepError, OSError) as error:
+                raise HarnessError(str(error)) from None
+            recorder.send_signal(signal.SIGINT)
+            _, complaints = recorder.communicate()
+        if recorder.returncode != 0:
+            raise HarnessError(f"`rea record` exited with {recorder.returncode}:\n{complaints}")
+        return har.read_bytes()

@@ -1,0 +1,95 @@
+"""The folders under `showcase/`: one real application each."""
+
+import gzip
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from harness.errors import HarnessError
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHOWCASES = REPOSITORY / "showcase"
+
+
+class Packages(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is fetched on the host for an image, beside the wheels of its `requirements.txt`."""
+
+    debian: tuple[str, ...] = ()
+    conda: tuple[str, ...] = ()
+
+
+class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A showcase's `live.toml`."""
+
+    port: int
+    ready: str
+    headers: dict[str, str]
+    packages: Packages = Packages()
+
+
+@dataclass(frozen=True)
+class Showcase:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def capture(self) -> Path:
+        return self.folder / "capture.har.gz"
+
+    @property
+    def captures(self) -> list[Path]:
+        """Every recording to learn from: the scripted capture, and any browser session."""
+        others = (path for path in self.folder.glob("*.har.gz") if not path.name.startswith("probe-"))
+        return [self.capture, *sorted(set(others) - {self.capture})]
+
+    @property
+    def recorded_at(self) -> datetime:
+        first, *_ = msgspec.json.decode(gzip.decompress(self.capture.read_bytes()))["log"]["entries"]
+        return datetime.fromisoformat(first["startedDateTime"])
+
+    @property
+    def probes(self) -> list[Path]:
+        """The first run of each probe; `rea compare` finds the second beside it."""
+        return sorted(path for path in self.folder.glob("probe-*.har.gz") if ".again." not in path.name)
+
+    @property
+    def census_file(self) -> Path:
+        return self.folder / "census.json"
+
+    @property
+    def agreement_file(self) -> Path:
+        return self.folder / "live-agreement.json"
+
+    @property
+    def task_file(self) -> Path:
+        return self.folder / "task.json"
+
+    @property
+    def live_file(self) -> Path:
+        return self.folder / "live.toml"
+
+    @property
+    def live(self) -> LiveSettings:
+        try:
+            return msgspec.toml.decode(self.live_file.read_bytes(), type=LiveSettings)
+        except (OSError, msgspec.DecodeError) as error:
+            raise HarnessError(f"{self.live_file}: {error}") from None
+
+
+def every_showcase(*, live: bool = False) -> list[Showcase]:
+    """All of them by name, or with `live` those that have a live container."""
+    found = [Showcase(folder) for folder in sorted(SHOWCASES.iterdir()) if folder.is_dir()]
+    return [showcase for showcase in found if not live or showcase.live_file.exists()]
+
+
+def named(name: str, *, live: bool = False) -> Showcase:
+    known = {showcase.name: showcase for showcase in every_showcase(live=live)}
+    if name not in known:
+        which = "showcase with a live container" if live else "showcase"
+        raise HarnessError(f"no {which} is named {name!r}; there are: {', '.join(known)}")
+    return known[name]

@@ -1,0 +1,4 @@
+python prepare.py
+syncthing serve &
+python steps.py seed.steps
+kill $! && wait
