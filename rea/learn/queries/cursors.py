@@ -26,7 +26,9 @@ def with_cursors(tool: Recordings, paging: Paging) -> Paging:
         sent = [values[-1] for values in listing.arguments.values() if values]
         end = next((tokens[text] for text in sent if text in tokens), 0) + len(listing.listed)
         for name, text in _offers(tool, listing):
-            if roles.get(name, "token") not in ("token", "after", "from") or text in sent:
+            if roles.get(name, "token") not in ("token", "after", "from") or listing.arguments.get(name) == (
+                text,
+            ):
                 continue
             if path := _field_holding(tool, listing.listed[-1:], text):
                 roles[name], marker = "after", path

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rea.learn.queries import measures
 from rea.learn.queries.links import link_header, links
 from rea.rules.queries.envelopes import (
     Constant,
     Items,
+    Link,
     Members,
     Missing,
     Node,
@@ -22,6 +25,7 @@ from rea.rules.queries.envelopes import (
 )
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.fields import Field
+from rea.rules.queries.links import LinkStyle
 from rea.rules.queries.operators import instant
 from rea.rules.queries.words import vocabulary, words
 from rea.values import exact
@@ -46,6 +50,7 @@ class Seen(NamedTuple):
 class Explainer:
     fields: Sequence[Field]
     lenient: bool = False  # leave out what cannot be explained, as suits headers
+    link_styles: list[LinkStyle] = field(default_factory=list)  # found so far; later links follow them
 
     def explain(self, name: str, own: list[Seen], kin: list[Seen], splits: int = 0) -> Node | None:
         """A node that yields each of `own` and, if one can, also what sibling lists showed in `kin`."""
@@ -54,9 +59,9 @@ class Explainer:
             if members or len({frozenset(seen.value) for seen in own}) == 1:
                 return members
         elif node := self._shared(name, own, kin):
-            return node if splits else _guarded(name, node, own + kin)
+            return node if splits else self._guarded(name, node, own + kin)
         elif node := self._leaf(name, own):
-            return node if splits else _guarded(name, node, own)
+            return node if splits else self._guarded(name, node, own)
         sent = dict.fromkeys(argument for seen in own for argument in seen.facts.arguments)
         arguments = sorted(sent, key=lambda argument: own[0].facts.paging.roles.get(argument) != "page")
         tests = (*_SPLITS, *arguments) if name else (*arguments, *_SPLITS)
@@ -117,7 +122,10 @@ class Explainer:
     def _text(self, name: str, seen: list[Seen]) -> Node | None:
         if any(type(one.value) is not str or not one.value for one in seen):
             return None
-        if node := links(name, seen) or self._numbers_in_text(name, seen):
+        if link := links(name, seen, next(iter(self.link_styles), None)):
+            self.link_styles.append(link.style)
+            return link
+        if node := self._numbers_in_text(name, seen):
             return node
         onward = all(one.facts.has_next or one.facts.size == len(one.facts.listed) for one in seen)
         opaque = not any("?" in one.value for one in seen)
@@ -141,6 +149,20 @@ class Explainer:
                 return None
             parts += [node, Constant(pieces[0][2 * at + 2])]
         return Text(tuple(part for part in parts if part != Constant("")))
+
+    def _guarded(self, name: str, node: Node, seen: list[Seen]) -> Node:
+        """A link that was empty on every recorded page is not known to be so on a page with neighbours."""
+        said = set(words(name))
+        test = "has_next" if "next" in said else "has_previous" if said & {"prev", "previous"} else ""
+        if not test or type(node) is not Constant or node.recorded:
+            return node
+        if any(holds(test, False, one.facts) for one in seen):
+            return node
+        counted = [style for style in self.link_styles if {"page", "offset"} & set(style.sets)]
+        if test == "has_previous" and counted and node.recorded is None:
+            # By convention it mirrors the link to the next page.
+            return When(test, Link("prev", replace(counted[0], bare_start=True)), node)
+        return When(test, Unknown(name), node)
 
     def _nearly(self, name: str, seen: list[Seen]) -> Node | None:
         """What the name says and most pages bear out; in the others the rows are taken to be at fault."""
@@ -172,20 +194,6 @@ def _echoes(argument: str, seen: list[Seen]) -> bool:
         type(value) in (str, int, bool) and (exact.spell(value),) == facts.arguments.get(argument)
         for facts, value in seen
     )
-
-
-def _guarded(name: str, node: Node, seen: list[Seen]) -> Node:
-    """A link that was empty on every recorded page is not known to be empty on a page with neighbours."""
-    said = set(words(name))
-    test = "has_next" if "next" in said else "has_previous" if said & {"prev", "previous"} else ""
-    if (
-        test
-        and type(node) is Constant
-        and not node.recorded
-        and not any(holds(test, False, s.facts) for s in seen)
-    ):
-        return When(test, Unknown(name), node)
-    return node
 
 
 def _volatile(name: str, seen: list[Seen]) -> Node | None:

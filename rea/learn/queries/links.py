@@ -18,7 +18,7 @@ _HEADER_PART = re.compile(r'<([^>]*)>(; *rel="?(next|prev|first|last|self)(?:iou
 _USUAL_TESTS = {"next": "has_next", "last": "has_next", "prev": "has_previous", "first": "has_previous"}
 
 
-def links(name: str, seen: Sequence[tuple[Facts, Json]]) -> Node | None:
+def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None) -> Link | None:
     """The link that yields each recorded text: to the letter if one does, else in meaning."""
     if not all(text.startswith(("http", "/", "?")) for _, text in seen):
         return None
@@ -28,10 +28,14 @@ def links(name: str, seen: Sequence[tuple[Facts, Json]]) -> Node | None:
     for relation, (style, *spellings) in product(relations, list(_styles(seen))):
         if all(_meaning(style.link(relation, facts), facts) == _meaning(text, facts) for facts, text in seen):
             alike = alike or Link(relation, style)
-            for spelling in (style, *spellings):
+            for spelling in sorted((style, *spellings), key=lambda one: not _spelled_like(one, usual)):
                 if all(spelling.link(relation, facts) == text for facts, text in seen):
                     return Link(relation, spelling)
     return alike
+
+
+def _spelled_like(style: LinkStyle, other: LinkStyle | None) -> bool:
+    return other is not None and (style.placing, style.escaping) == (other.placing, other.escaping)
 
 
 def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
@@ -47,7 +51,7 @@ def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
     for sets, bare in product(
         dict.fromkeys((tuple(moving), tuple(roles), (*moving, "size"), ())), (False, True)
     ):
-        for placings in (("kept", "sorted", "last", "first"), ("alone",)):
+        for placings in (("sorted", "kept", "last", "first"), ("alone",)):
             yield [
                 LinkStyle(
                     "url" if text.startswith("http") else "path" if text[0] == "/" else "query",
@@ -76,13 +80,15 @@ def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
     found = [(facts, _HEADER_PART.findall(text) if type(text) is str else []) for facts, text in seen]
     fullest = sorted((parts for _, parts in found), key=len, reverse=True)
     nodes: list[Node] = []
+    usual = None
     for relation, suffix in {part[2]: part[1] for parts in fullest for part in parts}.items():
         targets = [
             (facts, next((part[0] for part in parts if part[2] == relation), None)) for facts, parts in found
         ]
-        link = links(relation, [(facts, target) for facts, target in targets if target is not None])
+        link = links(relation, [(facts, target) for facts, target in targets if target is not None], usual)
         if link is None:
             return None
+        usual = link.style
         node: Node = Text((Constant("<"), link, Constant(">" + suffix)))
         for test in (_USUAL_TESTS.get(relation, "is_paged"), "is_paged", "is_full"):
             if all(holds(test, False, facts) == (target is not None) for facts, target in targets):

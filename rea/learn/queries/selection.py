@@ -56,7 +56,7 @@ def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Se
         )
         selection = replace(selection, filters={**others, name: rule} if rule.recorded else others)
     selection = replace(selection, filters={n: selection.filters[n] for n in names if n in selection.filters})
-    if not plain:
+    if not plain and not any("" in rule.named for rule in selection.filters.values()):
         selection = replace(selection, required=next(filter(is_search, selection.filters), ""))
     return _with_implied_default(selection, plain)
 

@@ -47,14 +47,13 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows selected, and whether that rests on a convention. Terms are already split."""
         sent = {name: values for name, values in arguments.items() if name in self.filters}
-        blank = [
-            name for name, values in sent.items() if values == ("",) and "" not in self.filters[name].named
-        ]
+        blank = [name for name, values in sent.items() if len(values) == 1 and not values[0].strip(' "')]
         sent = {name: values for name, values in sent.items() if name not in blank}
         if self.required and not sent:
             raise BadArgument(self.required, "is required: no recorded call went without it")
         assumed = any("" not in self.filters[name].recorded for name in blank)
-        if self.defaults and not any(self.filters[name].lifts_defaults for name in sent):
+        lifting = [*sent, *(name for name in blank if "" in self.filters[name].named)]
+        if self.defaults and not any(self.filters[name].lifts_defaults for name in lifting):
             held, rows = len(rows), satisfying(self.defaults, rows)
             assumed |= self.defaults_assumed and len(rows) < held
         regex = bool(self.regex_flag) and is_on(arguments, self.regex_flag)

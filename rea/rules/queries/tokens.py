@@ -1,4 +1,4 @@
-"""Page tokens. Each stands for an offset, and is spelled as the application spells its own where it can be."""
+"""Page tokens. Each stands for an offset, spelled where possible as the application spells its own."""
 
 import base64
 import re
