@@ -10,17 +10,20 @@ from rea.errors import BadInput
 
 def require_vacant(folder: Path) -> None:
     """Refuse a place that holds anything, so that nothing is ever overwritten."""
-    if folder.is_dir():
-        if any(folder.iterdir()):
-            raise BadInput(f"{folder} is not empty; name a new or empty folder", "occupied")
-    elif folder.exists() or folder.is_symlink():
-        raise BadInput(f"{folder} exists and is not a folder; name a new or empty folder", "occupied")
+    try:
+        problem = "is not empty" if any(folder.iterdir()) else ""
+    except FileNotFoundError:
+        problem = "is a broken link" if folder.is_symlink() else ""
+    except (OSError, ValueError) as error:
+        problem = f"cannot be used ({getattr(error, 'strerror', error)})"
+    if problem:
+        raise BadInput(f"{folder} {problem}; name a new or empty folder", "occupied")
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write `files`, by relative name, aside first, and move them into place once all are there."""
+    require_vacant(folder)
     try:
-        require_vacant(folder)
         place = folder.resolve()
         # Staging in the nearest folder that exists keeps every move on one file system.
         home = next(each for each in (place, *place.parents) if each.exists())

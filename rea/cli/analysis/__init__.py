@@ -1,0 +1,1 @@
+"""The analysis operations that `rea mcp` offers as tools."""
