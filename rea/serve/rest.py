@@ -10,7 +10,6 @@ from rea.serve.messages import Headers, Rejected, Reply, Request, error_reply
 from rea.values import exact
 
 EPISODE_HEADER = b"rea-episode"
-EPISODE_PREFIX = "/rea-episode/"  # for clients that take a base URL but no extra header
 REFUSED: Headers = ((b"rea-source", b"refused"),)
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -27,17 +26,13 @@ class RestRoutes:
         self._recorded_origin = re.compile(rf"(?<![^<\s,]){re.escape(origin)}(?::80|:443)?(?![\w.:@-])")
 
     async def reply(self, request: Request) -> Reply:
-        target, base = _target_of(request), request.origin
-        id = request.headers[EPISODE_HEADER].decode("latin-1") if EPISODE_HEADER in request.headers else None
-        if target.startswith(EPISODE_PREFIX):
-            id, _, rest = target.removeprefix(EPISODE_PREFIX).partition("/")
-            target, base = f"/{rest}", base + EPISODE_PREFIX + id
-        content = await request.body()
-        environment = self._episodes.root if id is None else self._episodes.use(id)
+        target, content = _target_of(request), await request.body()
+        id = request.headers.get(EPISODE_HEADER)
+        environment = self._episodes.root if id is None else self._episodes.use(id.decode("latin-1"))
         content_type = request.headers.get(b"content-type", b"").decode("latin-1")
         try:
             answer = environment.answer_request(request.scope["method"], target, content, content_type)
-            return self._as_reply(answer, base)
+            return self._as_reply(answer, request.origin)
         except Refusal as refusal:
             return error_reply(400 if refusal.malformed else 501, refusal, REFUSED)
 

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -41,7 +42,8 @@ class Addresses:
 
 def run(environment: Environment, settings: Settings, on_listening: Callable[[Addresses], None]) -> None:
     """Serve until SIGTERM or SIGINT, then let the calls under way finish."""
-    with _prepared(environment, settings) as (server, sockets, addresses), ExitStack() as handlers:
+    with _prepared(environment, settings) as (config, sockets, addresses), ExitStack() as handlers:
+        server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has stopped, which must not end the process.
         for number in (signal.SIGTERM, signal.SIGINT):
             earlier = signal.signal(number, lambda *_: setattr(server, "should_exit", True))
@@ -53,20 +55,40 @@ def run(environment: Environment, settings: Settings, on_listening: Callable[[Ad
 @contextmanager
 def in_background(environment: Environment, settings: Settings | None = None) -> Iterator[Addresses]:
     """Serve on a thread while the block runs; by default on two free ports of the loopback address."""
-    with _prepared(environment, settings or Settings()) as (server, sockets, addresses):
+    with _prepared(environment, settings or Settings()) as (config, sockets, addresses):
+        server = _BackgroundServer(config)
         thread = threading.Thread(target=_serve, args=(server, sockets), name="rea server", daemon=True)
         thread.start()
         try:
             yield addresses
         finally:
-            server.should_exit = True
+            server.stopping.set_result(None)
             thread.join()
+
+
+class _BackgroundServer(uvicorn.Server):
+    """Stops at once. uvicorn's own way takes a fifth of a second, too long to spend after every test."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping: Future[None] = Future()
+
+    async def main_loop(self) -> None:
+        await asyncio.wrap_future(self.stopping)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for listener in self.servers:
+            listener.close()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        if self.server_state.tasks:
+            await asyncio.wait(self.server_state.tasks, timeout=_GRACE_SECONDS)
 
 
 @contextmanager
 def _prepared(
     environment: Environment, settings: Settings
-) -> Iterator[tuple[uvicorn.Server, list[socket.socket], Addresses]]:
+) -> Iterator[tuple[uvicorn.Config, list[socket.socket], Addresses]]:
     environment.tools  # noqa: B018 - a catalog over its budget is refused now, not at a client's first call
     with ExitStack() as stack:
         sockets = [stack.enter_context(_listen(settings.host, settings.port, "--port"))]
@@ -78,7 +100,7 @@ def _prepared(
             rest_port = sockets[1].getsockname()[1]
             rest_url = url_of(shown, rest_port)
         app = App(environment, settings, Guard(settings.host, on_loopback=is_loopback(address)), rest_port)
-        yield uvicorn.Server(_config(app)), sockets, Addresses(url_of(shown, port), rest_url)
+        yield _config(app), sockets, Addresses(url_of(shown, port), rest_url)
 
 
 def _config(app: App) -> uvicorn.Config:

@@ -1,0 +1,58 @@
+"""Run a policy over many tasks on Ray."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput
+from rea.tasks.grading import Grade, grade
+from rea.tasks.task import Task
+
+Policy: TypeAlias = Callable[[Environment, Task], object]
+
+
+def run_on_ray(
+    environment: Environment, tasks: Iterable[Task], policy: Policy, *, batch_size: int = 16
+) -> list[Grade]:
+    """Play each task in an episode of its own on Ray, and return the grades in the tasks' order.
+
+    Args:
+        environment: The twin. It is sent to the cluster once, and is not changed.
+        tasks: What to play. Repeat a task to play it again.
+        policy: Called with a twin in the task's starting state, and the task. What it raises ends the run.
+        batch_size: The tasks that one Ray task plays in turn. Use 1 for a slow policy.
+
+    Raises:
+        BadInput: Ray is not installed, or `ray.init` has not been called.
+    """
+    if batch_size < 1:
+        raise BadInput(f"batch_size must be 1 or more, not {batch_size}")
+    ray = _connected_ray()
+    every = list(tasks)
+    twin, player, play = ray.put(environment), ray.put(policy), ray.remote(_play)
+    starts = range(0, len(every), batch_size)
+    batches = ray.get([play.remote(twin, player, every[start : start + batch_size]) for start in starts])
+    return [result for batch in batches for result in batch]
+
+
+def _play(environment: Environment, policy: Policy, tasks: list[Task]) -> list[Grade]:
+    grades = []
+    for task in tasks:
+        episode = environment.fork()
+        task.prepare(episode)
+        policy(episode, task)
+        grades.append(grade(task, episode))
+    return grades
+
+
+def _connected_ray() -> Any:
+    try:
+        import ray
+    except ImportError:
+        raise BadInput(
+            "Ray is not installed; install rea-env with its `ray` extra", "missing_extra"
+        ) from None
+    # Left to itself Ray would start a cluster with its own defaults, usage reports among them.
+    if not ray.is_initialized():
+        raise BadInput("no Ray cluster is connected; call ray.init() first")
+    return ray
