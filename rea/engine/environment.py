@@ -65,6 +65,11 @@ class Environment:
         """The digest of the state that the last reset or load installed."""
         return self._store.base.digest
 
+    @property
+    def recreated(self) -> list[list[str]]:
+        """The type, collection and id of each entity of that state that was deleted and then made again."""
+        return self._store.recreated()
+
     def call(self, name: str, arguments: JsonObject | None = None) -> Answer:
         """Call a tool. Raises `Refusal`, leaving the state as it was, for a call that is not modelled."""
         return _detached(self.answer(name, arguments))

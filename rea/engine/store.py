@@ -30,7 +30,7 @@ class _Watched:
 
 
 class Store:
-    __slots__ = ("_changed", "_documents", "_spellings", "_watched", "base", "growth", "writes")
+    __slots__ = ("_changed", "_documents", "_removed", "_spellings", "_watched", "base", "growth", "writes")
 
     def __init__(self, base: Snapshot) -> None:
         self.base = base
@@ -38,12 +38,13 @@ class Store:
         self.growth = 0  # bytes that the state document has gained
         self._changed: dict[str, dict[str, Collection]] = {}
         self._documents: dict[str, Document] = {}
+        self._removed: set[tuple[str, str, str]] = set()  # of the base's entities
         self._spellings: Spellings = {}
         self._watched: dict[str, dict[str, _Watched]] = {}
 
     def fork(self) -> "Store":
         twin = Store(self.base)
-        twin.writes, twin.growth = self.writes, self.growth
+        twin.writes, twin.growth, twin._removed = self.writes, self.growth, self._removed.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
         for type, collections in self._changed.items():
             twin._changed[type] = {name: collection.fork() for name, collection in collections.items()}
@@ -94,7 +95,12 @@ class Store:
         self._set(entity, entity, insert)
 
     def remove(self, entity: Entity) -> None:
+        if entity.id in self.base.collections.get(entity.type, {}).get(entity.collection, ()):
+            self._removed.add(entity.key)
         self._set(entity, None, LAST)
+
+    def recreated(self) -> list[list[str]]:
+        return [list(key) for key in sorted(self._removed) if self.get(*key)]
 
     def _set(self, place: Entity, entity: Entity | None, insert: Insert) -> None:
         type, name = place.type, place.collection
