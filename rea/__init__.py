@@ -13,11 +13,16 @@ __all__ = [
     "Answer",
     "BadInput",
     "Environment",
+    "Grade",
     "OverLimit",
     "ReaError",
     "Refusal",
+    "Task",
     "ToolSpec",
+    "generate_tasks",
+    "grade",
     "load",
+    "load_task",
     "render_report",
 ]
 __version__ = "0.1.0"
@@ -25,8 +30,13 @@ __version__ = "0.1.0"
 _HOMES = {
     "Answer": "rea.engine.answers",
     "Environment": "rea.engine.environment",
+    "Grade": "rea.tasks.grading",
+    "Task": "rea.tasks.task",
     "ToolSpec": "rea.engine.answers",
+    "generate_tasks": "rea.tasks.generation",
+    "grade": "rea.tasks.grading",
     "load": "rea.loading",
+    "load_task": "rea.tasks.loading",
     "render_report": "rea.cli.html.report",
 }
 
@@ -35,6 +45,10 @@ if TYPE_CHECKING:
     from rea.engine.answers import Answer, ToolSpec
     from rea.engine.environment import Environment
     from rea.loading import load
+    from rea.tasks.generation import generate_tasks
+    from rea.tasks.grading import Grade, grade
+    from rea.tasks.loading import load_task
+    from rea.tasks.task import Task
 else:
 
     def __getattr__(name: str) -> object:

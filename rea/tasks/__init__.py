@@ -1,0 +1,1 @@
+"""Tasks: their format, their grader, and their generation from a model."""

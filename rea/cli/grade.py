@@ -1,0 +1,44 @@
+"""`rea grade`."""
+
+from pathlib import Path
+
+from rea.cli import terminal
+from rea.cli.app import FAILED
+from rea.cli.options import DEFAULT_LEARNING, Learning, open_source
+from rea.tasks import grading
+
+
+def grade(
+    task: Path,
+    state: str,
+    /,
+    *,
+    source: Path | None = None,
+    json: bool = False,
+    learning: Learning = DEFAULT_LEARNING,
+) -> int | None:
+    """Grade a state against a task.
+
+    Args:
+        task: A task file.
+        state: A saved `data/get` reply, or the URL of a served twin or episode.
+        source: The twin, for a task written or edited by hand.
+        json: Print the score and the checks as JSON.
+    """
+    twin = None if source is None else open_source(source, learning)
+    result = grading.grade(task, state, source=twin)
+    if json:
+        terminal.print_json(result)
+    else:
+        show(result)
+    return None if result.score else FAILED
+
+
+def show(result: grading.Grade) -> None:
+    console = terminal.console()
+    for check in result.checks:
+        mark = terminal.text("pass  ", "green") if check.passed else terminal.text("FAIL  ", "bold red")
+        console.print(mark + terminal.text(check.expected if check.passed else f"expected: {check.expected}"))
+        if not check.passed:
+            console.print(terminal.text(f"      found: {check.found}"))
+    console.print(terminal.text(f"Score: {result.score}", "bold"))

@@ -1,0 +1,34 @@
+"""`rea tasks`."""
+
+from collections import Counter
+from pathlib import Path
+
+from rea.cli import terminal
+from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
+from rea.export.folder import require_vacant, write_folder
+from rea.tasks.generation import DEFAULT_COUNT, generate_tasks
+
+
+def tasks(
+    source: Source,
+    /,
+    *,
+    out: Path,
+    count: int = DEFAULT_COUNT,
+    seed: int = 0,
+    learning: Learning = DEFAULT_LEARNING,
+) -> None:
+    """Generate tasks for a twin.
+
+    Args:
+        out: A new or empty folder, which gets one JSON file for each task.
+        count: How many tasks to write.
+        seed: The same twin and seed give the same tasks.
+    """
+    require_vacant(out)
+    made = generate_tasks(open_source(source, learning), count=count, seed=seed)
+    write_folder(out, {f"{task.name}.json": task.to_json() for task in made})
+    if len(made) < count:
+        terminal.warn(f"only {len(made)} distinct tasks were found; record more kinds of write, or more data")
+    kinds = ", ".join(f"{number} {kind}" for kind, number in Counter(task.kind for task in made).items())
+    terminal.say(f"Wrote {terminal.count(len(made), 'task')} to {out}: {kinds}.")

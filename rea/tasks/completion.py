@@ -1,0 +1,80 @@
+"""Work out, from a task and its twin, all that the grader needs; and prove that the task is sound."""
+
+from msgspec.structs import replace
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput, ReaError
+from rea.tasks import consequences
+from rea.tasks.goals import Resolver
+from rea.tasks.portable.verdict import judge
+from rea.tasks.provenance import ignored_places
+from rea.tasks.rehearsal import Rehearsal
+from rea.tasks.task import Task
+from rea.values import exact
+from rea.values.exact import JsonObject
+
+
+def complete(task: Task, environment: Environment) -> Task:
+    """The task with its `grading`. Raises `BadInput` unless its reference scores 1 and doing nothing 0."""
+    twin, model = environment.fork(), environment.model
+    try:
+        task.prepare(twin)
+    except BadInput as error:
+        at = "/start" if error.message.startswith("/") else ""
+        raise type(error)(at + error.message, error.code) from None
+    start = twin.state()["rea_state"]
+    resolver = Resolver(model, start)
+    expected, allowed = resolver.expected(task.expect), resolver.allowed(task.allow)
+    ignored = ignored_places(model)
+
+    rehearsal = Rehearsal(twin, ignored, start)
+    for index, step in enumerate(task.reference):
+        try:
+            rehearsal.play(step)
+        except ReaError as error:
+            raise BadInput(f"/reference/{index}: {error.message}", "invalid_task") from None
+    following = consequences.Consequences(rehearsal, ignored, expected)
+    for goal, defaults in following.defaults():
+        goal["defaults"] = defaults
+    key = {
+        "started_from": twin.started_from,
+        "expect": expected,
+        "allow": [
+            *allowed,
+            *consequences.of_allowed(model, allowed),
+            *consequences.of_reading(model, expected),
+            *following.allowances(),
+        ],
+        "ignored": ignored,
+        "state": _bare(start),
+    }
+
+    for check in judge(key, rehearsal.state, metadata_of(rehearsal.twin)):
+        if not check["passed"]:
+            fault = f"expected: {check['expected']}; found: {check['found']}"
+            raise BadInput(f"the reference does not solve the task ({fault})", "invalid_task")
+    if all(check["passed"] for check in judge(key, start, metadata_of(twin))):
+        raise BadInput("the starting state already has all that the task expects", "invalid_task")
+    return replace(task, grading={"seal": _seal(task, key), **key})
+
+
+def is_current(task: Task) -> bool:
+    """Whether `grading` is what `complete` made for the task as it now stands."""
+    key = dict(task.grading or {})
+    return bool(key.pop("seal", None) == _seal(task, key))
+
+
+def metadata_of(twin: Environment) -> JsonObject:
+    """What `data/get` reports beside the twin's state."""
+    return {"started_from": twin.started_from, "recreated": twin.recreated}
+
+
+def _seal(task: Task, key: JsonObject) -> str:
+    return exact.digest([task.fingerprint(), key])
+
+
+def _bare(state: JsonObject) -> JsonObject:
+    return {
+        "entities": [{n: e[n] for n in ("type", "collection", "id", "fields")} for e in state["entities"]],
+        "documents": [{"path": held["path"], "value": held["value"]} for held in state["documents"]],
+    }

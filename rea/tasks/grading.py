@@ -1,0 +1,74 @@
+"""Grade a state against a task."""
+
+import os
+from collections.abc import Mapping
+from http.client import HTTPException
+from pathlib import Path
+
+from msgspec import Struct
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput
+from rea.tasks.completion import metadata_of
+from rea.tasks.loading import TaskSource, load_task, read_json
+from rea.tasks.portable.remote import fetch_reply, read_reply
+from rea.tasks.portable.verdict import judge
+from rea.tasks.task import Task
+from rea.values.exact import Json, JsonObject
+
+
+class Check(Struct, frozen=True):
+    """One thing that the grader looked at."""
+
+    id: str
+    passed: bool
+    expected: str
+    found: str
+
+
+class Grade(Struct, frozen=True):
+    """`score` is 1 when every check passed, and otherwise 0."""
+
+    score: int
+    checks: tuple[Check, ...]
+
+
+def grade(
+    task: TaskSource,
+    state: Environment | Mapping[str, Json] | str | os.PathLike[str],
+    *,
+    source: Environment | None = None,
+) -> Grade:
+    """Judge everything that has changed since the task's starting state.
+
+    Args:
+        task: A `Task`, a task file's path, or its parsed JSON.
+        state: A twin, a `data/get` reply or its path, or the URL of a served twin or episode.
+        source: The twin, for a task written by hand. Not needed when `state` is one.
+
+    Raises:
+        BadInput: The task or the state cannot be used. That is never a score of 0.
+    """
+    if source is not None:
+        task = load_task(task, source)
+    elif not isinstance(task, Task) or task.grading is None:
+        task = load_task(task, state if isinstance(state, Environment) else None)
+    checks = tuple(Check(**check) for check in judge(task.key(), *_reported(state)))
+    return Grade(int(all(check.passed for check in checks)), checks)
+
+
+def _reported(
+    state: Environment | Mapping[str, Json] | str | os.PathLike[str],
+) -> tuple[JsonObject, JsonObject]:
+    if isinstance(state, Environment):
+        return state.state()["rea_state"], metadata_of(state)
+    try:
+        if isinstance(state, Mapping):
+            return read_reply(dict(state))
+        is_url = isinstance(state, str) and state.lower().startswith(("http://", "https://"))
+        return read_reply(fetch_reply(str(state)) if is_url else read_json(Path(state)))
+    except (BadInput, ValueError) as error:
+        problem = str(error)
+    except (OSError, HTTPException) as error:
+        problem = f"did not answer data/get: {getattr(error, 'reason', error)}"
+    raise BadInput(problem if isinstance(state, Mapping) else f"{state}: {problem}", "invalid_state")

@@ -1,0 +1,109 @@
+"""Read tasks from files or plain data."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeAlias
+
+import msgspec
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput
+from rea.tasks.completion import complete, is_current
+from rea.tasks.task import TASK_VERSION, Task
+from rea.values import exact, pointers
+from rea.values.exact import Json
+
+TaskSource: TypeAlias = Task | Mapping[str, Json] | str | os.PathLike[str]
+
+_LONGEST_NAME = 64
+_RESERVED_NAME = "smoke"  # a bundle's own check
+
+
+def load_task(task: TaskSource, environment: Environment | None = None) -> Task:
+    """Read a task and make it ready to grade.
+
+    Args:
+        task: A task file's path, its parsed JSON, or a `Task`.
+        environment: The twin, which a task written or edited by hand needs. The task is checked
+            against it and its reference solution is run on a fork.
+
+    Raises:
+        BadInput: The task is malformed, names what the twin lacks, or is not solved by its reference.
+    """
+    if isinstance(task, Task):
+        return _ready(task, environment)
+    if isinstance(task, Mapping):
+        return _ready(_parse(dict(task), "task"), environment)
+    path = Path(task)
+    try:
+        return _ready(_parse(read_json(path), path.stem), environment)
+    except BadInput as error:
+        raise type(error)(f"{path}: {error.message}", error.code) from None
+
+
+def load_tasks(folder: Path, environment: Environment) -> list[Task]:
+    """Every `*.json` in the folder, in the order of their names."""
+    paths = sorted(folder.glob("*.json"))
+    if not paths:
+        raise BadInput(f"{folder} is not a folder that holds tasks (*.json)")
+    tasks: dict[str, Task] = {}
+    for path in paths:
+        task = load_task(path, environment)
+        if task.name == _RESERVED_NAME or tasks.setdefault(task.name, task) is not task:
+            raise BadInput(f"{path}: the name {task.name} is taken; give the task another `name`")
+    return list(tasks.values())
+
+
+def read_json(path: Path) -> Json:
+    try:
+        return exact.parse_unchecked(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from None
+
+
+def schema_text() -> str:
+    """The JSON Schema of a task file."""
+    return files(__package__).joinpath("task.schema.json").read_text(encoding="utf-8")
+
+
+@cache
+def _validator() -> Draft202012Validator:
+    return Draft202012Validator(exact.parse(schema_text()))
+
+
+def _parse(document: Json, file_name: str) -> Task:
+    if type(document) is not dict:
+        raise BadInput("a task must be a JSON object", "invalid_task")
+    version = document.get("rea_task")
+    if type(version) is int and version > TASK_VERSION:
+        raise BadInput(
+            f"this task has version {version}, and this rea reads version {TASK_VERSION}; upgrade rea"
+        )
+    # A state's depth counts from each entity's fields, which lie a few levels down.
+    for name, member in document.items():
+        exact.check(member, pointers.join([name]), exact.MAX_DEPTH + 8)
+    if error := best_match(_validator().iter_errors(document)):
+        problem = error.message if len(error.message) <= 200 else "…" + error.message[-160:]
+        if error.validator in ("oneOf", "pattern") or error.parent:
+            failed = error.parent or error
+            problem = f"is not valid. {pointers.get(failed.schema, '/description')}"
+        raise BadInput(f"{pointers.join(error.absolute_path) or '/'}: {problem}", "invalid_task")
+    name = "-".join(re.findall(r"[a-z0-9]+", file_name.lower()))[:_LONGEST_NAME].rstrip("-") or "task"
+    return msgspec.convert({"name": name} | exact.copy(document) | {"rea_task": TASK_VERSION}, Task)
+
+
+def _ready(task: Task, environment: Environment | None) -> Task:
+    if environment is not None:
+        return complete(task, environment)
+    if not is_current(task):
+        how = "written by hand" if task.grading is None else "edited after its `grading` was worked out"
+        raise BadInput(
+            f"the task was {how}, so it needs its twin; give that as the source", "incomplete_task"
+        )
+    return task

@@ -1,0 +1,82 @@
+"""What differs between two states: entities created, updated and deleted, and documents changed."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from rea.tasks.portable.patterns import MISSING, below, normal, steps_of
+
+
+class Change(NamedTuple):
+    verb: str  # "create", "update", "delete" or "document"
+    type: str  # a document's is its path
+    collection: str  # likewise
+    id: str
+    before: Any  # the fields, or the document's value
+    after: Any
+    pointers: tuple[str, ...] = ()  # where an updated entity or a document differs
+
+
+def state_diff(
+    before: dict[str, Any],
+    after: dict[str, Any],
+    ignored: dict[str, list[str]],
+    recreated: Iterable[Iterable[str]] = (),
+) -> list[Change]:
+    """The changes from one `rea_state` to another, in an order that depends on neither's.
+
+    Args:
+        ignored: By type or document path, the pointers that never count. `*` stands for each element.
+        recreated: The type, collection and id of entities that are in both, but are not the same one.
+    """
+    old, new = contents(before), contents(after)
+    reborn = {tuple(key) for key in recreated}
+    changes = []
+    for key in old.keys() | new.keys():
+        was, now = old.get(key, MISSING), new.get(key, MISSING)
+        is_document = len(key) == 1
+        place = (key[0], key[0], "") if is_document else (key[0], key[1], key[2])
+        if not is_document and (was is MISSING or now is MISSING or key in reborn):
+            if was is not MISSING:
+                changes.append(Change("delete", *place, was, MISSING))
+            if now is not MISSING:
+                changes.append(Change("create", *place, MISSING, now))
+        elif repr(was) != repr(now):  # `==` would take `true` for `1`
+            unseen = ignored.get(key[0], [])
+            if pointers := tuple(differences(without(was, unseen), without(now, unseen))):
+                changes.append(Change("document" if is_document else "update", *place, was, now, pointers))
+    return sorted(changes, key=lambda change: change[:4])
+
+
+def contents(state: dict[str, Any]) -> dict[tuple[str, ...], Any]:
+    """Each entity's fields by its type, collection and id, and each document's value by its path."""
+    held: dict[tuple[str, ...], Any] = {
+        (entity["type"], entity["collection"], entity["id"]): entity["fields"] for entity in state["entities"]
+    }
+    return held | {(document["path"],): document["value"] for document in state["documents"]}
+
+
+def differences(before: Any, after: Any, pointer: str = "") -> Iterator[str]:
+    """The pointers at which two values differ. Objects are entered; a list is one value."""
+    if isinstance(after, dict) and (after or isinstance(before, dict)):
+        members = before if isinstance(before, dict) else {}
+        for name in sorted(members.keys() | after.keys()):
+            yield from differences(members.get(name, MISSING), after.get(name, MISSING), below(pointer, name))
+    elif normal(before) != normal(after):
+        yield pointer
+
+
+def without(value: Any, pointers: Iterable[str]) -> Any:
+    for pointer in pointers:
+        value = _dropped(value, steps_of(pointer))
+    return value
+
+
+def _dropped(value: Any, steps: list[str]) -> Any:
+    step, *rest = steps
+    if isinstance(value, list) and step == "*" and rest:
+        return [_dropped(item, rest) for item in value]
+    if not isinstance(value, dict) or step not in value:
+        return value
+    if rest:
+        return value | {step: _dropped(value[step], rest)}
+    return {name: member for name, member in value.items() if name != step}

@@ -1,0 +1,192 @@
+"""The verdict on a whole state diff: every expected change is there, and nothing else is."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+from rea.tasks.portable.diff import Change, contents, state_diff
+from rea.tasks.portable.patterns import (
+    asked,
+    created_value,
+    matches,
+    overlaps,
+    pair_off,
+    shown,
+    value_at,
+)
+
+_MOST_NAMINGS = 256
+_MOST_REPORTED = 20
+
+
+def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) -> list[dict[str, Any]]:
+    """The checks, each with `id`, `passed`, `expected` and `found`. The score is 1 when all passed.
+
+    Args:
+        key: A task's `grading`. Each goal in its `expect` and `allow` has a `verb`, a `type`, a
+            `collection`, and its `values` by JSON pointer.
+        state: The `rea_state` that `data/get` reports.
+        metadata: What `data/get` reports beside it.
+    """
+    changes = state_diff(key["state"], state, key["ignored"], metadata.get("recreated", ()))
+    held = contents(state)
+    new = [change for change in changes if change.verb == "create"]
+    named = [goal for goal in key["expect"] if "as" in goal]
+    # Which new entity a name stands for may show only in what refers to it, so each way is tried.
+    namings = itertools.islice(_namings(named, new, {}), _MOST_NAMINGS)
+    verdicts = (_checks(key, changes, held, naming) for naming in namings)
+    best = min(verdicts, key=lambda checks: sum(not check["passed"] for check in checks))
+    return [_check_start(key["started_from"], metadata["started_from"]), *best]
+
+
+def _check(id: str, expected: str, fault: str = "") -> dict[str, Any]:
+    return {"id": id, "passed": not fault, "expected": expected, "found": fault or "as expected"}
+
+
+def _check_start(expected: str, found: str) -> dict[str, Any]:
+    fault = "" if found == expected else f"another state was loaded or restored ({found[:12]})"
+    return _check("started-from", f"the run begins in the task's starting state ({expected[:12]})", fault)
+
+
+def _namings(
+    goals: list[dict[str, Any]], new: list[Change], created: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    if not goals:
+        yield created
+        return
+    goal, *rest = goals
+    for change in new:
+        if _fulfils(goal, change, created):
+            others = [other for other in new if other is not change]
+            yield from _namings(rest, others, created | _named(goal, change))
+    # A near miss keeps its name, so that one wrong field does not fail all that refers to it.
+    near = _nearest(goal, new, created)
+    yield from _namings(rest, [other for other in new if other is not near], created | _named(goal, near))
+
+
+def _named(goal: dict[str, Any], change: Change | None) -> dict[str, Any]:
+    return {goal["as"]: {"id": change.id, "fields": change.after, "change": change}} if change else {}
+
+
+def _checks(
+    key: dict[str, Any], changes: list[Change], held: dict[tuple[str, ...], Any], created: dict[str, Any]
+) -> list[dict[str, Any]]:
+    goals = key["expect"]
+    made = _assign_creations(goals, changes, created)
+    deleted = {change[1:4] for change in changes if change.verb == "delete"}
+    checks = []
+    for index, goal in enumerate(goals):
+        if goal["verb"] == "create":
+            fault = _faults(goal, made[index].after, created) if index in made else "no such entity"
+        elif goal["verb"] == "document":
+            fault = _faults(goal, held.get((goal["type"],)), created)
+        elif (identity := (goal["type"], goal["collection"], goal["id"])) in deleted:
+            gone = "it was deleted and created again" if identity in held else "it was deleted"
+            fault = "" if goal["verb"] == "delete" else gone
+        else:
+            fault = "it still exists" if goal["verb"] == "delete" else _faults(goal, held[identity], created)
+        checks.append(_check(f"expect-{index + 1}", _demand(goal), fault))
+
+    # An expected value that is wrong has failed its own check, and is not reported again.
+    judged = [g | {"free": [*g["free"], *g["values"]]} for g in goals if g["verb"] != "create"]
+    permitted = [*judged, *key["allow"]]
+    others = (change for change in changes if not any(change is taken for taken in made.values()))
+    strays = [stray for change in others for stray in _strays(change, permitted, created)]
+    for number, (expected, found) in enumerate(strays[:_MOST_REPORTED], 1):
+        checks.append(_check(f"other-change-{number}", expected, found))
+    if not 0 < len(strays) <= _MOST_REPORTED:
+        more = f"{len(strays) - _MOST_REPORTED} more changes" if strays else ""
+        checks.append(_check("other-changes", "nothing else changes", more))
+    return checks
+
+
+def _assign_creations(
+    goals: list[dict[str, Any]], changes: list[Change], created: dict[str, Any]
+) -> dict[int, Change]:
+    """By each goal's index, the new entity that fulfils it, or else the one that comes nearest."""
+    made = {
+        index: created[goal["as"]]["change"] for index, goal in enumerate(goals) if goal.get("as") in created
+    }
+    open_goals = [index for index, goal in enumerate(goals) if goal["verb"] == "create" and "as" not in goal]
+
+    def unclaimed() -> list[Change]:
+        return [c for c in changes if c.verb == "create" and not any(c is taken for taken in made.values())]
+
+    new = unclaimed()
+    pairs = pair_off(open_goals, new, lambda index, change: _fulfils(goals[index], change, created))
+    made |= {open_goals[one]: new[other] for one, other in pairs.items()}
+    for index in open_goals:
+        if index not in made and (near := _nearest(goals[index], unclaimed(), created)):
+            made[index] = near
+    return made
+
+
+def _nearest(goal: dict[str, Any], new: list[Change], created: dict[str, Any]) -> Change | None:
+    near = [c for c in new if _concerns(goal, c, created) and not _fulfils(goal, c, created)]
+    return min(near, key=lambda change: len(_misses(goal, change.after, created)), default=None)
+
+
+def _fulfils(goal: dict[str, Any], change: Change, created: dict[str, Any]) -> bool:
+    return _concerns(goal, change, created) and not _misses(goal, change.after, created)
+
+
+def _concerns(goal: dict[str, Any], change: Change, created: dict[str, Any]) -> bool:
+    """Whether the change is of the goal's kind and in its place, whatever the values."""
+    if (goal["verb"], goal["type"], goal.get("id", change.id)) != (change.verb, change.type, change.id):
+        return False
+    for wanted, segment in zip(goal["collection"].split("/"), change.collection.split("/"), strict=False):
+        if wanted.startswith("{"):  # a new entity's name, or with none, any value
+            if wanted != "{}" and created_value(wanted[1:-1], created) != unquote(segment):
+                return False
+        elif unquote(wanted) != unquote(segment):
+            return False
+    return True
+
+
+def _misses(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> list[str]:
+    wanted = goal["values"] | goal.get("defaults", {})
+    return [at for at, pattern in wanted.items() if not matches(pattern, value_at(fields, at), created)]
+
+
+def _faults(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> str:
+    faults = []
+    for at in _misses(goal, fields, created):
+        default = "" if at in goal["values"] else f", not its default {asked(goal['defaults'][at])}"
+        faults.append(f"{at[1:] or 'the value'} is {shown(value_at(fields, at))}{default}")
+    return "; ".join(faults)
+
+
+def _demand(goal: dict[str, Any]) -> str:
+    values = ", ".join(f"{at[1:] or 'value'} = {asked(pattern)}" for at, pattern in goal["values"].items())
+    if goal["verb"] == "create":
+        return f"a new entity in {goal['collection']}" + (f" with {values}" if values else "")
+    subject = _subject(goal["verb"], goal["collection"], goal.get("id", ""))
+    return f"{subject} is deleted" if goal["verb"] == "delete" else f"{subject} has {values}"
+
+
+def _subject(verb: str, collection: str, id: str) -> str:
+    return f"the document {collection}" if verb == "document" else f"{shown(id)} in {collection}"
+
+
+def _strays(
+    change: Change, goals: list[dict[str, Any]], created: dict[str, Any]
+) -> Iterator[tuple[str, str]]:
+    """What was expected and what was found, for each part of the change that no goal accounts for."""
+    goals = [goal for goal in goals if _concerns(goal, change, created)]
+    subject = _subject(change.verb, change.collection, change.id)
+    if change.verb == "delete" and not goals:
+        yield f"{subject} is kept", "it was deleted"
+    if change.verb == "create" and all(_misses(goal, change.after, created) for goal in goals):
+        yield f"no other new entity in {change.collection}", f"{shown(change.id)}: {shown(change.after)}"
+    for at in change.pointers:
+        if not any(_accounts_for(goal, at, change.after, created) for goal in goals):
+            before, after = (shown(value_at(fields, at)) for fields in (change.before, change.after))
+            yield f"{subject} keeps {at[1:] or 'value'} = {before}", f"it is {after}"
+
+
+def _accounts_for(goal: dict[str, Any], at: str, fields: Any, created: dict[str, Any]) -> bool:
+    return overlaps(at, goal["free"]) or any(
+        overlaps(at, [other]) and matches(pattern, value_at(fields, other), created)
+        for other, pattern in goal["values"].items()
+    )

@@ -1,0 +1,33 @@
+"""A task's grader as one Python file for AgentEnv: the text of the modules that `rea grade` runs."""
+
+import ast
+from importlib.resources import files
+
+from rea.tasks import portable
+from rea.tasks.task import Task
+from rea.values import exact
+
+_MODULES = ("patterns", "diff", "verdict", "remote")  # each after those that it imports
+_HEAD = '"""Grades one task. Written by rea; it needs only the standard library."""\n\nimport asyncio\n'
+_TAIL = """KEY = {key!a}
+
+
+async def verify(mcp_url):
+    return await asyncio.to_thread(rows_for, json.loads(KEY), mcp_url)
+"""
+
+
+def verifier_source(task: Task) -> str:
+    """The source of a module with `async def verify(mcp_url)`."""
+    # Recorded text enters the program only as one escaped string literal.
+    tail = _TAIL.format(key=exact.encode(task.key()).decode())
+    return "\n\n".join([_HEAD, *map(_text_of, _MODULES), tail])
+
+
+def _text_of(module: str) -> str:
+    text = files(portable).joinpath(f"{module}.py").read_text(encoding="utf-8")
+    lines = text.splitlines(keepends=True)
+    for node in reversed(ast.parse(text).body):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith(portable.__name__):
+            del lines[node.lineno - 1 : node.end_lineno]
+    return "".join(lines)
