@@ -12,16 +12,16 @@ import msgspec
 
 from rea.capture import har
 from rea.capture.bodies import is_json
-from rea.capture.packing import MAX_BODY_BYTES, Attachments
+from rea.capture.packing import MAX_KEPT_BYTES, Attachments
 from rea.capture.records import Body
 
-MAX_TEXT_BYTES = 16 * 1024  # of a body that is not JSON
+MAX_TEXT_LENGTH = 16 * 1024  # of a body that is not JSON
 
 NOT_SAVED = "the exporter left it out"
 CUT = "the exporter cut it short"
 NO_FILE = "its file is missing from the archive or the HAR's folder"
 NOT_TEXT = "it is not UTF-8 text"
-TOO_LARGE = f"it is over {MAX_BODY_BYTES >> 20} MiB"
+TOO_LARGE = f"it is over {MAX_KEPT_BYTES >> 20} MiB"
 
 FORM = "application/x-www-form-urlencoded"
 _TEXT_TYPES = ("", "text/plain", "text/xml", "application/xml", "application/graphql", FORM)
@@ -49,7 +49,8 @@ def read_body(
     """The body. `expected` says that the message had one, so that finding none makes it unknown."""
     content_type = declared_type(content, headers)
     if not is_data(content_type):
-        return Body(content_type, None if expected or len(content.text) > len("null") else "")
+        was_there = "multipart/" in content_type or content.file or len(content.text) > len("null")
+        return Body(content_type, None if expected or was_there else "")
     try:
         text = _text(content, content_type, headers.get("content-encoding", "").lower(), attachment)
         if not text and expected:
@@ -73,12 +74,12 @@ def _comment(content: har.Content) -> str:
 
 def _classified(text: str, content_type: str, size: object) -> Body:
     if content_type and not is_json(Body(content_type)):
-        return Body(content_type, text if len(text) <= MAX_TEXT_BYTES else None)
+        return Body(content_type, text if len(text) <= MAX_TEXT_LENGTH else None)
     bare = _XSSI_GUARD.sub("", text)
     if not content_type:
         if bare.lstrip().startswith(("{", "[")) and _parses(bare):
             return Body("application/json", bare)
-        return Body("", text if len(text) <= MAX_TEXT_BYTES and not text.lstrip().startswith("<") else None)
+        return Body("", text if len(text) <= MAX_TEXT_LENGTH and not text.lstrip().startswith("<") else None)
     if type(size) is int and size > len(text.encode()) and not _parses(bare):
         raise _Unknown(CUT)
     return Body(content_type, bare)
@@ -97,9 +98,12 @@ def _text(content: har.Content, content_type: str, coding: str, attachment: Atta
         if (data := attachment(content.file)) is None:
             raise _Unknown(NO_FILE)
         return _decoded(data, content_type, coding)
-    if len(content.text) > 2 * MAX_BODY_BYTES:
+    if len(content.text) > 2 * MAX_KEPT_BYTES:
         raise _Unknown(TOO_LARGE)
-    text = har.text_of(content)
+    try:
+        text = har.text_of(content)
+    except (msgspec.DecodeError, UnicodeError):
+        raise _Unknown(NOT_TEXT) from None
     if not text:
         return _form(content) if media_type(content_type) == FORM else ""
     if coding and _CHUNK_LIST.fullmatch(text) and (joined := _from_chunks(text, coding)) is not None:
@@ -110,7 +114,7 @@ def _text(content: har.Content, content_type: str, coding: str, attachment: Atta
         except _Unknown:
             if not _parses(text):  # `true` and `1234` are JSON that happens to be base64 too
                 raise
-    return _decoded(text.encode(errors="surrogatepass"), "", "")
+    return _decoded(text.encode(), "", "")
 
 
 def _form(content: har.Content) -> str:
@@ -143,12 +147,12 @@ def decompress(data: bytes, coding: str) -> bytes:
     """The data, up to a little past the body limit. Raises unless it is whole and in that coding."""
     if "br" in coding:
         reader = brotli.Decompressor()
-        plain, finished = reader.process(data, output_buffer_limit=MAX_BODY_BYTES + 1), reader.is_finished()
+        plain, finished = reader.process(data, output_buffer_limit=MAX_KEPT_BYTES + 1), reader.is_finished()
     else:
         headed = data.startswith((b"\x1f\x8b", b"\x78"))
         inflater = zlib.decompressobj(32 + zlib.MAX_WBITS if headed else -zlib.MAX_WBITS)
-        plain, finished = inflater.decompress(data, MAX_BODY_BYTES + 1), inflater.eof
-    if not finished and len(plain) <= MAX_BODY_BYTES:
+        plain, finished = inflater.decompress(data, MAX_KEPT_BYTES + 1), inflater.eof
+    if not finished and len(plain) <= MAX_KEPT_BYTES:
         raise ValueError("the compressed data is cut off")
     return bytes(plain)
 
@@ -160,7 +164,7 @@ def _decoded(data: bytes, content_type: str, coding: str) -> str:
     if coding:
         with suppress(ValueError, zlib.error, brotli.error):
             data = decompress(data, coding)
-    if len(data) > MAX_BODY_BYTES:
+    if len(data) > MAX_KEPT_BYTES:
         raise _Unknown(TOO_LARGE)
     try:
         return data.decode()

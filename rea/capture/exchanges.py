@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from rea.capture import contents, har
@@ -89,7 +90,7 @@ def _exchange(
         status=status,
         query=tuple(parse_qsl(url.query, keep_blank_values=True)),
         started_ns=_instant(entry.started_date_time),
-        duration_ns=round(entry.time * 1e6) if _is_positive(entry.time) and entry.time < 1e12 else 0,
+        duration_ns=_duration(entry.time),
         request=_request_body(request, dict(sent), attachment),
         response=_response_body(method, status, response, dict(received), attachment),
         headers=tuple(header for header in received if _DATA_HEADER.fullmatch(header[0])),
@@ -107,15 +108,19 @@ def _is_positive(number: Any) -> bool:
     return type(number) in (int, float) and number > 0
 
 
+def _duration(milliseconds: Any) -> int:
+    return round(milliseconds * 1e6) if _is_positive(milliseconds) and milliseconds < 1e12 else 0
+
+
 def _status(status: Any) -> int:
     return int(str(status)[:3]) if re.fullmatch(r"[1-9][0-9][0-9](\.0)?", str(status)) else 0
 
 
-def _headers(items: Any) -> Pairs:
+def _headers(items: Raw) -> Pairs:
     return tuple((name.lower(), value) for name, value in har.pairs(items) if not name.startswith(":"))
 
 
-def _with_cookies(headers: Pairs, header: str, cookies: Any) -> Pairs:
+def _with_cookies(headers: Pairs, header: str, cookies: Raw) -> Pairs:
     """Some producers list cookies only apart from the headers."""
     if header in dict(headers):
         return headers
@@ -139,8 +144,8 @@ def _address(request: har.Request, schemes: dict[str, str]) -> tuple[SplitResult
         raise _Skip("malformed") from None
     if not url.hostname:
         raise _Skip("without a host")
-    schemes[url.netloc] = url.scheme
     host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
+    schemes[host + port] = url.scheme
     return url, f"{url.scheme}://{host}{port}"
 
 

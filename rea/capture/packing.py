@@ -16,7 +16,7 @@ from rea.errors import BadInput, OverLimit
 from rea.values.budget import MIB
 
 MAX_FILE_BYTES = 512 * MIB  # also once unpacked
-MAX_BODY_BYTES = 32 * MIB
+MAX_KEPT_BYTES = 32 * MIB  # of one body
 
 Attachments = Callable[[str], bytes | None]
 
@@ -113,7 +113,7 @@ def _har_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 def _member(archive: zipfile.ZipFile, name: str) -> bytes | None:
     try:
         with archive.open(posixpath.normpath(name)) as stream:
-            return stream.read(MAX_BODY_BYTES + 1)
+            return stream.read(MAX_KEPT_BYTES + 1)
     except (KeyError, *_ZIP_FAULTS):
         return None
 
@@ -124,7 +124,7 @@ def _file_inside(folder: Path, name: str) -> bytes | None:
         if not path.is_relative_to(folder.resolve()) or not path.is_file():
             return None
         with path.open("rb") as file:
-            return file.read(MAX_BODY_BYTES + 1)
+            return file.read(MAX_KEPT_BYTES + 1)
     except (OSError, ValueError, RuntimeError):
         return None
 

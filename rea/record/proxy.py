@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from rea.capture.contents import is_data
-from rea.capture.packing import MAX_BODY_BYTES
+from rea.capture.packing import MAX_KEPT_BYTES
 from rea.errors import BadInput
 from rea.record.har_file import HarFile
 from rea.record.read_back import ReadBack, is_confirmable
@@ -127,7 +127,7 @@ class _Proxy:
             head = b""
             if is_data(message.header("content-type")):  # pages, assets and event streams pass as they come
                 head = await head_of(chunks)
-                message = Message(headers, head if len(head) <= MAX_BODY_BYTES else None)
+                message = Message(headers, head if len(head) <= MAX_KEPT_BYTES else None)
             response: Response = StreamingResponse(_rest(head, chunks, reply), status)
             response.raw_headers = encoded(self._upstream.outbound(headers, f"http://{host}"))
         except httpx.HTTPError as error:

@@ -9,9 +9,9 @@ import httpx
 
 from rea.capture.bodies import usable_json
 from rea.capture.contents import is_data
-from rea.capture.exchanges import SAFE_METHODS
+from rea.capture.records import Record
 from rea.capture.secrets.names import is_credential_parameter
-from rea.learn.manifest.segments import QUERY_WORDS
+from rea.learn.manifest.grouping import is_write
 from rea.record.traffic import Message, Traffic
 from rea.record.upstream import Call, Upstream, decoded, head_of
 from rea.values.budget import Budget
@@ -30,9 +30,9 @@ _OF_THE_WRITE = re.compile(r"content-.*|if-.*|.*idempotency.*|.*method.*|range|p
 def is_confirmable(call: Call) -> bool:
     """Whether the call is a write to an API, and not a query, a page's form or a login."""
     path = call.target.partition("?")[0]
-    is_query = call.method == "POST" and QUERY_WORDS.intersection(re.split(r"[/.]", path.lower())[-2:])
+    writes = is_write(Record(0, call.method, "", path, 0))
     is_page = dict(call.headers).get("accept", "").startswith("text/html")
-    return not (call.method in SAFE_METHODS or is_query or is_page or _SESSION_ROUTE.search(path))
+    return writes and not (is_page or _SESSION_ROUTE.search(path))
 
 
 class ReadBack:

@@ -143,7 +143,7 @@ def parse_scenario(document: Json) -> Scenario:
     for number, step in enumerate(scenario.steps, 1):
         if unknown := sorted(set(_references(step)) - known):
             raise BadInput(
-                f"{title(number, step)}: ${{{unknown[0]}}} is neither in `secrets` nor saved by an earlier step"
+                f"{title(number, step)}: ${{{unknown[0]}}} is not in `secrets` and no step saved it"
             )
         known.update(step.save if isinstance(step, Wait | Request) else ())
     return scenario

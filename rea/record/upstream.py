@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import httpx
 
-from rea.capture.packing import MAX_BODY_BYTES
+from rea.capture.packing import MAX_KEPT_BYTES
 from rea.capture.records import Pairs
 from rea.errors import BadInput
 from rea.record.traffic import Message, Traffic
@@ -83,7 +83,7 @@ class Upstream:
     def traffic(
         self, call: Call, started_ns: int, status: int = 0, response: Message | None = None
     ) -> Traffic:
-        request = Message(call.headers, call.content if len(call.content) <= MAX_BODY_BYTES else None)
+        request = Message(call.headers, call.content if len(call.content) <= MAX_KEPT_BYTES else None)
         url = self.origin + call.target
         return Traffic(call.method, url, request, started_ns, time.time_ns(), status, response or Message())
 
@@ -93,7 +93,7 @@ async def head_of(chunks: AsyncIterator[bytes]) -> bytes:
     content = bytearray()
     async for chunk in chunks:
         content += chunk
-        if len(content) > MAX_BODY_BYTES:
+        if len(content) > MAX_KEPT_BYTES:
             break
     return bytes(content)
 

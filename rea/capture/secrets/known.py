@@ -9,6 +9,9 @@ from rea.capture.secrets.shapes import Span
 
 MIN_RECURRING = 8  # a shorter value, such as `admin`, is more often something else
 _FEW = 100
+_COMMON_WORDS = frozenset(
+    {"password", "required", "optional", "disabled", "anonymous", "inherited", "external", "internal"}
+)
 
 
 class KnownSecrets:
@@ -21,7 +24,7 @@ class KnownSecrets:
         if names.is_mask(value):
             return
         self._all.add(value)
-        if len(value) >= MIN_RECURRING and not (value.isalpha() and value.lower() == "password"):
+        if len(value) >= MIN_RECURRING and value.lower() not in _COMMON_WORDS:
             self._by_prefix.setdefault(value[:MIN_RECURRING], set()).add(value)
 
     def __contains__(self, value: str) -> bool:

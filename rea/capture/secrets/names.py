@@ -31,6 +31,11 @@ _KINDS: tuple[tuple[str, Kind | None], ...] = (
     (r"(.* )?(auth|authentication|credentials|secrets|passwords|tokens|(api|access) ?keys|sessionid|sessid"
      r"|(app|application|client|account|shared) ?key)|sig|signature|sid|pin|wpnonce", Kind.DOUBTFUL),
 )  # fmt: skip
+MAX_NAME_LENGTH = 80
+# Every name above holds one of these, and most other text holds none.
+HINT = re.compile(
+    r"token|key|pass|secret|pw|psk|otp|jwt|bearer|auth|cookie|srf|credential|code|sid|sessionid|sig|pin|nonce"
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _MASK = re.compile(
     r"(?is).*(\*\*\*|•••|●●●).*|[*x•●#.\s-]*|[\[<(_]*(redacted|hidden|masked|filtered|removed|encrypted)[\]>)_]*"
@@ -42,10 +47,15 @@ _PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.
 UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
-@lru_cache(maxsize=4096)
 def kind_of(name: str) -> Kind | None:
-    if len(name) > 80 or name.count(" ") > 1:  # a sentence, as in a table of translations
-        return None
+    is_sentence = name.count(" ") > 1  # as in a table of translations
+    return (
+        None if len(name) > MAX_NAME_LENGTH or is_sentence or not HINT.search(name.lower()) else _kind(name)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _kind(name: str) -> Kind | None:
     words = " ".join(_WORD.findall(name)).lower()
     return next((kind for pattern, kind in _KINDS if re.fullmatch(pattern, words)), None)
 
@@ -78,6 +88,8 @@ def is_credential(name: str, value: str, *, in_error: bool = False) -> bool:
 def is_credential_parameter(name: str, value: str = "") -> bool:
     """Whether a query parameter authenticates the call, and so says nothing of what is asked for."""
     if name == "_token":  # a leading underscore marks a list control, beside `_limit` and `_sort`
+        return False
+    if value in ("true", "false"):  # a filter, as in `?secret=true`
         return False
     return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) or is_credential(name, value)
 

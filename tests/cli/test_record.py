@@ -1,0 +1,63 @@
+import re
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from rea.capture.evidence import admit
+from rea.capture.sources import read_capture
+from rea.cli.app import main
+from tests.support.shelf import KEY, Shelf, serving
+
+
+def record_one_write(out, ending, *options):
+    with serving(Shelf) as shelf:
+        command = [sys.executable, "-m", "rea", "record", "--proxy", shelf.url, "--out", str(out), *options]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                address = re.search(r"http://\S+", process.stderr.readline())[0]
+                httpx.post(f"{address}/api/books?api_key={KEY}", json={"title": "Persuasion"})
+            finally:
+                process.send_signal(ending)
+            printed = "".join(process.communicate(timeout=60))
+    assert KEY not in printed
+    return process.returncode, printed
+
+
+def test_ctrl_c_ends_the_recording_and_says_what_is_confirmed(tmp_path):
+    status, printed = record_one_write(tmp_path / "a.har", signal.SIGINT, "--read-back")
+    assert status == 0
+    assert "confirmed  POST /api/books (create)" in printed
+    assert "Next: rea inspect" in printed
+
+
+def test_an_unconfirmed_write_comes_with_what_to_do(tmp_path):
+    status, printed = record_one_write(tmp_path / "a.har", signal.SIGTERM)
+    assert status == 0
+    assert "withheld   POST /api/books" in printed
+    assert "Record again with --read-back" in printed
+
+
+def test_a_crash_leaves_a_whole_file_with_every_answered_call(tmp_path):
+    record_one_write(tmp_path / "a.har", signal.SIGKILL)
+    assert [record.status for record in admit(read_capture(tmp_path / "a.har")).records] == [201]
+    assert KEY not in (tmp_path / "a.har").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--out a", "either --proxy URL or --scenario FILE"),
+        ("--out a --scenario s.json --read-back", "go with --proxy"),
+        ("--out a --scenario absent.json", "cannot read"),
+        ("--out s.json --scenario s.json", "a file of its own"),
+        ("--out absent/a --scenario s.json", "a folder that exists"),
+    ],
+)
+def test_bad_options_get_one_message(options, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "s.json").write_text("{}")
+    assert main(["record", *options.split()]) == 2
+    assert message in capsys.readouterr().err

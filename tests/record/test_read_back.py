@@ -1,0 +1,110 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from starlette.responses import JSONResponse
+
+import rea
+from rea.record.proxy import recording_proxy
+from tests.support.client_libraries import real_application
+from tests.support.shelf import KEY, assert_serves_books, serving
+
+
+def lines(out):
+    requests = [entry["request"] for entry in json.loads(out.read_bytes())["log"]["entries"]]
+    return [f"{request['method']} {httpx.URL(request['url']).raw_path.decode()}" for request in requests]
+
+
+def test_a_session_of_writes_alone_gives_a_twin_that_serves_them(shelf, out):
+    with recording_proxy(shelf.url, out, read_back=True) as address:
+        client = httpx.Client(base_url=address, headers={"x-api-key": KEY})
+        client.post("/api/books", json={"title": "Persuasion"})
+        client.patch("/api/books/3", json={"title": "Sanditon"})
+        client.delete("/api/books/2")
+    assert [request.method for request in shelf.requests if request.method != "GET"] == [
+        "POST",
+        "PATCH",
+        "DELETE",
+    ]
+    assert_serves_books(rea.load(out))
+
+
+def test_reads_carry_the_callers_credentials_and_nothing_that_could_make_them_writes(shelf, out):
+    with recording_proxy(shelf.url, out, read_back=True) as address:
+        headers = {"x-http-method-override": "DELETE", "if-match": '"7"', "cookie": "a=b"}
+        httpx.post(f"{address}/api/books/9?api_key={KEY}&_method=DELETE&force=1", json={}, headers=headers)
+    reads = [request for request in shelf.requests if request.method == "GET"]
+    assert reads
+    for read in reads:
+        assert (read.query_params["api_key"], read.headers["cookie"]) == (KEY, "a=b")
+        assert "_method" not in read.query_params
+        assert not {"x-http-method-override", "if-match", "content-type"} & set(read.headers)
+
+
+def test_queries_logins_and_page_forms_get_no_reads(shelf, out):
+    with recording_proxy(shelf.url, out, read_back=True) as address:
+        for path in "/api/books/_search", "/api/logout":
+            httpx.post(address + path)
+        httpx.post(f"{address}/books", headers={"accept": "text/html,*/*"})
+    assert [request.method for request in shelf.requests] == ["POST"] * 3
+
+
+def test_writes_sent_at_once_are_each_confirmed_before_the_next(shelf, out):
+    with recording_proxy(shelf.url, out, read_back=True) as address, ThreadPoolExecutor(4) as pool:
+        url = f"{address}/api/books"
+        list(
+            pool.map(lambda n: httpx.post(url, json={"title": str(n)}, headers={"x-api-key": KEY}), range(4))
+        )
+    after_each = [lines(out)[at + 1] for at, line in enumerate(lines(out)) if line.startswith("POST")]
+    assert after_each == [f"GET /api/books/{number}" for number in (3, 4, 5, 6)]
+
+
+@pytest.mark.parametrize(
+    ("write", "reply", "readable", "after"),
+    [
+        ("POST /issues.json", {"issue": {"id": 7}}, {"/issues.json": {"issues": []}}, ["/issues/7.json"]),
+        ("POST /pools/", {"id": "u-1", "name": "a/b"}, {"/pools/": []}, ["/pools/a%2Fb"]),
+        ("POST /p/1/versions", {"location": "/versions/4"}, {"/p/1/versions": []}, ["/versions/4"]),
+        ("POST /posts/5", {"id": 5}, {"/posts/5": {"id": 5, "tags": []}, "/posts": []}, []),
+        ("PUT /db/ignores?folder=a", {}, {"/db/ignores?folder=a": {}}, []),
+    ],
+    ids=["suffix and envelope", "addressed by name", "location", "update by POST", "addressed by query"],
+)
+def test_the_item_and_its_list_are_found(write, reply, readable, after, out):
+    class Canned:
+        def __init__(self, url):
+            self.url = url
+
+        async def answer(self, request):
+            if request.method != "GET":
+                return JSONResponse(
+                    reply, headers={"location": reply["location"]} if "location" in reply else {}
+                )
+            target = (request.scope["raw_path"] + b"?" + request.scope["query_string"]).decode().rstrip("?")
+            body = (readable | dict.fromkeys(after, reply)).get(target)
+            return JSONResponse(body, 400 if body is None else 200)
+
+    method, target = write.split()
+    with serving(Canned) as application, recording_proxy(application.url, out, read_back=True) as address:
+        httpx.request(method, address + target, json={})
+    before = [f"GET {path}" for path in readable]
+    assert lines(out) == [*before, write, *(f"GET {path}" for path in after), *before]
+
+
+@pytest.mark.docker
+def test_writes_alone_to_a_real_kinto_give_a_twin_that_creates_updates_and_deletes(out):
+    records = "/v1/buckets/library/collections/books/records"
+    with real_application("kinto") as url, recording_proxy(url, out, read_back=True) as address:
+        kinto = httpx.Client(base_url=address, auth=("demo", "dummy-password"))
+        books = [{"title": "Dune Messiah", "year": 1969}, {"title": "The Cyberiad", "year": 1965}]
+        first, second = (kinto.post(records, json={"data": book}).json()["data"]["id"] for book in books)
+        kinto.patch(f"{records}/{first}", json={"data": {"year": 1970}}).raise_for_status()
+        kinto.delete(f"{records}/{second}").raise_for_status()
+    twin = rea.load(out)
+    made = twin.request("POST", records, json={"data": {"title": "Ubik", "year": 1966}}).body["data"]
+    item = f"{records}/{made['id']}"
+    twin.request("PATCH", item, json={"data": {"year": 1969}})
+    assert twin.request("GET", item).body["data"].items() >= {"title": "Ubik", "year": 1969}.items()
+    twin.request("DELETE", item)
+    assert twin.request("GET", item).status == 404

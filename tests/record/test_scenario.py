@@ -1,0 +1,70 @@
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from rea.errors import BadInput
+from rea.record.browser import capture_browser_scenario
+from rea.record.scenario import SCHEMA, filled_json, parse_scenario
+
+DOCS = Path(__file__).parents[2] / "docs"
+GOTO = {"action": "goto", "url": "/"}
+
+
+def scenario(*steps, **members):
+    return {"version": 1, "base_url": "http://app.test", "steps": list(steps), **members}
+
+
+def test_the_published_schema_is_current_and_accepts_the_documented_example():
+    assert json.loads((DOCS / "scenario.schema.json").read_text()) == SCHEMA
+    example = json.loads(re.search(r"```json\n(.*?)```", (DOCS / "recording.md").read_text(), re.DOTALL)[1])
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
+    jsonschema.validate(example, SCHEMA)
+    assert len(parse_scenario(example).steps) == len(example["steps"])
+
+
+@pytest.mark.parametrize(
+    ("step", "fault"),
+    [
+        ({"action": "hover", "selector": "a"}, "hover"),
+        ({"action": "fill", "selector": "a"}, "`value`"),
+        ({"action": "click", "selector": "a", "twice": True}, "`twice`"),
+        ({"action": "request", "url": "/", "save": {"id": "id"}}, "save"),
+        ({"action": "wait", "ms": 0}, "ms"),
+    ],
+)
+def test_the_schema_and_the_reader_refuse_alike_and_the_error_names_the_step(step, fault):
+    assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(scenario(GOTO, step))
+    with pytest.raises(BadInput, match=f"step 2 .*{fault}"):
+        parse_scenario(scenario(GOTO, step))
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        (scenario({"action": "wait"}), "step 1 .*one of"),
+        (
+            scenario({"action": "request", "url": "/${id}", "save": {"id": "/id"}}),
+            r"step 1 \(request\): \${id}",
+        ),
+        (scenario({"action": "goto", "url": "/${HOME}"}), "not in `secrets`"),
+        (scenario(GOTO, secrets=["REA_TEST_UNSET"]), "REA_TEST_UNSET has no value"),
+        (scenario(GOTO, version=2), "upgrade rea"),
+        ([], "Expected `object`"),
+    ],
+)
+def test_faults_are_found_before_a_browser_starts(document, message):
+    with pytest.raises(BadInput, match=message):
+        capture_browser_scenario(document)
+
+
+def test_a_missing_chromium_is_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(BadInput, match="`chromium` on PATH"):
+        capture_browser_scenario(scenario(GOTO))
+
+
+def test_a_saved_value_keeps_its_type_when_it_stands_alone():
+    assert filled_json({"a": ["${id}", "#${id}", "$${id}"]}, {"id": 7}) == {"a": [7, "#7", "${id}"]}
