@@ -64,7 +64,7 @@ def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
             "member_not_accepted",
         )
     for objection in plan.objections:
-        if objection.kind == "missing":
+        if objection.kind == "missing" and objection.only_at.items() <= scope.path.items():
             blank = sent.get(objection.member, "" if plan.effect == "create" else None) == ""
             if blank:
                 _object(objection, objection.member, f"{plan.tool} needs a value for {objection.member}")

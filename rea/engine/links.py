@@ -81,7 +81,7 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
             listed = target.fields.get(link.inverse) or []
             if (own in listed) != (name in now):
                 values[link.inverse] = [*listed, own] if name in now else [x for x in listed if x != own]
-        if written or values:
+        if values or (written and not link.counters):
             values |= {f: clocks.write(draft.now or 0, spelling) for f, spelling in link.touches.items()}
         if values:
             change(draft, target, rewritten(target, values), written=False)

@@ -46,6 +46,7 @@ class Objection(Struct, frozen=True, omit_defaults=True):
     member: str
     reply: Reply | None = None
     field: str = ""  # where a duplicate is looked for
+    only_at: dict[str, str] = {}  # path values, for a rule of one collection's
     by_convention: bool = False
 
 

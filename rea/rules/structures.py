@@ -27,6 +27,22 @@ class Members(Node, frozen=True):
         return "{" + "; ".join(f"{name}: {member.in_words()}" for name, member in self.members.items()) + "}"
 
 
+class Entry(Node, frozen=True):
+    """An object whose one member is named by a value."""
+
+    name: Expression
+    value: Expression
+
+    def produce(self, scope: Scope) -> Json:
+        return {exact.spell(self.name.produce(scope)): self.value.produce(scope)}
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.name, self.value
+
+    def in_words(self) -> str:
+        return f"{{{self.name.in_words()}: {self.value.in_words()}}}"
+
+
 class Elements(Node, frozen=True):
     elements: tuple[Expression, ...]
 

@@ -49,6 +49,7 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     transforms.Increment,
     templates.Template,
     structures.Members,
+    structures.Entry,
     structures.Elements,
     structures.Each,
     structures.Added,

@@ -29,7 +29,12 @@ def replay_write(run: Run, event: Event, observed: Sequence[Write]) -> None:
     plan = run.model.plan[event.call.tool.name] if event.call and event.ok else None
     if plan and plan.creating and observed and observed[0].effect == "create":
         plan = plan.creating
-    if plan is None or plan.reason or (plan.effect == "create" and observed[0].after is None):
+    if (
+        plan is None
+        or plan.reason
+        or any(write.renames for write in observed)
+        or (plan.effect == "create" and observed[0].after is None)
+    ):
         return _unmodelled(run, event, observed)
     try:
         _apply(run, plan, event, observed)

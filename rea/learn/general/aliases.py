@@ -84,9 +84,9 @@ def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[st
     identity = next(everywhere, None)
     if identity is None:
         return
-    for type in group:
+    for type, found in [(type, sources.of_type(type, "item", "list", "count")) for type in group]:
         own_id = sources.types[type].id_field
-        for source in sources.of_type(type, "item", "list", "count"):
+        for source in found:
             assert source.address
             keys = (own_id, *source.address.keys) if source.shape == "item" else ()
             source.address = replace(

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.general import generators
-from rea.learn.general.members import conventional_default, is_naming, member_of
+from rea.learn.general.defaults import conventional_default
+from rea.learn.general.members import is_naming, member_of
+from rea.learn.general.question import Setting
 from rea.learn.general.samples import Population, Sample, call_sample
-from rea.learn.general.search import Search
+from rea.learn.general.search import explain
 from rea.learn.general.tables import table_by, table_by_collection
 from rea.learn.plans.creates import mentions_path
 from rea.learn.plans.observations import Write
@@ -19,10 +21,13 @@ from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.values import pointers
+from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
-def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write], population: Population) -> WritePlan:
+def plan_create(
+    model: Model, aim: WritePlan, writes: Sequence[Write], population: Population, blank: Json
+) -> WritePlan:
     observed = [write for write in writes if write.after is not None and write.store]
     if not observed:
         raise NoPlan("no-observation")
@@ -36,7 +41,13 @@ def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write], populatio
     for name in sent:
         readers = [rule for rule in found if name in rule.when_sent]
         if all(name in call.scope.body for call in calls):
-            defaults = [_default(name, rule, model, population, has_a_name) for rule in readers]
+            defaults = [
+                rule.otherwise
+                or conventional_default(
+                    name, members[name].example, rule, model, population, blank, has_a_name=has_a_name
+                )
+                for rule in readers
+            ]
             if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
                 members[name] = replace(members[name], required=True)
                 continue
@@ -55,14 +66,6 @@ def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write], populatio
         rules=tuple(found),
         tied_to=observed[0].key[1] if tied and observed[0].key else None,
     )
-
-
-def _default(
-    name: str, rule: FieldRule, model: Model, population: Population, has_a_name: bool
-) -> Expression | None:
-    if rule.otherwise:
-        return rule.otherwise
-    return conventional_default(name, rule.field, model, population, has_a_name)
 
 
 def _keeps_path_text(rule: FieldRule, write: Write, aim: WritePlan) -> bool:
@@ -85,14 +88,14 @@ class _Rules:
         sent = {name for call in self._calls for name in call.scope.body}
         # Stored inputs first, then scalars, then whatever may be built around those.
         for name in [n for n in names if n in sent]:
-            self._try(name, Search(self._model, self._population), direct=True)
+            self._try(name, Setting(self._model, self._population), direct=True)
         self._explain_identity(id_field)
         for name in [n for n in names if n not in self.found]:
-            self._try(name, Search(self._model, self._population), direct=True)
+            self._try(name, Setting(self._model, self._population), direct=True)
         for final in (False, False, True):
             for name in [n for n in names if n not in self.found]:
                 self._try(
-                    name, Search(self._model, self._population, own=self._readable()), or_constant=final
+                    name, Setting(self._model, self._population, own=self._readable()), or_constant=final
                 )
         for name in [n for n in names if n not in self.found]:
             self._by_table(name)
@@ -110,9 +113,9 @@ class _Rules:
 
     def _explain_identity(self, name: str) -> None:
         samples = self._samples(name)
-        search = Search(self._model, self._population, own=self._readable(), at=pointers.join([name]))
+        setting = Setting(self._model, self._population, own=self._readable(), at=pointers.join([name]))
         if name not in self.found:
-            chosen = search.explain(samples, or_constant=False)
+            chosen = explain(setting, samples, or_constant=False)
             if chosen and (
                 chosen.is_generated()
                 or (type(samples[0].value) is int and not _is_from_the_call(chosen, name))
@@ -123,21 +126,21 @@ class _Rules:
                 raise NoPlan("unexplained-change", f"no rule explains the new entity's {name}")
             self._keep(name, chosen, label="identity" if chosen.generates else None)
 
-    def _try(self, name: str, search: Search, *, direct: bool = False, or_constant: bool = False) -> None:
-        samples, search = self._samples(name), dataclasses.replace(search, at=pointers.join([name]))
+    def _try(self, name: str, setting: Setting, *, direct: bool = False, or_constant: bool = False) -> None:
+        samples, setting = self._samples(name), dataclasses.replace(setting, at=pointers.join([name]))
         sending = [sample for sample in samples if name in sample.scope.body]
         if direct and not sending and (name == self._type.id_field or type(samples[0].value) in (dict, list)):
             return
-        found = search.explain(samples, or_constant=or_constant)
+        found = explain(setting, samples, or_constant=or_constant)
         if found and not (direct and _is_built(found)):
             return self._keep(name, found)
         # A member that only some calls sent: one rule for those, and a default for the others.
         for member in dict.fromkeys(m for sample in samples for m in sample.scope.body):
             having = [sample for sample in samples if member in sample.scope.body]
             lacking = [sample for sample in samples if member not in sample.scope.body]
-            found = search.explain(having, or_constant=False) if lacking else None
+            found = explain(setting, having, or_constant=False) if lacking else None
             if found and member in members_read(found) and not (direct and _is_built(found)):
-                otherwise = search.explain(lacking)
+                otherwise = explain(setting, lacking)
                 if name == self._type.id_field:
                     otherwise = next(generators.identity_of(lacking, self._population, self._model), None)
                 if otherwise and not members_read(otherwise):
@@ -178,9 +181,10 @@ class _Rules:
                 for call, w in pairs
                 if name in w.views_after.get(tool, {})
             ]
-            found = Search(
-                self._model, self._population, own=tuple(self.found), at=pointers.join([name])
-            ).explain(samples)
+            found = explain(
+                Setting(self._model, self._population, own=tuple(self.found), at=pointers.join([name])),
+                samples,
+            )
             is_spelling = name in self._model.view[tool].clock_formats
             if found is None and not is_spelling and name not in self._type.volatile_fields:
                 raise NoPlan(

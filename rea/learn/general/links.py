@@ -22,11 +22,18 @@ from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
 _COUNTING_WORDS = frozenset({"count", "total", "num", "number", "size"})
-_TOUCH_SLACK = 3 * clocks.SECOND
 
 
 def noun_of(type: str) -> str:
     return next((segment for segment in reversed(paths.outline(type)) if segment != "{}"), "")
+
+
+def names_type(name: str, type: str) -> bool:
+    """Whether a member's name says that it refers to the type: `post`, `parent_post_id`, `tags`."""
+    said = [word for word in words.words(name) if words.nouns(word)]
+    return bool(said) and words.singular(said[-1]) in {
+        words.singular(w) for w in words.words(noun_of(type))[-1:]
+    }
 
 
 class _Linker:
@@ -59,7 +66,10 @@ class _Linker:
         self, holder: str, field: str, elements: list[Json], target: str, many: bool
     ) -> Link | None:
         id_field, rows = self._model.type[target].id_field, self._ever[target]
-        akin = words.akin(field, noun_of(target)) or (target == holder and "parent" in words.words(field))
+        is_count = not many and words.singular(field) != field
+        akin = (names_type(field, target) and not is_count) or (
+            target == holder and "parent" in words.words(field)
+        )
         for key in dict.fromkeys([id_field, "id", "name"]):
             by_key = {row[key]: row for row in reversed(rows) if shapes.is_key(row.get(key))}
             if all(shapes.is_key(element) for element in elements):
@@ -152,29 +162,33 @@ class _Linker:
     def touches(self, link: Link) -> dict[str, ClockFormat]:
         """The target's clocks that were later seen holding the time of a holder's write."""
         found: dict[str, ClockFormat] = {}
-        own_writes = [w.event for w in self._writes if w.key and w.key[0] == link.target]
+        written = {write.key for write in self._writes}
         for write in [w for w in self._writes if w.key and w.key[0] == link.holder][:40]:
-            started = write.event.record.started_ns
             assert write.key
             holder = Entity(*write.key, write.after or {})
-            for target in self._targets(link, holder) if started else ():
-                later = [
-                    s.fields or {} for s in itertools.islice(self._history.after(target.key, write.event), 1)
-                ]
-                copies = holder.fields.get(link.field) if link.member else []
-                for seen in [*later, *(copies if type(copies) is list else [copies])]:
-                    for name, value in seen.items():
-                        reading = clocks.read(value)
-                        moved = name in target.fields and not exact.same(value, target.fields[name])
-                        if (
-                            reading
-                            and moved
-                            and abs(reading.instant - (started or 0))
-                            <= _TOUCH_SLACK + write.event.record.duration_ns
-                        ):
-                            if not any(w.key == target.key for w in self._writes if w.event in own_writes):
-                                found[name] = reading.format
+            copies = holder.fields.get(link.field) if link.member else []
+            for target in (t for t in self._targets(link, holder) if t.key not in written):
+                later = itertools.islice(self._history.after(target.key, write.event), 1)
+                for seen in [
+                    *(s.fields or {} for s in later),
+                    *(copies if type(copies) is list else [copies]),
+                ]:
+                    moved = (
+                        n
+                        for n in seen.keys() & target.fields.keys()
+                        if not exact.same(seen[n], target.fields[n])
+                    )
+                    found |= {
+                        n: r.format
+                        for n in sorted(moved)
+                        if (r := clocks.read(seen[n])) and _is_during(r.instant, write)
+                    }
         return found
+
+
+def _is_during(instant: int, write: Write) -> bool:
+    started = write.event.record.started_ns
+    return started is not None and started // clocks.SECOND * clocks.SECOND <= instant <= write.event.end
 
 
 def _moves(copy: Json, original: Json) -> bool:
@@ -208,13 +222,19 @@ def _counter_candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> It
 def find_links(model: Model, history: History, writes: Sequence[Write]) -> tuple[Link, ...]:
     linker = _Linker(model, history, writes)
     links = [link for type in model.type for link in (*linker.parent(type), *linker.references(type))]
-    found, counted = [], set()
+    found: list[Link] = []
     for link in links:
-        counters = tuple(c for c in linker.counters(link) if (link.target, c.field) not in counted)
-        counted |= {(link.target, counter.field) for counter in counters}
-        found.append(
-            replace(
-                link, counters=counters, inverse=linker.inverse(link, links), touches=linker.touches(link)
-            )
+        counted = {
+            counter.field for other in found if other.target == link.target for counter in other.counters
+        }
+        counters = tuple(counter for counter in linker.counters(link) if counter.field not in counted)
+        found.append(replace(link, counters=counters, inverse=linker.inverse(link, links)))
+    # A clock that moved is put down to the holders that are counted, if they can account for it.
+    touched: dict[str, set[str]] = {}
+    for index, link in sorted(enumerate(found), key=lambda pair: not pair[1].counters):
+        taken = touched.setdefault(link.target, set())
+        found[index] = replace(
+            link, touches={n: f for n, f in linker.touches(link).items() if n not in taken}
         )
+        taken.update(found[index].touches if link.counters else ())
     return tuple(found)

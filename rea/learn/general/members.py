@@ -1,4 +1,4 @@
-"""The body members that a write accepts, and what a create stores for one that is left out."""
+"""The body members that a write accepts."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rea.learn.general.samples import Population, Sample
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member
-from rea.rules.expression import Constant, Expression, Omitted
 from rea.rules.inputs import Sent
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
@@ -14,10 +13,7 @@ from rea.values.exact import Json
 _NAMING = frozenset(
     {"name", "title", "subject", "id", "uid", "identifier", "key", "username", "login", "path"}
 )
-_REMARKS = frozenset(
-    {"description", "desc", "note", "notes", "comment", "comments", "summary", "body", "guideline"}
-)
-_EMPTY: tuple[Json, ...] = (None, "", [], {})
+EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
 def is_naming(name: str) -> bool:
@@ -50,7 +46,7 @@ def member_of(
     )
     return Member(
         types=tuple(dict.fromkeys(map(exact.kind_of, (*sent, *held)))),
-        example=next((value for value in sent if value not in _EMPTY), sent[0]),
+        example=next((value for value in sent if value not in EMPTY), sent[0]),
         choices=tuple(choices) if choices != [False, True] and None not in sent else (),
         element_types=tuple(dict.fromkeys(exact.kind_of(e) for value in lists for e in value))
         if all(type(v) is list for v in sent + held)
@@ -66,37 +62,3 @@ def _pattern(values: Sequence[Json]) -> str:
         if all(type(value) is str and re.fullmatch(pattern, value) for value in values if value is not None):
             return pattern
     return ""
-
-
-def conventional_default(
-    member: str, field: str, model: Model, population: Population, has_a_name: bool
-) -> Expression | None:
-    """What most applications store for a member that a create leaves out; None if it is likely required."""
-    if is_naming(member) or field == model.type[population.type].id_field:
-        return None
-    values = population.values(field)
-    if any(field not in row for row in population.initial) and _is_schemaless(field, model, population):
-        return Omitted()
-    if empty := [value for value in values if value in _EMPTY and type(value) is not bool]:
-        return Constant(population.commonest(empty)[0])
-    link = next((k for k in model.links if (k.holder, k.field) == (population.type, field)), None)
-    sample = next((row[field] for row in population.rows if field in row), None)
-    if type(sample) is list or (type(sample) is dict and not link and "id" not in sample):
-        return Constant(type(sample)())
-    if type(sample) is str and set(words.words(member)) & _REMARKS and has_a_name:
-        blanks = [value for row in population.rows for value in row.values() if value in (None, "")]
-        return Constant(population.commonest(blanks)[0] if blanks else "")
-    if not values or (
-        link and any(model.tool[p.tool].changes_state and p.type == link.target for p in model.writes)
-    ):
-        return None
-    value, count, runner_up = population.commonest(values)
-    is_setting = type(value) is bool or link is not None or bool(population.choices(field))
-    if count > runner_up and count >= 2 and (is_setting or count * 2 > len(values)):
-        return Constant(value)
-    return None
-
-
-def _is_schemaless(field: str, model: Model, population: Population) -> bool:
-    views = [view for view in model.views if view.type == population.type and field in view.fields]
-    return all(field not in view.required for view in views)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rea.learn.general.targets import unwrapped
 from rea.learn.plans.observations import Observer, Write, next_writes
 from rea.learn.state.history import History, Sighting, plain
 from rea.learn.timeline import Event, Timeline, precedes
@@ -14,6 +15,7 @@ from rea.values.pointers import ABSENT
 def observe_all(
     aims: dict[str, WritePlan], writes: list[Write], observer: Observer, history: History, timeline: Timeline
 ) -> None:
+    writes += _renamings(aims, writes, history)
     following = dict(next_writes(writes, timeline))
     shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
     exists: dict[tuple[str, str, str], tuple[int, bool]] = {}
@@ -32,6 +34,22 @@ def observe_all(
             _take_outcome(write, sightings, shown[write.key[0]], history)
 
 
+def _renamings(aims: dict[str, WritePlan], writes: Sequence[Write], history: History) -> list[Write]:
+    """An update that gives an entity a new identity is not modelled, but the state must follow it."""
+    arrivals = []
+    for write in writes:
+        if write.effect == "update" and write.key:
+            sent = unwrapped(write.event, aims[write.event.request.tool.name].wrapper)
+            for name in (value for value in sent.values() if type(value) is str and value != write.key[2]):
+                key = (*write.key[:2], name)
+                if history.of(key) and not history.last_before(key, write.event):
+                    stayed = next(history.after(write.key, write.event), None)
+                    if not (stayed and stayed.fields):
+                        write.effect, write.renames = "delete", True
+                        arrivals.append(Write(write.event, "create", key, renames=True))
+    return arrivals
+
+
 def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
     """Each tool's first sighting. After another write only the very first counts: it may have had a hand."""
     next_change, first = timeline.next_change(write.event), dict[str, Sighting]()
@@ -48,7 +66,7 @@ def _settle_effect(
 ) -> None:
     assert aim.address and write.key
     tool = write.event.request.tool
-    if write.effect == "create":
+    if write.effect == "create" or write.renames:
         return
     if sightings:
         write.effect = "delete" if sightings[0].fields is None else "update"
@@ -64,9 +82,6 @@ def _settle_effect(
         )
         if existed is False or (existed is None and (write.event.record.status == 201 or was_listed)):
             write.effect = "create"
-    # An entity that answers under a new name is not gone, and is not modelled either.
-    if write.effect == "delete" and tool.method != "DELETE" and at_item:
-        write.effect = "update"
 
 
 def _take_outcome(

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from rea.learn.general.borrowing import borrow_members
 from rea.learn.general.creates import plan_create
+from rea.learn.general.defaults import blank_text
 from rea.learn.general.documents import plan_document
-from rea.learn.general.errors import Objections, missing_reply
+from rea.learn.general.errors import missing_reply
 from rea.learn.general.members import member_of
+from rea.learn.general.objections import Objections
 from rea.learn.general.replies import reply_for
 from rea.learn.general.samples import Population, call_sample
 from rea.learn.general.updates import plan_update
@@ -39,10 +41,11 @@ class Planner:
         self._model, self._timeline, self._history, self._populations = model, timeline, history, populations
         self._of_tool: dict[str, list[Write]] = {}
         self._of_type: dict[str, list[Write]] = {}
-        for write in writes:
+        for write in (write for write in writes if not write.renames):
             self._of_tool.setdefault(write.event.request.tool.name, []).append(write)
             if write.key and write.store:
                 self._of_type.setdefault(write.key[0], []).append(write)
+        self._blank = blank_text(writes)
         self._refused: dict[str, set[str]] = {}
 
     def plans(self) -> tuple[WritePlan, ...]:
@@ -63,6 +66,8 @@ class Planner:
             return self._branch(aim, "document", [])
         created = [write for write in writes if write.effect == "create"]
         others = [write for write in writes if write.effect != "create"]
+        if not writes:
+            return replace(aim, reason="unexplained-change", detail="it changed the entity's identity")
         if not others:
             return self._branch(aim, "create", created)
         effect = Counter(write.effect for write in others).most_common(1)[0][0]
@@ -80,7 +85,7 @@ class Planner:
                 return with_query(plan_document(model, aim, events, self._timeline), events)
             population = self._populations[aim.type]
             if effect == "create":
-                plan = plan_create(model, aim, writes, population)
+                plan = plan_create(model, aim, writes, population, self._blank)
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
                 plan, refused = plan_update(model, aim, writes, population)

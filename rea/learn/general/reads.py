@@ -9,8 +9,9 @@ from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
 from rea.learn.general.errors import missing_reply
+from rea.learn.general.question import Setting
 from rea.learn.general.samples import Population, Sample
-from rea.learn.general.search import Search
+from rea.learn.general.search import explain
 from rea.learn.queries.samples import ListSample
 from rea.learn.queries.search import learn_queries
 from rea.learn.state.sources import Sources
@@ -104,8 +105,8 @@ def _fills(model: Model, view: View, population: Population) -> dict[str, Expres
             ]
             samples = [Sample(scope, value) for scope, value in shown if value is not ABSENT]
             found = (
-                Search(model, population, everywhere, creating=False, at=pointers.join([name])).explain(
-                    samples
+                explain(
+                    Setting(model, population, everywhere, creating=False, at=pointers.join([name])), samples
                 )
                 if len(samples) > 1
                 else None

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.general.envelopes import members_around
+from rea.learn.general.question import Setting
 from rea.learn.general.samples import Population, Sample, call_sample
-from rea.learn.general.search import Search
+from rea.learn.general.search import explain
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
 from rea.model.model import Model
@@ -38,8 +39,8 @@ def reply_for(
     first, at = answered[0], usual[1]
     assert first.event.response
     response = first.event.response
-    search = Search(model, population, tuple(calls[0].scope.fields), creating=False, in_reply=True)
-    headers = _headers(search, calls, answered)
+    setting = Setting(model, population, tuple(calls[0].scope.fields), creating=False, in_reply=True)
+    headers = _headers(setting, calls, answered)
     response = replace(
         response,
         headers={
@@ -53,7 +54,7 @@ def reply_for(
             call.at(w.event.response.body if w.event.response else None)
             for call, w in zip(calls, answered, strict=True)
         ]
-        body = _explained(search, "", samples)
+        body = _explained(setting, "", samples)
         values = {} if isinstance(body, Constant) else {"": body}
         kind = "empty" if not response.content_type else "identity" if first.id_at is not None else "recorded"
         return Reply(response, kind, values=values, headers=headers)
@@ -66,7 +67,7 @@ def reply_for(
         if all(_is_stored(model, plan, name, sample) for sample in samples):
             stored.append(name)
         else:
-            values[at + pointers.join([name])] = _unstored(search, plan, name, samples, of_type)
+            values[at + pointers.join([name])] = _unstored(setting, plan, name, samples, of_type)
     for place in dict.fromkeys(p for write in answered for p in members_around(write.event.json, at)):
         samples = [
             call.at(pointers.get(w.event.json, place)) for call, w in zip(calls, answered, strict=True)
@@ -74,7 +75,7 @@ def reply_for(
         found = (
             Own(pointers.join([place]))
             if place in calls[0].scope.fields
-            else _explained(search, place, samples)
+            else _explained(setting, place, samples)
         )
         if not isinstance(found, Constant):
             values[place] = found
@@ -106,41 +107,46 @@ def _is_stored(model: Model, plan: WritePlan, name: str, sample: Sample) -> bool
     )
 
 
-def _explained(search: Search, at: str, samples: Sequence[Sample]) -> Expression:
-    found = dataclasses.replace(search, at=at).explain(samples)
+def _explained(setting: Setting, at: str, samples: Sequence[Sample]) -> Expression:
+    found = explain(dataclasses.replace(setting, at=at), samples)
     if found is None:
         raise NoPlan("unexplained-change", f"no rule explains {at or 'the body'} in its answer")
     return found
 
 
 def _unstored(
-    search: Search, plan: WritePlan, name: str, samples: Sequence[Sample], of_type: Sequence[Write]
+    setting: Setting, plan: WritePlan, name: str, samples: Sequence[Sample], of_type: Sequence[Write]
 ) -> Expression:
     """A member that the reply shows otherwise than the reads do, or that they never show."""
     at = pointers.join([name])
     if plan.effect == "create":
-        return _explained(search, at, samples)
+        return _explained(setting, at, samples)
     # The reply is about an entity that the recording may not have made, so the rule may not read the call.
     others = [
         w for w in of_type if w.store and name in (w.answered or {}) and w.effect != "delete" and w.after
     ]
-    wider = [call_sample(search.model, plan, w).at((w.answered or {})[name], name=name) for w in others]
+    wider = [call_sample(setting.model, plan, w).at((w.answered or {})[name], name=name) for w in others]
+    id_field = setting.model.type[plan.type].id_field
     for chosen in ([*samples, *wider], samples):
-        found = dataclasses.replace(search, at=at).explain([s.at(s.value, body={}) for s in chosen])
-        entities = {exact.spell(s.scope.fields.get(search.model.type[plan.type].id_field)) for s in chosen}
-        particular = isinstance(found, Constant) and type(found.value) is str and found.value
-        if found and not (particular and len(entities) < 2):
+        found = explain(
+            dataclasses.replace(setting, at=at), [sample.at(sample.value, body={}) for sample in chosen]
+        )
+        entities = {exact.spell(sample.scope.fields.get(id_field)) for sample in chosen}
+        kept = (part.value for part in found.walk() if isinstance(part, Constant)) if found else ()
+        # Text that was seen for one entity only may be that entity's own.
+        is_particular = any(type(value) in (str, dict, list) and value for value in kept)
+        if found and (len(entities) > 1 or not is_particular):
             return found
     raise NoPlan("incomplete-entities", name)
 
 
-def _headers(search: Search, calls: Sequence[Sample], writes: Sequence[Write]) -> dict[str, Expression]:
+def _headers(setting: Setting, calls: Sequence[Sample], writes: Sequence[Write]) -> dict[str, Expression]:
     found = {}
     for name in dict(writes[0].event.record.headers):
         samples = [
             call.at(dict(w.event.record.headers).get(name)) for call, w in zip(calls, writes, strict=True)
         ]
-        rule = search.explain(samples, or_constant=False)
+        rule = explain(setting, samples, or_constant=False)
         if rule and all(sample.value for sample in samples):
             found[name] = rule
     return found

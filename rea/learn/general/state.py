@@ -20,6 +20,8 @@ from rea.rules.expression import Expression
 from rea.rules.inputs import Own
 from rea.values import exact, paths, pointers
 
+_FEWEST_STATISTICS = 5
+
 
 def general_state(sources: Sources, history: History, timeline: Timeline, writes: Sequence[Write]) -> State:
     first_change = timeline.changes[0] if timeline.changes else None
@@ -75,6 +77,8 @@ def _add_type(
     name = entity_type.collection_template
     sightings = history.of_type[name]
     volatile = changes.volatile_fields(sightings, timeline)
+    late = _late_statistics(sightings, reached)
+    volatile |= late
     early = [sighting for sighting in sightings if sighting.read.index in state.reads]
     lists = [read for source in sources.of_type(name, "list") for read in source.reads]
     reads = sorted(
@@ -82,11 +86,19 @@ def _add_type(
     )
     latest = set(merging.latest_of_each_line(reads))
     current = [sighting for sighting in early if sighting.read in latest]
-    current += _late_news(sightings, current, lists, state.reads, reached)
+    news = _late_news(sightings, current, lists, state.reads, reached)
+    current += [
+        Sighting(s.read, s.source, s.key, {n: v for n, v in (s.fields or {}).items() if n not in late})
+        for s in news
+    ]
     entities = {entity.key: entity for entity in merging.merge(current, volatile)}
     for source in sources.of_type(name):
         own = [s for s in sightings if s.source is source and s.fields is not None]
         view = _view(source, own, entities, timeline)
+        unsteady = late - {
+            name for sighting in own if sighting.read.index in state.reads for name in sighting.fields or ()
+        }
+        view = replace(view, fields=tuple(n for n in view.fields if n not in unsteady))
         if source.shape == "list":
             first_write = reached.of_type.get(name)
             untouched = [
@@ -106,6 +118,22 @@ def _add_type(
         )
     state.types.append(replace(entity_type, volatile_fields=tuple(sorted(volatile))))
     state.entities += entities.values()
+
+
+def _late_statistics(sightings: Sequence[Sighting], reached: _Reach) -> set[str]:
+    """Members that many entities gain at once though no write was aimed at them, as when a collector starts."""
+    first: dict[tuple[Key, str], set[str]] = {}
+    gained: dict[tuple[Key, str], set[str]] = {}
+    for sighting in sightings:
+        if (
+            sighting.fields
+            and not any(sighting.read.line[2:])
+            and reached.spares(sighting.read, sighting.key)
+        ):
+            place = sighting.key, sighting.tool
+            gained[place] = sighting.fields.keys() - first.setdefault(place, set(sighting.fields))
+    many = [names for names in gained.values() if len(names) >= _FEWEST_STATISTICS]
+    return set().union(*many) if len(many) > 1 else set()
 
 
 def is_unfiltered(read: Event) -> bool:

@@ -30,6 +30,7 @@ class Write:
     learned_from: Event | None = None  # the read that showed `after`
     before: Entity | None = None
     doubtful: bool = False  # an unmodelled write may have changed `before`
+    renames: bool = False  # it is one half of a change of identity
     store: Store | None = None  # as it was before; kept for a tool's first calls
 
     @property

@@ -1,0 +1,71 @@
+"""What a create stores for a member that no recorded call left out. These are conventions, and marked so."""
+
+from collections.abc import Sequence
+
+from rea.learn.general.members import EMPTY, is_naming
+from rea.learn.general.samples import Population
+from rea.learn.plans.observations import Write
+from rea.model.model import Model
+from rea.model.plans import FieldRule
+from rea.rules.expression import Constant, Expression, Omitted
+from rea.values import pointers, words
+from rea.values.exact import Json
+
+_REMARKS = frozenset({"description", "desc", "note", "notes", "comment", "comments", "summary", "body"})
+
+
+def blank_text(writes: Sequence[Write]) -> Json:
+    """Whether this application stores text that it was not sent as `""` or as `null`."""
+    blanks: dict[Json, set[str]] = {"": set(), None: set()}
+    for write in writes:
+        sent = {pointers.split(at)[-1] for at, _ in pointers.walk(write.event.sent)}
+        for name, value in (write.after or {}).items() if write.effect == "create" else ():
+            if name not in sent and (value is None or value == ""):
+                blanks[value].add(name)
+    return None if blanks[None] and len(blanks[""]) < 2 else ""
+
+
+def conventional_default(
+    member: str,
+    sent: Json,
+    rule: FieldRule,
+    model: Model,
+    population: Population,
+    blank: Json,
+    *,
+    has_a_name: bool,
+) -> Expression | None:
+    """None where the member is more likely required."""
+    field = rule.field
+    if is_naming(member) or field == model.type[population.type].id_field:
+        return None
+    values = population.values(field)
+    views = [view for view in model.views if view.type == population.type and field in view.fields]
+    if len(values) < len(population.initial) and all(field not in view.required for view in views):
+        return Omitted()
+    is_plain_text = type(sent) is str and rule.rule == "echo"
+    if (
+        is_plain_text
+        and None not in values
+        and ("" in values or (set(words.words(member)) & _REMARKS and has_a_name))
+    ):
+        return Constant(blank)
+    if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
+        return Constant(None if None in empty else empty[0])
+    if (
+        type(sent) in (list, dict)
+        and all(type(value) is type(sent) for value in values)
+        and rule.rule in ("echo", "each")
+    ):
+        return Constant(type(sent)())
+    return _the_usual(field, values, model, population)
+
+
+def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
+    link = next((k for k in model.links if (k.holder, k.field) == (population.type, field)), None)
+    # A reference to something that users make, such as a project, has no usual value; a priority has.
+    if not values or (link and any(plan.type == link.target for plan in model.writes)):
+        return None
+    value, count, runner_up = population.commonest(values)
+    is_setting = type(value) is bool or link is not None or bool(population.choices(field))
+    return Constant(value) if count > max(runner_up, 1) and (is_setting or count * 2 > len(values)) else None

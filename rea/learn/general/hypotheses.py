@@ -1,0 +1,115 @@
+"""The general table: ways in which a value could have come about, simplest first."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from rea.learn import shapes
+from rea.learn.general import generators
+from rea.learn.general.links import names_type
+from rea.learn.general.question import Input, Question
+from rea.learn.general.tables import known_objects
+from rea.rules.expression import Expression
+from rea.rules.inputs import Own, PathValue, Sent
+from rea.rules.references import Related
+from rea.rules.templates import around_any
+from rea.rules.transforms import TRANSFORMS, Transform, forms_of
+from rea.values import clocks, exact, pointers, words
+from rea.values.pointers import ABSENT
+
+Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
+
+
+def as_given(question: Question) -> Iterator[Expression]:
+    return (given.expression for given in question.inputs if exact.same(given.value, question.sample.value))
+
+
+def the_time(question: Question) -> Iterator[Expression]:
+    if question.name and clocks.read(question.sample.value, dates=True):
+        yield from generators.clock_of(question.samples, question.held)
+
+
+def in_another_form(question: Question) -> Iterator[Expression]:
+    for given in question.inputs:
+        yield from forms_of(given.expression, given.value, question.sample.value, question.sample.scope)
+
+
+def from_another_entity(question: Question) -> Iterator[Expression]:
+    value = question.sample.value
+    for related, fields in question.references(value):
+        if type(value) is dict and value and value.keys() <= fields.keys():
+            yield Related(related.of, related.type, related.key, members=tuple(value))
+        for name, held in fields.items() if type(value) is not bool else ():
+            is_named = (
+                name == question.name
+                or words.akin(name, question.name)
+                or names_type(question.name, related.type)
+            )
+            if is_named and exact.same(held, value):
+                yield Related(related.of, related.type, related.key, pointers.join([name]))
+
+
+def an_object_for_an_id(question: Question) -> Iterator[Expression]:
+    value, setting = question.sample.value, question.setting
+    for given in question.inputs if type(value) is dict else ():
+        if shapes.is_key(given.value) and question.is_akin(given.name):
+            yield from known_objects(given.expression, given.value, value, setting.population, setting.at)
+
+
+def text_around_values(question: Question) -> Iterator[Expression]:
+    text = question.sample.value
+    if type(text) is not str:
+        return
+    own_id = Own(pointers.join([question.id_field]))
+    sources: list[tuple[Expression, str]] = []
+    for given in sorted(
+        question.inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)
+    ):
+        if _could_stand_in_text(given, question) and given.value != text:
+            sources.append((given.expression, str(given.value)))
+            for form in ("ascii-slug", "percent-encode") if type(given.value) is str else ():
+                if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
+                    sources.append((Transform(given.expression, form), spelled))
+    for related, fields in question.references() if "://" in text else ():
+        links = (
+            (n, v)
+            for n, v in fields.items()
+            if type(v) is str and "://" in v and text.startswith(v) and v != text
+        )
+        sources += [(Related(related.of, related.type, related.key, pointers.join([n])), v) for n, v in links]
+    yield from around_any(text, sources)
+
+
+def _could_stand_in_text(given: Input, question: Question) -> bool:
+    if not shapes.is_key(given.value) or (
+        isinstance(given.expression, PathValue) and given.expression.as_integer
+    ):
+        return False
+    if type(given.value) is str and len(given.value) >= 3:
+        # What another entity's copy holds may change with that entity, so text is not built on it.
+        return (
+            not (isinstance(given.expression, Own) and given.name.count("/") > 1) or question.setting.in_reply
+        )
+    if not isinstance(given.expression, Own | Sent):
+        return True
+    name = given.name[1:]
+    is_reference = any(names_type(name, type) for type in question.setting.model.type)
+    return "/" not in name and (words.names_identity(name) or name == question.id_field or is_reference)
+
+
+def made_up(question: Question) -> Iterator[Expression]:
+    setting, samples = question.setting, question.samples
+    if type(question.sample.value) in (str, int) and all(sample.value is not ABSENT for sample in samples):
+        creating = setting.creating or setting.in_reply
+        yield from generators.made_up(samples, question.held, question.name, creating=creating)
+        yield from generators.tally_of(samples) if setting.in_reply and question.varies else ()
+
+
+HYPOTHESES: tuple[Hypothesis, ...] = (
+    as_given,
+    the_time,
+    in_another_form,
+    from_another_entity,
+    an_object_for_an_id,
+    text_around_values,
+    made_up,
+)

@@ -1,0 +1,130 @@
+"""One value to explain, and everything that a rule for it could read."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rea.learn import shapes
+from rea.learn.general.links import names_type
+from rea.learn.general.samples import Population, Sample
+from rea.learn.manifest import segments
+from rea.model.model import Model
+from rea.rules.expression import Expression
+from rea.rules.inputs import Item, Own, PathValue, Sent
+from rea.rules.references import Related
+from rea.values import exact, pointers, words
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+_MOST_INPUTS = 150
+
+
+@dataclass(frozen=True)
+class Setting:
+    model: Model
+    population: Population
+    own: tuple[str, ...] = ()  # the entity's fields that are known by now, and so may be read
+    creating: bool = True
+    in_reply: bool = False
+    at: str = ""  # where in the entity the value stands
+
+
+@dataclass(frozen=True)
+class Input:
+    """Something that a rule could read, with its name and its value in one sample."""
+
+    expression: Expression
+    name: str
+    value: Json
+
+
+@dataclass(frozen=True)
+class Question:
+    setting: Setting
+    samples: Sequence[Sample]
+
+    @cached_property
+    def sample(self) -> Sample:
+        """The one that rules are proposed from: an empty value suggests too many."""
+        return next((s for s in self.samples if s.value not in (None, ABSENT, "", [], {})), self.samples[0])
+
+    @cached_property
+    def varies(self) -> bool:
+        return any(not exact.same(sample.value, self.sample.value) for sample in self.samples)
+
+    @cached_property
+    def name(self) -> str:
+        return next((step for step in reversed(pointers.split(self.setting.at)) if not step.isdecimal()), "")
+
+    @cached_property
+    def held(self) -> list[Json]:
+        """What the type's first entities have in this place."""
+        found = (pointers.get(row, self.setting.at) for row in self.setting.population.initial)
+        return [value for value in found if value is not ABSENT]
+
+    @cached_property
+    def id_field(self) -> str:
+        found = self.setting.model.type.get(self.setting.population.type)
+        return found.id_field if found else ""
+
+    @cached_property
+    def inputs(self) -> list[Input]:
+        """Those named like the value first; among equals the element, the entity, the body, the path."""
+        scope, found = self.sample.scope, []
+        if scope.item is not None:
+            found += [
+                Input(Item(at), at or self.name, v) for at, v in [("", scope.item), *_members(scope.item)]
+            ]
+        own = {name: scope.fields[name] for name in self.setting.own if name in scope.fields}
+        found += [Input(Own(at), at, value) for at, value in _members(own)]
+        found += [Input(Sent(at), at, value) for at, value in _members(scope.body)]
+        for name, text in reversed(list(scope.path.items())):
+            found.append(Input(PathValue(name), name, text))
+            if text.isascii() and text.isdecimal() and len(text) < 20:
+                found.append(Input(PathValue(name, as_integer=True), name, int(text)))
+        return sorted(found, key=lambda given: (given.name != self.setting.at, not self.is_akin(given.name)))
+
+    def is_akin(self, name: str) -> bool:
+        last = words.words(name.rpartition("/")[2])
+        return words.words(self.name) in (last, last[1:]) or words.akin(" ".join(last), self.name)
+
+    def references(self, like: Json = None) -> Iterator[tuple[Related, JsonObject]]:
+        """Each entity that an input names, with its fields. `like` is a copy of one, which speaks for itself."""
+        model, own_type = self.setting.model, self.setting.population.type
+        for given in self.inputs:
+            if not shapes.is_key(given.value) or given.expression == Own(pointers.join([self.id_field])):
+                continue
+            name = given.name if isinstance(given.expression, PathValue) else _reference_name(given.name)
+            linked = {
+                k.target
+                for k in model.links
+                if k.holder == own_type and k.field and words.akin(k.field, name)
+            }
+            is_copied = isinstance(like, dict) and given.value in like.values() and self.is_akin(name)
+            for type, entity_type in model.type.items():
+                if (
+                    is_copied
+                    or type in linked
+                    or names_type(name, type)
+                    or segments.form(str(given.value)) == "opaque"
+                ):
+                    for key in dict.fromkeys([entity_type.id_field, "id", "name"]):
+                        if (fields := self.sample.scope.world.lookup(type, key, given.value)) is not None:
+                            yield Related(given.expression, type, key), fields
+                            break
+
+
+def _reference_name(pointer: str) -> str:
+    """`/project/id` names a project; any other member of an embedded object names nothing."""
+    *holders, last = pointer.split("/")
+    if len(holders) < 2:
+        return last
+    return holders[-1] if not words.nouns(last) else ""
+
+
+def _members(value: Json) -> list[tuple[str, Json]]:
+    """Members three levels deep. Elements are left to `Each`, so that a rule holds for any length."""
+    shallow = itertools.takewhile(lambda place: place[0].count("/") <= 3, pointers.walk(value))
+    named = (place for place in shallow if not any(step.isdecimal() for step in place[0].split("/")))
+    return list(itertools.islice(named, _MOST_INPUTS))

@@ -1,0 +1,239 @@
+"""For each field that an update changes: when it does so, and to what."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from rea.learn.general import generators
+from rea.learn.general.changes import Changes
+from rea.learn.general.question import Setting
+from rea.learn.general.samples import Population, Sample
+from rea.learn.general.search import explain
+from rea.learn.general.tables import table_by
+from rea.learn.plans.observations import Write
+from rea.model.plans import FieldRule
+from rea.rules.expression import Constant, Expression, constant
+from rea.rules.generated import Clock
+from rea.rules.inputs import Sent, fields_read, members_read
+from rea.rules.names import rule_name
+from rea.rules.structures import Added, Merged, Removed, Table, case_of
+from rea.rules.transforms import Increment, Transform
+from rea.values import clocks, exact, pointers, words
+from rea.values.pointers import ABSENT
+
+
+class Unexplained(Exception):
+    def __init__(self, field: str, writes: Sequence[Write]) -> None:
+        self.field, self.writes = field, writes
+
+
+def _rule(name: str, value: Expression, **conditions: exact.Json) -> FieldRule:
+    return FieldRule(name, rule_name(name, value), value, **conditions)
+
+
+class UpdateRules:
+    def __init__(self, changes: Changes, population: Population) -> None:
+        self._changes, self._population = changes, population
+        self._tool = changes.model.tool[changes.aim.tool]
+        self._sent = list(
+            dict.fromkeys(
+                n for call in changes.calls.values() for n in call.scope.body if n != changes.naming
+            )
+        )
+        self._found: dict[str, FieldRule] = {}
+
+    def find(self) -> list[FieldRule]:
+        changes = self._changes
+        touched = {
+            name for link in changes.model.links if link.target == changes.aim.type for name in link.touches
+        }
+        changed = [
+            name for name in changes.fields if changes.of(name) and name not in changes.type.volatile_fields
+        ]
+        todo = [n for n in changes.fields if n in self._sent or n in changed or generators.says_modified(n)]
+        # In rounds, since one field may follow from another; the weakest hypotheses come last.
+        direct = (self._as_sent, self._the_time, self._one_more, self._from_fields, self._from_other_members)
+        weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
+        for hypotheses in (direct, direct, direct + weak, direct):
+            for name in [n for n in todo if n not in self._found and n != changes.type.id_field]:
+                if rule := next(
+                    filter(self._holds, (r for propose in hypotheses for r in propose(name))), None
+                ):
+                    self._found[name] = rule
+        for name in changed:
+            if name not in self._found and name not in touched:
+                raise Unexplained(name, changes.of(name))
+        return list(self._found.values())
+
+    def _holds(self, rule: FieldRule) -> bool:
+        for write, call in self._changes.calls.items():
+            if not write.after or rule.field not in write.after:
+                continue
+            scope = dataclasses.replace(call.scope, name=rule.field)
+            if rule.when_changed:
+                applies = any(write in self._changes.of(cause) for cause in rule.when_changed)
+            else:
+                applies = not rule.when_sent or any(member in scope.body for member in rule.when_sent)
+            expression = rule.value if applies else rule.otherwise
+            if expression is None and write in self._changes.of(rule.field):
+                return False
+            is_known = not write.doubtful or rule.field in scope.body
+            if expression and is_known and not expression.fits(write.after[rule.field], scope):
+                return False
+        return True
+
+    def _setting(self, name: str, own: Sequence[str] = ()) -> Setting:
+        return Setting(
+            self._changes.model, self._population, tuple(own), creating=False, at=pointers.join([name])
+        )
+
+    def _as_sent(self, name: str) -> Iterator[FieldRule]:
+        if name in self._sent:
+            yield from self._from_member(name, name)
+        elif self._changes.of(name) and self._is_named_by_the_path(name):
+            yield _rule(name, Sent("") if self._tool.method == "PUT" else Merged(Sent("")))
+
+    def _is_named_by_the_path(self, name: str) -> bool:
+        return words.akin(self._tool.path_template.rstrip("/").rpartition("/")[2], name)
+
+    def _from_other_members(self, name: str) -> Iterator[FieldRule]:
+        bodies = [self._changes.calls[write].scope.body for write in self._changes.of(name)]
+        members = [m for m in self._sent if m != name and any(m in body for body in bodies)]
+        for member in sorted(members, key=lambda member: not words.akin(member, name)):
+            yield from self._from_member(name, member)
+
+    def _from_member(self, name: str, member: str) -> Iterator[FieldRule]:
+        sending = self._changes.sending(member)
+        samples = self._changes.samples(name, sending)
+        others = self._changes.samples(name, [w for w in self._changes.of(name) if w not in sending])
+        otherwise = constant(others[0].value) if others and self._is_default(name, others[0].value) else None
+        for value in self._values(name, samples) if samples else ():
+            if member in members_read(value):
+                yield _rule(name, value, when_sent=members_read(value), otherwise=otherwise)
+
+    def _is_default(self, name: str, value: exact.Json) -> bool:
+        """Whether a write that replaces could store this for a member that it was not sent."""
+        held = self._population.values(name)
+        return (
+            value is ABSENT
+            or not value
+            or bool(held and exact.same(self._population.commonest(held)[0], value))
+        )
+
+    def _values(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
+        found = explain(self._setting(name), samples, or_constant=False)
+        are_lists = all(type(sample.value) is list for sample in samples)
+        # A POST below an entity's path adds to the list that it names.
+        adds = are_lists and self._tool.method == "POST" and self._is_named_by_the_path(name)
+        if type(samples[0].value) is dict and found != Sent(pointers.join([name])):
+            yield Merged(Sent(pointers.join([name])))
+        yield from [found] if found and not adds else []
+        yield from self._added_or_removed(name, samples) if are_lists else ()
+        yield from [found] if found else []
+
+    def _added_or_removed(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
+        def beyond(ours: exact.Json, theirs: exact.Json) -> list[exact.Json]:
+            return [
+                a
+                for a in ours or ()
+                if not any(self._changes.is_same_element(name, a, b) for b in theirs or ())
+            ]
+
+        added = [sample.at(beyond(sample.value, sample.scope.before.get(name))) for sample in samples]
+        gone = [sample.at(beyond(sample.scope.before.get(name), sample.value)) for sample in samples]
+        for kind, parts in ((Added, added), (Removed, gone)):
+            singles = [part.at(part.value[0]) for part in parts if len(part.value) == 1]
+            for chosen in (parts, singles) if len(singles) == len(parts) else (parts,):
+                operand = (
+                    explain(self._setting(name), chosen, or_constant=False)
+                    if any(p.value for p in parts)
+                    else None
+                )
+                if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
+                    yield from (kind(operand), Transform(kind(operand), "sorted"))
+
+    def _the_time(self, name: str) -> Iterator[FieldRule]:
+        samples, changed = self._changes.samples(name), self._changes.of(name)
+        was_set = all(sample.scope.before.get(name) is not None for sample in samples)
+        if not samples or not (was_set or not self._sent or generators.says_modified(name)):
+            return
+        # A coarse clock does not move for a write in the same second as the last.
+        still = [w for w in self._changes.calls if w not in changed and _would_have_moved(name, w)]
+        moving = self._changes.samples(name, [write for write in self._changes.calls if write not in still])
+        spared = {member for write in still for member in self._changes.calls[write].scope.body}
+        causes = tuple(
+            m for m in self._sent if m not in spared and any(w in changed for w in self._changes.sending(m))
+        )
+        for clock in generators.clock_of(moving, self._population.values(name)) if moving else ():
+            if clock.format.kind != "date" and (causes or not still):
+                yield FieldRule(name, "clock", clock, when_sent=causes if still else ())
+
+    def _one_more(self, name: str) -> Iterator[FieldRule]:
+        yield from [_rule(name, Increment())] if self._changes.of(name) else []
+
+    def _steady(self, name: str) -> list[str]:
+        fields = next(iter(self._changes.calls.values())).scope.fields
+        return [
+            other
+            for other in fields
+            if other != name and other not in self._found and not self._changes.of(other)
+        ]
+
+    def _from_fields(self, name: str) -> Iterator[FieldRule]:
+        settled = [other for other, rule in self._found.items() if not isinstance(rule.value, Clock)]
+        changed = self._changes.samples(name, self._changes.of(name))
+        if not settled or not changed:
+            return
+        for samples in (self._changes.samples(name), changed):
+            found = explain(self._setting(name, [*settled, *self._steady(name)]), samples, or_constant=False)
+            if found and set(fields_read(found)) & set(settled) and not members_read(found):
+                yield _rule(name, found, when_changed=fields_read(found))
+        for cause in settled:
+            if table := table_by(name, cause, changed, self._population):
+                yield _rule(name, table, when_changed=(cause,))
+
+    def _made_up(self, name: str) -> Iterator[FieldRule]:
+        samples, held = self._changes.samples(name), self._population.values(name)
+        if not self._changes.of(name):
+            return
+        yield from (_rule(name, made) for made in generators.made_up(samples, held, name, creating=False))
+        for member in (member for member in self._sent if words.akin(member, name)):
+            sending = [sample for sample in samples if member in sample.scope.body]
+            blank = next(
+                (Constant(s.value) for s in samples if s not in sending and s.value in (None, "")), None
+            )
+            for made in generators.made_up(sending, held, name, creating=False) if sending else ():
+                yield _rule(name, made, when_sent=(member,), otherwise=blank)
+
+    def _set_by_action(self, name: str) -> Iterator[FieldRule]:
+        samples = self._changes.samples(name)
+        if self._sent or not self._changes.of(name):
+            return
+        yield from (_rule(name, value) for value in self._values(name, samples))
+        found = explain(self._setting(name, self._steady(name)), samples)
+        # A number that one call changed is more likely counted or computed than set.
+        is_amount = type(samples[0].value) in (int, float) and samples[0].value != 0
+        is_setting = len(samples) > 1 or not is_amount or bool(words.nouns(name) & {"status", "state"})
+        if found and (is_setting or not isinstance(found, Constant)):
+            yield _rule(name, found)
+
+    def _reset(self, name: str) -> Iterator[FieldRule]:
+        changed = self._changes.samples(name, self._changes.of(name))
+        if len(changed) > 1 and name not in self._sent and self._is_default(name, changed[0].value):
+            yield _rule(name, constant(changed[0].value))
+
+    def _as_recorded(self, name: str) -> Iterator[FieldRule]:
+        """A member that is stored in a form that no rule explains works for the recorded values alone."""
+        for member in self._sent if self._changes.of(name) or name in self._sent else ():
+            samples = self._changes.samples(name, self._changes.sending(member))
+            are_flags = all(type(sample.scope.body[member]) is bool for sample in samples)
+            if samples and (member == name or (are_flags and words.akin(member, name))):
+                cases = {case_of(sample.scope.body[member]): constant(sample.value) for sample in samples}
+                yield FieldRule(name, "constant", Table(Sent(pointers.join([member])), cases), (member,))
+
+
+def _would_have_moved(name: str, write: Write) -> bool:
+    reading, started = clocks.read((write.after or {}).get(name)), write.event.record.started_ns
+    if reading is None or started is None or write.before is None or name not in write.before.fields:
+        return False
+    is_coarse = reading.format.kind != "epoch-milliseconds" and not reading.format.fraction_digits
+    return not is_coarse or abs(started - reading.instant) >= clocks.SECOND
