@@ -7,14 +7,14 @@ import hashlib
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from docker.errors import BuildError, ImageNotFound
+from docker.errors import ImageNotFound
 
 from harness import programs
-from harness.containers import CACHE_LABEL, DockerRun
+from harness.containers import CACHE_LABEL, RUN_LABEL, DockerRun, last_words
 from harness.errors import HarnessError
 from harness.progress import step
 from harness.showcases import Packages, Showcase
@@ -30,10 +30,10 @@ SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 # Like the public Python images, the base has `python` and a `pip` that may install.
 MAKE_PYTHON = 'chroot "$1" python3 -m venv /opt/python'
-ADD_CONDA = "COPY conda /opt/conda\nENV PATH=$PATH:/opt/conda/bin\n"
-ADD_WHEELS = (
-    "COPY wheels /tmp/wheels\nRUN pip install -q --no-index --no-deps /tmp/wheels/* && rm -r /tmp/wheels\n"
-)
+ADD_CONDA = "cp -a /context/conda /opt/conda"
+ADD_WHEELS = "pip install --quiet --no-index --no-deps /context/wheels/*"
+SET_UP = "cp -r /context /opt/showcase; chmod -R a+rX /opt/showcase; cd /opt/showcase; sh -e setup.sh"
+BUILD_SECONDS = 1200
 
 
 @dataclass(frozen=True)
@@ -75,55 +75,51 @@ class Images:
         pins = requirements.read_text(encoding="utf-8") if requirements.exists() else ""
         if not packages.conda and not pins:
             return base
-        dockerfile = f"FROM {base}\n{ADD_CONDA if packages.conda else ''}{ADD_WHEELS if pins else ''}"
+        script = "\n".join([ADD_CONDA] * bool(packages.conda) + [ADD_WHEELS] * bool(pins))
 
         def install(tag: str, context: Path) -> None:
             if packages.conda:
                 fetch_conda(packages.conda, context / "conda", "--relocate-prefix=/opt/conda")
             if pins:
                 _fetch_wheels(requirements, context / "wheels")
-            (context / "Dockerfile").write_text(dockerfile, encoding="utf-8")
-            self._build(context, tag, {CACHE_LABEL: "1"})
+            self._derive(base, tag, script, context)
 
-        return self._cached(f"{name}-packages", [self._id(base), dockerfile, *packages.conda, pins], install)
+        return self._cached(f"{name}-packages", [self._id(base), script, *packages.conda, pins], install)
 
     def application(self, showcase: Showcase) -> str:
-        """The showcase's application, set up and seeded by the Dockerfile in its `image/` folder."""
+        """The showcase's application, with its `image/` folder at /opt/showcase and its `setup.sh` run."""
         folder = showcase.folder / "image"
         base = self.with_packages(showcase.name, showcase.live.packages, folder / "requirements.txt")
         own = sorted(path for path in folder.iterdir() if path.is_file())
         files = [*own, showcase.live_file, GUEST / "steps.py", GUEST / "relay.py"]
 
-        def build(tag: str, context: Path) -> None:
+        def set_up(tag: str, context: Path) -> None:
             for path in files:
                 shutil.copyfile(path, context / path.name)
-            self._build(context, tag, {CACHE_LABEL: "1"}, BASE=base)
+            self._derive(base, tag, SET_UP, context)
 
         contents = (part for path in files for part in (path.name, path.read_bytes().hex()))
-        return self._cached(showcase.name, [self._id(base), *contents], build)
+        return self._cached(showcase.name, [self._id(base), SET_UP, *contents], set_up)
 
     def for_this_run(self, image: str) -> str:
         """The image with the run's label, which all that others build on it or start from it inherits."""
 
         def label(tag: str, context: Path) -> None:
-            (context / "Dockerfile").write_text(f"FROM {image}\n", encoding="utf-8")
-            self._build(context, tag, self.docker.labels)
+            self._derive(image, tag, "true", context, keep=False)
 
         return self._cached("run", [self._id(image), self.docker.id], label)
 
-    def _build(self, context: Path, tag: str, labels: Mapping[str, str], **arguments: str) -> None:
-        try:
-            self.docker.client.images.build(
-                path=str(context),
-                tag=tag,
-                labels=dict(labels),
-                buildargs=arguments,
-                network_mode="none",
-                forcerm=True,
-            )
-        except BuildError as error:
-            log = "".join(str(line.get("stream", "")) for line in error.build_log)
-            raise HarnessError(f"{tag} did not build: {error.msg}\n{log[-3000:]}") from None
+    def _derive(self, base: str, tag: str, script: str, context: Path, *, keep: bool = True) -> None:
+        """Run the script on the base and commit once: without overlay2, each layer walks every file."""
+        command, mounts = ["sh", "-ec", script], [f"{context}:/context:ro"]
+        with self.docker.container(
+            base, command, user="root", hostname="localhost", volumes=mounts
+        ) as builder:
+            if status := builder.wait(timeout=BUILD_SECONDS)["StatusCode"]:
+                raise HarnessError(f"the build of {tag} exited with {status}:\n{last_words(builder)}")
+            labels = [f"LABEL {CACHE_LABEL}=1 {RUN_LABEL}=none"] if keep else []
+            repository, version = tag.split(":")
+            builder.commit(repository, version, changes="\n".join(['CMD ["sh"]', *labels]))
 
     def _cached(self, name: str, inputs: Iterable[str], make: Callable[[str, Path], None]) -> str:
         digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()

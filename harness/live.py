@@ -17,6 +17,7 @@ from harness.guest.steps import send
 from harness.images import Images
 from harness.showcases import Showcase
 
+START = "cd /opt/showcase; python relay.py /relay/socket {port} & exec sh -e start.sh"
 START_SECONDS = 300
 
 
@@ -38,13 +39,12 @@ def live_application(
             raise HarnessError(
                 f"cannot listen on port {port} for {showcase.name}: {error.strerror}"
             ) from None
+        command = ["sh", "-ec", START.format(port=showcase.live.port)]
         container = stack.enter_context(
             images.docker.container(
-                image, hostname="localhost", environment=shift, volumes=[f"{shared}:/relay"]
+                image, command, hostname="localhost", environment=shift, volumes=[f"{shared}:/relay"]
             )
         )
-        relay = ["python", "/opt/showcase/relay.py", "/relay/socket", str(showcase.live.port)]
-        container.exec_run(relay, user="root", detach=True)
         _wait_until_ready(container, showcase, port)
         yield port
 

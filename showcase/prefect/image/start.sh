@@ -1,1 +1,2 @@
+export PREFECT_HOME=/srv/prefect PREFECT_UI_ENABLED=false PREFECT_SERVER_ANALYTICS_ENABLED=false DO_NOT_TRACK=1
 exec prefect server start --host 127.0.0.1 --port 8130 --no-services

@@ -46,13 +46,13 @@ def write_identity() -> None:
     certificate = x509.CertificateBuilder(
         name, name, key.public_key(), 1, datetime(2026, 1, 1), datetime(2046, 1, 1)
     ).sign(key, None)
-    HOME.mkdir()
+    HOME.mkdir(parents=True)
     (HOME / "cert.pem").write_bytes(certificate.public_bytes(Encoding.PEM))
     (HOME / "key.pem").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
 
 
 def write_settings() -> None:
-    subprocess.run(["syncthing", "generate", "--no-port-probing"], check=True)
+    subprocess.run(["/opt/conda/bin/syncthing", "generate", "--home", HOME, "--no-port-probing"], check=True)
     config = ElementTree.parse(HOME / "config.xml")
     for place, value in SETTINGS.items():
         path, _, attribute = place.partition("@")

@@ -1,4 +1,5 @@
 python prepare.py
-syncthing serve &
+
+sh start.sh &
 python steps.py seed.steps
 kill $! && wait

@@ -1,0 +1,1 @@
+exec sh gitea.sh web

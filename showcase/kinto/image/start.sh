@@ -1,0 +1,2 @@
+python steps.py seed.steps &
+exec kinto start --ini kinto.ini
