@@ -6,6 +6,7 @@ Parsing and writing it again would respell numbers, and would fail on the broken
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 Role = Literal["name", "string", "integer"]
@@ -17,12 +18,17 @@ _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
 
 
 def unescaped(text: str) -> str:
-    return _ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), text) if "\\" in text else text
+    return _ESCAPES.sub(lambda run: _characters(run[0]), text) if "\\" in text else text
 
 
-def short_strings(text: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def _characters(escapes: str) -> str:
+    return str(json.loads(f'"{escapes}"'))
+
+
+def short_strings(text: str, length: int) -> list[str]:
     """Every string that could be a name, found without walking the text."""
-    return {piece for piece in set(text.split('"')) if len(piece) <= 80}
+    return [piece for piece in set(text.split('"')) if len(piece) <= length]
 
 
 def rewrite(text: str, edit: Edit) -> str:

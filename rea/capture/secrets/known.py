@@ -14,35 +14,56 @@ _COMMON_WORDS = frozenset(
 )
 
 
+class _Index:
+    """Finds which of many values a text may hold: a cookie that changes with every reply makes thousands.
+
+    Wherever a value stands, one of its first `stride` windows starts at a multiple of `stride`.
+    """
+
+    def __init__(self, stride: int) -> None:
+        self.stride = stride
+        self._values: set[str] = set()
+        self._by_window: dict[str, set[str]] = {}
+
+    def add(self, value: str) -> None:
+        self._values.add(value)
+        for at in range(self.stride):
+            self._by_window.setdefault(value[at : at + MIN_RECURRING], set()).add(value)
+
+    def candidates(self, text: str) -> set[str]:
+        if len(self._values) * self.stride <= min(_FEW, len(text)):
+            return self._values
+        windows = [
+            text[at : at + MIN_RECURRING] for at in range(0, len(text) - MIN_RECURRING + 1, self.stride)
+        ]
+        return {value for window in self._by_window.keys() & windows for value in self._by_window[window]}
+
+
 class KnownSecrets:
     def __init__(self, declared: Iterable[str] = ()) -> None:
         self._declared = {value for value in declared if value}
         self._all = set(self._declared)
-        self._by_prefix: dict[str, set[str]] = {}
+        self._short, self._long = _Index(stride=1), _Index(stride=16)
 
     def add(self, value: str) -> None:
-        if names.is_mask(value):
+        if value in self._all or names.is_mask(value):
             return
         self._all.add(value)
         if len(value) >= MIN_RECURRING and value.lower() not in _COMMON_WORDS:
-            self._by_prefix.setdefault(value[:MIN_RECURRING], set()).add(value)
+            (self._long if len(value) >= MIN_RECURRING + self._long.stride else self._short).add(value)
 
     def __contains__(self, value: str) -> bool:
         return value in self._all
 
     def present(self, text: str) -> set[str]:
         """The secrets that recur in the text, as they are or percent-encoded."""
-        readings = {text, unquote(text), unquote_plus(text)}
+        readings = {text, unquote(text), unquote_plus(text)} if "%" in text or "+" in text else (text,)
         return {value for reading in readings for value in self._candidates(reading) if value in reading}
 
     def _candidates(self, text: str) -> Iterator[str]:
         yield from self._declared
-        prefixes: Iterable[str] = self._by_prefix
-        if len(self._by_prefix) > min(_FEW, len(text)):  # a cookie that changes with every reply makes many
-            windows = (text[at : at + MIN_RECURRING] for at in range(len(text) - MIN_RECURRING + 1))
-            prefixes = self._by_prefix.keys() & windows
-        for prefix in prefixes:
-            yield from self._by_prefix[prefix]
+        for index in self._long, self._short:
+            yield from index.candidates(text)
 
     def spans(self, text: str, *, in_name: bool = False) -> Iterator[Span]:
         """A password that is a plain word is left in member and host names, which it only resembles."""

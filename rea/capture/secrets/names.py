@@ -33,7 +33,7 @@ _KINDS: tuple[tuple[str, Kind | None], ...] = (
 )  # fmt: skip
 MAX_NAME_LENGTH = 80
 # Every name above holds one of these, and most other text holds none.
-HINT = re.compile(
+_NAME_HINT = re.compile(
     r"token|key|pass|secret|pw|psk|otp|jwt|bearer|auth|cookie|srf|credential|code|sid|sessionid|sig|pin|nonce"
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -47,15 +47,11 @@ _PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.
 UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
+@lru_cache(maxsize=16384)
 def kind_of(name: str) -> Kind | None:
     is_sentence = name.count(" ") > 1  # as in a table of translations
-    return (
-        None if len(name) > MAX_NAME_LENGTH or is_sentence or not HINT.search(name.lower()) else _kind(name)
-    )
-
-
-@lru_cache(maxsize=4096)
-def _kind(name: str) -> Kind | None:
+    if len(name) > MAX_NAME_LENGTH or is_sentence or not _NAME_HINT.search(name.lower()):
+        return None
     words = " ".join(_WORD.findall(name)).lower()
     return next((kind for pattern, kind in _KINDS if re.fullmatch(pattern, words)), None)
 

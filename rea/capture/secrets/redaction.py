@@ -42,6 +42,7 @@ class _Finder:
         self.known = known
         self.page_tokens: set[str] = set()
         self.status = 0
+        self._suspect: dict[str, bool] = {}
 
     def spans(self, field: Field) -> Iterator[Span]:
         if self._is_whole_credential(field):
@@ -72,7 +73,10 @@ class _Finder:
         return field.text
 
     def may_edit(self, text: str) -> bool:
-        return any(map(names.kind_of, json_text.short_strings(text))) or any(shapes.in_text(text))
+        if text not in self._suspect:
+            named = any(map(names.kind_of, json_text.short_strings(text, names.MAX_NAME_LENGTH)))
+            self._suspect[text] = named or any(shapes.in_text(text, json_members=False))
+        return self._suspect[text]
 
 
 class Redactor:

@@ -34,7 +34,7 @@ _NAMED = (  # each with the character that must be there, which is far quicker t
 )
 
 
-def in_text(text: str) -> Iterator[Span]:
+def in_text(text: str, *, json_members: bool = True) -> Iterator[Span]:
     if _TOKEN_HINT.search(text):
         for match in TOKEN.finditer(text):
             yield Span(*match.span(), match[0])
@@ -47,7 +47,7 @@ def in_text(text: str) -> Iterator[Span]:
         if match[2] and not names.is_mask(match[2]):
             yield Span(*match.span(2), unquote(match[2]))
     for sign, pattern in _NAMED:
-        for match in pattern.finditer(text) if sign in text else ():
+        for match in pattern.finditer(text) if sign in text and (json_members or sign != '"') else ():
             name = unquote(match[1])
             if name != "_token" and names.kind_of(name) and names.is_credential(name, unquote(match[2])):
                 yield Span(*match.span(2), unquote(match[2]) if sign == "=" else match[2], name)

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -51,6 +52,7 @@ SOURCES = {
     "wrapped member": entry(reply={"token": {"value": SECRET}}),
     "named pair": entry(reply=[{"name": "DB_PASSWORD", "value": SECRET}]),
     "JSON in a string": entry(reply={"settings": json.dumps({"apiKey": SECRET})}),
+    "setting in a string": entry(reply={"file": f'password="{SECRET}"'}),
     "URL in a body": entry(reply={"dsn": f"postgres://ada:{ESCAPED}@db/notes"}),
     "link header": entry(reply=[], reply_headers={"Link": f"</a?page=2&api_key={ESCAPED}>; rel=next"}),
     "form": posted("application/x-www-form-urlencoded", f"user%5Bpassword%5D={ESCAPED}"),
@@ -101,6 +103,15 @@ def test_a_placeholder_keeps_the_type_and_tells_nothing_of_the_value():
 def test_different_secrets_stay_different():
     replaced = after([{"otp": 1000 + n, "token": f"t0ken-{n}"} for n in range(1500)])
     assert len({each["otp"] for each in replaced}) == len({each["token"] for each in replaced}) == 1500
+
+
+@pytest.mark.parametrize("width", [9, 24, 40])
+def test_one_of_many_secrets_is_found_at_any_offset(width):
+    secrets = [hashlib.sha256(bytes([n])).hexdigest()[:width] for n in range(200)]
+    cookies = entry(reply=[], headers={"Cookie": "; ".join(f"sid={secret}" for secret in secrets)})
+    echoes = [entry(reply=["." * n + secrets[n]]) for n in range(40)]
+    kept = repr(capture_of(cookies, *echoes))
+    assert not [secret for secret in secrets if secret in kept]
 
 
 def test_what_is_no_secret_is_left_to_the_byte():
