@@ -97,7 +97,6 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def _inlined(node: Json, definitions: JsonObject) -> Json:
-    """Without references, the schema can be embedded in another, such as a tool's."""
     if type(node) is list:
         return [_inlined(item, definitions) for item in node]
     if type(node) is not dict:
@@ -107,12 +106,13 @@ def _inlined(node: Json, definitions: JsonObject) -> Json:
     return {name: _inlined(member, definitions) for name, member in node.items() if name != "discriminator"}
 
 
-def _schema() -> JsonObject:
-    schema = msgspec.json.schema(Scenario)
+def inlined_schema(struct: type[Struct]) -> JsonObject:
+    """The JSON Schema without references, so that it can be embedded in another, such as a tool's."""
+    schema = msgspec.json.schema(struct)
     return dict(_inlined(schema, schema["$defs"]))
 
 
-SCHEMA = _schema()
+SCHEMA = inlined_schema(Scenario)
 
 
 def read_scenario(path: Path) -> Json:
