@@ -24,6 +24,7 @@ __all__ = [
     "load",
     "load_task",
     "render_report",
+    "run_on_ray",
 ]
 __version__ = "0.1.0"
 
@@ -38,6 +39,7 @@ _HOMES = {
     "load": "rea.loading",
     "load_task": "rea.tasks.loading",
     "render_report": "rea.cli.html.report",
+    "run_on_ray": "rea.rollouts",
 }
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
     from rea.engine.answers import Answer, ToolSpec
     from rea.engine.environment import Environment
     from rea.loading import load
+    from rea.rollouts import run_on_ray
     from rea.tasks.generation import generate_tasks
     from rea.tasks.grading import Grade, grade
     from rea.tasks.loading import load_task

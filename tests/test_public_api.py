@@ -22,6 +22,7 @@ PUBLIC = {
     "load",
     "load_task",
     "render_report",
+    "run_on_ray",
 }
 
 

@@ -1,0 +1,72 @@
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import rea
+from tests.support.commands import GITEA
+
+needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
+
+ON_RAY = """
+import os, pickle, sys
+import ray, rea
+
+twin, tasks = pickle.loads(sys.stdin.buffer.read())
+driver = os.getpid()
+
+def policy(twin, task):
+    assert os.getpid() != driver
+    for step in task.reference if task.name in solved else ():
+        twin.call(step.tool, step.arguments)
+
+solved = {task.name for task in tasks[::2]}
+ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=80 * 2**20, _temp_dir=sys.argv[1])
+try:
+    grades = rea.run_on_ray(twin, tasks * 2, policy, batch_size=5)
+finally:
+    ray.shutdown()
+with open(sys.argv[2], "wb") as file:
+    pickle.dump(grades, file)
+"""
+
+
+def keep_ray_on_loopback(home):
+    """Without a cluster file Ray queries cloud metadata services, even with usage reports off."""
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    return {"HOME": str(home), "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+@needs_ray
+def test_a_local_cluster_gives_the_grades_of_a_serial_run():
+    twin = rea.load(GITEA)
+    tasks, serial = rea.generate_tasks(twin, count=8), []
+    for number, task in enumerate(tasks):
+        task.prepare(twin)
+        for step in () if number % 2 else task.reference:
+            twin.call(step.tool, step.arguments)
+        serial.append(rea.grade(task, twin))
+    assert [grade.score for grade in serial] == [1, 0] * 4
+
+    with tempfile.TemporaryDirectory() as folder:  # Ray's sockets need a shorter path than pytest's.
+        command = [sys.executable, "-c", ON_RAY, folder, Path(folder, "grades")]
+        variables = os.environ | keep_ray_on_loopback(Path(folder))
+        subprocess.run(command, input=pickle.dumps((twin, tasks)), env=variables, check=True, timeout=300)
+        assert pickle.loads(Path(folder, "grades").read_bytes()) == serial * 2
+
+
+@needs_ray
+def test_it_starts_no_cluster_of_its_own():
+    with pytest.raises(rea.BadInput, match=r"call ray\.init\(\) first"):
+        rea.run_on_ray(rea.load(GITEA), [], print)
+
+
+def test_without_ray_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(rea.BadInput, match="`ray` extra"):
+        rea.run_on_ray(rea.load(GITEA), [], print)
