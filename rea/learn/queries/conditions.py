@@ -80,6 +80,7 @@ def learn_defaults(tool: Recordings, plain: list[Case]) -> tuple[Condition, ...]
 
 
 def _hiders(fields: list[Field], shown: list[JsonObject], held: list[JsonObject]) -> Iterator[Condition]:
+    """What commonly keeps a row out of a list, the likeliest first."""
     telling = [field for field in fields if set(path_words(field.path)) & (STATE_WORDS | _HIDING_WORDS)]
     flags = [field for field in fields if field.kind == "boolean" and len(field.path) == 1]
     yield from (

@@ -13,10 +13,13 @@ from rea.learn.queries.sorting import usual_keys
 from rea.rules.queries.filters import PREFIXES, Filter
 from rea.rules.queries.plan import QueryPlan
 
+_TELLING_LENGTH = 3
+
 
 def with_conventions(draft: Draft, siblings: list[Draft]) -> Draft:
     borrowings: tuple[Callable[[Draft, list[Draft]], QueryPlan], ...] = (
         _paging,
+        _order,
         _sorting,
         _projection,
         _filters,
@@ -58,6 +61,22 @@ def _paging(draft: Draft, siblings: list[Draft]) -> QueryPlan:
             tokens=theirs.tokens if "token" in roles.values() else own.tokens,
         )
     return replace(draft.plan, paging=own)
+
+
+def _order(draft: Draft, siblings: list[Draft]) -> QueryPlan:
+    """A list too short to show its order is taken to run as its longest sibling does."""
+    own, paths = draft.plan.ordering, {field.path for field in draft.tool.fields}
+    if draft.tool.longest >= _TELLING_LENGTH or own.unexplained:
+        return draft.plan
+    for donor in sorted(alike(draft, siblings), key=lambda other: -other.tool.longest):
+        theirs = donor.plan.ordering
+        if (
+            donor.tool.longest >= _TELLING_LENGTH
+            and theirs.default
+            and {key.path for key in theirs.default} <= paths
+        ):
+            return replace(draft.plan, ordering=replace(own, default=theirs.default, insert=theirs.insert))
+    return draft.plan
 
 
 def _sorting(draft: Draft, siblings: list[Draft]) -> QueryPlan:

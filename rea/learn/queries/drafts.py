@@ -15,7 +15,7 @@ from rea.learn.queries.selection import learn_selection, with_terms
 from rea.learn.queries.sorting import learn_sort, sort_arguments
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.operators import ORDERINGS
-from rea.rules.queries.ordering import Collation, Ordering
+from rea.rules.queries.ordering import Collation
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
 from rea.rules.queries.selection import Selection
@@ -40,9 +40,12 @@ def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
     best = None
     for paging in pagings(tool):
         draft = checked(tool, _plan(tool, paging, languages, collation), collation)
-        if best is None or len(draft.pages) > len(best.pages):
+        if best is None or (len(draft.pages), draft.plan.order_is_known) > (
+            len(best.pages),
+            best.plan.order_is_known,
+        ):
             best = draft
-        if len(best.pages) == len(tool.listings):
+        if len(best.pages) == len(tool.listings) and best.plan.order_is_known:
             break
     if best is None or len(best.pages) <= len(best.missed):
         return None
@@ -57,13 +60,19 @@ def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
             facts, _ = plan.facts(listing.sample.call, listing.arguments, listing.stored(plan.insert))
         except Refusal:
             continue
-        if listing.count == len(facts.matched) or (
-            listing.count is None and list(map(id, facts.listed)) == list(map(id, listing.listed))
-        ):
+        if _reproduces(plan, listing, facts):
             pages[listing] = facts
         else:
             missed.append(listing)
     return Draft(tool, plan, collation, pages, missed)
+
+
+def _reproduces(plan: QueryPlan, listing: Listing, facts: Facts) -> bool:
+    if listing.count is not None:
+        return listing.count == facts.total
+    if not plan.order_is_known and plan.ordering.sort not in listing.arguments:
+        return identities(facts.listed) == listing.shown
+    return list(map(id, facts.listed)) == list(map(id, listing.listed))
 
 
 def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:
@@ -84,7 +93,7 @@ def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collatio
         if rule.match or not reshapes(tool, name, projection)
     }
     selection = replace(selection, filters=filters, languages=languages)
-    evidence = [one for case in cases if (one := _sequenced(case, selection, names, paging))]
+    evidence = [one for case in cases if (one := _sequenced(case, selection, paging))]
     unsorted = [
         one for one in evidence if not any(one.listing.arguments.get(name) for name in (sort, direction))
     ]
@@ -94,14 +103,14 @@ def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collatio
     if asking := [one for one in evidence if one.listing.arguments.get(sort)]:
         ordering = learn_sort(tool, ordering, asking, collation)
     elif sort:
-        ordering = Ordering(ordering.default, ordering.insert, direction=direction)
+        ordering = replace(ordering, sort="")
     status = tool.listings[0].sample.status
     return QueryPlan(
         selection, ordering, paging, projection, status=status, ignored=ignored, recorded=tuple(tool.names)
     )
 
 
-def _sequenced(case: Case, selection: Selection, names: list[str], paging: Paging) -> Sequenced | None:
+def _sequenced(case: Case, selection: Selection, paging: Paging) -> Sequenced | None:
     listing = case.listing
     if case.whole:
         return Sequenced(listing, listing.shown, paging)

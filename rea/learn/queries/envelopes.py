@@ -201,5 +201,7 @@ def _volatile(name: str, seen: list[Seen]) -> Node | None:
     if len({type(one.value) for one in seen} - {int, float}) > 1 or any(one.value is ABSENT for one in seen):
         return None
     if set(words(name)) & _VOLATILE or all(instant(one.value) is not None for one in seen):
-        return Constant(seen[0].value, volatile=True)
+        return Constant(
+            min(one.value for one in seen) if type(seen[0].value) is int else seen[0].value, volatile=True
+        )
     return None

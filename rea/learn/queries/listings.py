@@ -71,6 +71,10 @@ class Recordings:
         return frozenset(map(singular, words(urlsplit(self.listings[0].sample.call.url).path)))
 
     @cached_property
+    def longest(self) -> int:
+        return max(len(listing.listed) for listing in self.listings)
+
+    @cached_property
     def route(self) -> str:
         """The address but for its last segment."""
         return self.listings[0].sample.call.url.rpartition("/")[0]

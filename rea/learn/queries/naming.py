@@ -18,9 +18,10 @@ _CREATED = vocabulary("created creation create inserted added joined ctime")
 _UPDATED = vocabulary("updated update modified changed edited mtime")
 _SYNONYMS = (_CREATED, _UPDATED, vocabulary("alpha alphabetical alphabetically name title"))
 LABELS = vocabulary("name title subject label username login slug key email filename displayname fullname")
-PROSE = LABELS - {"key", "slug"} | vocabulary(
-    "description desc body content text summary snippet note notes comment comments message excerpt "
-    "firstname lastname details"
+PERSONAL = vocabulary("name username login email firstname lastname displayname fullname")
+PROSE = vocabulary(
+    "name title subject label description desc body content text summary snippet note notes comment "
+    "comments message excerpt details"
 )
 
 

@@ -1,34 +1,55 @@
 """Finds a list's default order."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from rea.errors import Refusal
-from rea.learn.queries.listings import Listing, Recordings
+from rea.learn.queries.listings import Listing, Recordings, identities
 from rea.learn.queries.membership import Rows
-from rea.learn.queries.naming import LABELS, is_creation_clock, is_named, is_update_clock
+from rea.learn.queries.naming import LABELS, is_creation_clock, is_named, is_update_clock, path_words
 from rea.rules.queries.fields import Field, Path
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key, Ordering
 from rea.rules.queries.paging import Paging
+from rea.rules.queries.words import words
 from rea.values.exact import JsonObject
 
 _INSERTS: tuple[Literal["first", "last"], ...] = ("last", "first")
 _MAX_FIRST_KEYS = 12
+_HEAD = 20
+_RUN = 200  # rows that propose keys; a proposal is then checked on every row
 _BY_CHANCE = 3  # fewer distinct values than this are too often in order by chance
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Sequenced:
     """A listing whose matching rows are known, so that only their order is in question."""
 
     listing: Listing
     matched: Rows
     paging: Paging
+    _heads: dict[str, list[JsonObject]] = dataclasses.field(default_factory=dict)
+
+    def _is_in_order(self, ordering: Ordering) -> bool:
+        """A quick test on the first few rows, which spares most candidates a sort of all of them."""
+        head = identities(self.listing.listed[:_HEAD])
+        if len(self.matched) <= _HEAD:
+            return True
+        if ordering.insert not in self._heads:
+            self._heads[ordering.insert] = [
+                row for row in self.listing.stored(ordering.insert) if id(row) in head
+            ]
+        try:
+            rows, _ = ordering.apply(self.listing.arguments, self._heads[ordering.insert])
+        except Refusal:
+            return False
+        return list(map(id, rows)) == list(map(id, self.listing.listed[:_HEAD]))
 
     def follows(self, ordering: Ordering) -> bool:
         listing = self.listing
+        if not self._is_in_order(ordering):
+            return False
         rows = [row for row in listing.stored(ordering.insert) if id(row) in self.matched]
         try:
             rows, _ = ordering.apply(listing.arguments, rows)
@@ -59,6 +80,8 @@ def keys_for(field: Field, collation: Collation, descending: bool = False) -> It
     collations: Iterable[Collation] = ["clock" if field.kind == "clock" else "exact"]
     if field.kind == "text":
         collations = dict.fromkeys((collation, *TEXT_COLLATIONS))
+        if "id" in words(field.path[-1]):
+            collations = [*collations, "base32"]
     for nulls_high in (False, True):
         yield from (Key(field.path, descending, each, nulls_high) for each in collations)
 
@@ -73,9 +96,9 @@ def learn_default_order(
     tool: Recordings, evidence: list[Sequenced], collation: Collation, dated: set[Path]
 ) -> Ordering:
     """`dated` holds the fields that range filters bound, which a list tends to be ordered by."""
-    runs = sorted((one.listing.listed for one in evidence), key=len, reverse=True)
-    ordering, _ = best_of(_orderings(tool, runs, collation, dated), evidence)
-    return ordering or Ordering()
+    runs = sorted((one.listing.listed[:_RUN] for one in evidence), key=len, reverse=True)
+    ordering, missed = best_of(_orderings(tool, runs, collation, dated), evidence)
+    return ordering if ordering and missed * 3 <= len(evidence) else Ordering(unexplained=True)
 
 
 def _orderings(
@@ -118,16 +141,29 @@ def _orderings(
     yield from (Ordering((), insert) for insert in _INSERTS)
     firsts = leading(others, 2)
     yield from alone(firsts)
-    seconds = [
+    names = [field for field in fields if path_words(field.path)[-1:] in (("name",), ("title",))]
+    finals = [
         next(keys_for(field, collation, down))
-        for field in dict.fromkeys((*generated, *labels, *others[:20]))
+        for field in dict.fromkeys((*generated, *labels, *names))
         for down in (False, True)
     ]
-    for first in dict.fromkeys(likely + firsts):
-        tied = [[a, b] for run in runs[:3] for a, b in pairwise(run) if first.rank(a) == first.rank(b)]
-        for second in seconds:
-            if tied and second.path != first.path and all(_in_order(second, pair) for pair in tied):
-                yield Ordering((first, second))
+    seconds = finals + [
+        next(keys_for(field, collation, down)) for field in others[:20] for down in (False, True)
+    ]
+    pairs = [keys for first in dict.fromkeys(likely + firsts) for keys in _extended((first,), seconds, runs)]
+    yield from map(Ordering, pairs)
+    for pair in pairs[:_MAX_FIRST_KEYS]:
+        yield from map(Ordering, _extended(pair, finals, runs))
+
+
+def _extended(
+    keys: tuple[Key, ...], candidates: list[Key], runs: list[list[JsonObject]]
+) -> Iterator[tuple[Key, ...]]:
+    """The keys with one more, which orders the neighbours that they leave tied."""
+    tied = [(a, b) for run in runs[:3] for a, b in pairwise(run) if all(k.rank(a) == k.rank(b) for k in keys)]
+    for key in dict.fromkeys(candidates):
+        if all(_in_order(key, pair) for pair in tied) and any(key.rank(a) != key.rank(b) for a, b in tied):
+            yield (*keys, key)
 
 
 def _sorting(

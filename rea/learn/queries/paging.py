@@ -24,7 +24,8 @@ def pagings(tool: Recordings) -> Iterator[Paging]:
     yield likeliest
     if tool.values(page):
         yield replace(paging, first_page=1 - likeliest.first_page)
-    if paging.default_size is None and paging.longest >= _USUAL_SIZES[0]:
+    cut = any(len(listing.listed) == paging.longest < len(listing.rows) for listing in tool.listings)
+    if paging.default_size is None and paging.longest >= _USUAL_SIZES[0] and cut:
         yield replace(likeliest, default_size=paging.longest)
     for name in _unclaimed_numbers(tool, paging.roles)[:3]:
         for role in ("offset", "page"):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rea.learn.queries.conventions import alike, with_conventions
 from rea.learn.queries.drafts import Draft, draft_plan
 from rea.learn.queries.envelopes import ITEMS, Explainer, Seen
-from rea.learn.queries.listings import read_recordings
+from rea.learn.queries.listings import Listing, read_recordings
 from rea.learn.queries.rejections import learn_rejections
 from rea.learn.queries.samples import ListSample
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key
@@ -61,8 +61,16 @@ def _headers(draft: Draft) -> list[Seen]:
     return [Seen(facts, listing.sample.headers) for listing, facts in draft.pages.items()]
 
 
+def _is_keyed_by_argument(listing: Listing) -> bool:
+    """`?name=db` answered as `{"db": [...]}`: the envelope's member names are not constant."""
+    steps = pointers.split(listing.sample.pointer or "")
+    return any(text in steps for texts in listing.arguments.values() for text in texts)
+
+
 def _finished(draft: Draft, kin: list[Draft]) -> QueryPlan | None:
     """The plan with its envelope, headers and errors, unless a member of the envelope stays unexplained."""
+    if all(_is_keyed_by_argument(listing) for listing in draft.pages):
+        return None
     fields = draft.tool.fields
     body = Explainer(fields).explain("", _bodies(draft), [seen for other in kin for seen in _bodies(other)])
     headers = Explainer(fields, lenient=True).explain(

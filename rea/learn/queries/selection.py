@@ -67,11 +67,14 @@ def _learn(tool: Recordings, name: str, known: Selection, sent: dict[Case, list[
     if not known.defaults:
         return kept
     hiding = {condition.field.path[0] for condition in known.defaults}
-    if not kept.unexplained and not hiding & _members(kept) and not (kept.named.keys() & WILDCARDS):
+    asks_for_all = not kept.match and any(value.lower() in WILDCARDS for value in kept.named)
+    if not kept.unexplained and not hiding & _members(kept) and not asks_for_all:
         return kept
     lifted = learn_filter(tool, name, _trials(name, replace(known, defaults=()), sent))
     if len(lifted.unexplained) > len(kept.unexplained) or (
-        len(lifted.unexplained) == len(kept.unexplained) and not hiding & _members(lifted)
+        len(lifted.unexplained) == len(kept.unexplained)
+        and not hiding & _members(lifted)
+        and not asks_for_all
     ):
         return kept
     # A switch that lifts the defaults leaves them in force when it is off.

@@ -1,6 +1,7 @@
 """Finds the arguments that sort a list, and the field behind each word that they take."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -59,7 +60,13 @@ def learn_sort(
     keys = {
         word: usual.get(word) or next(_keys(tool, word, collation, downward, False), Key()) for word in asked
     }
-    ordering = replace(ordering, styles=styles, keys=keys, recorded=tuple(asked), ties=ordering.default)
+    ordering = replace(
+        ordering,
+        styles=styles,
+        keys=keys,
+        recorded={term.word: term.spelled for said in terms.values() for term in said},
+        ties=ordering.default,
+    )
     ties = list(_tie_breaks(tool, ordering))
     failed = []
     for word in asked:
@@ -67,7 +74,7 @@ def learn_sort(
         anything = max(len(one.listing.listed) for one in using) >= 3
         candidates = (
             replace(ordering, keys={**ordering.keys, word: key}, ties=tie, ties_follow=follow)
-            for key in _prefixed(ordering.keys[word], _keys(tool, word, collation, downward, anything))
+            for key in chain([ordering.keys[word]], _keys(tool, word, collation, downward, anything))
             for tie, follow in dict.fromkeys([(ordering.ties, ordering.ties_follow), *ties])
             if key.path or word in usual or anything
         )
@@ -81,13 +88,8 @@ def learn_sort(
         word: key for word, key in {**ordering.keys, **usual, **ordering.keys}.items() if word not in failed
     }
     if len(failed) == len(asked):
-        return Ordering(ordering.default, ordering.insert)
+        return Ordering(ordering.default, ordering.insert, ordering.unexplained)
     return replace(ordering, keys=keys, styles=styles)
-
-
-def _prefixed(first: Key, rest: Iterator[Key]) -> Iterator[Key]:
-    yield first
-    yield from rest
 
 
 def usual_keys(tool: Recordings, ordering: Ordering, collation: Collation, downward: bool) -> dict[str, Key]:

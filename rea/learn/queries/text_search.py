@@ -1,16 +1,18 @@
 """Finds the fields that a search looks in."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
 from rea.learn.queries.listings import Recordings, identities
-from rea.learn.queries.naming import LABELS, PROSE, is_named
+from rea.learn.queries.naming import LABELS, PERSONAL, PROSE, is_named
 from rea.learn.queries.trials import Trial, Trials
 from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Match
 from rea.values.exact import JsonObject
 
+_ROWS_TRIED = 200  # to propose fields; the proposal is then checked on every row
 _MANNERS = (
     Match((), "contains", folded=True, syntax="words"),
     Match((), "contains", folded=True),
@@ -35,7 +37,8 @@ def searches(tool: Recordings, trials: Trials) -> Iterator[Match]:
             hits, {(at, row) for at, trial in enumerate(calls) for row in trial.case.listing.shown}
         )
         rows = [row for trial in calls for row in trial.rows[:20]]
-        prose = [f for f in hits if f in needed or (is_named(f, PROSE) and not _embeds(f, needed, rows))]
+        usual = PROSE | PERSONAL if any(is_named(field, PERSONAL) for field in needed) else PROSE
+        prose = [f for f in hits if f in needed or (is_named(f, usual) and not _embeds(f, needed, rows))]
         for fields in dict.fromkeys((tuple(prose), tuple(needed))):
             if len(fields) == 1 and manner.syntax == "words" and manner.operator == "contains":
                 yield replace(manner, fields=fields, syntax="plain")
@@ -54,14 +57,19 @@ def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int
             else trial.texts
         )
         match = replace(manner, fields=(field,))
+        listing = trial.case.listing
+        left_out = (
+            (row for row in trial.rows if id(row) not in listing.shown)
+            if trial.settled and trial.case.whole
+            else ()
+        )
         try:
-            found = identities(filter(match.check(trial.texts, trial.regex), trial.rows))
+            if any(map(match.check(trial.texts, trial.regex), islice(left_out, _ROWS_TRIED))):
+                return None
             touched = identities(
-                filter(replace(match, syntax="plain").check(loose, trial.regex), trial.case.listing.listed)
+                filter(replace(match, syntax="plain").check(loose, trial.regex), listing.listed[:_ROWS_TRIED])
             )
         except ValueError:
-            return None
-        if trial.settled and trial.case.whole and not found <= trial.case.listing.shown:
             return None
         hits |= {(at, row) for row in touched}
     return hits
@@ -79,7 +87,7 @@ def _embeds(field: Field, others: list[Field], rows: list[JsonObject]) -> bool:
 def _cover(hits: dict[Field, set[tuple[int, int]]], wanted: set[tuple[int, int]]) -> list[Field]:
     """Few fields that account for what was listed, prose before others."""
     chosen = []
-    for pool in ([field for field in hits if is_named(field, PROSE)], list(hits)):
+    for pool in ([field for field in hits if is_named(field, PROSE | PERSONAL)], list(hits)):
         while pool and wanted & hits[field := max(pool, key=lambda field: len(wanted & hits[field]))]:
             chosen.append(field)
             wanted = wanted - hits[field]

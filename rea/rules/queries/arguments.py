@@ -53,7 +53,7 @@ def query_name(name: str) -> str:
 
 def _pairs(call: ListCall) -> Iterator[tuple[str, list[str]]]:
     for name, text in call.query:
-        yield from _flatten(name, _embedded_json(text))
+        yield from _flatten(name or "=", _embedded_json(text))
     for name, text in call.path.items():
         yield f"{{{name}}}", [text]
     if call.body is not None:

@@ -54,7 +54,7 @@ class Constant(_Node, frozen=True):
         return self.recorded
 
     def phrase(self) -> str:
-        return "different in each recorded answer; the first is repeated" * self.volatile
+        return "different in each recorded answer; one of them is repeated" * self.volatile
 
 
 class Unknown(_Node, frozen=True):

@@ -125,5 +125,5 @@ class Filter(Struct, frozen=True, omit_defaults=True):
         for value, conditions in self.named.items():
             effect = " and ".join(condition.describe() for condition in conditions)
             plain = "lists every row" if self.lifts_defaults or self.match else "changes nothing"
-            parts.append(f"`{value}` {f'keeps rows whose {effect}' if effect else plain}")
+            parts.append(f"`{value or '(empty)'}` {f'keeps rows whose {effect}' if effect else plain}")
         return "; ".join(parts) + "."

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from rea.rules.queries import regexes
@@ -105,6 +106,13 @@ def number(text: str) -> int | float | None:
 
 
 def instant(value: Json) -> int | None:
+    return (
+        _instant(value) if type(value) in (int, float) or (type(value) is str and len(value) < 40) else None
+    )
+
+
+@lru_cache(maxsize=2**15, typed=True)  # a list sorted by a clock reads the same stamps on every call
+def _instant(value: str | float) -> int | None:
     reading = clocks.read(value, dates=True)
     return reading.instant if reading else None
 
@@ -123,6 +131,9 @@ def row_check(meaning: Meaning, paths: Sequence[Path], texts: Sequence[str], kin
         checks: list[Check] = [lambda value: low(value) and high(value)]
     else:
         checks = [_check(meaning.operator, text, meaning.folded, kind) for text in texts]
+    if len(paths) == len(checks) == 1:  # nearly every call
+        path, only = paths[0], checks[0]
+        return lambda row: any(map(only, values_at(row, path))) != negated
     combine = all if meaning.every else any
 
     def passes(row: JsonObject) -> bool:

@@ -14,10 +14,13 @@ from rea.rules.queries.operators import instant
 from rea.rules.queries.words import squash, truth, words
 from rea.values.exact import Json, JsonObject
 
-Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "clock"]
+Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "base32", "clock"]
 
 
 TEXT_COLLATIONS: tuple[Collation, ...] = ("exact", "caseless", "accentless", "letters")
+
+
+_DIGITS_LAST = str.maketrans("234567", "abcdef")
 
 
 def _accentless(text: str) -> str:
@@ -31,6 +34,7 @@ _COLLATIONS: dict[Collation, tuple[Callable[[str], Json], str]] = {
     "caseless": (str.lower, " ignoring case"),
     "accentless": (_accentless, " ignoring case and accents"),
     "letters": (lambda text: "".join(filter(str.isalnum, _accentless(text))), " by letters and digits alone"),
+    "base32": (lambda text: text.translate(_DIGITS_LAST), " as base32, letters before digits"),
     "clock": (instant, ""),
 }
 # How a sort term says its direction: the pattern, and an example.
@@ -57,8 +61,9 @@ class Key(Struct, frozen=True, omit_defaults=True):
     nulls_high: bool = False
 
     def rank(self, row: JsonObject) -> tuple[int, Json]:
-        values = values_at(row, self.path)
-        value = values[0] if values else None
+        value = row.get(self.path[0])
+        if type(value) in (dict, list) or len(self.path) > 1:
+            value = next(iter(values_at(row, self.path)), None)
         if type(value) is str:
             value = _COLLATIONS[self.collation][0](value)
         if type(value) in (int, float, bool):
@@ -85,9 +90,13 @@ def sort_rows(keys: Sequence[Key], rows: list[JsonObject]) -> list[JsonObject]:
 
 
 class Term(NamedTuple):
-    word: str
+    spelled: str
     descending: bool | None
     style: str
+
+    @property
+    def word(self) -> str:
+        return squash(self.spelled) or self.spelled
 
 
 def terms_of(texts: Sequence[str]) -> list[Term]:
@@ -97,8 +106,8 @@ def terms_of(texts: Sequence[str]) -> list[Term]:
 def _term(text: str) -> Term:
     for style, (pattern, _) in STYLES.items():
         if match := pattern.fullmatch(text):
-            return Term(squash(match["word"]), match["way"].lower() in ("-", "desc"), style)
-    return Term(squash(text) or text, None, "")
+            return Term(match["word"], match["way"].lower() in ("-", "desc"), style)
+    return Term(text, None, "")
 
 
 def is_descending(name: str, text: str) -> bool | None:
@@ -114,11 +123,12 @@ def is_descending(name: str, text: str) -> bool | None:
 class Ordering(Struct, frozen=True, omit_defaults=True):
     default: tuple[Key, ...] = ()
     insert: Literal["first", "last"] = "last"
+    unexplained: bool = False  # no rule reproduces the default order, so stored order stands in
     sort: str = ""  # the argument that names fields
     direction: str = ""
     styles: tuple[str, ...] = ()
     keys: dict[str, Key] = {}  # by the word that asks for each, facing as it does when no direction is given
-    recorded: tuple[str, ...] = ()  # the words that the capture sorted by
+    recorded: dict[str, str] = {}  # the words that the capture sorted by, each as it was spelled
     ties: tuple[Key, ...] = ()  # after the keys that a call names
     ties_follow: bool = False  # they turn round with the first key
 
@@ -130,7 +140,7 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
             keys = self.default or (Key(),)
             if ways and ways[0] != keys[0].descending:
                 keys = tuple(key.facing(not key.descending) for key in keys)
-            return sort_rows(keys, rows), False
+            return sort_rows(keys, rows), self.unexplained
         if len(terms) > _MAX_TERMS:
             raise BadArgument(self.sort, f"takes at most {_MAX_TERMS} fields")
         asked = [self._key(term, ways[at] if at < len(ways) else None) for at, term in enumerate(terms)]
@@ -162,7 +172,8 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
 
     def describe_sort(self) -> str:
         names = [
-            dotted(key.path) if squash(dotted(key.path)) == word else word for word, key in self.keys.items()
+            self.recorded.get(word) or (dotted(key.path) if squash(dotted(key.path)) == word else word)
+            for word, key in self.keys.items()
         ][:12]
         if "capitals" in self.styles:
             names = [name.upper() for name in names]

@@ -44,6 +44,11 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     def orders_by_fields(self) -> bool:
         return any(key.path for key in self.ordering.default)
 
+    @property
+    def order_is_known(self) -> bool:
+        """False where a list has the right rows, but in an order that the recording does not explain."""
+        return not self.ordering.unexplained
+
     def run(self, call: ListCall, rows: list[JsonObject], show: Callable[[JsonObject], JsonObject]) -> Page:
         """Answer a call from rows in stored order, or raise `Refusal`."""
         arguments = self._arguments(call)
@@ -123,6 +128,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         """Each learned rule in words."""
         order = ", then ".join(key.describe() for key in self.ordering.default)
         rules = [f"Ordered by {order}." if order else f"In stored order, with new rows {self.insert}."]
+        rules += ["The recorded order follows no rule that the rows show."] * self.ordering.unexplained
         rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
         if self.paging.default_size:
             rules.append(f"Lists {self.paging.default_size} rows at a time by default.")

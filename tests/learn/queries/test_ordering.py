@@ -82,3 +82,31 @@ def test_one_lists_collation_holds_for_its_siblings():
     plain = [row for row in BOOKS if row["id"] in (1, 3, 7)]
     plans = learn_all(shelf=[sample("", [2, 5, 3, 7, 1, 6, 4])], desk=[sample("", [3, 7, 1], rows=plain)])
     assert listed(plans["desk"], "", [*plain, BOOKS[4]]) == [5, 3, 7, 1]
+
+
+def test_a_third_key_breaks_the_ties_of_two():
+    cells = [(1, "b", "q"), (2, "b", "x"), (2, "a", "y"), (2, "b", "z"), (1, "a", "r"), (2, "a", "w")]
+    rows = [{"id": n, "rank": rank, "from_name": a, "to_name": b} for n, (rank, a, b) in enumerate(cells)]
+    plan = learn(sample("", [5, 2, 1, 3, 4, 0], rows=rows))
+    assert listed(plan, "", [*rows, {**rows[1], "id": 6, "to_name": "y"}]) == [5, 2, 1, 6, 3, 4, 0]
+
+
+def test_binary_ids_sort_as_their_bytes_do():
+    rows = [{"id": text} for text in ("AR6", "LTB", "L3W", "XD2", "3IG")]
+    plan = learn(sample("", ["AR6", "LTB", "L3W", "XD2", "3IG"], rows=rows))
+    assert listed(plan, "", [*rows, {"id": "LZ2"}]) == ["AR6", "LTB", "LZ2", "L3W", "XD2", "3IG"]
+
+
+def test_rows_in_no_order_are_still_filtered_and_marked_as_a_convention():
+    plan = learn(sample("", [4, 1, 7, 2, 6, 3, 5]), sample("genre=scifi", [5, 1, 4]))
+    page = ask(plan, "genre=stories")
+    assert ([row["id"] for row in page.rows], page.by_convention, plan.order_is_known) == (
+        [3, 6, 7],
+        True,
+        False,
+    )
+
+
+def test_a_list_too_short_to_show_its_order_runs_as_its_sibling_does():
+    plans = learn_all(shelf=[sample("", BY_TITLE)], desk=[sample("", [1], rows=BOOKS[:1])])
+    assert listed(plans["desk"], "") == BY_TITLE
