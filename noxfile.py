@@ -28,10 +28,18 @@ def pytest(session: nox.Session, marks: str, *arguments: str) -> None:
     session.run("pytest", "-m", marks, "-ra", report, *arguments)
 
 
+def lend_other_mcp(session: nox.Session, mcp: str) -> None:
+    """Put the other major version in a folder, for the test that crosses client and server."""
+    folder = Path(session.virtualenv.location, "other-mcp").resolve()
+    if not folder.exists():
+        session.install("--target", str(folder), mcp)
+    session.env["REA_OTHER_MCP"] = str(folder)
+
+
 @nox.session
 def lint(session: nox.Session) -> None:
     """Run ruff, mypy and import-linter."""
-    install(session, "lint", "test", "harness", extras="browser")
+    install(session, "lint", "test", "harness", extras="browser,ray")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
@@ -41,7 +49,8 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests that need only Python, with mcp 1.x."""
-    install(session, "test", "harness", extras="browser")
+    install(session, "test", "harness", extras="browser,ray")
+    lend_other_mcp(session, MCP_2)
     pytest(session, PLAIN_TESTS, *(session.posargs or ["--numprocesses=auto"]))
 
 
@@ -49,6 +58,7 @@ def tests(session: nox.Session) -> None:
 def tests_mcp2(session: nox.Session) -> None:
     """Run the tests that speak MCP again, with mcp 2.x."""
     install(session, "test", "harness", extras="browser", mcp=MCP_2)
+    lend_other_mcp(session, MCP_1)
     every = sorted(Path("tests").rglob("test_*.py"))
     chosen = [str(path) for path in every if SPEAKS_MCP.search(path.read_text(encoding="utf-8"))]
     pytest(session, PLAIN_TESTS, *(session.posargs or ["--numprocesses=auto", *chosen]))
@@ -99,5 +109,5 @@ def record(session: nox.Session) -> None:
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Run the benchmarks."""
-    install(session, "harness", extras="ray")
+    install(session, "harness", "bench")
     session.run("python", "-m", "harness.bench", *session.posargs)
