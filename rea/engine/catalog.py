@@ -65,6 +65,8 @@ def _describe_replay(tool: Tool, *, exact_only: bool) -> str:
 def _describe_read(model: Model, view: View) -> str:
     if view.shape == "document":
         return "Reads this document from the served state."
+    if view.shape == "values":
+        return f"Lists the values of {_listed(view.fields)} over the entities of {view.type} in the served state."
     place = f" at {view.pointer}" if view.pointer else ""
     fields = f"{place}, with the fields: {_listed(view.fields, 40)}." if view.fields else "."
     if view.shape == "item":

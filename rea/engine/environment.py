@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rea.engine import documents, items, lists, state_document, writes
+from rea.engine import documents, items, lists, state_document, values, writes
 from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
@@ -20,7 +20,7 @@ from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 Mode = Literal["state", "replay", "unavailable"]
-_READERS = {"item": items.read, "list": lists.read, "document": documents.read}
+_READERS = {"item": items.read, "list": lists.read, "values": values.read, "document": documents.read}
 
 
 class _Shared:

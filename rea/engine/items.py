@@ -69,7 +69,9 @@ def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[Js
     shown = rendering.show(entity, view.tool, view.fields, view.clock_formats)
     if len(shown) == len(view.fields):
         return shown, False
-    fillable = [name for name in view.fills if name not in shown]
+    is_partial = any(name not in shown for name in view.required)
+    own = entity.view_fields.get(view.tool, ())
+    fillable = [name for name in view.fills if name not in own] if is_partial else []
     for name in fillable:
         value = view.fills[name].produce(_scope(model, view, entity, store))
         if value is not pointers.ABSENT:

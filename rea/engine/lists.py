@@ -50,7 +50,7 @@ def listing(model: Model, view: View, call: Call, store: Store) -> Listing | Non
         return None
     if line.members is None:
         entities = list(store.members(view.type, line.target))
-        if line.page_size is not None and len(entities) > line.page_size:
+        if call.query and line.page_size is not None and len(entities) > line.page_size:
             return None
     else:
         entities = [_recorded_member(view, line, id, store) for id in line.members]
@@ -127,7 +127,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
     if len(collections) == 1:
         state["collection"] = collections[0]
-    if page.by_convention or any(conventions) or not listed:
+    if page.by_convention or any(conventions) or not listed or view.any_order:
         state["basis"] = "convention"
     replay = {
         "exact_match": line_of(call.query) in view.queries,

@@ -39,7 +39,7 @@ def _likeness(call: Call, recording: Recording) -> tuple[bool, int, bool, int]:
     asked, held = set(call.query), set(recording.query)
     same_body = exact.same(_or_nothing(call.body), _or_nothing(recording.body))
     whole = in_path == len(pairs) and asked == held and same_body
-    return whole, in_path + len(asked & held), same_body, verbatim
+    return whole, in_path + len(asked & held), same_body, verbatim - in_path
 
 
 def _or_nothing(body: exact.Json) -> exact.Json:

@@ -23,7 +23,7 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     if plan.effect in ("update", "delete"):
         assert plan.address
         names, found = effects.targets(plan, call, draft)
-        if len(found) < len(set(names)) and (plan.address.source != "element" or not found):
+        if len(found) < len(set(names)):
             if plan.creating is None:
                 return items.absence(model, plan.missing, plan.address, names[0], call, store)
             plan = plan.creating

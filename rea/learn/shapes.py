@@ -9,6 +9,7 @@ from rea.values.words import IDENTITY_NAMES
 _LIST_NAMES = frozenset(
     {"data", "items", "results", "records", "entries", "content", "value", "rows", "list"}
 )
+_SMALL_ENVELOPE = 5
 _ALSO_NAMES = frozenset({"username", "login", "identifier", "code", "handle", "hostname", "email"})
 
 
@@ -82,6 +83,8 @@ def list_pointer(body: Json, noun: str = "") -> str | None:
         for at, holder in holders
         for name, items in holder.items()
         if type(items) is list and _all_objects(items)
+        # Among many members, an empty array is more likely a field than the list.
+        if items or name in _LIST_NAMES or words.akin(name, noun) or len(holder) <= _SMALL_ENVELOPE
     ]
     return min(found, key=lambda place: (place[2], place[0], place[1]))[-1] if found else None
 

@@ -103,6 +103,10 @@ def _read(tool: Tool, view: View) -> ToolSummary:
         rules.append(
             "lists the whole collection" if view.membership == "all" else "lists its recorded members"
         )
+    if view.shape == "values":
+        rules.append(f"lists the values of {view.fields[0]}")
+    if view.any_order:
+        rules.append("the application's order is unknown, so the stored order stands in")
     rules += [f"{name}, where it was never seen, is {value.in_words()}" for name, value in view.fills.items()]
     rules += [f"reading sets {name}: {value.in_words()}" for name, value in view.read_sets.items()]
     return ToolSummary(*head, "state", rules=tuple(rules))

@@ -49,7 +49,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
 
 class View(Struct, frozen=True, omit_defaults=True):
     tool: str
-    shape: Literal["item", "list", "document", "recorded"]
+    shape: Literal["item", "list", "values", "document", "recorded"]
     reason: str | None = None
     address: Address | None = None
     pointer: str = ""
@@ -65,6 +65,8 @@ class View(Struct, frozen=True, omit_defaults=True):
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
     frame: dict[str, Expression] = {}  # by pointer, the frame's values that follow the entity
     minted: tuple[str, ...] = ()  # pointers to values that differ in every response
+    any_order: bool = False  # the application lists in an order that nothing shown explains
+    sorts: bool = False  # a list of values is in alphabetical order
     read_sets: dict[str, Expression] = {}  # fields that reading the entity changes
 
     @property

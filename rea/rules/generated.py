@@ -149,8 +149,8 @@ def is_uuid(value: Json) -> bool:
 
 def number_in(value: Json) -> int | None:
     """An integer, or the number that a string such as `17` or `a17` ends in."""
-    if type(value) is int:
-        return value
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
     match = _NUMBERED.fullmatch(value) if type(value) is str and len(value) < 64 else None
     return int(match[2]) if match else None
 

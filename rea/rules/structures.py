@@ -113,7 +113,8 @@ class Swapped(Unary, frozen=True):
 
     def apply(self, value: Json, scope: Scope) -> Json:
         old, held = self.old.produce(scope), scope.before.get(scope.name) or []
-        return [value if exact.same(element, old) else element for element in held]
+        swapped = (value if exact.same(element, old) else element for element in held)
+        return list({exact.canonical(element): element for element in swapped}.values())
 
     def operands(self) -> tuple[Expression, ...]:
         return self.of, self.old

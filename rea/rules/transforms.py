@@ -146,12 +146,12 @@ def increments(value: Json, scope: Scope) -> Iterator[Expression]:
 def forms_of(source: Expression, given: Json, value: Json, scope: Scope) -> Iterator[Expression]:
     """Each way in which `source`, whose value is `given`, could have been stored as `value`."""
     kind = exact.kind_of(given)
-    for name, (takes, function, _) in TRANSFORMS.items():
-        if takes == kind and exact.same(function(given), value):
-            yield Transform(source, name)
-    if kind == "string" and type(value) is str and len(value) >= 3 and value in given and value != given:
+    if kind == "string" and type(value) is str and len(value) >= 3 and value in given.strip() != value:
         prefix, _, suffix = given.partition(value)
         if not re.search(r"\w", re.sub(r"<[^>]*>", "", prefix + suffix)):
             yield Unwrap(source, prefix, suffix)
+    for name, (takes, function, _) in TRANSFORMS.items():
+        if takes == kind and exact.same(function(given), value):
+            yield Transform(source, name)
     if (reading := clocks.read(value, dates=True)) and Respell(source, reading.format).fits(value, scope):
         yield Respell(source, reading.format)

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
-from rea.engine import items, lists
+from rea.engine import items, lists, values
 from rea.engine.draft import Draft, Key
 from rea.errors import Refusal
 from rea.learn.gate.comparison import agrees_on, skipping
 from rea.learn.gate.ledger import Change
 from rea.learn.gate.run import Run
 from rea.learn.plans.tracking import take_sighting
+from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
 from rea.model.plans import Difference
 from rea.model.state import Entity
@@ -44,6 +45,14 @@ def check_item(run: Run, view: View, read: Event) -> None:
     if entity and shown is not None and not call.asks_for_some_fields:
         run.relax(view, shown)
         view = run.views[view.tool]
+    if (
+        run.model.cautious
+        and entity
+        and sighting
+        and shown
+        and not set(view.required) <= entity.fields.keys()
+    ):
+        entity = _with_first_sight(run, entity, sighting, pending)
     if run.doubts.is_unknown(key):
         _check_sent_members(run, view, read, key, entity, shown, pending)
     elif entity is None and shown is not None and not pending:
@@ -57,12 +66,30 @@ def check_item(run: Run, view: View, read: Event) -> None:
         showing = [change for change in pending if shows(run, view, read, change)]
         run.ledger.confirm((change for change in showing if change.direct), read)
         run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
-        if entity and view.read_sets:
-            items.mark_read(Draft(run.model, run.store, read.record.started_ns), view, entity)
-        return
+        sighting = None
     if sighting:
         take_sighting(run.store, sighting)
         _drop_unshown(run, view, key, shown)
+    if view.read_sets and (entity := run.store.get(*key)):
+        items.mark_read(Draft(run.model, run.store, read.record.started_ns), view, entity)
+
+
+def _with_first_sight(run: Run, entity: Entity, sighting: Sighting, pending: list[Change]) -> Entity:
+    """An entity that only lists had shown takes the rest from its first item read; a created one may not."""
+    if any(change.membership for change in pending):
+        return entity
+    written = {place[0] for change in pending for place in change.changed}
+    rest = {name: value for name, value in (sighting.fields or {}).items() if name not in written}
+    own = {
+        name: value
+        for name, value in rest.items()
+        if name in entity.fields and name in run.views[sighting.tool].fills
+    }
+    entity = replace(
+        entity, fields=rest | entity.fields, view_fields=entity.view_fields | {sighting.tool: own}
+    )
+    run.store.put(entity)
+    return entity
 
 
 def shows(run: Run, view: View, read: Event, change: Change) -> bool:
@@ -97,7 +124,7 @@ def _check_sent_members(
     pending: list[Change],
 ) -> None:
     """An unmodelled write may explain anything about the entity but what the modelled ones sent."""
-    for change in pending if entity and shown is not None and not run.model.cautious else ():
+    for change in pending if entity and shown is not None else ():
         assert entity and shown is not None
         sent = {name for name in change.sent if (name,) in change.places and name in shown}
         if change.learned_from is read:
@@ -106,8 +133,10 @@ def _check_sent_members(
             at = view.pointer + pointers.join(wrong[:1])
             difference = Difference(at, quoted(shown[wrong[0]], 200), quoted(entity.fields[wrong[0]], 200))
             run.ledger.contradict([change], read, [difference])
-        elif change.membership or any((name,) in change.changed for name in sent):
+        elif change.direct and (change.membership or any((name,) in change.changed for name in sent)):
             run.ledger.confirm([change], read)
+    if entity is None and shown is None:
+        run.ledger.confirm((change for change in pending if change.membership and change.direct), read)
     run.doubts.show(key, read)
     run.ledger.settle(read, [key])
 
@@ -147,3 +176,22 @@ def check_document(run: Run, view: View, read: Event) -> None:
     run.ledger.confirm(showing, read)
     run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
     run.store.put_document(replace(document, value=read.json))
+
+
+def check_values(run: Run, view: View, read: Event) -> None:
+    """A list of values tests the writes to its field since it was last read, and confirms none by itself."""
+    if not read.ok or read.json is ABSENT or read.line[2] not in view.queries:
+        return
+    subject = (view.type, "", view.tool)
+    served = values.render(view, read.request, run.store)
+    found = run.comparison.differences(read.json, served, skipping("", (), listed=False, places=view.minted))
+    calls = [
+        call
+        for call in run.ledger.calls_since(run.ledger.last_check([subject]))
+        if run.model.plan[call[0][0]].type == view.type
+    ]
+    if found and not any(
+        run.doubts.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
+    ):
+        run.ledger.blame(calls, read, found)
+    run.ledger.settle(read, [subject])

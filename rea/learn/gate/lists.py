@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from rea.engine import lists
+from rea.engine import lists, rendering
 from rea.engine.lists import Listing
 from rea.engine.store import Store
 from rea.errors import Refusal
-from rea.learn.gate.comparison import skipping
+from rea.learn.gate.comparison import agrees_on, skipping
 from rea.learn.gate.items import shows
 from rea.learn.gate.ledger import Change, Subject
 from rea.learn.gate.run import Run
@@ -16,6 +16,7 @@ from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
 from rea.model.plans import Difference
 from rea.model.views import View
+from rea.values import pointers
 from rea.values.pointers import ABSENT
 
 
@@ -30,6 +31,7 @@ def check_list(run: Run, view: View, read: Event) -> None:
     ):
         return
     if run.model.cautious and any(run.doubts.membership_is_unknown(view.type, name) for name in collections):
+        _check_sent_members(run, view, read, subjects, sightings)
         return _take_list(run, view, read, collections, sightings)
     if run.abandoned.intersection(subjects) or any(
         _was_written_blindly(run, view, name) for name in collections
@@ -80,7 +82,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         change
         for change in pending
         if shows(run, view, read, change)
-        and (change.key in listed or (unfiltered and change.membership and store.get(*change.key) is None))
+        and (change.key in listed or (unfiltered and _explains_absence(change, store)))
     ]
     run.ledger.confirm((change for change in showing if change.direct), read)
     if len(listed) > 1:
@@ -88,6 +90,28 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     run.ledger.settle(read, subjects, leaving=set(pending) - set(showing))
     if overtaken and not run.model.cautious:
         run.abandoned.update(subjects)
+
+
+def _explains_absence(change: Change, store: Store) -> bool:
+    """A delete does; so does an update, when the list leaves its entity out by default."""
+    return (store.get(*change.key) is None) == change.membership
+
+
+def _check_sent_members(
+    run: Run, view: View, read: Event, subjects: list[Subject], sightings: list[Sighting]
+) -> None:
+    """While the list is in doubt it still shows whether later writes stored what they were sent."""
+    shown = {sighting.key: sighting.fields or {} for sighting in sightings}
+    for change in run.ledger.pending(*subjects):
+        entity = run.store.get(*change.key)
+        is_later = change.event.index > run.doubts.on_entity(change.key)
+        if entity and change.key in shown and change.direct and is_later and shows(run, view, read, change):
+            held = rendering.show(entity, view.tool, view.fields, view.clock_formats)
+            sent = [
+                name for name in change.sent if (name,) in change.places & change.changed and name in held
+            ]
+            if sent and agrees_on(sent, shown[change.key], held):
+                run.ledger.confirm([change], read)
 
 
 def _with_unknown_entities_as_shown(
@@ -125,7 +149,15 @@ def _compare(run: Run, view: View, read: Event, store: Store) -> tuple[Listing |
     if type(read.json) is list:
         pointer = ""
     skip = skipping(pointer, run.model.type[view.type].volatile_fields, listed=True, places=view.minted)
-    return listing, run.comparison.differences(read.json, listing.answer.body, skip)
+    recorded = read.json
+    if view.any_order:
+        id_field = run.model.type[view.type].id_field
+        place = {entity.id: index for index, entity in enumerate(listing.entities)}
+        ordered = sorted(
+            pointers.get(recorded, pointer), key=lambda item: place.get(str(item.get(id_field)), -1)
+        )
+        recorded = pointers.put(recorded, pointer, ordered)
+    return listing, run.comparison.differences(recorded, listing.answer.body, skip)
 
 
 def _revise_insert(run: Run, view: View, read: Event, store: Store, pending: list[Change]) -> Listing | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.gate.items import check_document, check_item
+from rea.learn.gate.items import check_document, check_item, check_values
 from rea.learn.gate.lists import check_list
 from rea.learn.gate.run import Run
 from rea.learn.gate.writes import replay_write
@@ -14,7 +14,7 @@ from rea.learn.timeline import Timeline
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 
-_CHECKS = {"item": check_item, "list": check_list, "document": check_document}
+_CHECKS = {"item": check_item, "list": check_list, "document": check_document, "values": check_values}
 
 
 def replay_recording(

@@ -208,6 +208,12 @@ def _note_entities(
         sent = (
             {rule.field for rule in plan.rules if rule.field in effect.scope.body} if key in aimed else set()
         )
+        if run.model.cautious and key in aimed:
+            sent = {
+                r.field
+                for r in plan.rules
+                if r.field in written - adding and not r.value.is_generated() and not r.view
+            }
         places = {(name,) for name in written} if after else set()
         change = Change(
             (plan.tool, plan.effect),

@@ -33,6 +33,14 @@ def is_convincing(rule: Expression, question: Question) -> bool:
         names_the_entity = any(isinstance(p, Own) and p.pointer[1:] == question.id_field for p in read)
         is_an_id = names_the_entity and (words.names_identity(question.name) or not question.name)
         return is_an_id or _is_telling(value) or (is_named and question.varies)
+    copies = {
+        link.field for link in setting.model.links if link.holder == setting.population.type and link.member
+    }
+    if any(
+        isinstance(p, Own) and p.pointer.count("/") > 1 and pointers.split(p.pointer)[0] in copies
+        for p in read
+    ):
+        return False
     known = paths.parameters(setting.population.type)
     if any(isinstance(part, PathValue) and part.name not in known for part in read):
         return is_named or type(value) is str or question.name == question.id_field
@@ -42,7 +50,11 @@ def is_convincing(rule: Expression, question: Question) -> bool:
     from_the_path = all(isinstance(part, PathValue) for part in read) and (type(value) is str or is_named)
     if not (from_the_path or isinstance(rule, Template) or question.varies or _entities_differ(question)):
         return False
-    return support > 0.5 if _is_telling(value) else support == 1 and (from_the_path or _is_rich(question))
+    return (
+        support > 0.5
+        if _is_telling(value, 8) or (question.varies and _is_telling(value))
+        else support == 1 and (from_the_path or _is_rich(question))
+    )
 
 
 def is_possible(rule: Expression, question: Question) -> bool:

@@ -12,6 +12,7 @@ from rea.learn.general.resources import find_resources
 from rea.learn.general.samples import Population
 from rea.learn.general.state import general_state
 from rea.learn.general.targets import Targets
+from rea.learn.general.value_lists import find_value_lists
 from rea.learn.plans.observations import Observer
 from rea.learn.plans.tracking import track
 from rea.learn.state.history import History
@@ -23,6 +24,7 @@ from rea.model.views import View
 def learn_general(blank: Model, timeline: Timeline) -> Model:
     sources = find_resources(timeline)
     history = History(sources, timeline)
+    find_value_lists(sources, history)
     observer = Observer(sources, history, timeline)
     targets = Targets(sources, history, timeline, observer)
     aimed = [targets.aim(tool) for tool in blank.tools if tool.changes_state]

@@ -52,7 +52,7 @@ def member_of(
         if all(type(v) is list for v in sent + held)
         else (),
         refers_to=(link.target, link.key) if link else None,
-        pattern=_pattern([*sent, *held]) if echo else "",
+        pattern=_pattern([*sent, *held]),
     )
 
 

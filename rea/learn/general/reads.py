@@ -12,6 +12,7 @@ from rea.learn.general.errors import missing_reply
 from rea.learn.general.question import Setting
 from rea.learn.general.samples import Population, Sample
 from rea.learn.general.search import explain
+from rea.learn.manifest import segments
 from rea.learn.queries.samples import ListSample
 from rea.learn.queries.search import learn_queries
 from rea.learn.state.sources import Sources
@@ -74,20 +75,50 @@ def finished_views(
     model: Model, samples: dict[str, list[ListSample]], timeline: Timeline, populations: dict[str, Population]
 ) -> tuple[View, ...]:
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
-    plans = learn_queries(usable, {tool: model.type[model.view[tool].type].id_field for tool in usable})
+    id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
+    plans = learn_queries(usable, id_fields)
+    shuffled = {
+        tool: _as_listed(usable[tool], id_fields[tool])
+        for tool in usable
+        if tool not in plans and _has_random_ids(usable[tool], id_fields[tool])
+    }
+    in_any_order = learn_queries(shuffled, id_fields) if shuffled else {}
+    plans |= in_any_order
     views = []
     for view in model.views:
         if view.shape == "list":
             view = replace(view, query=plans.get(view.tool), lines=() if view.tool in plans else view.lines)
+            view = replace(view, any_order=view.tool in in_any_order)
             if not view.query and not view.lines:
                 is_body = model.tool[view.tool].method != "GET"
                 view = View(view.tool, "recorded", reason="query-body" if is_body else "list-differs")
         if view.shape == "item" and view.address:
             view = replace(view, missing=missing_reply(timeline.of_tool[view.tool], view.address))
         views.append(
-            replace(view, fills=_fills(model, view, populations[view.type])) if view.fields else view
+            replace(view, fills=_fills(model, view, populations[view.type])) if view.required else view
         )
     return tuple(views)
+
+
+def _has_random_ids(samples: Sequence[ListSample], id_field: str) -> bool:
+    """An application with such ids often lists by a random key that it does not show."""
+    return all(segments.form(str(row.get(id_field))) == "opaque" for row in samples[0].rows)
+
+
+def _as_listed(samples: Sequence[ListSample], id_field: str) -> list[ListSample]:
+    """The samples that list whole, with their rows in the order of each answer."""
+    found = []
+    for sample in samples:
+        items = pointers.get(sample.body, sample.pointer) if sample.pointer is not None else []
+        place = {item.get(id_field): index for index, item in enumerate(items)}
+        found.append(
+            replace(
+                sample,
+                rows=sorted(sample.rows, key=lambda row: place.get(row[id_field], len(place))),
+                created=0,
+            )
+        )
+    return found
 
 
 def _fills(model: Model, view: View, population: Population) -> dict[str, Expression]:
@@ -96,17 +127,28 @@ def _fills(model: Model, view: View, population: Population) -> dict[str, Expres
     everywhere = tuple(
         n for n in (population.initial or [{}])[0] if all(n in row for row in population.initial)
     )
+    differing = {
+        name for e in model.entities if e.type == view.type for own in e.view_fields.values() for name in own
+    }
     for name in view.required:
-        if name not in everywhere:
+        if name not in everywhere or (name in differing and not set(view.required) <= set(everywhere)):
             entities = [e for e in model.entities if e.type == view.type][: len(population.scopes)]
             shown = [
-                (scope, (e.fields | e.view_fields.get(view.tool, {})).get(name, ABSENT))
+                (scope, (e.fields | e.view_fields.get(view.tool, {}))[name])
                 for scope, e in zip(population.scopes, entities, strict=True)
+                if set(view.required) <= e.fields.keys()
             ]
             samples = [Sample(scope, value) for scope, value in shown if value is not ABSENT]
             found = (
                 explain(
-                    Setting(model, population, everywhere, creating=False, at=pointers.join([name])), samples
+                    Setting(
+                        model,
+                        population,
+                        tuple(n for n in everywhere if n not in differing),
+                        creating=False,
+                        at=pointers.join([name]),
+                    ),
+                    samples,
                 )
                 if len(samples) > 1
                 else None

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rea.engine.draft import Key
 from rea.learn.general.envelopes import minted_places
+from rea.learn.general.marks import find_marks
 from rea.learn.manifest import segments
 from rea.learn.plans.observations import Write
 from rea.learn.state import changes, merging, paging, views
@@ -16,7 +17,7 @@ from rea.learn.state.sources import PATH_IDENTITY, Source, Sources, writers_of
 from rea.learn.timeline import Event, Timeline, precedes
 from rea.model.state import Entity, EntityType
 from rea.model.views import Line, View
-from rea.rules.expression import Expression
+from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Own
 from rea.values import exact, paths, pointers
 
@@ -24,7 +25,8 @@ _FEWEST_STATISTICS = 5
 
 
 def general_state(sources: Sources, history: History, timeline: Timeline, writes: Sequence[Write]) -> State:
-    first_change = timeline.changes[0] if timeline.changes else None
+    firsts = [*timeline.changes[:1], *filter(None, [find_marks(sources, history, timeline)])]
+    first_change = min(firsts, key=lambda event: event.index, default=None)
     state = State(
         reads={
             e.index
@@ -47,10 +49,12 @@ class _Reach:
 
     def __init__(self, writes: Sequence[Write], timeline: Timeline) -> None:
         self._first: dict[Key, Event] = {}
+        self._writes: dict[Key, list[Write]] = {}
         self.of_type: dict[str, Event] = {}
         for write in sorted(writes, key=lambda write: write.event.index):
             if write.key:
                 self._first.setdefault(plain(write.key), write.event)
+                self._writes.setdefault(plain(write.key), []).append(write)
                 self.of_type.setdefault(write.key[0], write.event)
         aimed = {write.event.index for write in writes if write.key}
         self._blind: dict[tuple[str, ...], Event] = {}
@@ -58,6 +62,18 @@ class _Reach:
             if event.index not in aimed:
                 root = () if event.record.url_redacted else segments.root(event.record.path)
                 self._blind.setdefault(root, event)
+
+    def remakes(self, key: Key) -> bool:
+        """Whether a write may have changed more of the entity than it was sent."""
+        return any(
+            w.effect == "create" or type(w.event.sent) is not dict
+            for w in self._writes.get(plain(key), ())
+            if w.effect != "delete"
+        )
+
+    def sent_before(self, read: Event, key: Key) -> set[str]:
+        earlier = (write for write in self._writes.get(plain(key), ()) if not precedes(read, write.event))
+        return {pointers.split(at)[-1] for write in earlier for at, _ in pointers.walk(write.event.sent)}
 
     def spares(self, read: Event, key: Key | None = None) -> bool:
         segments_read = paths.stems(read.record.path)
@@ -78,7 +94,7 @@ def _add_type(
     sightings = history.of_type[name]
     volatile = changes.volatile_fields(sightings, timeline)
     late = _late_statistics(sightings, reached)
-    volatile |= late
+    volatile = (volatile | late) - {name for source in sources.of_type(name) for name in source.marks}
     early = [sighting for sighting in sightings if sighting.read.index in state.reads]
     lists = [read for source in sources.of_type(name, "list") for read in source.reads]
     reads = sorted(
@@ -116,8 +132,25 @@ def _add_type(
         state.views[source.tool.name] = View(
             source.tool.name, "list", address=source.address, response=source.reads[0].response
         )
+    for source in sources.of_type(name, "values"):
+        state.views[source.tool.name] = _values_view(source, timeline)
     state.types.append(replace(entity_type, volatile_fields=tuple(sorted(volatile))))
     state.entities += entities.values()
+
+
+def _values_view(source: Source, timeline: Timeline) -> View:
+    lists = [pointers.get(read.json, source.pointer) for read in source.reads]
+    return View(
+        tool=source.tool.name,
+        shape="values",
+        address=source.address,
+        pointer=source.pointer,
+        fields=(source.values_of,),
+        response=views.frame(source.reads[0], source.pointer),
+        queries=(source.reads[0].line[2],),
+        minted=minted_places(source.reads, source.pointer, timeline),
+        sorts=all(listed == sorted(listed, key=lambda value: str(value).casefold()) for listed in lists),
+    )
 
 
 def _late_statistics(sightings: Sequence[Sighting], reached: _Reach) -> set[str]:
@@ -184,7 +217,9 @@ def _late_news(
     news = []
     for sighting in sightings:
         key, read = sighting.key, sighting.read
-        if read.index in early or (key, sighting.tool) in shown or not reached.spares(read, key):
+        # A write reaches the fields that it is sent; a view that had not shown the others still may.
+        is_spared = reached.spares(read, None if known.get(key) and not reached.remakes(key) else key)
+        if read.index in early or (key, sighting.tool) in shown or not is_spared:
             continue
         shown.add((key, sighting.tool))
         appeared = key not in known and first_of_line.get(read.line, read) is not read
@@ -192,7 +227,10 @@ def _late_news(
             known.setdefault(key, set())
             continue
         held = known.setdefault(key, set())
-        fields = {n: v for n, v in sighting.fields.items() if n not in held or n in differs}
+        sent = reached.sent_before(read, key)
+        fields = {
+            n: v for n, v in sighting.fields.items() if (n not in held or n in differs) and n not in sent
+        }
         held.update(fields)
         news.append(Sighting(read, sighting.source, key, fields))
     return news
@@ -228,6 +266,8 @@ def _view(
         for n, v in response.headers.items()
         if all(dict(s.read.record.headers).get(n) == v for s in usual)
     }
+    marks: dict[str, Expression] = {name: Constant(value) for name, value in source.marks.items()}
+    view = replace(view, read_sets=marks)
     frame: dict[str, Expression] = {at: Own(pointers.join([at])) for at in source.outer}
     queries = tuple(dict.fromkeys(s.read.line[2] for s in usual))
     return replace(

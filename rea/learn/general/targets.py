@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rea.engine import addressing
+from rea.engine.draft import Key
 from rea.learn import shapes
 from rea.learn.general.aliases import shared_parameters
 from rea.learn.manifest import segments
@@ -29,6 +30,8 @@ class Targets:
         for find in (
             self._at_item,
             self._at_document,
+            self._at_search,
+            self._at_value,
             self._at_collection,
             self._by_evidence,
             self._below_item,
@@ -50,6 +53,10 @@ class Targets:
             return []
         if aim.effect == "create":
             return [self._observer.identify(aim, event)]
+        if aim.address.source == "search":
+            return [Write(event, "delete", key) for key in self._vanished(aim.type, event)]
+        if aim.address.source == "element":
+            return [Write(event, "update", key) for key in self._holding(aim.address, event)]
         names = addressing.asked(aim.address, event.request, unwrapped(event, aim.wrapper))
         return [self._observer.named(aim, event, name) for name in dict.fromkeys(names)]
 
@@ -92,6 +99,44 @@ class Targets:
         for source in self._same_path(tool):
             if source.shape == "document" and tool.method != "DELETE":
                 yield WritePlan(tool.name, "document", document_tool=source.tool.name)
+
+    def _at_search(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        for source in self._same_path(tool) if tool.method == "DELETE" else ():
+            if source.shape == "list" and source.address and all(event.request.query for event in events):
+                address = replace(source.address, source="search", name=source.tool.name)
+                yield WritePlan(
+                    tool.name, "delete", address=address, query=dict.fromkeys(tool.query_parameter_names, ())
+                )
+
+    def _vanished(self, type: str, event: Event) -> list[Key]:
+        """The entities that a plain list showed before the write, and its next repeat does not."""
+        reads = [r for s in self._sources.of_type(type, "list") for r in s.reads if not any(r.line[2:])]
+        before = max(
+            (read for read in reads if read.index < event.index), key=lambda r: r.index, default=None
+        )
+        after = next((r for r in reads if before and r.line == before.line and r.index > event.index), None)
+        if before is None or after is None:
+            return []
+        left = {sighting.key for sighting in self._history.of_read[after.index]}
+        return [sighting.key for sighting in self._history.of_read[before.index] if sighting.key not in left]
+
+    def _at_value(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        """A write to one of the tags in use changes every entity that has it."""
+        for source in self._sources.by_tool.values():
+            at_one = (*paths.outline(source.tool.path_template), "{}") == paths.outline(tool.path_template)
+            if source.shape == "values" and source.address and at_one:
+                yield WritePlan(
+                    tool.name,
+                    "update",
+                    address=replace(source.address, source="element", keys=(source.values_of,)),
+                )
+
+    def _holding(self, address: Address, event: Event) -> list[Key]:
+        keys = dict.fromkeys(sighting.key for sighting in self._history.of_type[address.type])
+        latest = filter(None, (self._history.last_before(key, event) for key in keys))
+        return [
+            s.key for s in latest if event.request.values[-1] in ((s.fields or {}).get(address.keys[0]) or ())
+        ]
 
     def _same_path(self, tool: Tool) -> list[Source]:
         outline = paths.outline(tool.path_template)

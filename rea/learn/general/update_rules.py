@@ -15,7 +15,7 @@ from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
 from rea.rules.inputs import Sent, fields_read, members_read
 from rea.rules.names import rule_name
-from rea.rules.structures import Added, Merged, Removed, Table, case_of
+from rea.rules.structures import Added, Merged, Removed, Swapped, Table, case_of
 from rea.rules.transforms import Increment, Transform
 from rea.values import clocks, exact, pointers, words
 from rea.values.pointers import ABSENT
@@ -140,6 +140,12 @@ class UpdateRules:
 
         added = [sample.at(beyond(sample.value, sample.scope.before.get(name))) for sample in samples]
         gone = [sample.at(beyond(sample.scope.before.get(name), sample.value)) for sample in samples]
+        if all(len(part.value) == 1 for part in (*added, *gone)):
+            new, old = (
+                explain(self._setting(name), [p.at(p.value[0]) for p in parts], or_constant=False)
+                for parts in (added, gone)
+            )
+            yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old)) if new and old else ()
         for kind, parts in ((Added, added), (Removed, gone)):
             singles = [part.at(part.value[0]) for part in parts if len(part.value) == 1]
             for chosen in (parts, singles) if len(singles) == len(parts) else (parts,):

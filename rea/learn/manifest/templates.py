@@ -55,13 +55,11 @@ class Fork:
 
 def _names_listed(body: Json) -> Iterator[str]:
     at = shapes.list_pointer(body)
-    if at is not None:
-        items = pointers.get(body, at)
-    elif type(body) is list:
-        yield from (item for item in body if type(item) is str)
-        return
-    else:
-        items = [found for _, found in shapes.places(body)]
+    items = [found for _, found in shapes.places(body)] if at is None else pointers.get(body, at)
+    for _, holder in [("", {"": body}), *shapes.places(body)] if not shapes.is_entity(body) else ():
+        yield from (
+            item for names in holder.values() if type(names) is list for item in names if type(item) is str
+        )
     for item in items:
         yield from (str(v) for name, v in item.items() if shapes.is_key(v) and shapes.is_identity_like(name))
 

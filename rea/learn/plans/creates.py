@@ -37,7 +37,7 @@ def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write]) -> WriteP
     members = {
         name: Member((exact.kind_of(value),), value, required=True)
         for name, value in body.items()
-        if name in read - transformed
+        if name in read and name not in transformed
     }
     rules = []
     for name, (rule, expression) in explained.items():

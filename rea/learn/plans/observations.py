@@ -12,8 +12,8 @@ from rea.learn.state.sources import Sources
 from rea.learn.timeline import Event, Timeline, precedes
 from rea.model.plans import Effect, WritePlan
 from rea.model.state import Entity
-from rea.values import exact, paths, pointers
-from rea.values.exact import JsonObject
+from rea.values import exact, paths, pointers, words
+from rea.values.exact import Json, JsonObject
 
 
 @dataclass(eq=False)
@@ -77,7 +77,8 @@ class Observer:
                     write.key, write.id_at = key, at
                     break
             else:
-                write.key = self._newly_listed(type, collection, event)
+                if not _names_an_id(event.json):
+                    write.key = self._newly_listed(type, collection, event)
         if write.key:
             self._claimed.add(plain(write.key))
         return write
@@ -137,6 +138,13 @@ class Observer:
                 ):
                     write.after, write.learned_from = sighting.fields, sighting.read
                     return
+
+
+def _names_an_id(body: Json) -> bool:
+    if type(body) is dict and len(body) == 1:
+        ((name, value),) = body.items()
+        return type(value) is int or (type(value) is str and words.names_identity(name))
+    return type(body) is int
 
 
 def _named_ids(event: Event, id_field: str) -> Iterator[tuple[str, str]]:

@@ -89,6 +89,8 @@ def track(
                 if sighting.key[0] in model.type and (model.cautious or sighting.source.shape == "item"):
                     take_sighting(store, sighting)
                     doubts.show(sighting.key, event)
+                    if sighting.source.marks and (entity := held(store, sighting.key)):
+                        store.put(links.rewritten(entity, sighting.source.marks))
             if on_read:
                 on_read(event, store, doubts)
         elif event.index in aimed:

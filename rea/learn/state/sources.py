@@ -20,7 +20,7 @@ PATH_IDENTITY = "{id}"  # the field that holds the id of an entity whose body do
 @dataclass
 class Source:
     tool: Tool
-    shape: Literal["item", "list", "count", "document", "recorded"]
+    shape: Literal["item", "list", "count", "values", "document", "recorded"]
     reads: list[Event] = field(default_factory=list)  # the successful ones that it is learned from
     reason: str | None = None
     address: Address | None = None
@@ -30,6 +30,8 @@ class Source:
         str, ...
     ] = ()  # values around an item that are its own; each is a field named by its pointer
     minted: tuple[str, ...] = ()  # values around an item that are new in every response
+    marks: JsonObject = field(default_factory=dict)  # fields that reading an item sets
+    values_of: str = ""  # the field whose values it lists
 
     @property
     def type(self) -> str:
@@ -158,7 +160,7 @@ def _is_written_document(source: Source, timeline: Timeline) -> bool:
     methods = {tool.method for tool in writers_of(source, timeline)}
     # A POST to a list that was empty creates an entity of a type that nothing shows.
     is_empty_list = source.reason == "no-identity" and methods == {"POST"}
-    objects = all(type(read.json) is dict for read in source.reads)
+    objects = source.reason == "not-entity" or all(type(read.json) is dict for read in source.reads)
     return (
         bool(methods)
         and objects

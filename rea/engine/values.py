@@ -1,0 +1,30 @@
+"""Reads that list one field's values over a type's entities: their ids, or the tags in use."""
+
+from rea.engine import lists, rendering
+from rea.engine.answers import Answer
+from rea.engine.calls import Call, line_of
+from rea.engine.items import recorded
+from rea.engine.store import Store
+from rea.model.model import Model
+from rea.model.views import View
+from rea.values import exact, pointers
+from rea.values.exact import Json
+
+
+def read(model: Model, view: View, call: Call, store: Store) -> Answer:
+    if line_of(call.query) not in view.queries:
+        return recorded(model, view, call, store)
+    assert view.response
+    state = {"source": "state", "view": "values", "type": view.type}
+    return rendering.answer(view.response, render(view, call, store), state, exact_match=True)
+
+
+def render(view: View, call: Call, store: Store) -> Json:
+    assert view.response
+    held = (entity.fields.get(view.fields[0]) for entity in lists.rows_of(view, call, store)[1])
+    found = dict.fromkeys(
+        exact.spell(v) for value in held if value for v in (value if type(value) is list else [value])
+    )
+    return pointers.put(
+        view.response.body, view.pointer, sorted(found, key=str.casefold) if view.sorts else list(found)
+    )
