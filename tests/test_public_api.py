@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 import rea
-from tests.support.commands import GITEA, ROOT
+from tests.support.commands import ROOT, cards_har
 
 PUBLIC = {
     "Answer",
@@ -57,7 +57,8 @@ def test_importing_rea_imports_next_to_nothing():
     assert "msgspec" not in modules
 
 
-def test_inspecting_does_not_pay_for_serving():
-    modules = modules_after(f"from rea.cli.app import main; assert main(['inspect', {str(GITEA)!r}]) == 0")
+def test_inspecting_does_not_pay_for_serving(tmp_path):
+    har = str(cards_har(tmp_path / "cards.har"))
+    modules = modules_after(f"from rea.cli.app import main; assert main(['inspect', {har!r}]) == 0")
     assert "rea.learn.analysis" in modules
     assert not modules & {"mcp", "starlette", "uvicorn", "httpx", "jinja2", "playwright"}

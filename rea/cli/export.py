@@ -15,6 +15,7 @@ def export(
     /,
     *,
     name: str = DEFAULT_NAME,
+    tasks: Path | None = None,
     base_image: str = DEFAULT_BASE_IMAGE,
     vendor_wheels: bool = False,
     learning: Learning = DEFAULT_LEARNING,
@@ -24,11 +25,14 @@ def export(
     Args:
         dir: A new or empty folder.
         name: The environment's name.
+        tasks: Include the tasks in this folder instead of generated ones.
         base_image: The image to build on. It needs Python 3.11 or later, and pip.
         vendor_wheels: Download the requirements into the bundle, so that its build needs no network.
     """
     destination = Destination(folder=dir, name=name, base_image=base_image, vendor_wheels=vendor_wheels)
-    exported = export_bundle(open_source(source, learning).model, destination)
+    exported = export_bundle(open_source(source, learning).model, destination, tasks)
+    for warning in exported.warnings:
+        terminal.warn(warning)
     terminal.say(
         f"Wrote {dir}: {count(exported.tool_count, 'tool')} ({count(len(exported.write_tools), 'write')}), "
         f"a smoke task and {count(len(exported.tasks), 'graded task')}."

@@ -11,6 +11,9 @@ from rea.export import image, rendering, smoke, steps
 from rea.export.folder import require_vacant, write_folder
 from rea.model import storage
 from rea.model.model import Model
+from rea.tasks.generation import generate_tasks
+from rea.tasks.loading import load_tasks
+from rea.tasks.task import Task
 
 DEFAULT_NAME = "twin"
 
@@ -47,16 +50,21 @@ class Exported(Struct, frozen=True):
     smoke_tool: str
     tasks: list[str]
     redactions: list[str]
+    warnings: list[str]
 
 
-def export_bundle(model: Model, destination: Destination) -> Exported:
+def export_bundle(model: Model, destination: Destination, task_folder: Path | None = None) -> Exported:
+    """Write the bundle, with the tasks in `task_folder` or else with generated ones."""
     environment = Environment(model)
     name = destination.name
     reads = [tool.name for tool in environment.tools if smoke.is_read(tool)]
     writes = [tool.name for tool in environment.tools if not smoke.is_read(tool)]
     read = smoke.choose_read(environment)
+    tasks, warnings = (load_tasks(task_folder, environment), []) if task_folder else _generated(environment)
 
     files = steps.smoke_task(name, smoke.verifier_source(environment, read))
+    for task in tasks:
+        files |= steps.agent_task(name, task)
     files["README.md"] = rendering.render(
         "README.md",
         name=name,
@@ -64,7 +72,7 @@ def export_bundle(model: Model, destination: Destination) -> Exported:
         writes=writes,
         replayed=environment.mode != "state",
         smoke_tool=read.tool,
-        tasks=[],
+        tasks=[task.name for task in tasks],
         redactions=len(model.redactions),
     )
     context = image.build_context(
@@ -81,6 +89,15 @@ def export_bundle(model: Model, destination: Destination) -> Exported:
         tool_count=len(environment.tools),
         write_tools=writes,
         smoke_tool=read.tool,
-        tasks=[],
+        tasks=[task.name for task in tasks],
         redactions=list(model.redactions),
+        warnings=warnings,
     )
+
+
+def _generated(environment: Environment) -> tuple[list[Task], list[str]]:
+    """A twin that yields no task is still worth a bundle, so the reason is only a warning."""
+    try:
+        return generate_tasks(environment), []
+    except BadInput as error:
+        return [], [f"no tasks were generated: {error.message}"]

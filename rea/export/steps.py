@@ -2,6 +2,8 @@
 
 import msgspec
 
+from rea.tasks.task import Task
+from rea.tasks.verifier import verifier_source
 from rea.values import exact
 from rea.values.exact import JsonObject
 
@@ -16,24 +18,22 @@ def smoke_task(environment: str, verifier: str) -> dict[str, bytes]:
     }
 
 
-def agent_task(
-    environment: str, name: str, *, prompt: str, start: JsonObject | None, verifier: str
-) -> dict[str, bytes]:
-    """A task for whichever agent the run names. `start` is loaded first, unless it is `None`."""
+def agent_task(environment: str, task: Task) -> dict[str, bytes]:
+    """A task for whichever agent the run names."""
     steps: list[JsonObject] = [
         {"id": "agent", "type": "deploy_agent", "env_ids": [environment]},
-        {"id": "prompt", "type": "prompt_agent", "prompt_id": "prompt", "prompt": prompt},
+        {"id": "prompt", "type": "prompt_agent", "prompt_id": "prompt", "prompt": task.prompt},
     ]
-    if start is None:
-        return _task(environment, name, steps, verifier)
-    artifact = f"{name}-start"
-    load = {"id": "start", "type": "load_artifact", "env_id": environment, "artifact_id": artifact}
-    config = f'type = "environment"\nenvironment_name = "{environment}"\n'
-    return {
-        f"artifacts/{artifact}/artifact.toml": config.encode(),
-        f"artifacts/{artifact}/state.json": exact.encode(start),
-        **_task(environment, name, [load, *steps], verifier),
-    }
+    files = {}
+    if task.start is not None:
+        artifact = f"{task.name}-start"
+        steps.insert(
+            0, {"id": "start", "type": "load_artifact", "env_id": environment, "artifact_id": artifact}
+        )
+        config = f'type = "environment"\nenvironment_name = "{environment}"\n'
+        files[f"artifacts/{artifact}/artifact.toml"] = config.encode()
+        files[f"artifacts/{artifact}/state.json"] = exact.encode(task.start)
+    return files | _task(environment, task.name, steps, verifier_source(task))
 
 
 def _task(environment: str, name: str, between: list[JsonObject], verifier: str) -> dict[str, bytes]:

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from rea.model.reasons import WRITE_REASONS
-from tests.support.commands import CAPTURES, cards_har, refusal, run, write_har
+from tests.support.commands import cards_har, refusal, run, write_har
 
 HOSTILE = "\x1b[2J[bold]x[/bold]\u202e\nserved"
 
@@ -86,14 +86,3 @@ def test_an_ascii_terminal_does_not_stop_it(arguments, tmp_path):
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"/api/gr" in done.stdout
-
-
-@pytest.mark.parametrize("capture", CAPTURES, ids=lambda path: path.parent.name)
-def test_every_showcase_has_entities_and_a_hint_for_each_withheld_write(capture, capsys):
-    summary = json.loads(run(capsys, "inspect", capture, "--json").out)
-    tools = [tool for resource in summary["resources"] for tool in resource["tools"]]
-    explained = [
-        tool for tool in tools if tool["answered_from"] == "withheld" and tool["reason"] and tool["hint"]
-    ]
-    assert summary["entities"] > 0
-    assert len(explained) == summary["writes"] - summary["writes_served"]

@@ -16,7 +16,7 @@ Secrets = Annotated[
 ]
 
 
-class Arguments(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Arguments(Struct, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
