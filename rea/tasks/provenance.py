@@ -9,6 +9,7 @@ from rea.rules.inputs import Own, PathValue, Sent, fields_read
 from rea.rules.references import Related
 from rea.rules.structures import Each, Elements, Members
 from rea.rules.transforms import Increment
+from rea.tasks.portable.patterns import overlaps
 from rea.values import pointers
 
 
@@ -67,7 +68,7 @@ def _made_up_in(expression: Expression, at: str, known: list[str]) -> Iterator[s
         for element in expression.elements:
             yield from _made_up_in(element, f"{at}/*", known)
     elif expression.is_generated() or any(
-        isinstance(part, Increment) or (isinstance(part, Own) and part.pointer in known)
+        isinstance(part, Increment) or (isinstance(part, Own) and overlaps(part.pointer, known))
         for part in expression.walk()
     ):
         yield at
@@ -97,22 +98,31 @@ def _as_pointers(fields: tuple[str, ...]) -> set[str]:
 
 
 def _chosen(plan: WritePlan) -> set[str]:
-    """Fields whose value the call decides."""
-    reading = (r for r in stored_rules(plan) if any(isinstance(part, Sent) for part in r.value.walk()))
-    return _as_pointers(tuple(rule.field for rule in reading))
+    """The fields that the write is for, which count even where they also change by themselves."""
+    made = made_up(plan)
+    return {
+        at
+        for rule in stored_rules(plan)
+        if (at := pointers.join([rule.field])) not in made
+        or any(isinstance(part, Sent) for part in rule.value.walk())
+    }
 
 
 def _bookkeeping(plan: WritePlan) -> list[str]:
-    """Where a write only sets a clock or a count, that is its point and no side effect."""
+    """What is made up beside a visible effect. Where there is none, as for a password's hash, it counts."""
     made = made_up(plan)
-    has_other_effect = any(pointers.join([rule.field]) not in made for rule in stored_rules(plan))
-    return made if has_other_effect else []
+    visible = [rule.field for rule in stored_rules(plan) if pointers.join([rule.field]) not in made]
+    shown = {name for field in visible for name in inputs_of(plan, field)}
+    sole_traces = [
+        pointers.join([r.field]) for r in plan.rules if r.when_sent and shown.isdisjoint(r.when_sent)
+    ]
+    return [at for at in made if at not in sole_traces] if visible else []
 
 
 def _copied(plan: WritePlan) -> Iterator[str]:
     """The members of embedded copies, but for the one that says whose copy it is."""
     for rule in stored_rules(plan):
-        is_list = any(isinstance(part, Each) for part in rule.value.walk())
+        is_list = any(isinstance(part, Each | Elements) for part in rule.value.walk())
         at = pointers.join([rule.field, "*"] if is_list else [rule.field])
         for part in rule.value.walk():
             if isinstance(part, Related) and part.key in part.members and not _is_nested(rule.value):

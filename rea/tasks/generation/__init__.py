@@ -46,6 +46,7 @@ def generate_tasks(environment: Environment, *, count: int = DEFAULT_COUNT, seed
         kind = kinds.pop(0)
         if task := _next_task(stage, kind, random, seen):
             tasks.append(replace(task, name=f"{len(tasks) + 1:03}-{kind}"))
+            stage.used.update({step.tool for step in task.reference})
             kinds.append(kind)
     if not tasks:
         raise BadInput(

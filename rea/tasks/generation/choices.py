@@ -1,17 +1,21 @@
 """A value for each input of one call, with the words that ask for it."""
 
+from collections.abc import Sequence
 from random import Random
+from typing import TypeVar
 
 from msgspec import Struct
 
 from rea.model.state import Entity
-from rea.rules.inputs import PathValue
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.stage import Stage, Write
 from rea.tasks.generation.wording import listed, literal
 from rea.values import exact, pointers
-from rea.values.exact import Json, JsonObject
+from rea.values.exact import Json
 from rea.values.pointers import ABSENT
+from rea.values.words import singular
+
+T = TypeVar("T")
 
 
 class Unfit(Exception):
@@ -30,7 +34,7 @@ class Choice(Struct, frozen=True):
     input: Input
     value: Json
     words: str
-    named: tuple[Entity, ...] = ()
+    named: Entity | None = None  # the entity that the value stands for
     new: New | None = None
 
     @property
@@ -40,6 +44,17 @@ class Choice(Struct, frozen=True):
         if self.named and name.endswith(" ids"):
             return name.removesuffix(" ids") + "s"
         return name.removesuffix(" ID") if self.named else name
+
+    @property
+    def is_named_after_its_kind(self) -> bool:
+        """As `labels` is in `the label "bug"`, and `assignee` is not in `the user "ada"`."""
+        return f"{self.words} ".replace("the new ", "the ", 1).startswith(f"the {singular(self.what)} ")
+
+
+def one_of(options: Sequence[T], random: Random) -> T:
+    if not options:
+        raise Unfit
+    return random.choice(options)
 
 
 def literally(input: Input, value: Json) -> Choice:
@@ -52,34 +67,29 @@ def literally(input: Input, value: Json) -> Choice:
 def naming_new(input: Input, new: New) -> Choice:
     assert input.target
     key = new.entity.fields.get(input.target[1])
-    return Choice(input, [key] if input.is_list else key, new.phrase, (new.entity,), new)
+    return Choice(input, [key] if input.is_list else key, new.phrase, new.entity, new)
 
 
 def choose(stage: Stage, write: Write, input: Input, random: Random, collection: str, fields: Json) -> Choice:
     """A value that differs from what the entity, whose fields these are, holds."""
-    current = input.held_in(fields)
-    held = [exact.spell(item) for item in current] if type(current) is list else []
+    current, samples = input.held_in(fields), write.samples(collection)
+
+    def would_change(element: Json) -> bool:
+        is_held = any(exact.same(element, held) for held in _elements(current))
+        return is_held == (input.mode == "remove")
+
     if input.target:
-        type_, key = input.target
+        type_name, key = input.target
         options = [
             entity
-            for entity in stage.near(type_, write.plan.type, collection)
-            if key in entity.fields
-            and entity.fields is not fields
-            and (exact.spell(entity.fields[key]) in held) == (input.mode == "remove")
-            and not exact.same(entity.fields[key], current)
-            and (not input.member.choices or entity.fields[key] in input.member.choices)
+            for entity in stage.near(type_name, write.plan.type, collection)
+            if key in entity.fields and entity.fields is not fields and would_change(entity.fields[key])
         ]
-        if options:
-            return _naming(stage, input, random.choice(options), collection)
-        raise Unfit
+        return _naming(stage, input, one_of(options, random), collection)
     if input.mode == "set":
-        return literally(input, write.samples.other_than(input, current, random))
-    recorded = [item for value in write.samples.recorded(input) for item in _elements(value)]
-    elements = [item for item in recorded if (exact.spell(item) in held) == (input.mode == "remove")]
-    if not elements:
-        raise Unfit
-    element = random.choice(elements)
+        return literally(input, samples.other_than(input, current, random))
+    recorded = (element for value in samples.recorded(input) for element in _elements(value))
+    element = one_of(list(filter(would_change, recorded)), random)
     return literally(input, [element] if input.is_list else element)
 
 
@@ -94,22 +104,7 @@ def _naming(stage: Stage, input: Input, entity: Entity, collection: str) -> Choi
     if phrase is None or not stage.names.sight.shows(entity, pointers.join([input.target[1]])):
         raise Unfit
     noun = stage.names.noun[entity.type]
-    # `the milestone "v2"` needs no second "milestone".
-    if phrase.startswith(f'the {noun} "') and input.mode == "set" and noun.split()[-1] in input.name:
-        phrase = phrase.removeprefix(f"the {noun} ")
-    return Choice(input, [key] if input.is_list else key, phrase, (entity,))
-
-
-def arguments_for(
-    write: Write, placing: JsonObject, values: list[tuple[Input, Json]], body: JsonObject
-) -> JsonObject:
-    """The call's arguments; `body` holds the members that say which entity is meant."""
-    arguments = dict(placing)
-    for input, value in values:
-        if isinstance(input.source, PathValue):
-            arguments[input.source.name] = value
-        else:
-            body = pointers.put(body, input.source.pointer, value)
-    if write.plan.body != "none":
-        arguments["body"] = {write.plan.wrapper: body} if write.plan.wrapper else body
-    return arguments
+    # "Change the milestone to" needs no second "milestone".
+    if phrase.startswith(f'the {noun} "') and not input.is_list and noun.split()[-1] in input.name.split():
+        phrase = phrase.removeprefix(f"the {noun} ") if input.mode == "set" else phrase
+    return Choice(input, [key] if input.is_list else key, phrase, entity)

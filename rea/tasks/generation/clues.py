@@ -4,84 +4,83 @@ from collections.abc import Iterator
 from random import Random
 
 from rea.model.state import Entity
-from rea.tasks.generation.choices import Unfit
+from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.naming import TITLES, folded
 from rea.tasks.generation.stage import Stage
-from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal
+from rea.tasks.generation.wording import as_noun, in_words, is_code, is_opaque, is_plain, literal
 from rea.tasks.portable.patterns import overlaps
-from rea.values import pointers
+from rea.values import exact, pointers
 from rea.values.exact import Json
-from rea.values.pointers import ABSENT
-from rea.values.words import names_identity
+from rea.values.words import names_identity, singular
 
 _MOST_FOUND = 4
 
 
 def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str]:
-    """Some entities of one collection, and a phrase that fits exactly those."""
+    """Some entities of one collection, and the instruction to find exactly those."""
     names = stage.names
-    if not names.entities[type]:
-        raise Unfit
-    one = random.choice(names.entities[type])
+    one = one_of(names.entities[type], random)
     others = [entity for entity in names.entities[type] if entity.collection == one.collection]
     place = names.place(type, one.collection)
+    if place is None:
+        raise Unfit
     clues = list(_clues(stage, one))
     random.shuffle(clues)
-    for at, name, value in clues if place is not None else ():
+    for at, value in clues:
         values = [pointers.get(entity.fields, at) for entity in others]
         found = [entity for entity, held in zip(others, values, strict=True) if _holds(held, value)]
+        is_telling = len(found) <= min(_MOST_FOUND, len(others) - 1)
         # Unless the lists show the field for every one, an agent cannot know that it has found them all.
-        if len(found) > min(_MOST_FOUND, len(others) - 1) or not all(
-            names.sight.shows(e, at) for e in others
-        ):
-            continue
-        noun = f"{names.noun[type]}{place}"
-        if len(found) == 1 and (extreme := _extreme(value, values)):
-            return found, f"the {noun} that has the {extreme} {name}"
-        return found, f"{'the' if len(found) == 1 else 'every'} {noun} whose {_test(name, value, one, at)}"
+        if is_telling and all(names.sight.shows(entity, at) for entity in others):
+            name = in_words(pointers.split(at)[0])
+            test = (len(found) == 1 and _extreme(name, value, values)) or _test(name, value, one, at)
+            opening = f"{place.strip()}, find" if place else "find"
+            return found, f"{opening} {'the' if len(found) == 1 else 'every'} {names.noun[type]} {test}"
     raise Unfit
 
 
-def _clues(stage: Stage, entity: Entity) -> Iterator[tuple[str, str, Json]]:
-    """Pointers, their names in words, and values. Of a list, each element is a clue."""
-    title = stage.names.title_at(entity)
+def _clues(stage: Stage, entity: Entity) -> Iterator[tuple[str, Json]]:
+    """Pointers and values. Of a list, each text is a clue."""
+    passed_over = [stage.names.title_at(entity), *stage.ignored.get(entity.type, [])]
     for field, value in entity.fields.items():
-        at, name = pointers.join([field]), in_words(field)
+        at = pointers.join([field])
         if type(value) is dict:  # an embedded entity goes by its title
             inner = next((member for member in value if in_words(member) in TITLES), "")
             at, value = pointers.join([field, inner]), value.get(inner)
-        elif names_identity(field) or overlaps(at, stage.ignored.get(entity.type, [])):
+        elif names_identity(field) or "URL" in in_words(field) or overlaps(at, filter(None, passed_over)):
             continue
-        for element in value if type(value) is list else [value]:
-            is_scalar = type(element) in (str, int, float, bool) and "://" not in str(element)
-            if is_scalar and at != title and is_plain(element) and not is_opaque(element):
-                is_id_list = type(value) is list and type(element) is not str
-                if not is_id_list and not _is_link(stage, entity, field, element):
-                    yield at, name, element
+        if type(value) is list:
+            yield from ((at, element) for element in value if type(element) is str and _is_sayable(element))
+        elif _is_sayable(value) and not (type(value) is int and _stands_for_something(stage, entity, field)):
+            yield at, value
 
 
-def _is_link(stage: Stage, entity: Entity, field: str, value: Json) -> bool:
-    links = stage.twin.model.links
-    return type(value) is int and any((link.holder, link.field) == (entity.type, field) for link in links)
+def _is_sayable(value: Json) -> bool:
+    is_scalar = type(value) in (str, int, float, bool)
+    return is_scalar and is_plain(value) and not is_opaque(value) and "://" not in str(value)
+
+
+def _stands_for_something(stage: Stage, entity: Entity, field: str) -> bool:
+    is_link = any((link.holder, link.field) == (entity.type, field) for link in stage.twin.model.links)
+    return is_link or is_code(in_words(field)) or in_words(field) in stage.names.noun.values()
 
 
 def _holds(held: Json, value: Json) -> bool:
     if type(held) is list:
         return any(_holds(element, value) for element in held)
-    return held is not ABSENT and (
-        folded(held) == folded(value) or (type(held) is not bool and held == value)
-    )
+    return exact.same(held, value) or folded(held) == folded(value)
 
 
-def _extreme(value: Json, values: list[Json]) -> str:
+def _extreme(name: str, value: Json, values: list[Json]) -> str:
     if len(values) < 3 or any(type(held) not in (int, float) for held in values):
         return ""
-    return "highest" if value == max(values) else "lowest" if value == min(values) else ""
+    end = "highest" if value == max(values) else "lowest" if value == min(values) else ""
+    return end and f"with the {end} {as_noun(name)}"
 
 
 def _test(name: str, value: Json, entity: Entity, at: str) -> str:
     if type(pointers.get(entity.fields, at)) is list:
-        return f"{name} include {literal(value)}"
+        return f"that has {literal(value)} in its {as_noun(name)}"
     if type(value) is bool:
-        return f'"{name}" flag is {literal(value)}'
-    return f"{name} is {literal(value)}"
+        return f'whose "{name}" flag is {literal(value)}'
+    return f"whose {as_noun(name)} {'is' if singular(as_noun(name)) == as_noun(name) else 'are'} {literal(value)}"

@@ -11,12 +11,12 @@ from rea.model.plans import Member, WritePlan
 from rea.rules.expression import Expression
 from rea.rules.inputs import PathValue, Sent
 from rea.rules.references import Related
-from rea.rules.structures import Added, Each, Members, Merged, Removed
+from rea.rules.structures import Added, Each, Elements, Members, Merged, Removed
 from rea.rules.transforms import Transform
 from rea.tasks.generation.wording import in_words
 from rea.tasks.provenance import stored_rules
 from rea.values import exact, paths, pointers
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 
@@ -39,11 +39,19 @@ class Input(Struct, frozen=True):
     def is_list(self) -> bool:
         return "array" in self.member.types
 
+    def sent_in(self, call: JsonObject) -> Json:
+        """Its value in a call, given as its `path` parameters and its `body` members."""
+        if isinstance(self.source, PathValue):
+            return call["path"].get(self.source.name, ABSENT)
+        return pointers.get(call["body"], self.source.pointer)
+
     def held_in(self, fields: Json) -> Json:
         """The value to send so that the entity keeps what it has; `ABSENT` if there is no telling."""
         value = pointers.get(fields, self.place) if self.place and self.distance < 2 else ABSENT
         if self.target and type(value) is list:
             value = [item.get(self.target[1]) if type(item) is dict else item for item in value]
+        elif type(value) is list and self.member.types == ("string",) and self.mode == "set":
+            value = ",".join(map(exact.spell, value))  # it was split when it was stored
         fits = value is not ABSENT and (exact.kind_of(value) in self.member.types or self.mode != "set")
         return value if fits else ABSENT
 
@@ -83,7 +91,7 @@ def _sources(model: Model, plan: WritePlan) -> Iterator[tuple[Sent | PathValue, 
     if address:
         placing = len(paths.parameters(plan.type)) if address.in_collection else address.within
         for name in params[placing:]:
-            if plan.effect == "create" or (address.source, address.name) != ("path", name):
+            if plan.effect == "create" or name != address.name:
                 yield PathValue(name), Member(("string", "number"), required=True)
     for name, member in plan.members.items():
         at = pointers.join([name])
@@ -117,8 +125,8 @@ def _landings(expression: Expression, found: Input) -> Iterator[Input]:
             yield replace(found, place=found.place + pointers.join([expression.key]))
         else:
             yield replace(found, distance=2)
-    elif isinstance(expression, Each):
-        copies = (part for part in expression.becomes.walk() if isinstance(part, Related))
+    elif isinstance(expression, Each | Elements):
+        copies = (part for part in expression.walk() if isinstance(part, Related))
         target = next(((part.type, part.key) for part in copies), found.target)
         yield replace(found, target=target, distance=1 if target else 2)
     elif isinstance(expression, Transform | Merged):
@@ -130,4 +138,6 @@ def _landings(expression: Expression, found: Input) -> Iterator[Input]:
 def _is_source(expression: Expression, found: Input) -> bool:
     if isinstance(expression, PathValue):
         return isinstance(found.source, PathValue) and expression.name == found.source.name
+    if isinstance(expression, Sent) and isinstance(found.source, Sent) and found.is_list:
+        return expression.pointer in (found.source.pointer, f"{found.source.pointer}/0")
     return expression == found.source

@@ -6,7 +6,7 @@ from functools import cached_property
 from rea.engine.environment import Environment
 from rea.model.state import Entity
 from rea.tasks.generation.sight import Sight, path_values
-from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal
+from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal, route_words
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json
 from rea.values.words import singular
@@ -35,7 +35,7 @@ class Names:
         self.entities: dict[str, list[Entity]] = {type: [] for type in twin.model.type}
         for entity in twin.model.entities:
             self.entities[entity.type].append(entity)
-        self._counts: dict[tuple[str, str], Counter[str]] = {}
+        self._counts: dict[str, Counter[str]] = {}
 
     @cached_property
     def noun(self) -> dict[str, str]:
@@ -45,7 +45,7 @@ class Names:
             reads = (
                 self._model.tool[v.tool] for v in self._model.views if v.type == type and v.shape == "item"
             )
-            routes = [_literals(path) for path in (type, *(tool.path_template for tool in reads))]
+            routes = [route_words(path) for path in (type, *(tool.path_template for tool in reads))]
             plurals = [name for route in routes for name in reversed(route) if singular(name) != name]
             before_id = [route[-1] for route in routes[1:] if route]
             name = next(iter([*plurals, *before_id, *routes[0][-1:], "item"]))
@@ -62,34 +62,39 @@ class Names:
         return None if called is None or place is None else f"the {self.noun[entity.type]} {called}{place}"
 
     def called(self, entity: Entity) -> str | None:
-        if at := self.title_at(entity):
-            title = literal(pointers.get(entity.fields, at))
-            field = in_words(pointers.split(at)[0])
-            return f"with the {field} {title}" if field in PROSE else title
-        id = entity.fields[self._model.type[entity.type].id_field]
-        if not is_plain(id) or is_opaque(id):
-            return None
-        return literal(id) if type(id) is str and id.isalpha() else f"with the ID {literal(id)}"
+        id_field = self._model.type[entity.type].id_field
+        at, id = self.title_at(entity), entity.fields[id_field]
+        field = in_words(pointers.split(at)[0]) if at else ""
+        is_sayable = is_plain(id) and not is_opaque(id)
+        if field in TITLES:
+            return literal(pointers.get(entity.fields, at))
+        if is_sayable and type(id) is str and not any(map(str.isdigit, id)):
+            return (
+                literal(id) if self._is_alone(entity, id) else f"with the {in_words(id_field)} {literal(id)}"
+            )
+        if at:
+            return f"with the {field} {literal(pointers.get(entity.fields, at))}"
+        return f"with the {in_words(id_field)} {literal(id)}" if is_sayable else None
 
     def title_at(self, entity: Entity) -> str:
         """The pointer to text that tells the entity from the others in its collection."""
         own_id = pointers.join([self._model.type[entity.type].id_field])
-        candidates = []
-        for at, value in pointers.leaves(entity.fields):
-            field, *inside = map(in_words, pointers.split(at))
-            if field in TITLES + PROSE and len(inside) <= 1 and type(value) is str:
-                candidates.append(((TITLES + PROSE).index(field), at, value))
-        for _, at, value in sorted(candidates):
-            is_fit = is_plain(value) and len(value) <= _LONGEST_TITLE and not is_opaque(value)
-            if is_fit and self._is_alone(entity, at) and (at == own_id or self.sight.shows(entity, at)):
+        for at, text in _texts(entity):
+            is_fit = is_plain(text) and len(text) <= _LONGEST_TITLE and not is_opaque(text)
+            if is_fit and self._is_alone(entity, text) and (at == own_id or self.sight.shows(entity, at)):
                 return at
         return ""
 
-    def _is_alone(self, entity: Entity, at: str) -> bool:
-        if (entity.collection, at) not in self._counts:
-            others = (e for e in self.entities[entity.type] if e.collection == entity.collection)
-            self._counts[entity.collection, at] = Counter(folded(pointers.get(e.fields, at)) for e in others)
-        return self._counts[entity.collection, at][folded(pointers.get(entity.fields, at))] == 1
+    def _is_alone(self, entity: Entity, text: str) -> bool:
+        """Whether no other entity goes by the text, in whichever field."""
+        if entity.collection not in self._counts:
+            self._counts[entity.collection] = Counter(
+                spelled
+                for other in self.entities[entity.type]
+                if other.collection == entity.collection
+                for spelled in {other.id.casefold(), *(text.casefold() for _, text in _texts(other))}
+            )
+        return self._counts[entity.collection][text.casefold()] == 1
 
     def place(self, type: str, collection: str) -> str | None:
         """` in the project "Shop"` for a collection under an entity, and nothing for one at the top."""
@@ -106,29 +111,49 @@ class Names:
             f" in the {noun} {literal(v)}" for noun, v in reversed([*zip(nouns, values, strict=True)])
         )
 
-    def parent_type(self, type: str) -> str | None:
-        outline = paths.outline(type)
-        above = outline[: max((index for index, step in enumerate(outline) if step == "{}"), default=0)]
-        return next((other for other in self.entities if above and paths.outline(other) == above), None)
+    @cached_property
+    def parent_of(self) -> dict[str, tuple[str, str]]:
+        """By type, the type that its last path parameter names, and the field by which it does."""
+        found = {}
+        for type in filter(paths.parameters, self._model.type):
+            outline = paths.outline(type)
+            depth = max(index for index, step in enumerate(outline) if step == "{}")
+            for other, held in self._model.type.items():
+                if paths.outline(other) == outline[:depth]:
+                    found[type] = other, held.id_field
+            for link in self._model.links:
+                if (link.holder, link.field) == (type, "") and (
+                    link.depth or len(paths.split(link.target))
+                ) == depth:
+                    found[type] = link.target, link.key
+        return found
 
     def parent(self, type: str, collection: str) -> Entity | None:
-        *above, name = path_values(type, collection)
-        parent_type = self.parent_type(type)
-        near = [
-            e for e in self.entities.get(parent_type or "", ()) if path_values(e.type, e.collection) == above
-        ]
-        keys = [link.key for link in self._model.links if (link.holder, link.field) == (type, "")]
-        by_key = (e for e in near for key in keys if key in e.fields and exact.spell(e.fields[key]) == name)
-        return next((entity for entity in near if entity.id == name), None) or next(by_key, None)
+        if type not in self.parent_of:
+            return None
+        (parent_type, key), values = self.parent_of[type], path_values(type, collection)
+        for entity in self.entities[parent_type]:
+            is_named = values[-1] in (entity.id, exact.spell(entity.fields.get(key)))
+            if is_named and paths.related(path_values(entity.type, entity.collection), values[:-1]):
+                return entity
+        return None
+
+
+def _texts(entity: Entity) -> list[tuple[str, str]]:
+    """The pointer and value of each text that could name the entity, the likeliest first."""
+    found = []
+    for field, value in entity.fields.items():
+        if (name := in_words(field)) in TITLES + PROSE:
+            inside = value.items() if type(value) is dict else ()
+            for steps, text in [([field], value), *(([field, member], held) for member, held in inside)]:
+                if type(text) is str:
+                    found.append(((TITLES + PROSE).index(name), pointers.join(steps), text))
+    return [(at, text) for _, at, text in sorted(found)]
 
 
 def folded(value: Json) -> str:
     """Equal for values that a reader might take for one another."""
     return value.casefold().strip() if type(value) is str else repr(value)
-
-
-def _literals(path: str) -> list[str]:
-    return [step for step in paths.outline(path) if step[:1].isalpha() and len(step) > 2]
 
 
 def _is_beside(entity: Entity, collection: str) -> bool:

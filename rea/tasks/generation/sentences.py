@@ -1,85 +1,110 @@
 """One instruction for each kind of write. Each states every value that the grader will demand."""
 
 from rea.tasks.generation.choices import Choice
+from rea.tasks.generation.expectations import ANY
+from rea.tasks.generation.sight import path_values
 from rea.tasks.generation.stage import Write
-from rea.tasks.generation.wording import in_words, listed, literal, with_article
+from rea.tasks.generation.wording import as_noun, in_words, listed, literal, route_words, with_article
 from rea.values import paths, pointers
 from rea.values.exact import Json
-from rea.values.words import words
+from rea.values.words import singular, words
 
-_VERBS = frozenset(
-    "accept activate approve archive block cancel close complete deactivate disable empty enable flag "  # noqa: SIM905
-    "lock mute pause pin publish reject reopen resolve restore resume revoke star start stop suspend "
-    "unarchive unblock unlock unmute unpin unpublish unstar".split()
+_VERBS = (
+    *("accept", "activate", "approve", "archive", "block", "cancel", "close", "complete", "deactivate"),
+    *("disable", "empty", "enable", "lock", "mute", "pause", "pin", "publish", "reject", "reopen", "resolve"),
+    *("restore", "resume", "revoke", "star", "start", "stop", "suspend"),
 )
 _NAMING = {"name": "named", "title": "titled"}
+_SETTINGS = ("settings", "options", "preferences", "config", "configuration")
 
 
 def creating(noun: str, place: str, choices: list[Choice]) -> str:
     title = next((choice for choice in choices if choice.what in _NAMING), None)
     called = f" {_NAMING[title.what]} {title.words}" if title else ""
-    others = [_having(choice) for choice in choices if choice is not title]
+    owner = next((choice for choice in reversed(choices) if _is_owner(choice)), None)
+    if owner:
+        place += (
+            f" for {owner.words if owner.words.startswith('the ') else f'the {owner.what} {owner.words}'}"
+        )
+    others = [_having(choice) for choice in choices if choice is not title and choice is not owner]
     details = f"{',' if place else ''} with {listed(others)}" if others else ""
     return f"create {with_article(noun)}{called}{place}{details}"
 
 
+def _is_owner(choice: Choice) -> bool:
+    """Whether the new entity is made for the one that is named, as a comment is for a post."""
+    is_of_kind = choice.is_named_after_its_kind or not choice.words.startswith("the ")
+    is_needed = choice.input.member.required or choice.new is not None
+    return choice.named is not None and is_of_kind and is_needed and not choice.input.is_list
+
+
 def _having(choice: Choice) -> str:
-    if type(choice.value) is bool:
-        return f"{_flag(choice)} set to {choice.words}"
+    is_one = type(choice.value) is list and len(choice.value) == 1
+    what = singular(choice.what) if is_one else choice.what
     if choice.words.startswith("the "):
-        return f"{choice.words} as its {choice.what}"
-    return f"the {choice.what} {choice.words}"
+        return choice.words if choice.is_named_after_its_kind else f"{choice.words} as its {what}"
+    if choice.words.startswith('"') and as_noun(what) == what:
+        return f"the {what} {choice.words}"
+    return f"{_field(choice, '').strip()} set to {choice.words}"
 
 
-def updating(subject: str, choices: list[Choice], *, its: str = "its") -> str:
+def updating(subject: str, choices: list[Choice], title_at: str, *, many: bool) -> str:
     first = choices[0]
     if first.input.mode != "set":
-        field = in_words(pointers.split(first.input.place)[0])
         verb, joint = ("add", "to") if first.input.mode == "add" else ("remove", "from")
-        return f"{verb} {first.words} {joint} the {field} of {subject}"
-    if len(choices) > 1:
-        return f"for {subject}, set {listed([_setting(choice, its) for choice in choices])}"
-    if first.what == "name":
+        if first.is_named_after_its_kind:
+            return f"{verb} {first.words} {joint} {subject}"
+        return (
+            f"{verb} {first.words} {joint} the {in_words(pointers.split(first.input.place)[0])} of {subject}"
+        )
+    if len(choices) > 1 or many:
+        return f"for {subject}, set {listed([_setting(choice, 'the') for choice in choices])}"
+    if first.what == "name" and first.input.place == title_at:
         return f"rename {subject} to {first.words}"
-    if type(first.value) is bool:
-        return f"set {_flag(first)} to {first.words} for {subject}"
     if type(first.value) in (list, dict):
-        return f"replace the {first.what} of {subject} with {first.words}"
-    return f"change the {first.what} of {subject} to {first.words}"
+        return f"replace {_field(first, 'the')} of {subject} with {first.words}"
+    return f"change {_field(first, 'the')} of {subject} to {first.words}"
 
 
-def configuring(path: str, pointer: str, choices: list[Choice]) -> str:
-    literals = [step for step in paths.stems(path) if step[:1].isalpha() and step != "api" and len(step) > 2]
-    name = " ".join(in_words(step) for step in literals[-1:] + pointers.split(pointer)[1:]) or "general"
-    is_plural = name.endswith(("settings", "options", "preferences", "config", "configuration"))
-    settings = listed([_setting(choice, "the") for choice in choices])
-    return f"in the {name}{'' if is_plural else ' settings'}, set {settings}"
+def configuring(template: str, path: str, pointer: str, choices: list[Choice]) -> str:
+    *above, last = map(in_words, [*(route_words(template) or ["general"]), *pointers.split(pointer)[1:]])
+    if [choice.what for choice in choices] == last.split()[-1:]:  # such as the `name` of `/site-name`
+        return f"change the {last} to {choices[0].words}"
+    if last not in _SETTINGS:
+        last = f"{last} settings"
+    elif above and last == "settings" and above[-1] in ("user", "account", "site", "system", "server"):
+        last = f"{above[-1]} {last}"
+    owners = "".join(f" of {literal(value)}" for value in reversed(path_values(template, path)))
+    return f"in the {last}{owners}, set {listed([_setting(choice, 'the') for choice in choices])}"
 
 
 def _setting(choice: Choice, article: str) -> str:
-    what = _flag(choice) if type(choice.value) is bool else f"{article} {choice.what}"
-    return f"{what} to {'just ' if type(choice.value) is list else ''}{choice.words}"
+    return f"{_field(choice, article)} to {'just ' if type(choice.value) is list else ''}{choice.words}"
 
 
-def _flag(choice: Choice) -> str:
-    return f'the "{choice.what}" flag'
+def _field(choice: Choice, article: str) -> str:
+    if choice.input.member.types == ("boolean",):
+        return f'the "{choice.what}" flag'
+    noun = as_noun(choice.what)
+    return f"{article} {noun}" if noun == choice.what else f"the {noun}"
 
 
 def acting(write: Write, subject: str, results: dict[str, Json]) -> str:
-    """For a write that takes no values. `results` is what it sets, by pointer; `...` for a made-up value."""
-    states = listed([_resulting(at, value) for at, value in results.items()])
+    """For a write that takes no values; `results` is what it sets, by pointer."""
     last = words(paths.outline(write.tool.path_template)[-1])
-    verb = next((word for word in last[:1] if word in _VERBS), "")
-    if not verb and write.tool.method == "DELETE" and not last:
-        verb = "delete"
-    return f"{verb or 'update'} {subject}, so that {states}"
+    verb = "delete" if write.tool.method == "DELETE" and not last else "update"
+    if last and last[0].removeprefix("un") in _VERBS:
+        verb = last[0]
+        if all(value is True and verb in at for at, value in results.items()):  # "pause" says `paused`
+            return f"{verb} {subject}"
+    return f"{verb} {subject}, so that {listed([_resulting(at, value) for at, value in results.items()])}"
 
 
 def _resulting(at: str, value: Json) -> str:
     name = " ".join(map(in_words, pointers.split(at)))
     if type(value) is bool:
-        return f'the "{name}" flag is {literal(value)}'
-    return f'"{name}" has a value' if value is ... else f"the {name} is {literal(value)}"
+        return f'its "{name}" flag is {literal(value)}'
+    return f"its {as_noun(name)} {'is set' if value == ANY else f'is {literal(value)}'}"
 
 
 def deleting(write: Write, subject: str) -> str:

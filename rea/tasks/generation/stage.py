@@ -1,28 +1,55 @@
 """What all of one twin's tasks are made from, worked out once."""
 
+from collections import Counter
+
 from rea.engine.environment import Environment
+from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.state import Document, Entity
+from rea.model.state import Entity
+from rea.rules.inputs import PathValue
 from rea.tasks.generation.inputs import Input, inputs_for
 from rea.tasks.generation.naming import Names
 from rea.tasks.generation.samples import Samples
 from rea.tasks.generation.sight import path_values
 from rea.tasks.provenance import ignored_places, served_plans
 from rea.values import paths, pointers
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
 
 
 class Write:
-    """A served write, with what can be chosen in it."""
+    """A served write: what can be chosen in it, and how a call is put together."""
 
-    def __init__(self, stage: "Stage", plan: WritePlan) -> None:
-        model = stage.twin.model
+    def __init__(self, model: Model, plan: WritePlan, entities: list[Entity]) -> None:
         self.plan, self.tool = plan, model.tool[plan.tool]
-        self.inputs: list[Input] = inputs_for(model, plan)
-        self.documents: list[Document] = [held for held in model.documents if held.tool == plan.document_tool]
-        held = [entity.fields for entity in stage.names.entities.get(plan.type, ())]
-        held += [pointers.get(document.value, plan.pointer) for document in self.documents]
-        self.samples = Samples(model, plan, held)
+        self.inputs = inputs_for(model, plan)
+        self.documents = [held for held in model.documents if held.tool == plan.document_tool]
+        self.id_at = pointers.join([model.type[plan.type].id_field]) if plan.type else ""
+        self._entities = entities
+        recordings = model.recordings.get(plan.tool, ())
+        self._calls = [
+            {
+                "path": dict(zip(self.tool.params, map(paths.decode, found.spelled), strict=True)),
+                "body": pointers.get(found.body, pointers.join([plan.wrapper] if plan.wrapper else [])),
+            }
+            for found in recordings
+            if found.response.status < 300
+        ]
+        self._samples: dict[str, Samples] = {}
+
+    def samples(self, collection: str) -> Samples:
+        """Collections of one type may hold unlike things, so each keeps to its own where it has enough."""
+        if collection not in self._samples:
+            own = [entity for entity in self._entities if entity.collection == collection]
+            alike = {name for entity in own for name in entity.fields}
+            calls = [call for call in self._calls if self._keeps_to(call, alike)] if own else self._calls
+            held = [entity.fields for entity in self._entities if not own or entity.fields.keys() <= alike]
+            held += [pointers.get(document.value, self.plan.pointer) for document in self.documents]
+            self._samples[collection] = Samples(self.plan, self.id_at, held, calls)
+        return self._samples[collection]
+
+    def _keeps_to(self, call: JsonObject, fields: set[str]) -> bool:
+        sent = (input for input in self.inputs if input.place and input.sent_in(call) is not pointers.ABSENT)
+        return all(pointers.split(input.place)[0] in fields for input in sent)
 
     def placing(self, collection: str) -> JsonObject:
         """The arguments that say which collection is meant, and those that every call needs."""
@@ -35,15 +62,33 @@ class Write:
         query = self.plan.query
         return {name: query[name][0] for name in self.plan.required_query if query.get(name)}
 
+    def arguments(
+        self, placing: JsonObject, values: list[tuple[Input, Json]], naming: JsonObject | None = None
+    ) -> JsonObject:
+        """`naming` holds the body members that say which entity is meant."""
+        arguments, body = dict(placing), naming or {}
+        for input, value in values:
+            if isinstance(input.source, PathValue):
+                arguments[input.source.name] = value
+            else:
+                body = pointers.put(body, input.source.pointer, value)
+        if self.plan.body != "none":
+            arguments["body"] = {self.plan.wrapper: body} if self.plan.wrapper else body
+        return arguments
+
 
 class Stage:
     def __init__(self, environment: Environment) -> None:
+        model = environment.model
         self.twin = environment.fork()
         self.twin.reset()
         self.state: JsonObject = self.twin.state()["rea_state"]
-        self.ignored = ignored_places(self.twin.model)
+        self.ignored = ignored_places(model)
         self.names = Names(self.twin)
-        self.writes = [Write(self, plan) for plan in served_plans(self.twin.model)]
+        self.writes = [
+            Write(model, plan, self.names.entities.get(plan.type, [])) for plan in served_plans(model)
+        ]
+        self.used: Counter[str] = Counter()  # by tool, the tasks that call it so far
 
     def collections(self, type: str) -> list[str]:
         listed = (collection for held_type, collection in self.twin.model.listed if held_type == type)
@@ -51,9 +96,7 @@ class Stage:
         return list(dict.fromkeys([*held, *listed])) if paths.parameters(type) else [type]
 
     def near(self, type: str, other_type: str, other_collection: str) -> list[Entity]:
-        return [
-            entity for entity in self.names.entities[type] if self.agree(entity, other_type, other_collection)
-        ]
+        return [held for held in self.names.entities[type] if self.agree(held, other_type, other_collection)]
 
     @staticmethod
     def agree(entity: Entity, type: str, collection: str) -> bool:

@@ -1,0 +1,174 @@
+"""One instruction of a task: its calls, its sentence and its expected changes. Any may raise `Unfit`."""
+
+import re
+from typing import TypeAlias
+
+from rea.model.state import Entity
+from rea.tasks.generation import expectations, sentences
+from rea.tasks.generation.choices import Choice, New, Unfit, choose, literally, naming_new, one_of
+from rea.tasks.generation.inputs import Input
+from rea.tasks.generation.naming import PROSE
+from rea.tasks.generation.script import Script
+from rea.tasks.generation.sight import path_values
+from rea.tasks.generation.stage import Write
+from rea.tasks.portable.diff import Change
+from rea.tasks.portable.patterns import overlaps
+from rea.values import exact, paths, pointers
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+Linking: TypeAlias = tuple[Input, New]  # an input, and the new entity that it is to name
+
+_MOST_EXTRAS = 2
+
+
+def create(script: Script, write: Write, *, parent: New | None = None, link: Linking | None = None) -> New:
+    collection, spelled, place = _under(script, write, parent) if parent else _home(script, write, link)
+    choices = _details(script, write, collection, link)
+    arguments = write.arguments(write.placing(collection), [(c.input, c.value) for c in choices])
+    change = script.play(write, arguments, "create")[0]
+    noun = script.stage.names.noun[change.type]
+    script.say(sentences.creating(noun, place, choices), choices)
+    fields = _fields(script, write, change, choices)
+    script.expect.append({"create": spelled} | ({"fields": fields} if fields else {}))
+    entity = Entity(change.type, change.collection, change.id, change.after)
+    return New(entity, "_".join(["new", *re.findall("[A-Za-z]+", noun)]), f"the new {noun}")
+
+
+def _home(script: Script, write: Write, link: Linking | None) -> tuple[str, str, str]:
+    """The collection to create in, how the task spells it, and how the prompt does."""
+    stage, type = script.stage, write.plan.type
+    options = [
+        name for name in stage.collections(type) if not link or stage.agree(link[1].entity, type, name)
+    ]
+    collection = one_of(options, script.random)
+    place = stage.names.place(type, collection)
+    if place is None:
+        raise Unfit
+    script.mention_place(type, collection)
+    return collection, collection, place
+
+
+def _under(script: Script, write: Write, parent: New) -> tuple[str, str, str]:
+    type, entity = write.plan.type, parent.entity
+    _, key = script.stage.names.parent_of[type]
+    above = [paths.encode(value) for value in path_values(entity.type, entity.collection)]
+    if len(above) + 1 != len(paths.parameters(type)) or key not in entity.fields:
+        raise Unfit
+    collection = paths.fill(type, [*above, paths.encode(exact.spell(entity.fields[key]))])
+    return collection, paths.fill(type, [*above, f"{{{parent.name}.{key}}}"]), f" in {parent.phrase}"
+
+
+def _details(script: Script, write: Write, collection: str, link: Linking | None) -> list[Choice]:
+    """What a new entity is given: all that it needs, a title, and a little more that its example had."""
+    samples, random = write.samples(collection), script.random
+    inputs = [input for input in write.inputs if not (link and input is link[0])]
+    example = samples.example(inputs, random)
+    optional = [i for i, value in zip(inputs, example, strict=True) if i.place and value is not ABSENT]
+    optional = [input for input in optional if not input.member.required]
+    wanted = random.sample(optional, min(len(optional), random.randint(0, _MOST_EXTRAS)))
+    wanted += ([i for i in optional if samples.is_title(i)] or [i for i in optional if i.name in PROSE])[:1]
+    choices = []
+    for input, value in zip(inputs, example, strict=True):
+        if input.member.required or input in wanted:
+            is_ready = value is not ABSENT and not input.target
+            choices.append(
+                literally(input, value)
+                if is_ready
+                else choose(script.stage, write, input, random, collection, {})
+            )
+    choices.sort(key=lambda choice: not samples.is_title(choice.input))
+    return [*choices, naming_new(*link)] if link else choices
+
+
+def update(
+    script: Script, write: Write, entities: list[Entity], subject: str, *, link: Linking | None = None
+) -> None:
+    first = entities[0]
+    choices = [naming_new(*link)] if link else _changes(script, write, first.collection, first.fields)
+    if len(entities) > 1 and any(write.samples(first.collection).is_title(c.input) for c in choices):
+        raise Unfit
+    results = []
+    for entity in entities:
+        change = _aim(script, write, entity, choices, "update")
+        results.append({} if choices else expectations.of_action(write.plan, change))
+        fields = _fields(script, write, change, choices) or expectations.as_fields(results[-1])
+        script.expect.append({"update": entity.collection, "id": entity.id, "fields": fields})
+    if any(not exact.same(result, results[0]) for result in results):
+        raise Unfit
+    if choices:
+        title_at = script.stage.names.title_at(first)
+        script.say(sentences.updating(subject, choices, title_at, many=len(entities) > 1), choices)
+    else:
+        script.say(sentences.acting(write, subject, results[0]), [])
+
+
+def delete(script: Script, write: Write, entities: list[Entity], subject: str) -> None:
+    for entity in entities:
+        _aim(script, write, entity, [], "delete")
+        script.expect.append({"delete": entity.collection, "id": entity.id})
+    script.say(sentences.deleting(write, subject), [])
+
+
+def configure(script: Script, write: Write) -> None:
+    document = one_of(write.documents, script.random)
+    path, _, query = document.path.partition("?")
+    read = script.stage.twin.model.tool[document.tool]
+    placing = dict(zip(write.tool.params, path_values(read.path_template, path), strict=False))
+    held = pointers.get(document.value, write.plan.pointer)
+    choices = _changes(script, write, "", held)
+    if not choices or (query and len(write.documents) > 1):
+        raise Unfit
+    arguments = write.arguments(placing | write.query(), _values(write, held, choices))
+    change = script.play(write, arguments, "document")[0]
+    script.expect.append({"document": change.collection, "fields": _fields(script, write, change, choices)})
+    script.say(sentences.configuring(read.path_template, path, write.plan.pointer, choices), choices)
+
+
+def _changes(script: Script, write: Write, collection: str, fields: Json) -> list[Choice]:
+    """One or two things to change; none for a write that takes no values."""
+    if not write.inputs:
+        return []
+    samples, random = write.samples(collection), script.random
+    options = [i for i in write.inputs if i.place not in ("", write.id_at) and samples.is_in_use(i)]
+    inputs = [one_of(options, random), random.choice(options)]
+    if inputs[0].place == inputs[1].place or any(i.mode != "set" for i in inputs) or random.random() < 0.5:
+        del inputs[1]
+    return [choose(script.stage, write, input, random, collection, fields) for input in inputs]
+
+
+def _values(write: Write, fields: Json, choices: list[Choice]) -> list[tuple[Input, Json]]:
+    """The choices, and what a call must send again for the rest of the entity to stay as it is."""
+    resets = [pointers.join([rule.field]) for rule in write.plan.rules if rule.otherwise]
+    values = [(choice.input, choice.value) for choice in choices]
+    for input in write.inputs:
+        is_at_risk = input.place and (write.plan.replaces or overlaps(input.place, resets))
+        is_chosen = any(input is choice.input for choice in choices)
+        if (input.member.required or is_at_risk) and input.mode == "set" and not is_chosen:
+            values.append((input, input.held_in(fields)))
+    return [(input, value) for input, value in values if value is not ABSENT]
+
+
+def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], verb: str) -> Change:
+    plan, address = write.plan, write.plan.address
+    assert address
+    id = pointers.get(entity.fields, write.id_at)
+    placing = write.placing(entity.collection)
+    body = {name: id for name, member in plan.members.items() if member.is_identity and member.required}
+    if address.source == "body":
+        is_list = address.name in plan.members and "array" in plan.members[address.name].types
+        body[address.name] = [id] if is_list else id
+    elif address.source in ("path", "query"):
+        placing[address.name] = id
+    else:
+        raise Unfit
+    script.mention_place(entity.type, entity.collection)
+    changes = script.play(write, write.arguments(placing, _values(write, entity.fields, choices), body), verb)
+    if [change[1:4] for change in changes] != [entity.key]:
+        raise Unfit
+    return changes[0]
+
+
+def _fields(script: Script, write: Write, change: Change, choices: list[Choice]) -> JsonObject:
+    ignored = script.stage.ignored.get(change.type, [])
+    return expectations.as_fields(expectations.of_choices(write.plan, change, choices, ignored))

@@ -1,0 +1,49 @@
+"""Instructions for writes that reach many entities at once: by a search, or by an element of their lists."""
+
+from rea.tasks.generation.choices import Unfit, one_of
+from rea.tasks.generation.samples import QUALIFIERS, qualified
+from rea.tasks.generation.script import Script
+from rea.tasks.generation.stage import Write
+from rea.tasks.generation.wording import in_words, is_plain, listed, literal
+from rea.values.words import singular
+
+_MOST_SWEPT = 5
+
+
+def by_element(script: Script, write: Write) -> None:
+    """Take an element, such as a tag, off every entity that has it, or rename it there."""
+    address, names = write.plan.address, script.stage.names
+    assert address
+    field, noun = address.keys[0], names.noun[address.type]
+    lists = (entity.fields.get(field) for entity in names.entities[address.type])
+    held = [item for found in lists if type(found) is list for item in found if type(item) is str]
+    old = one_of([element for element in held if is_plain(element)], script.random)
+    new = qualified(old, script.random.choice(QUALIFIERS))
+    values = [(input, new) for input in write.inputs]
+    changes = script.play(write, write.arguments({address.name: old} | write.query(), values), "update")
+    for change in changes:
+        wanted = {*change.before[field], *(value for _, value in values)} - {old}
+        if set(change.after.get(field) or ()) != wanted or len(changes) > _MOST_SWEPT:
+            raise Unfit
+        script.expect.append(
+            {"update": change.collection, "id": change.id, "fields": {field: change.after[field]}}
+        )
+    element = f"the {singular(in_words(field))} {literal(old)}"
+    action = f"rename {element} to {literal(new)} on" if values else f"remove {element} from"
+    script.say(f"{action} every {noun} that has it", [])
+
+
+def by_search(script: Script, write: Write) -> None:
+    """Delete what one of the recorded searches finds."""
+    address, model = write.plan.address, script.stage.twin.model
+    assert address
+    recorded = (*model.recordings.get(write.tool.name, ()), *model.recordings.get(address.name, ()))
+    query = dict(one_of(recorded, script.random).query)
+    if not query or not is_plain(query):
+        raise Unfit
+    changes = script.play(write, write.arguments(query, []), "delete")
+    if len(changes) > _MOST_SWEPT:
+        raise Unfit
+    script.expect += [{"delete": change.collection, "id": change.id} for change in changes]
+    terms = listed([f"the {in_words(name)} {literal(value)}" for name, value in query.items()])
+    script.say(f"search with {terms}, and delete every {script.stage.names.noun[address.type]} found", [])
