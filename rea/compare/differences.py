@@ -55,6 +55,8 @@ class _Judge:
     def _stands_for(self, real: Json, twin: Json, member: str) -> bool:
         if self.mapping.corresponds(real, twin, member):
             return True
+        if shapes.is_placeholder(real):  # Which secret it hides cannot be told, only that there is one.
+            return type(twin) is str and twin != ""
         if self.noise.exhaustive or self.mapping.is_given(real):
             return False
         return shapes.same_clock_format(real, twin)

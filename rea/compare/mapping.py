@@ -63,7 +63,9 @@ class Mapping:
         """Whether two scalars are the same but for the generated values that they are or hold."""
         if shapes.kind(theirs) != shapes.kind(ours):
             return False
-        theirs, ours = exact.spell(theirs), exact.spell(ours)
+        return self._texts_correspond(exact.spell(theirs), exact.spell(ours), member)
+
+    def _texts_correspond(self, theirs: str, ours: str, member: str) -> bool:
         if self._tokens.get(theirs) == ours:
             return True
         if theirs.isdecimal():

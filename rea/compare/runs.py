@@ -1,6 +1,8 @@
 """A twin takes each step that the application took, and each step gets its outcome."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -9,7 +11,7 @@ from rea.compare.differences import differences
 from rea.compare.live import LiveApplication
 from rea.compare.mapping import Mapping
 from rea.compare.noise import Noise
-from rea.compare.probes import Probe, Step, steps_of
+from rea.compare.probes import Probe, Step, moved, step_of, steps_of
 from rea.compare.results import StepResult
 from rea.engine.environment import Environment
 from rea.errors import ReaError
@@ -20,14 +22,12 @@ from rea.values.pointers import ABSENT
 
 def against_probes(twin: Environment, probes: Sequence[Probe], secrets: Sequence[str]) -> list[StepResult]:
     """Each probe starts from the twin's state as it is now, which is left untouched."""
-    origin, results = twin.model.origin, []
+    results: list[StepResult] = []
     started_with = _values_held(twin)
     for probe in probes:
         run = _Run(twin.fork(), Mapping(started_with))
-        again = steps_of(probe.again, origin, secrets) if probe.again else []
-        for index, step in enumerate(steps_of(probe.exchanges, origin, secrets)):
-            noise = _noise(step, again[index], exhaustive=True) if again else Noise()
-            results.append(run.take(probe.name, step, noise))
+        steps = steps_of(probe.exchanges, twin.model.origin, secrets)
+        results += map(partial(run.take, probe.name), steps, _noises(probe, exhaustive=True))
     return results
 
 
@@ -39,26 +39,24 @@ def against_live(
     progress: Callable[[str], None],
 ) -> list[StepResult]:
     """Nothing can reset the application, so the twin too carries on from one probe to the next."""
-    origin, results = twin.model.origin, []
+    results: list[StepResult] = []
     run = _Run(twin.fork(), Mapping(_values_held(twin)))
     for probe in probes:
+        steps = steps_of(application.run(probe, progress), twin.model.origin, secrets)
         # What the application answers now never counts as noise: that would hide its drift.
-        hints = list(_recorded_noise(probe, origin, secrets))
-        for index, step in enumerate(steps_of(application.run(probe, progress), origin, secrets)):
-            results.append(run.take(probe.name, step, hints[index] if hints else Noise()))
+        results += map(partial(run.take, probe.name), steps, _noises(probe, exhaustive=False))
     return results
 
 
-def _recorded_noise(probe: Probe, origin: str, secrets: Sequence[str]) -> Iterator[Noise]:
-    if probe.again:
-        first, second = steps_of(probe.exchanges, origin, secrets), steps_of(probe.again, origin, secrets)
-        yield from (_noise(a, b, exhaustive=False) for a, b in zip(first, second, strict=True))
-
-
-def _noise(first: Step, second: Step, *, exhaustive: bool) -> Noise:
-    if first.reply.status != second.reply.status or not second.reply.body_known:
-        return Noise()  # Two unlike answers say nothing of each other's members.
-    return Noise(first.reply.body, second.reply.body, exhaustive=exhaustive)
+def _noises(probe: Probe, *, exhaustive: bool) -> Iterator[Noise]:
+    """One for each step, found before redaction: two runs' secrets may differ under one placeholder."""
+    for one, other in zip_longest(probe.exchanges, probe.again):
+        first = step_of(one.record).reply
+        second = other and step_of(moved(other.record, one.record.origin)).reply
+        if second and second.status == first.status and second.body_known:
+            yield Noise(first.body, second.body, exhaustive=exhaustive)
+        else:
+            yield Noise()
 
 
 def _values_held(twin: Environment) -> list[Json]:

@@ -39,10 +39,10 @@ def same_clock_format(a: Json, b: Json) -> bool:
 
 
 def both_random(a: str, b: str) -> bool:
-    """Whether one generator might have made both: UUIDs, digests or tokens of one length, or placeholders."""
+    """Whether one generator might have made both: UUIDs, or digests or tokens of one length."""
     if len(a) != len(b):
         return False
-    for shape in (_UUID, _HEX, _PLACEHOLDER):
+    for shape in (_UUID, _HEX):
         if shape.fullmatch(a):
             return bool(shape.fullmatch(b)) and not a.isdecimal()
     return _is_token(a) and _is_token(b)
@@ -53,6 +53,10 @@ def _is_token(text: str) -> bool:
     if len(text) > _LONGEST_TOKEN or not _TOKEN.fullmatch(text):
         return False
     return sum(map(len, _LETTER_RUN.findall(text))) < len(text) * 0.6
+
+
+def is_placeholder(value: Json) -> bool:
+    return type(value) is str and bool(_PLACEHOLDER.fullmatch(value))
 
 
 def is_identity(member: str) -> bool:

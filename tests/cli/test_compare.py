@@ -1,13 +1,12 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
-from rea.cli.app import main
+from tests.support import commands
 from tests.support.notebook import KEY, SEED, crud, notebook, record
 
-SHOWCASE = Path(__file__).parents[2] / "showcase"
+SHOWCASE = commands.ROOT / "showcase"
 SIGN_IN = ("--allow-writes", "--header", f"X-Api-Key: {KEY}")
 DRIFTED = SEED | {2: "Call Grace"}
 
@@ -26,8 +25,7 @@ def probe(tmp_path_factory):
 @pytest.fixture
 def run(capsys, capture):
     def run(*options, source=capture):
-        status = main(["compare", str(source), *map(str, options)])
-        return status, *capsys.readouterr()
+        return commands.run(capsys, "compare", source, *options)
 
     return run
 
@@ -131,7 +129,7 @@ def test_each_rule_table_beats_the_one_before_on_a_real_application(measure):
         for options in (["--replay-only"], ["--rules", "core"], [])
     )
     assert len(everything["probes"]) == 3
-    assert replay["agree"] <= core["agree"] < everything["agree"]
+    assert replay["agree"] < core["agree"] < everything["agree"]
 
 
 def test_live_sends_nothing_without_the_flag(run):

@@ -48,6 +48,8 @@ def after_create(real, twin):
         ({"slug": "release-notes-2024-01"}, {"slug": "release-notes-2025-02"}, ["/body/slug"]),
         ({"kind": "CreateIssueCommentEvent"}, {"kind": "DeleteIssueCommentEvent"}, ["/body/kind"]),
         ("ok", "no", ["/body"]),
+        ({"hash": "redacted-3c99eb68"}, {"hash": "redacted-41a894b8"}, []),
+        ({"hash": "redacted-3c99eb68"}, {"hash": ""}, ["/body/hash"]),
     ],
 )
 def test_each_difference_has_its_pointer(real, twin, expected):
