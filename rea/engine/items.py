@@ -44,7 +44,12 @@ def named(view: View, call: Call, store: Store) -> tuple[str, Entity | None]:
 
 def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
     """A call to a state-backed tool that only the recording can answer."""
-    if model.cautious and view.type and not store.is_as_learned(view.type):
+    is_stale = (
+        not store.is_as_learned(view.type)
+        if view.type
+        else view.follows_writes and bool(store.writes or not store.base.learned)
+    )
+    if model.cautious and is_stale:
         raise Refusal(
             f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
             "miss what has been written since",
@@ -67,10 +72,13 @@ def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json
 
 def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[JsonObject, bool]:
     shown = rendering.show(entity, view.tool, view.fields, view.clock_formats)
+    own = entity.view_fields.get(view.tool, ())
+    for name in view.recasts:
+        if name in shown and name not in own:
+            shown[name] = view.recasts[name].produce(_scope(model, view, entity, store))
     if len(shown) == len(view.fields):
         return shown, False
     is_partial = any(name not in shown for name in view.required)
-    own = entity.view_fields.get(view.tool, ())
     fillable = [name for name in view.fills if name not in own] if is_partial else []
     for name in fillable:
         value = view.fills[name].produce(_scope(model, view, entity, store))

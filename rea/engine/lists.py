@@ -98,7 +98,9 @@ def list_call(model: Model, view: View, call: Call) -> ListCall:
     assert view.address
     narrowed = len(paths.parameters(view.type)) if view.address.in_collection else view.address.within
     unused = dict(list(zip(call.tool.params, call.values, strict=True))[narrowed:])
-    return ListCall(model.origin + call.path, call.query, None if call.body is ABSENT else call.body, unused)
+    # Some clients repeat a path parameter in the query, where it narrows nothing further.
+    query = tuple(pair for pair in call.query if pair not in zip(call.tool.params, call.values, strict=True))
+    return ListCall(model.origin + call.path, query, None if call.body is ABSENT else call.body, unused)
 
 
 def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entity]]:

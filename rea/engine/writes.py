@@ -23,7 +23,11 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     if plan.effect in ("update", "delete"):
         assert plan.address
         names, found = effects.targets(plan, call, draft)
-        if len(found) < len(set(names)):
+        if plan.address.source == "element":
+            _check_is_new_value(plan, call, store)
+        if len(found) < len(set(names)) and _is_bulk(plan):
+            draft.by_convention = True  # that a bulk write passes over ids which it does not find
+        elif len(found) < len(set(names)):
             if plan.creating is None:
                 return items.absence(model, plan.missing, plan.address, names[0], call, store)
             plan = plan.creating
@@ -47,6 +51,24 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     store.growth += growth
     store.writes += 1
     return answer
+
+
+def _is_bulk(plan: WritePlan) -> bool:
+    naming = plan.members.get(plan.address.name) if plan.address and plan.address.source == "body" else None
+    return naming is not None and "array" in naming.types
+
+
+def _check_is_new_value(plan: WritePlan, call: Call, store: Store) -> None:
+    assert plan.address
+    in_use = [
+        value
+        for entity in store.entities(plan.type)
+        for value in entity.fields.get(plan.address.keys[0]) or ()
+    ]
+    if type(call.body) is dict and any(value in in_use for value in call.body.values()):
+        raise Refusal(
+            f"the recording does not show {plan.tool} given a value that is already in use", "conflict"
+        )
 
 
 def perform(

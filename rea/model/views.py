@@ -63,6 +63,8 @@ class View(Struct, frozen=True, omit_defaults=True):
     projected_record_ordinals: tuple[int, ...] = ()
     query: QueryPlan | None = None
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
+    recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own
+    follows_writes: bool = False  # a replayed read whose answer was seen to change across writes
     frame: dict[str, Expression] = {}  # by pointer, the frame's values that follow the entity
     minted: tuple[str, ...] = ()  # pointers to values that differ in every response
     any_order: bool = False  # the application lists in an order that nothing shown explains

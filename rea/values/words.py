@@ -21,6 +21,7 @@ def singular(word: str) -> str:
     return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 2 else word
 
 
+@lru_cache(maxsize=8192)
 def nouns(name: str) -> frozenset[str]:
     """The name's words in the singular, less those that only say it is an identity."""
     return frozenset(singular(word) for word in words(name) if word not in _IDENTITY_WORDS)

@@ -1,8 +1,9 @@
 """Telling a rule from a coincidence. A recording has few calls, and many values are equal by chance."""
 
+from rea.learn.general.links import names_type
 from rea.learn.general.question import Question
 from rea.rules.expression import Expression
-from rea.rules.inputs import Item, Own, PathValue, Sent
+from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.structures import Table
 from rea.rules.templates import Template
@@ -16,6 +17,8 @@ def is_convincing(rule: Expression, question: Question) -> bool:
     """For a rule that fits every sample: whether to prefer it to a constant, and to later rules."""
     read = [part for part in rule.walk() if isinstance(part, Sent | Item | Own | PathValue)]
     value, setting = question.sample.value, question.setting
+    if any(isinstance(part, Before) for part in rule.walk()):
+        return isinstance(rule, Template) or question.varies
     if not read or any(isinstance(part, Item) for part in read):
         return True
     is_named = any(
@@ -32,7 +35,14 @@ def is_convincing(rule: Expression, question: Question) -> bool:
     if setting.in_reply:
         names_the_entity = any(isinstance(p, Own) and p.pointer[1:] == question.id_field for p in read)
         is_an_id = names_the_entity and (words.names_identity(question.name) or not question.name)
+        is_an_id |= names_the_entity and names_type(question.name, setting.population.type)
         return is_an_id or _is_telling(value) or (is_named and question.varies)
+    if (
+        not setting.creating
+        and isinstance(rule, Template)
+        and Own(pointers.join([question.id_field])) in read
+    ):
+        return True
     copies = {
         link.field for link in setting.model.links if link.holder == setting.population.type and link.member
     }

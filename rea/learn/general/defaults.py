@@ -47,7 +47,10 @@ def conventional_default(
     if (
         is_plain_text
         and None not in values
-        and ("" in values or (set(words.words(member)) & _REMARKS and has_a_name))
+        and (
+            "" in values
+            or (set(words.words(member)) & _REMARKS and (has_a_name or member.lower() == "description"))
+        )
     ):
         return Constant(blank)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
@@ -64,7 +67,10 @@ def conventional_default(
 def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
     link = next((k for k in model.links if (k.holder, k.field) == (population.type, field)), None)
     # A reference to something that users make, such as a project, has no usual value; a priority has.
-    if not values or (link and any(plan.type == link.target for plan in model.writes)):
+    is_made = link is not None and any(
+        plan.type == link.target and plan.effect == "create" for plan in model.writes
+    )
+    if not values or is_made:
         return None
     value, count, runner_up = population.commonest(values)
     is_setting = type(value) is bool or link is not None or bool(population.choices(field))

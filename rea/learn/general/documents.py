@@ -17,8 +17,11 @@ from rea.rules.generated import Clock
 from rea.rules.inputs import Sent
 from rea.rules.names import rule_name
 from rea.rules.structures import Merged
-from rea.values import clocks, exact, pointers
+from rea.rules.transforms import Increment
+from rea.values import clocks, exact, pointers, words
 from rea.values.exact import JsonObject
+
+_REVISIONS = frozenset({"version", "revision", "rev"})
 
 
 def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timeline: Timeline) -> WritePlan:
@@ -50,6 +53,13 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
         reading = clocks.read(value)
         if reading and name not in members and says_modified(name) and not exact.same(value, held.get(name)):
             rules.append(FieldRule(name, "clock", Clock(reading.format)))
+        elif (
+            name not in members
+            and type(value) is int
+            and exact.same(held.get(name), value - 1)
+            and words.nouns(name) & _REVISIONS
+        ):
+            rules.append(FieldRule(name, "increment", Increment()))
     names = dict(exemplar.request.query) if "?" in document.path else {}
     return replace(
         aim,

@@ -9,7 +9,7 @@ from rea.learn.general.links import names_type
 from rea.learn.general.question import Input, Question
 from rea.learn.general.tables import known_objects
 from rea.rules.expression import Expression
-from rea.rules.inputs import Own, PathValue, Sent
+from rea.rules.inputs import Before, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.templates import around_any
 from rea.rules.transforms import TRANSFORMS, Transform, forms_of
@@ -20,7 +20,8 @@ Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
 
 
 def as_given(question: Question) -> Iterator[Expression]:
-    return (given.expression for given in question.inputs if exact.same(given.value, question.sample.value))
+    equal = (given.expression for given in question.inputs if exact.same(given.value, question.sample.value))
+    return (expression for expression in equal if expression != Before())
 
 
 def the_time(question: Question) -> Iterator[Expression]:
@@ -29,16 +30,17 @@ def the_time(question: Question) -> Iterator[Expression]:
 
 
 def in_another_form(question: Question) -> Iterator[Expression]:
-    for given in question.inputs:
+    for given in question.inputs if type(question.sample.value) is not dict else ():
         yield from forms_of(given.expression, given.value, question.sample.value, question.sample.scope)
 
 
 def from_another_entity(question: Question) -> Iterator[Expression]:
     value = question.sample.value
-    for related, fields in question.references(value):
-        if type(value) is dict and value and value.keys() <= fields.keys():
+    for related, fields in question.references(value) if type(value) is dict and value else ():
+        if value.keys() <= fields.keys():
             yield Related(related.of, related.type, related.key, members=tuple(value))
-        for name, held in fields.items() if type(value) is not bool else ():
+    for related, fields in question.named if type(value) is not bool else ():
+        for name, held in fields.items():
             is_named = (
                 name == question.name
                 or words.akin(name, question.name)
@@ -64,12 +66,12 @@ def text_around_values(question: Question) -> Iterator[Expression]:
     for given in sorted(
         question.inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)
     ):
-        if _could_stand_in_text(given, question) and given.value != text:
+        if given.value != text and _could_stand_in_text(given, question):
             sources.append((given.expression, str(given.value)))
             for form in ("ascii-slug", "percent-encode") if type(given.value) is str else ():
                 if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
                     sources.append((Transform(given.expression, form), spelled))
-    for related, fields in question.references() if "://" in text else ():
+    for related, fields in question.named if "://" in text else ():
         links = (
             (n, v)
             for n, v in fields.items()

@@ -16,15 +16,16 @@ from rea.learn.general.value_lists import find_value_lists
 from rea.learn.plans.observations import Observer
 from rea.learn.plans.tracking import track
 from rea.learn.state.history import History
-from rea.learn.timeline import Timeline
+from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.views import View
+from rea.values import exact
 
 
 def learn_general(blank: Model, timeline: Timeline) -> Model:
     sources = find_resources(timeline)
     history = History(sources, timeline)
-    find_value_lists(sources, history)
+    find_value_lists(sources, history, timeline)
     observer = Observer(sources, history, timeline)
     targets = Targets(sources, history, timeline, observer)
     aimed = [targets.aim(tool) for tool in blank.tools if tool.changes_state]
@@ -40,10 +41,29 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     sampler = ListSampler(model, sources)
     track(model, timeline, history, writes, state.reads, sampler.take)
     populations = {type: Population(model, history, type) for type in model.type}
-    model = replace(model, views=finished_views(model, sampler.samples, timeline, populations))
+    model = replace(model, views=finished_views(model, sampler.samples, timeline, history, populations))
     model = replace(model, writes=Planner(model, writes, timeline, history, populations).plans())
     run = replay_recording(model, timeline, history, writes, state.reads)
-    return _with_drift_disclosed(judged(run), run)
+    return _with_stale_replays_marked(_with_drift_disclosed(judged(run), run), timeline)
+
+
+def _with_stale_replays_marked(model: Model, timeline: Timeline) -> Model:
+    def follows_writes(view: View) -> bool:
+        latest: dict[object, Event] = {}
+        for read in (read for read in timeline.of_tool[view.tool] if read.ok):
+            earlier, latest[read.line] = latest.get(read.line), read
+            if (
+                earlier
+                and timeline.changed_between(earlier, read)
+                and not exact.same(earlier.json, read.json)
+            ):
+                return True
+        return False
+
+    views = (
+        replace(v, follows_writes=follows_writes(v)) if v.shape == "recorded" else v for v in model.views
+    )
+    return replace(model, views=tuple(views))
 
 
 def _with_drift_disclosed(model: Model, run: Run) -> Model:

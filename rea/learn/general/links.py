@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -28,6 +29,7 @@ def noun_of(type: str) -> str:
     return next((segment for segment in reversed(paths.outline(type)) if segment != "{}"), "")
 
 
+@lru_cache(maxsize=8192)
 def names_type(name: str, type: str) -> bool:
     """Whether a member's name says that it refers to the type: `post`, `parent_post_id`, `tags`."""
     said = [word for word in words.words(name) if words.nouns(word)]

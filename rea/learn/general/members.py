@@ -13,6 +13,7 @@ from rea.values.exact import Json
 _NAMING = frozenset(
     {"name", "title", "subject", "id", "uid", "identifier", "key", "username", "login", "path"}
 )
+_NOT_BLANK = r"(?s).*\S.*"
 EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
@@ -52,7 +53,7 @@ def member_of(
         if all(type(v) is list for v in sent + held)
         else (),
         refers_to=(link.target, link.key) if link else None,
-        pattern=_pattern([*sent, *held]),
+        pattern=_pattern([*sent, *held]) or (_NOT_BLANK if is_naming(name) and "" not in sent + held else ""),
     )
 
 

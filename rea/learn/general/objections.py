@@ -53,7 +53,7 @@ class Objections:
         for (kind, name), objection in found.items():
             if kind == "missing" and plan.effect == "create" and not objection.only_at:
                 members[name] = replace(members[name], required=True)
-            if kind == "malformed" and not members[name].pattern:
+            if kind == "malformed":
                 members[name] = replace(members[name], pattern=self._form(plan, name) or "")
         return replace(plan, members=members, objections=tuple(found.values()))
 

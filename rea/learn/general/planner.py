@@ -132,6 +132,10 @@ class Planner:
     def _missing(self, aim: WritePlan) -> Reply | None:
         assert aim.address
         own = [event for event in self._timeline.of_tool[aim.tool] if event.record.status in (404, 410)]
-        views = [view for view in self._model.views if view.type == aim.type and view.missing]
+        views = [
+            v
+            for v in self._model.views
+            if v.type == aim.type and v.missing and aim.address.source != "element"
+        ]
         refusing = (view.missing for view in views if view.missing and view.missing.response.status >= 400)
         return missing_reply(own, aim.address) or next(refusing, None)

@@ -11,7 +11,7 @@ from rea.learn.general.samples import Population, Sample
 from rea.learn.manifest import segments
 from rea.model.model import Model
 from rea.rules.expression import Expression
-from rea.rules.inputs import Item, Own, PathValue, Sent
+from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
@@ -78,6 +78,12 @@ class Question:
             ]
         own = {name: scope.fields[name] for name in self.setting.own if name in scope.fields}
         found += [Input(Own(at), at, value) for at, value in _members(own)]
+        if (
+            not self.setting.creating
+            and self.setting.at == pointers.join([scope.name])
+            and scope.name in scope.before
+        ):
+            found.append(Input(Before(), "", scope.before[scope.name]))
         found += [Input(Sent(at), at, value) for at, value in _members(scope.body)]
         for name, text in reversed(list(scope.path.items())):
             found.append(Input(PathValue(name), name, text))
@@ -88,6 +94,10 @@ class Question:
     def is_akin(self, name: str) -> bool:
         last = words.words(name.rpartition("/")[2])
         return words.words(self.name) in (last, last[1:]) or words.akin(" ".join(last), self.name)
+
+    @cached_property
+    def named(self) -> list[tuple[Related, JsonObject]]:
+        return list(self.references())
 
     def references(self, like: Json = None) -> Iterator[tuple[Related, JsonObject]]:
         """Each entity that an input names, with its fields. `like` is a copy of one, which speaks for itself."""

@@ -9,17 +9,16 @@ from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
 from rea.learn.general.errors import missing_reply
-from rea.learn.general.question import Setting
-from rea.learn.general.samples import Population, Sample
-from rea.learn.general.search import explain
+from rea.learn.general.fills import with_fills
+from rea.learn.general.samples import Population
 from rea.learn.manifest import segments
 from rea.learn.queries.samples import ListSample
 from rea.learn.queries.search import learn_queries
+from rea.learn.state.history import History
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.views import View
-from rea.rules.expression import Constant, Expression
 from rea.values import pointers
 from rea.values.pointers import ABSENT
 
@@ -72,7 +71,11 @@ class ListSampler:
 
 
 def finished_views(
-    model: Model, samples: dict[str, list[ListSample]], timeline: Timeline, populations: dict[str, Population]
+    model: Model,
+    samples: dict[str, list[ListSample]],
+    timeline: Timeline,
+    history: History,
+    populations: dict[str, Population],
 ) -> tuple[View, ...]:
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
@@ -94,9 +97,7 @@ def finished_views(
                 view = View(view.tool, "recorded", reason="query-body" if is_body else "list-differs")
         if view.shape == "item" and view.address:
             view = replace(view, missing=missing_reply(timeline.of_tool[view.tool], view.address))
-        views.append(
-            replace(view, fills=_fills(model, view, populations[view.type])) if view.required else view
-        )
+        views.append(with_fills(model, view, populations[view.type], history) if view.required else view)
     return tuple(views)
 
 
@@ -119,45 +120,3 @@ def _as_listed(samples: Sequence[ListSample], id_field: str) -> list[ListSample]
             )
         )
     return found
-
-
-def _fills(model: Model, view: View, population: Population) -> dict[str, Expression]:
-    """Rules for required fields that some entities were never seen with, from the entities that were."""
-    fills = {}
-    everywhere = tuple(
-        n for n in (population.initial or [{}])[0] if all(n in row for row in population.initial)
-    )
-    differing = {
-        name for e in model.entities if e.type == view.type for own in e.view_fields.values() for name in own
-    }
-    for name in view.required:
-        if name not in everywhere or (name in differing and not set(view.required) <= set(everywhere)):
-            entities = [e for e in model.entities if e.type == view.type][: len(population.scopes)]
-            shown = [
-                (scope, (e.fields | e.view_fields.get(view.tool, {}))[name])
-                for scope, e in zip(population.scopes, entities, strict=True)
-                if set(view.required) <= e.fields.keys()
-            ]
-            samples = [Sample(scope, value) for scope, value in shown if value is not ABSENT]
-            found = (
-                explain(
-                    Setting(
-                        model,
-                        population,
-                        tuple(n for n in everywhere if n not in differing),
-                        creating=False,
-                        at=pointers.join([name]),
-                    ),
-                    samples,
-                )
-                if len(samples) > 1
-                else None
-            )
-            if found and not found.is_generated() and _is_enough(found, samples):
-                fills[name] = found
-    return fills
-
-
-def _is_enough(found: Expression, samples: Sequence[Sample]) -> bool:
-    """Two entities may share a value by chance, unless it is the empty one."""
-    return not isinstance(found, Constant) or not found.value or len(samples) > 2

@@ -175,6 +175,7 @@ def is_unfiltered(read: Event) -> bool:
         *read.request.query,
         *((name, exact.spell(value)) for name, value in sent.items() if value not in (None, {}, [])),
     ]
+    given = [pair for pair in given if pair[1] not in read.request.values]
     shaping = (
         "sort",
         "order",

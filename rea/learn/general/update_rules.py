@@ -15,7 +15,8 @@ from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
 from rea.rules.inputs import Sent, fields_read, members_read
 from rea.rules.names import rule_name
-from rea.rules.structures import Added, Merged, Removed, Swapped, Table, case_of
+from rea.rules.structures import Added, Elements, Merged, Removed, Swapped, Table, case_of
+from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
 from rea.values import clocks, exact, pointers, words
 from rea.values.pointers import ABSENT
@@ -39,6 +40,7 @@ class UpdateRules:
                 n for call in changes.calls.values() for n in call.scope.body if n != changes.naming
             )
         )
+        self._tried: dict[str, list[str]] = {}
         self._found: dict[str, FieldRule] = {}
 
     def find(self) -> list[FieldRule]:
@@ -51,9 +53,10 @@ class UpdateRules:
         ]
         todo = [n for n in changes.fields if n in self._sent or n in changed or generators.says_modified(n)]
         # In rounds, since one field may follow from another; the weakest hypotheses come last.
-        direct = (self._as_sent, self._the_time, self._one_more, self._from_fields, self._from_other_members)
+        direct = (self._as_sent, self._the_time, self._one_more)
+        following = (self._from_fields, self._from_other_members)
         weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
-        for hypotheses in (direct, direct, direct + weak, direct):
+        for hypotheses in (direct, following, weak, following):
             for name in [n for n in todo if n not in self._found and n != changes.type.id_field]:
                 if rule := next(
                     filter(self._holds, (r for propose in hypotheses for r in propose(name))), None
@@ -121,6 +124,12 @@ class UpdateRules:
 
     def _values(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
         found = explain(self._setting(name), samples, or_constant=False)
+        # The elements that one entity had are no part of a rule.
+        found = (
+            None
+            if isinstance(found, Elements) and any(isinstance(e, Constant) for e in found.elements)
+            else found
+        )
         are_lists = all(type(sample.value) is list for sample in samples)
         # A POST below an entity's path adds to the list that it names.
         adds = are_lists and self._tool.method == "POST" and self._is_named_by_the_path(name)
@@ -189,7 +198,10 @@ class UpdateRules:
         changed = self._changes.samples(name, self._changes.of(name))
         if not settled or not changed:
             return
-        for samples in (self._changes.samples(name), changed):
+        if self._tried.get(name) == settled:
+            return
+        self._tried[name], every = settled, self._changes.samples(name)
+        for samples in (every, changed) if len(changed) < len(every) else (every,):
             found = explain(self._setting(name, [*settled, *self._steady(name)]), samples, or_constant=False)
             if found and set(fields_read(found)) & set(settled) and not members_read(found):
                 yield _rule(name, found, when_changed=fields_read(found))
@@ -216,10 +228,9 @@ class UpdateRules:
             return
         yield from (_rule(name, value) for value in self._values(name, samples))
         found = explain(self._setting(name, self._steady(name)), samples)
-        # A number that one call changed is more likely counted or computed than set.
-        is_amount = type(samples[0].value) in (int, float) and samples[0].value != 0
-        is_setting = len(samples) > 1 or not is_amount or bool(words.nouns(name) & {"status", "state"})
-        if found and (is_setting or not isinstance(found, Constant)):
+        kept = [part.value for part in found.walk() if isinstance(part, Constant)] if found else []
+        is_text = isinstance(found, Template)
+        if found and (len(samples) > 1 or is_text or all(_is_a_setting(name, value) for value in kept)):
             yield _rule(name, found)
 
     def _reset(self, name: str) -> Iterator[FieldRule]:
@@ -235,6 +246,12 @@ class UpdateRules:
             if samples and (member == name or (are_flags and words.akin(member, name))):
                 cases = {case_of(sample.scope.body[member]): constant(sample.value) for sample in samples}
                 yield FieldRule(name, "constant", Table(Sent(pointers.join([member])), cases), (member,))
+
+
+def _is_a_setting(name: str, value: exact.Json) -> bool:
+    """What one call stored may be that entity's own, unless it is a flag, a blank or the name of a state."""
+    is_state = bool(words.nouns(name) & {"status", "state", "stage", "phase"})
+    return not value or type(value) is bool or is_state or (type(value) is str and value.isalpha())
 
 
 def _would_have_moved(name: str, write: Write) -> bool:

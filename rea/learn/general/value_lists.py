@@ -1,20 +1,31 @@
 """Lists of plain values: the ids of a collection, or the tags in use."""
 
+from rea.learn.general.envelopes import members_around, minted_places
 from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources, collection_template
+from rea.learn.timeline import Timeline
 from rea.model.views import Address
-from rea.values import paths, pointers, words
+from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json
 
 
-def find_value_lists(sources: Sources, history: History) -> None:
+def find_value_lists(sources: Sources, history: History, timeline: Timeline) -> None:
     for source in sources.by_tool.values():
         if source.shape in ("recorded", "document") and source.reads and source.tool.method == "GET":
             at, listed = _texts_in(source.reads[0].json)
             found = _field_listed(source, listed, sources, history) if listed else None
-            if found and all(type(pointers.get(read.json, at)) is list for read in source.reads):
+            if found and _is_all_that_varies(source, at, timeline):
                 source.address, source.values_of = found
                 source.shape, source.reason, source.pointer = "values", None, at
+
+
+def _is_all_that_varies(source: Source, at: str, timeline: Timeline) -> bool:
+    minted = minted_places(source.reads, at, timeline)
+    frames = [
+        {p: v for p, v in members_around(read.json, at).items() if p not in minted} for read in source.reads
+    ]
+    are_lists = all(type(pointers.get(read.json, at)) is list for read in source.reads)
+    return are_lists and all(exact.same(frame, frames[0]) for frame in frames)
 
 
 def _texts_in(body: Json) -> tuple[str, list[str]]:

@@ -164,7 +164,8 @@ def _tools(groups: dict[tuple[str, str], list[Record]]) -> tuple[Tool, ...]:
 
 
 def _names_a_query(path: str) -> bool:
-    return any(segment.lstrip("_").lower() in segments.QUERY_WORDS for segment in paths.outline(path))
+    first_words = (words.words(segment)[:1] for segment in paths.outline(path))
+    return any(word in segments.QUERY_WORDS for found in first_words for word in found)
 
 
 def is_write(record: Record) -> bool:

@@ -1,6 +1,7 @@
 """What a path segment looks like by itself."""
 
 import re
+from functools import lru_cache
 
 from rea.rules.generated import is_uuid
 from rea.values import paths
@@ -50,6 +51,7 @@ def is_opaque(value: str) -> bool:
     return switches >= 3 or (switches > 0 and len(value) >= 20 and value.isalnum())
 
 
+@lru_cache(maxsize=8192)
 def form(value: str) -> str:
     if value.isdecimal():
         return "integer"
