@@ -1,0 +1,87 @@
+"""What is measured: calls to a real recording's twin, and a generated recording of any size."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import rea
+from harness.errors import HarnessError
+
+GITEA = Path(__file__).parents[2] / "showcase/gitea/capture.har.gz"
+_START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: dict[str, Any]
+
+
+def gitea_calls(twin: rea.Environment) -> dict[str, Call]:
+    """Read an issue, and retitle it."""
+    calls = {}
+    for name, method, body in ("read", "GET", {}), ("write", "PATCH", {"body": {"title": "A new title"}}):
+        called = twin.tool_for(method, "/api/v1/repos/demo/storefront/issues/2")
+        tool = next((tool for tool in twin.tools if tool.name == called), None)
+        if tool is None:
+            raise HarnessError(f"Gitea's twin does not serve the {name} of an issue")
+        names = [name for name in tool.input_schema["required"] if name != "body"]
+        path = dict(zip(reversed(names), (2, "storefront", "demo"), strict=False))
+        calls[name] = Call(tool.name, path | body)
+    return calls
+
+
+def write_notes(folder: Path, records: int) -> Path:
+    """A HAR whose first half reads one note a record; its second half writes notes and reads them back."""
+    entries = []
+    for second, (method, target, sent, status, answer) in zip(
+        range(records), _notes(records // 2), strict=False
+    ):
+        request: dict[str, Any] = {"method": method, "url": f"http://notes.test{target}", "headers": []}
+        if sent:
+            request["postData"] = {"mimeType": "application/json", "text": json.dumps(sent)}
+        content = {"mimeType": "application/json", "text": json.dumps(answer) if answer else ""}
+        response = {"status": status, "headers": [], "content": content}
+        entries.append({"startedDateTime": _at(second), "time": 1, "request": request, "response": response})
+    path = folder / f"notes-{records}.har"
+    path.write_text(json.dumps({"log": {"version": "1.2", "entries": entries}}), encoding="utf-8")
+    return path
+
+
+def draft(number: int) -> dict[str, Any]:
+    return {"title": f"Note number {number}", "text": f"Something to remember, {number * 7919:x}. " * 4}
+
+
+def _notes(held: int) -> Iterator[tuple[str, str, Any, int, Any]]:
+    for id in range(1, held + 1):
+        yield "GET", f"/api/notes/{id}", None, 200, _note(id, -id)
+    for cycle in range(held):
+        id, second = held + 1 + cycle, held + 6 * cycle
+        path, made = f"/api/notes/{id}", _note(id, second)
+        change = {"title": f"Renamed {cycle} times"}
+        changed = made | change | {"updated_at": _at(second + 2)}
+        yield "POST", "/api/notes", draft(id), 201, made
+        yield "GET", path, None, 200, made
+        yield "PATCH", path, change, 200, changed
+        yield "GET", path, None, 200, changed
+        yield "DELETE", path, None, 204, None
+        yield "GET", path, None, 404, {"error": "no such note"}
+
+
+def _note(id: int, second: int) -> dict[str, Any]:
+    return {
+        "id": id,
+        "ref": str(uuid.uuid5(uuid.NAMESPACE_URL, str(id))),
+        **draft(id),
+        "author": {"login": "ada", "teams": ["docs", "ops"]},
+        "created_at": _at(second),
+        "updated_at": _at(second),
+    }
+
+
+def _at(second: int) -> str:
+    return (_START + timedelta(seconds=second)).strftime("%Y-%m-%dT%H:%M:%SZ")
