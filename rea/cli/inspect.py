@@ -1,6 +1,7 @@
 """`rea inspect`."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -113,5 +114,9 @@ def _notes(tool: ToolSummary, explain: bool) -> Iterator[Text]:
         yield text(f"next: {tool.hint}", "cyan")
 
 
-def _brief(*values: str) -> list[str]:
-    return [value if len(value) <= _VALUE_WIDTH else value[: _VALUE_WIDTH - 1] + "…" for value in values]
+def _brief(first: str, second: str) -> list[str]:
+    """Two values cut to fit a line, around the place where they part."""
+    alike = sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
+    start = 0 if alike < _VALUE_WIDTH // 2 else alike - _VALUE_WIDTH // 4
+    end = start + _VALUE_WIDTH
+    return [f"{'…' * bool(start)}{value[start:end]}{'…' * (len(value) > end)}" for value in (first, second)]

@@ -26,7 +26,8 @@ def test_it_says_what_is_served_what_is_withheld_and_what_to_record(har, capsys)
     assert "state get_cards GET /api/cards" in lines
     assert "served post_cards POST /api/cards" in lines
     at = lines.index("withheld delete_cards_by_id DELETE /api/cards/{id}")
-    assert lines[at + 1 : at + 3] == [f"contradicted: {cause}", "record 10, GET /api/cards/1:"]
+    assert lines[at + 1 : at + 3] == [f"contradicted: {cause}", "record 11, GET /api/cards:"]
+    assert "the twin would say" in lines[at + 3]
     assert f"next: {remedy}" in lines[at:]
 
 

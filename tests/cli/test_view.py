@@ -21,7 +21,7 @@ def test_each_kind_shows_its_step_of_the_analysis(har, capsys):
     capture, manifest, state = (
         view(capsys, kind, har) for kind in ("capture", "environment-manifest", "environment-state")
     )
-    assert (capture["basis"], len(capture["normalized_result"]["records"])) == ("observed", 11)
+    assert (capture["basis"], len(capture["normalized_result"]["records"])) == ("observed", 12)
     assert "get_cards_by_id" in [tool["name"] for tool in manifest["normalized_result"]["tools"]]
     assert state["basis"] == "inferred"
     assert [entity["id"] for entity in state["normalized_result"]["entities"]] == ["1", "2"]

@@ -67,7 +67,8 @@ def cards_har(path, *, title="Buy milk"):
             ("PATCH", "/api/cards/3", {"title": renamed["title"]}, 200, renamed),
             ("GET", "/api/cards/3", None, 200, renamed),
             ("GET", "/api/cards", None, 200, [one, two, renamed]),
-            ("DELETE", "/api/cards/1", None, 204, None),
-            ("GET", "/api/cards/1", None, 200, one),
+            ("DELETE", "/api/cards/3", None, 204, None),
+            ("GET", "/api/cards/3", None, 404, {"error": "no such card"}),
+            ("GET", "/api/cards", None, 200, [one, two, renamed]),
         ],
     )

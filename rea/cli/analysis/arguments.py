@@ -2,14 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from rea.export.bundle import DEFAULT_NAME
 from rea.export.image import DEFAULT_BASE_IMAGE
 from rea.learn.options import TEMPLATE_RULES, Options
 from rea.values.budget import ANALYSIS_MIB
-from rea.values.exact import Json, JsonObject
 
 Secrets = Annotated[
     tuple[str, ...], Meta(description="Values to replace with placeholders. The capture stays learnable.")
@@ -79,17 +77,3 @@ class ExportBundle(Learning, kw_only=True):
     name: Annotated[str, Meta(description="The environment's name.")] = DEFAULT_NAME
     base_image: Annotated[str, Meta(description="The Docker image to build on.")] = DEFAULT_BASE_IMAGE
     vendor_wheels: Annotated[bool, Meta(description="Download the requirements into the bundle.")] = False
-
-
-def schema_of(arguments: type[Arguments]) -> JsonObject:
-    """The JSON Schema with no references in it, as some MCP clients do not follow them."""
-    schema = msgspec.json.schema(arguments)
-    definitions = schema.pop("$defs")
-
-    def inlined(node: Json) -> Json:
-        if type(node) is not dict:
-            return node
-        node = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
-        return {name: inlined(member) for name, member in node.items() if (name, member) != ("required", [])}
-
-    return dict(inlined(schema))

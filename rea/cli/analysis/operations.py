@@ -127,7 +127,7 @@ _OPERATIONS = {
 
 def tools() -> list[ToolSpec]:
     specs = {
-        name: ToolSpec(name, each.description, arguments.schema_of(each.arguments), each.annotations)
+        name: ToolSpec(name, each.description, scenario.inlined_schema(each.arguments), each.annotations)
         for name, each in _OPERATIONS.items()
     }
     specs["capture_browser_scenario"].input_schema["properties"]["scenario"] |= scenario.SCHEMA
