@@ -75,7 +75,12 @@ def _order(draft: Draft, siblings: list[Draft]) -> QueryPlan:
             and theirs.default
             and {key.path for key in theirs.default} <= paths
         ):
-            return replace(draft.plan, ordering=replace(own, default=theirs.default, insert=theirs.insert))
+            return replace(
+                draft.plan,
+                ordering=replace(
+                    own, default=theirs.default, insert=theirs.insert, doubts=own.default[:1] or own.doubts
+                ),
+            )
     return draft.plan
 
 
@@ -119,12 +124,12 @@ def _filters(draft: Draft, siblings: list[Draft]) -> QueryPlan:
         for name, rule in filters.items():
             if rule.match and rule.match.operator == "equals" and rule.match.syntax == "plain":
                 filters[name] = replace(rule, match=replace(rule.match, syntax=syntax), rivals=(), doubts=())
-    flags = (
-        other.plan.selection.regex_flag for other in kin if other.plan.selection.filters.keys() & own.filters
-    )
-    flag = own.regex_flag or next((name for name in flags if _is_free(draft, name)), "")
+    sharing = (other.plan.selection for other in kin if other.plan.selection.filters.keys() & own.filters)
+    flags = own.flags | {
+        name: how for one in sharing for name, how in one.flags.items() if _is_free(draft, name)
+    }
     languages = own.languages or tuple(name for other in twins for name in other.plan.selection.languages)
-    return replace(draft.plan, selection=replace(own, filters=filters, regex_flag=flag, languages=languages))
+    return replace(draft.plan, selection=replace(own, filters=filters, flags=flags, languages=languages))
 
 
 def _counts_same_rows(draft: Draft, other: Draft) -> bool:

@@ -50,7 +50,12 @@ def _offers(tool: Recordings, listing: Listing) -> Iterator[tuple[str, str]]:
     """Each argument, with its value, that an answer offers for reaching the next page."""
     for query in page_links(listing):
         for name, text in query:
-            if set(words(name)) & _TOKEN_WORDS or squash(name) in _AFTER_NAMES or role_by_name(name):
+            if (
+                set(words(name)) & _TOKEN_WORDS
+                or squash(name) in _AFTER_NAMES
+                or role_by_name(name)
+                or (name not in listing.arguments and _field_holding(tool, listing.listed[-1:], text))
+            ):
                 yield name, text
     for at, value in listing.envelope:
         said = words(at)

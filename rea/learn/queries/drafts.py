@@ -15,13 +15,14 @@ from rea.learn.queries.selection import learn_selection, with_terms
 from rea.learn.queries.sorting import learn_sort, sort_arguments
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.operators import ORDERINGS
-from rea.rules.queries.ordering import Collation
+from rea.rules.queries.ordering import Collation, Ordering
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
 from rea.rules.queries.selection import Selection
 from rea.rules.queries.words import squash, vocabulary
 
 _CACHE_BUSTERS = vocabulary("t ts nocache cachebust cb rand random") | {""}
+_NONCE_LENGTH = 10
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,26 @@ class Draft:
     pages: dict[Listing, Facts]  # the recordings that it reproduces
     missed: list[Listing]  # those that it answers wrongly; it refuses the rest
 
+    @property
+    def merit(self) -> tuple[int, bool]:
+        return len(self.pages), self.plan.order_is_known
+
 
 def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
+    """The plan that reproduces most recordings, if it reproduces more than it gets wrong."""
     tool, languages = with_terms(tool)
-    best = None
+    drafts = []
     for paging in pagings(tool):
-        draft = checked(tool, _plan(tool, paging, languages, collation), collation)
-        if best is None or (len(draft.pages), draft.plan.order_is_known) > (
-            len(best.pages),
-            best.plan.order_is_known,
-        ):
-            best = draft
-        if len(best.pages) == len(tool.listings) and best.plan.order_is_known:
+        drafts.append(checked(tool, _plan(tool, paging, languages, collation), collation))
+        if drafts[-1].merit == (len(tool.listings), True):
             break
-    if best is None or len(best.pages) <= len(best.missed):
-        return None
-    gap = learn_gap(best.plan, best.pages)
-    return checked(tool, replace(best.plan, gap=gap), collation) if gap else best
+    best = max(drafts, key=lambda draft: draft.merit)
+    proven = {name for listing in best.pages for name in listing.arguments}
+    unexplained = {name for listing in best.missed for name in listing.arguments} - proven
+    plan = replace(best.plan, gap=learn_gap(best.plan, best.pages), unexplained=tuple(sorted(unexplained)))
+    if plan != best.plan:
+        best = checked(tool, plan, collation)
+    return best if len(best.pages) > len(best.missed) else None
 
 
 def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
@@ -76,38 +80,48 @@ def _reproduces(plan: QueryPlan, listing: Listing, facts: Facts) -> bool:
 
 
 def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:
+    """Arguments are claimed in turn by paging, sorting and projection; the rest may be filters."""
     names = [name for name in tool.names if name not in paging.roles]
-    ignored = tuple(
-        name
-        for name in names
-        if squash(name) in _CACHE_BUSTERS and all(len(t) > 9 for t in tool.values(name))
-    )
     sort, direction = sort_arguments(tool, names)
+    ignored = [name for name in names if _busts_caches(tool, name)]
+    if tool.listings[0].count is not None:
+        ignored, sort, direction = [*ignored, *filter(None, (sort, direction))], "", ""
     names = [name for name in names if name not in (sort, direction, *ignored)]
     projection = learn_projection(tool, names)
     cases = cases_of(tool, paging)
     selection = learn_selection(tool, cases, [n for n in names if not projection or n != projection.name])
     filters = {
-        name: rule
-        for name, rule in selection.filters.items()
-        if rule.match or not reshapes(tool, name, projection)
+        n: rule
+        for n, rule in selection.filters.items()
+        if not reshapes(tool, n, projection, 3 if rule.match else 1)
     }
     selection = replace(selection, filters=filters, languages=languages)
     evidence = [one for case in cases if (one := _sequenced(case, selection, paging))]
-    unsorted = [
-        one for one in evidence if not any(one.listing.arguments.get(name) for name in (sort, direction))
-    ]
-    matches = [rule.match for rule in filters.values() if rule.match and rule.match.operator in ORDERINGS]
-    ordering = learn_default_order(tool, unsorted, collation, {match.fields[0].path for match in matches})
-    ordering = replace(ordering, sort=sort, direction=direction)
-    if asking := [one for one in evidence if one.listing.arguments.get(sort)]:
-        ordering = learn_sort(tool, ordering, asking, collation)
-    elif sort:
-        ordering = replace(ordering, sort="")
-    status = tool.listings[0].sample.status
+    ordering = _ordering(tool, evidence, selection, (sort, direction), collation)
+    status, recorded = tool.listings[0].sample.status, tuple(tool.names)
     return QueryPlan(
-        selection, ordering, paging, projection, status=status, ignored=ignored, recorded=tuple(tool.names)
+        selection, ordering, paging, projection, status=status, ignored=tuple(ignored), recorded=recorded
     )
+
+
+def _busts_caches(tool: Recordings, name: str) -> bool:
+    return squash(name) in _CACHE_BUSTERS and all(len(text) >= _NONCE_LENGTH for text in tool.values(name))
+
+
+def _ordering(
+    tool: Recordings,
+    evidence: list[Sequenced],
+    selection: Selection,
+    names: tuple[str, str],
+    collation: Collation,
+) -> Ordering:
+    sort, direction = names
+    unsorted = [one for one in evidence if not any(map(one.listing.arguments.get, names))]
+    ranges = [r.match for r in selection.filters.values() if r.match and r.match.operator in ORDERINGS]
+    ordering = learn_default_order(tool, unsorted, collation, {match.fields[0].path for match in ranges})
+    ordering = replace(ordering, direction=direction, unexplained=ordering.unexplained or not unsorted)
+    asking = [one for one in evidence if one.listing.arguments.get(sort)]
+    return learn_sort(tool, replace(ordering, sort=sort), asking, collation) if asking else ordering
 
 
 def _sequenced(case: Case, selection: Selection, paging: Paging) -> Sequenced | None:

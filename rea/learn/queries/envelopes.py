@@ -117,7 +117,9 @@ class Explainer:
         for node in candidates if value is not None and type(value) is not dict else ():
             if all(exact.same(node.value(one.facts), one.value) for one in seen):
                 return node
-        return self._text(name, seen) or (Constant(value) if constant else None)
+        # The way to the next page depends on the page, even if only one page was recorded.
+        onward = "next" in words(name) and type(value) in (int, str) and value not in ("", 0, -1)
+        return self._text(name, seen) or (Constant(value) if constant and not onward else None)
 
     def _text(self, name: str, seen: list[Seen]) -> Node | None:
         if any(type(one.value) is not str or not one.value for one in seen):

@@ -14,7 +14,8 @@ from rea.values.exact import Json
 _NAMES = {
     "matched": vocabulary(
         "total count totalcount totalitems totalresults totalelements totalhits totalrecords totalsize "
-        "filteredcount filtercount numfound found hits nbhits estimatedtotalhits totalentries totalrows"
+        "filteredcount filtercount numfound found hits nbhits estimatedtotalhits totalentries totalrows "
+        "items"
     ),
     "listed": vocabulary("count size itemcount length numberofelements returned results resultcount"),
     "held": vocabulary("total totalcount"),
@@ -55,6 +56,8 @@ def suggested(name: str, value: Json, facts: Facts, fields: Sequence[Field]) -> 
             rule for rule in classes(fields, facts.held) if set(rule.values) & set(said) and not rule.negated
         ]
         yield from (Count(rule, scope) for scope in _SCOPES for rule in states)
+    if type(value) is list and {"all", "ids"} & set(said):
+        yield Aggregate("list", ("id",), "matched")
     if {"first", "last", "next", "from"} & set(said):
         yield from _at_edges(near or fields[:20])
     for start in range(1, len(said)):  # a vendor's or the collection's name may come first
@@ -81,6 +84,7 @@ def _echo(argument: str, value: Json) -> Echo:
 def _over_rows(value: Json, fields: Sequence[Field], facts: Facts) -> Iterator[Node]:
     for scope in _SCOPES:
         if type(value) is list:
+            yield from (Aggregate("list", field.path, scope) for field in fields if not field.many)
             yield from (Aggregate("distinct", field.path, scope) for field in fields if field.kind == "text")
         if type(value) in (int, float):
             yield from (Count(rule, scope) for rule in classes(fields, facts.held) if rule.values)

@@ -2,8 +2,10 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Literal
+
+from msgspec.structs import replace
 
 from rea.errors import Refusal
 from rea.learn.queries.listings import Listing, Recordings, identities
@@ -17,6 +19,7 @@ from rea.values.exact import JsonObject
 
 _INSERTS: tuple[Literal["first", "last"], ...] = ("last", "first")
 _MAX_FIRST_KEYS = 12
+_MAX_DOUBTS = 2
 _HEAD = 20
 _RUN = 200  # rows that propose keys; a proposal is then checked on every row
 _BY_CHANCE = 3  # fewer distinct values than this are too often in order by chance
@@ -93,94 +96,84 @@ def serial_of(tool: Recordings) -> Field | None:
 
 
 def learn_default_order(
-    tool: Recordings, evidence: list[Sequenced], collation: Collation, dated: set[Path]
+    tool: Recordings, evidence: list[Sequenced], collation: Collation, bounded: set[Path]
 ) -> Ordering:
-    """`dated` holds the fields that range filters bound, which a list tends to be ordered by."""
+    """`bounded` holds the fields of range filters, which a list tends to be ordered by."""
     runs = sorted((one.listing.listed[:_RUN] for one in evidence), key=len, reverse=True)
-    ordering, missed = best_of(_orderings(tool, runs, collation, dated), evidence)
-    return ordering if ordering and missed * 3 <= len(evidence) else Ordering(unexplained=True)
+    proposer = _Proposer(tool, runs, collation)
+    likely = proposer.likely_keys(bounded)
+    ordering, missed = best_of(proposer.orderings(likely), evidence)
+    if ordering is None or missed * 3 > len(evidence):
+        return Ordering(unexplained=True)
+    doubts = [key for key in likely if key not in ordering.default and all(key.orders(run) for run in runs)]
+    return replace(ordering, doubts=tuple(doubts[:_MAX_DOUBTS]))
 
 
-def _orderings(
-    tool: Recordings, runs: list[list[JsonObject]], collation: Collation, dated: set[Path]
-) -> Iterator[Ordering]:
-    fields = [
-        field for field in tool.fields if not field.many and field.kind != "unknown" and len(field.path) < 3
-    ]
-    serial = serial_of(tool)
-    generated = [*([serial] if serial else []), *filter(is_creation_clock, fields)]
-    labels = [field for field in fields if is_named(field, LABELS) or field.path == (tool.id_field,)]
-    others = sorted(
-        fields, key=lambda field: (not is_update_clock(field), len(field.path), field.kind != "clock")
-    )
+class _Proposer:
+    """Proposes orderings from the runs of rows that were listed, the longest run first."""
 
-    def leading(group: Iterable[Field], least: int) -> list[Key]:
-        keys = (
-            key
-            for field in group
-            for down in (False, True)
-            for key in _sorting(field, down, collation, runs, least)
-        )
-        return list(keys)[:_MAX_FIRST_KEYS]
+    def __init__(self, tool: Recordings, runs: list[list[JsonObject]], collation: Collation) -> None:
+        self._runs, self._collation, self._serial = runs, collation, serial_of(tool)
+        fields = [f for f in tool.fields if not f.many and f.kind != "unknown" and len(f.path) < 3]
+        self._fields = sorted(fields, key=lambda f: (not is_update_clock(f), len(f.path), f.kind != "clock"))
+        self._generated = [*filter(None, [self._serial]), *filter(is_creation_clock, fields)]
+        self._labels = [f for f in fields if is_named(f, LABELS) or f.path == (tool.id_field,)]
 
-    def alone(keys: list[Key]) -> Iterator[Ordering]:
+    def likely_keys(self, bounded: set[Path]) -> list[Key]:
+        """The keys that are believed before stored order."""
+        clocks = [f for f in self._fields if is_update_clock(f) or (f.kind == "clock" and len(f.path) == 1)]
+        clocks.sort(key=lambda field: field.path != ("date",))
+        latest_first = [key for key in self._leading(clocks, _BY_CHANCE) if key.descending]
+        dates = bounded - {field.path for field in clocks if is_update_clock(field)}
+        keys = [key for key in latest_first if key.path in dates]
+        keys += self._leading(self._generated, 2) + self._leading(self._labels, _BY_CHANCE) + latest_first
+        return list(dict.fromkeys(keys))
+
+    def orderings(self, likely: list[Key]) -> Iterator[Ordering]:
+        yield from self._alone(likely)
+        yield from (Ordering((), insert) for insert in _INSERTS)
+        others = [key for key in self._leading(self._fields, 2) if key not in likely]
+        yield from self._alone(others)
+        names = [field for field in self._fields if path_words(field.path)[-1:] in (("name",), ("title",))]
+        finals = [*self._generated, *self._labels, *names]
+        pairs = [
+            keys for key in likely + others for keys in self._extended((key,), finals + self._fields[:20])
+        ]
+        yield from map(Ordering, pairs)
+        for pair in pairs[:_MAX_FIRST_KEYS]:
+            yield from map(Ordering, self._extended(pair, finals))
+
+    def _alone(self, keys: list[Key]) -> Iterator[Ordering]:
+        """Each key with ties in order of creation, or for a descending clock the other way round."""
         for key in keys:
-            newest_first = key.descending and key.collation == "clock"
-            ties = (Key(serial.path, newest_first),) if serial and key.path != serial.path else ()
-            yield from (Ordering((key, *ties), insert) for insert in _INSERTS[:: -1 if newest_first else 1])
+            latest_first = key.descending and key.collation == "clock"
+            ties = (
+                [Key(self._serial.path, latest_first)]
+                if self._serial and key.path != self._serial.path
+                else []
+            )
+            yield from (Ordering((key, *ties), insert) for insert in _INSERTS[:: -1 if latest_first else 1])
 
-    clocks = [
-        field for field in others if is_update_clock(field) or (field.kind, len(field.path)) == ("clock", 1)
-    ]
-    clocks.sort(key=lambda field: is_update_clock(field) and any(f.path == ("date",) for f in clocks))
-    newest_first = [key for key in leading(clocks, _BY_CHANCE) if key.descending]
-    bounded = dated - {field.path for field in clocks if is_update_clock(field)}
-    likely = [key for key in newest_first if key.path in bounded]
-    likely += leading(generated, 2) + leading(labels, _BY_CHANCE) + newest_first
-    yield from alone(likely)
-    yield from (Ordering((), insert) for insert in _INSERTS)
-    firsts = leading(others, 2)
-    yield from alone(firsts)
-    names = [field for field in fields if path_words(field.path)[-1:] in (("name",), ("title",))]
-    finals = [
-        next(keys_for(field, collation, down))
-        for field in dict.fromkeys((*generated, *labels, *names))
-        for down in (False, True)
-    ]
-    seconds = finals + [
-        next(keys_for(field, collation, down)) for field in others[:20] for down in (False, True)
-    ]
-    pairs = [keys for first in dict.fromkeys(likely + firsts) for keys in _extended((first,), seconds, runs)]
-    yield from map(Ordering, pairs)
-    for pair in pairs[:_MAX_FIRST_KEYS]:
-        yield from map(Ordering, _extended(pair, finals, runs))
+    def _leading(self, fields: Iterable[Field], least: int) -> list[Key]:
+        """The keys that most runs are in order by, and that tell at least so many rows apart."""
+        found, runs = [], self._runs
+        for field, descending in product(fields, (False, True)):
+            keys = (k for k in keys_for(field, self._collation, descending) if any(map(k.orders, runs[:2])))
+            if not (fitting := {key: sum(map(key.orders, runs)) for key in keys}):
+                continue
+            key = max(fitting, key=fitting.__getitem__)
+            if (
+                fitting[key] * 2 >= len(runs)
+                and len({key.rank(row) for run in runs[:3] for row in run}) >= least
+            ):
+                found.append(key)
+        return found[:_MAX_FIRST_KEYS]
 
-
-def _extended(
-    keys: tuple[Key, ...], candidates: list[Key], runs: list[list[JsonObject]]
-) -> Iterator[tuple[Key, ...]]:
-    """The keys with one more, which orders the neighbours that they leave tied."""
-    tied = [(a, b) for run in runs[:3] for a, b in pairwise(run) if all(k.rank(a) == k.rank(b) for k in keys)]
-    for key in dict.fromkeys(candidates):
-        if all(_in_order(key, pair) for pair in tied) and any(key.rank(a) != key.rank(b) for a, b in tied):
-            yield (*keys, key)
-
-
-def _sorting(
-    field: Field, descending: bool, collation: Collation, runs: list[list[JsonObject]], least: int
-) -> Iterator[Key]:
-    """The first key on a field that most listings are in order by, if it tells enough rows apart."""
-    usable = (
-        key for key in keys_for(field, collation, descending) if any(_in_order(key, run) for run in runs[:2])
-    )
-    if faults := {key: sum(not _in_order(key, run) for run in runs) for key in usable}:
-        key = min(faults, key=faults.__getitem__)
-        if (
-            faults[key] * 2 <= len(runs)
-            and len({key.rank(row) for run in runs[:3] for row in run[:50]}) >= least
-        ):
-            yield key
-
-
-def _in_order(key: Key, rows: Sequence[JsonObject]) -> bool:
-    return all(a >= b if key.descending else a <= b for a, b in pairwise(map(key.rank, rows)))
+    def _extended(self, keys: tuple[Key, ...], fields: list[Field]) -> Iterator[tuple[Key, ...]]:
+        """The keys with one more, which orders the neighbours that they leave tied."""
+        neighbours = (pair for run in self._runs[:3] for pair in pairwise(run))
+        tied = [(a, b) for a, b in neighbours if all(key.rank(a) == key.rank(b) for key in keys)]
+        for field, descending in product(dict.fromkeys(fields), (False, True)):
+            key = next(keys_for(field, self._collation, descending))
+            if all(map(key.orders, tied)) and any(key.rank(a) != key.rank(b) for a, b in tied):
+                yield (*keys, key)

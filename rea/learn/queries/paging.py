@@ -54,7 +54,9 @@ def _numeric_roles(tool: Recordings) -> dict[str, Role]:
         role = role_by_name(name)
         if (
             role
-            and _are_integers([text for text in tool.values(name) if text])
+            and _are_integers(
+                [text for text in tool.values(name) if text and (role, text) != ("size", "all")]
+            )
             and _may_page(tool, name, role)
         ):
             roles[name] = role
@@ -87,7 +89,9 @@ def _may_page(tool: Recordings, name: str, role: Role) -> bool:
     sent = [
         (listing, listing.arguments[name][-1]) for listing in tool.sending(name) if listing.arguments[name]
     ]
-    if role == "size" and any(text and 0 < int(text) < len(listing.listed) for listing, text in sent):
+    if role == "size" and any(
+        INTEGER.fullmatch(text) and 0 < int(text) < len(listing.listed) for listing, text in sent
+    ):
         return False
     shown = [spell(row.get(name)) == text for listing, text in sent for row in listing.listed]
     return not (shown and all(shown))
@@ -104,7 +108,7 @@ def _with_sizes(tool: Recordings, paging: Paging) -> Paging:
     unlimited, cap = [], None
     for listing in tool.sending(name := paging.name_of("size")):
         text = "".join(listing.arguments[name][-1:])
-        if text and int(text) <= 0 and listing.listed:
+        if text == "all" or (text and int(text) <= 0 and listing.listed):
             unlimited.append(text)
         elif text and (stated := stated_size(listing)) and len(listing.listed) <= stated < int(text):
             cap = stated if stated in _USUAL_SIZES[3:] else cap

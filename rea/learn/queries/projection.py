@@ -37,8 +37,8 @@ def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
     return None
 
 
-def reshapes(tool: Recordings, name: str, projection: Projection | None) -> bool:
-    """Whether the same rows show other members with the argument than without it."""
+def reshapes(tool: Recordings, name: str, projection: Projection | None, least: int) -> bool:
+    """Whether the same rows, at least so many, show other members with the argument than without it."""
 
     def members(listings: list[Listing]) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
@@ -51,4 +51,4 @@ def reshapes(tool: Recordings, name: str, projection: Projection | None) -> bool
     sent = members(tool.sending(name))
     unsent = members([listing for listing in tool.listings if name not in listing.arguments])
     both = sent.keys() & unsent.keys()
-    return bool(both) and all(sent[row] != unsent[row] for row in both)
+    return len(both) >= least and all(sent[row] != unsent[row] for row in both)

@@ -14,9 +14,11 @@ from rea.learn.queries.membership import Case
 from rea.learn.queries.naming import path_words
 from rea.learn.queries.trials import Trial, Trials
 from rea.rules.queries.filters import Condition, Filter
+from rea.rules.queries.operators import Operator
 from rea.rules.queries.selection import Selection, split_terms
 from rea.rules.queries.words import WILDCARDS, truth, words
 
+_FLAGS: dict[str, Operator] = {"regex": "regex", "regexp": "regex", "exact": "equals"}
 _KEYED_TERM = re.compile(r"(?:^| )[-!]?[A-Za-z_][\w.-]*:[^/ ]")
 
 
@@ -34,18 +36,12 @@ def with_terms(tool: Recordings) -> tuple[Recordings, tuple[str, ...]]:
 
 
 def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Selection:
-    flag = next(
-        (
-            n
-            for n in names
-            if {"regex", "regexp"} & set(words(n)) and all(truth(t) is not None for t in tool.values(n))
-        ),
-        "",
-    )
-    names = [name for name in names if name != flag]
+    switches = [name for name in names if all(truth(text) is not None for text in tool.values(name))]
+    flags = {name: _FLAGS[said[-1]] for name in switches if (said := words(name)) and said[-1] in _FLAGS}
+    names = [name for name in names if name not in flags]
     sent = {case: [name for name in names if name in case.listing.arguments] for case in cases}
     plain = [case for case in cases if not sent[case]]
-    selection = Selection(defaults=learn_defaults(tool, plain), regex_flag=flag)
+    selection = Selection(defaults=learn_defaults(tool, plain), flags=flags)
     # Arguments that some call sent alone come first; the others are tried again once all are known.
     company = {name: [len(sent[case]) for case in cases if name in sent[case]] for name in names}
     ordered = sorted(names, key=lambda name: min(company[name]))
@@ -100,8 +96,7 @@ def _trials(name: str, known: Selection, sent: dict[Case, list[str]]) -> Trials:
             rows, _ = (known if settled else replace(known, defaults=())).apply(arguments, case.listing.rows)
         except Refusal:
             rows, settled = case.listing.rows, False
-        regex = any(map(truth, arguments.get(known.regex_flag, ())))
-        trials.append(Trial(case, arguments[name], rows, settled, regex))
+        trials.append(Trial(case, arguments[name], rows, settled, known.manner(arguments)))
     return Trials.of(trials)
 
 

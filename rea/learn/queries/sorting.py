@@ -84,11 +84,9 @@ def learn_sort(
         else:
             failed.append(word)
     ordering = best_of((replace(ordering, ties=t, ties_follow=f) for t, f in ties), evidence)[0] or ordering
-    keys = {
-        word: key for word, key in {**ordering.keys, **usual, **ordering.keys}.items() if word not in failed
-    }
+    keys = {word: ordering.keys.get(word) or usual[word] for word in (*asked, *usual) if word not in failed}
     if len(failed) == len(asked):
-        return Ordering(ordering.default, ordering.insert, ordering.unexplained)
+        return Ordering(ordering.default, ordering.insert, ordering.unexplained, ordering.doubts)
     return replace(ordering, keys=keys, styles=styles)
 
 

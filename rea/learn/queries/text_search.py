@@ -64,10 +64,12 @@ def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int
             else ()
         )
         try:
-            if any(map(match.check(trial.texts, trial.regex), islice(left_out, _ROWS_TRIED))):
+            if any(map(match.check(trial.texts, trial.manner), islice(left_out, _ROWS_TRIED))):
                 return None
             touched = identities(
-                filter(replace(match, syntax="plain").check(loose, trial.regex), listing.listed[:_ROWS_TRIED])
+                filter(
+                    replace(match, syntax="plain").check(loose, trial.manner), listing.listed[:_ROWS_TRIED]
+                )
             )
         except ValueError:
             return None

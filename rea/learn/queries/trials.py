@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rea.learn.queries.listings import identities
 from rea.learn.queries.membership import Case
 from rea.rules.queries.filters import Condition, Match
-from rea.rules.queries.operators import RowCheck
+from rea.rules.queries.operators import Operator, RowCheck
 from rea.rules.queries.selection import satisfying
 from rea.values.exact import JsonObject
 
@@ -17,7 +17,7 @@ class Trial(NamedTuple):
     texts: tuple[str, ...]
     rows: list[JsonObject]  # what the call's other filters leave
     settled: bool  # false while one of those is still unknown
-    regex: bool
+    manner: Operator | None
 
     @property
     def value(self) -> str:
@@ -39,14 +39,14 @@ class Trial(NamedTuple):
     def reads(self, match: Match) -> bool:
         """Whether the value makes any sense to the match."""
         try:
-            match.check(self.texts, self.regex)
+            match.check(self.texts, self.manner)
         except ValueError:
             return False
         return True
 
     def allows_match(self, match: Match) -> bool:
         try:
-            return self.allows(match.check(self.texts, self.regex))
+            return self.allows(match.check(self.texts, self.manner))
         except ValueError:
             return False
 

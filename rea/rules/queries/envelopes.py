@@ -93,7 +93,7 @@ class Count(_Node, frozen=True):
 
 
 class Aggregate(_Node, frozen=True):
-    function: Literal["distinct", "sum", "max", "first", "last"]
+    function: Literal["list", "distinct", "sum", "max", "first", "last"]
     path: Path
     scope: Scope
 
@@ -101,13 +101,16 @@ class Aggregate(_Node, frozen=True):
         values = values_at(_rows(facts, self.scope), self.path)
         if self.function in ("first", "last"):
             return values[0 if self.function == "first" else -1] if values else None
+        if self.function == "list":
+            return values
         if self.function == "distinct":
             return sorted({v for v in values if type(v) is str}, key=lambda text: (text.lower(), text))
         numbers = [value for value in values if type(value) in (int, float)]
         return sum(numbers) if self.function == "sum" else max(numbers, default=0)
 
     def phrase(self) -> str:
-        return f"the {self.function} of `{dotted(self.path)}` over {_SCOPES[self.scope]}"
+        what = "distinct values" if self.function == "distinct" else self.function
+        return f"the {what} of `{dotted(self.path)}` over {_SCOPES[self.scope]}"
 
 
 class Echo(_Node, frozen=True):

@@ -50,11 +50,11 @@ class Match(Struct, frozen=True, omit_defaults=True):
     separator: str = ""  # between several values in one text
     syntax: Syntax = "plain"
 
-    def check(self, texts: Sequence[str], regex: bool = False) -> RowCheck:
+    def check(self, texts: Sequence[str], manner: Operator | None = None) -> RowCheck:
         """Whether a row matches. Raises `ValueError`, saying what is expected, for unusable texts."""
         meaning = Meaning(self.operator, self.negated, self.folded, self.every)
-        if regex and self.operator in ("contains", "like"):
-            return self._compare(meaning._replace(operator="regex"), texts)
+        if manner and self.operator in ("contains", "like"):
+            return self._compare(meaning._replace(operator=manner), texts)
         if self.syntax == "words":
             terms = [quoted or word for text in texts for quoted, word in _QUOTED_OR_WORD.findall(text)]
             return self._compare(meaning._replace(every=True), terms)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -52,6 +53,7 @@ STYLES = {
 }
 _BETWEEN_TERMS = re.compile(r",(?!(?:asc|desc)(?:,|$))", re.I)
 _MAX_TERMS = 16
+_ROWS_DOUBTED = 100
 
 
 class Key(Struct, frozen=True, omit_defaults=True):
@@ -69,6 +71,9 @@ class Key(Struct, frozen=True, omit_defaults=True):
         if type(value) in (int, float, bool):
             return 1, value
         return (2, value) if type(value) is str else (3 * self.nulls_high, 0)
+
+    def orders(self, rows: Sequence[JsonObject]) -> bool:
+        return all(a >= b if self.descending else a <= b for a, b in pairwise(map(self.rank, rows)))
 
     def facing(self, descending: bool | None) -> "Key":
         return self if descending is None else replace(self, descending=descending)
@@ -124,6 +129,7 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
     default: tuple[Key, ...] = ()
     insert: Literal["first", "last"] = "last"
     unexplained: bool = False  # no rule reproduces the default order, so stored order stands in
+    doubts: tuple[Key, ...] = ()  # fit the capture as well as the default does
     sort: str = ""  # the argument that names fields
     direction: str = ""
     styles: tuple[str, ...] = ()
@@ -140,7 +146,9 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
             keys = self.default or (Key(),)
             if ways and ways[0] != keys[0].descending:
                 keys = tuple(key.facing(not key.descending) for key in keys)
-            return sort_rows(keys, rows), self.unexplained
+            rows = sort_rows(keys, rows)
+            doubted = not ways and not all(key.orders(rows[:_ROWS_DOUBTED]) for key in self.doubts)
+            return rows, self.unexplained or doubted
         if len(terms) > _MAX_TERMS:
             raise BadArgument(self.sort, f"takes at most {_MAX_TERMS} fields")
         asked = [self._key(term, ways[at] if at < len(ways) else None) for at, term in enumerate(terms)]

@@ -11,6 +11,7 @@ from rea.rules.queries.calls import ListCall, Page
 from rea.rules.queries.envelopes import Items, Members, Node
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.gaps import Gap
+from rea.rules.queries.operators import PHRASES
 from rea.rules.queries.ordering import Ordering
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.projection import Projection
@@ -32,7 +33,8 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     headers: Node = Members({})
     status: int = 200
     rejections: tuple[Rejection, ...] = ()
-    ignored: tuple[str, ...] = ()  # arguments that only defeat caches
+    ignored: tuple[str, ...] = ()  # arguments that only defeat caches, or that sort what is only counted
+    unexplained: tuple[str, ...] = ()  # arguments with which no recorded call is reproduced
     recorded: tuple[str, ...] = ()  # the arguments that this tool was recorded with; others are conventions
 
     @property
@@ -99,10 +101,10 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         return split_terms(arguments_of(call), self.selection.languages)
 
     def accepts(self, name: str) -> bool:
-        return bool(name) and (
+        return name not in self.unexplained and (
             name in self.selection.filters
             or name in self.paging.roles
-            or name in (self.ordering.sort, self.ordering.direction, self.selection.regex_flag, *self.ignored)
+            or name in (self.ordering.sort, self.ordering.direction, *self.selection.flags, *self.ignored)
             or (self.projection is not None and name == self.projection.name)
         )
 
@@ -128,7 +130,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         """Each learned rule in words."""
         order = ", then ".join(key.describe() for key in self.ordering.default)
         rules = [f"Ordered by {order}." if order else f"In stored order, with new rows {self.insert}."]
-        rules += ["The recorded order follows no rule that the rows show."] * self.ordering.unexplained
+        rules += ["The recording does not explain the default order."] * self.ordering.unexplained
         rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
         if self.paging.default_size:
             rules.append(f"Lists {self.paging.default_size} rows at a time by default.")
@@ -154,11 +156,12 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
             found[self.ordering.direction] = f"The direction of the sort: {self.ordering.direction_values()}."
         if self.projection:
             found[self.projection.name] = self.projection.describe()
-        if self.selection.regex_flag:
-            found[self.selection.regex_flag] = "When true, text searches are regular expressions."
+        for flag, operator in self.selection.flags.items():
+            found[flag] = f"When true, a text search keeps rows whose field {PHRASES[operator]} the value."
         found |= dict.fromkeys(self.ignored, "Ignored.")
         found |= {name: rule.describe() for name, rule in self.selection.filters.items()}
-        return dict(sorted(found.items(), key=lambda item: item[0] not in self.recorded))
+        names = sorted(filter(self.accepts, found), key=lambda name: name not in self.recorded)
+        return {name: found[name] for name in names}
 
 
 def _listing(described: dict[str, str]) -> str:

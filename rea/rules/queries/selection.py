@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import dotted, values_at
 from rea.rules.queries.filters import Condition, Filter, Match
+from rea.rules.queries.operators import Operator
 from rea.rules.queries.words import WILDCARDS, truth
 from rea.values.exact import JsonObject
 
@@ -41,8 +42,11 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     defaults: tuple[Condition, ...] = ()
     defaults_assumed: bool = False  # no recorded row was hidden by them
     languages: tuple[str, ...] = ()  # arguments that hold `key:value` terms
-    regex_flag: str = ""  # the argument that turns text searches into regular expressions
+    flags: dict[str, Operator] = {}  # arguments that, when true, change how text is searched
     required: str = ""  # the search that every recorded call made
+
+    def manner(self, arguments: Arguments) -> Operator | None:
+        return next((operator for flag, operator in self.flags.items() if _is_on(arguments, flag)), None)
 
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows selected, and whether that rests on a convention. Terms are already split."""
@@ -56,25 +60,25 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         if self.defaults and not any(self.filters[name].lifts_defaults for name in lifting):
             held, rows = len(rows), satisfying(self.defaults, rows)
             assumed |= self.defaults_assumed and len(rows) < held
-        regex = bool(self.regex_flag) and is_on(arguments, self.regex_flag)
+        manner = self.manner(arguments)
         # Rivals go last, so that they are compared only on rows that the other filters keep.
         for name in sorted(sent, key=lambda name: bool(self.filters[name].rivals)):
             try:
-                rows, doubted = _narrow(self.filters[name], sent[name], rows, regex)
+                rows, doubted = _narrow(self.filters[name], sent[name], rows, manner)
             except ValueError as error:
                 raise BadArgument(name, str(error)) from None
             assumed |= doubted
         return rows, assumed
 
 
-def is_on(arguments: Arguments, flag: str) -> bool:
+def _is_on(arguments: Arguments, flag: str) -> bool:
     if (state := truth(arguments[flag][-1]) if arguments.get(flag) else False) is None:
         raise BadArgument(flag, "takes true or false")
     return state
 
 
 def _narrow(
-    rule: Filter, texts: Sequence[str], rows: list[JsonObject], regex: bool
+    rule: Filter, texts: Sequence[str], rows: list[JsonObject], manner: Operator | None
 ) -> tuple[list[JsonObject], bool]:
     spelled = ",".join(texts)
     if spelled.count(",") + spelled.count(" ") > _MAX_VALUES:
@@ -93,7 +97,7 @@ def _narrow(
         raise ValueError(f"may give `{spelled}` a special meaning, which the recording does not show")
 
     def kept_by(match: Match) -> list[JsonObject]:
-        return list(filter(match.check(texts, regex), rows))
+        return list(filter(match.check(texts, manner), rows))
 
     def differs(match: Match) -> bool:
         if (

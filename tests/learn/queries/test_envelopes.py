@@ -128,3 +128,16 @@ def test_a_count_takes_the_filters_of_the_list_beside_it(wrap):
         count=[ListSample(call({}, f"{URL}/count"), BOOKS, 0, 200, {}, wrap(7), None)],
     )
     assert ask(plans["count"], {"genre": "fantasy"}).body == wrap(1)
+
+
+def test_a_member_may_list_every_matching_id():
+    plan = learn(
+        sample("", ALL, wrap={"all": ALL}), sample("genre=scifi&limit=1", [1], wrap={"all": [1, 4, 5]})
+    )
+    assert ask(plan, "genre=stories&limit=1").body["all"] == [3, 6, 7]
+
+
+def test_one_recorded_way_to_the_next_page_is_not_repeated_for_every_page():
+    assert (
+        learn(sample("", ALL, wrap={"next": None}), sample("limit=2", [1, 2], wrap={"next": 90210})) is None
+    )

@@ -55,6 +55,7 @@ DIALECTS = {
         {"q=tag:classic ocean is:unavailable": [2], "q=-tag:space tag:war": [7], "q=genre:fantasy": [2]},
     ),
     "regex flag": ({"title=^The&regex=true": [4, 6], "title=sea": [2]}, {"title=s$&regex=true": [1, 3, 7]}),
+    "exact flag": ({"title=the": [4, 6], "title=solaris&exact=true": [1]}, {"title=sol&exact=true": []}),
     "expression": (
         {"filter=genre='scifi' %26%26 year>1960": [1, 4]},
         {"filter=(year<1945 || title~'sea') %26%26 author.name!='Lem'": [2, 3],

@@ -110,3 +110,9 @@ def test_rows_in_no_order_are_still_filtered_and_marked_as_a_convention():
 def test_a_list_too_short_to_show_its_order_runs_as_its_sibling_does():
     plans = learn_all(shelf=[sample("", BY_TITLE)], desk=[sample("", [1], rows=BOOKS[:1])])
     assert listed(plans["desk"], "") == BY_TITLE
+
+
+def test_an_answer_is_a_convention_only_where_another_fitting_order_differs():
+    plan = learn(PLAIN)
+    assert not ask(plan, "", [*BOOKS, NEW]).by_convention
+    assert ask(plan, "", [*BOOKS, {**NEW, "created_at": "2020-01-01T00:00:00Z"}]).by_convention

@@ -35,10 +35,11 @@ def test_a_size_is_capped_where_the_answer_says_so():
     assert ask(plan, "limit=101").body["limit"] == 100
 
 
-def test_a_size_of_zero_is_refused_unless_recorded():
-    assert listed(learn(sample("limit=2", [1, 2]), sample("limit=-1", ALL)), "limit=-1") == ALL
+@pytest.mark.parametrize("every", ["-1", "0", "all"])
+def test_a_size_that_means_every_row_is_refused_unless_recorded(every):
+    assert listed(learn(sample("limit=2", [1, 2]), sample(f"limit={every}", ALL)), f"limit={every}") == ALL
     with pytest.raises(Refusal, match="`limit`"):
-        ask(learn(sample("limit=2", [1, 2])), "limit=0")
+        ask(learn(sample("limit=2", [1, 2])), f"limit={every}")
 
 
 def walk(plan, size):
@@ -73,12 +74,13 @@ def test_a_token_that_holds_its_offset_is_written_as_the_application_would():
     assert walk(plan, 5) == ALL
 
 
-def test_a_link_shows_a_marker_that_no_call_sent():
+@pytest.mark.parametrize("name", ["marker", "since"])
+def test_a_link_shows_a_marker_that_no_call_sent(name):
     plan = learn(
         sample("", ALL, wrap={"next": None}),
-        sample("limit=2", [1, 2], wrap={"next": f"{URL}?limit=2&marker=2"}),
+        sample("limit=2", [1, 2], wrap={"next": f"{URL}?limit=2&{name}=2"}),
     )
-    assert ask(plan, "limit=3&marker=1").body["next"] == f"{URL}?limit=3&marker=4"
+    assert ask(plan, f"limit=3&{name}=1").body["next"] == f"{URL}?limit=3&{name}=4"
 
 
 def test_rows_never_recorded_are_counted_but_not_listed():
@@ -101,3 +103,10 @@ def test_an_unreadable_size_is_answered_as_recorded():
     plan = learn(PLAIN, sample("limit=2", [1, 2]), failure("limit=ten", 400, {"error": "'ten' is no number"}))
     page = ask(plan, "limit=few")
     assert (page.status, page.body, page.by_convention) == (400, {"error": "'few' is no number"}, True)
+
+
+def test_a_size_that_does_something_else_is_refused():
+    plan = learn(PLAIN, sample("limit=1", [7]))
+    assert plan.parameters() == {}
+    with pytest.raises(Refusal, match="`limit`"):
+        ask(plan, "limit=1")
