@@ -87,8 +87,8 @@ class Signatures:
         for name, _ in query:
             if name not in known:
                 raise Refusal(
-                    f"the recording does not show what the query parameter {quoted(name)} does to {tool.name}; "
-                    f"it takes: {', '.join(known) or 'none'}",
+                    f"the recording does not show what the query parameter {quoted(name)} does to "
+                    f"{tool.name}; it takes: {', '.join(known) or 'none'}",
                     "unknown_argument",
                 )
         return Call.by_route(tool, spelled, query, self._body(content, content_type))

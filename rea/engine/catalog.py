@@ -64,9 +64,10 @@ def _describe_replay(tool: Tool, *, exact_only: bool) -> str:
 
 def _describe_read(model: Model, view: View) -> str:
     if view.shape == "document":
-        return "Reads this document from the served state."
+        is_written = any(plan.document_tool == view.tool and plan.served for plan in model.writes)
+        return "Reads this document from the served state." + ("" if is_written else " No write changes it.")
     if view.shape == "values":
-        return f"Lists the values of {_listed(view.fields)} over the entities of {view.type} in the served state."
+        return f"Lists the {_listed(view.fields)} values of the entities of {view.type} in the served state."
     place = f" at {view.pointer}" if view.pointer else ""
     fields = f"{place}, with the fields: {_listed(view.fields, 40)}." if view.fields else "."
     if view.shape == "item":
@@ -76,7 +77,7 @@ def _describe_read(model: Model, view: View) -> str:
         returns = f" Returns them{fields}" if view.fields else ""
         return f"Queries the entities of {view.type} in the served state.{returns}"
     if view.membership == "all":
-        limit = "Call it without query arguments to see every entity; a filter or page shows its recorded members."
+        limit = "With no query it lists every entity; a filter or a page lists its recorded members."
     else:
         limit = "It lists the members that were recorded, so a created entity does not appear."
     return f"Lists entities of {view.type} from the served state. Returns them{fields} {limit}"

@@ -20,7 +20,7 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     name, entity = named(view, call, store)
     if entity is None:
         return absence(model, view.missing, view.address, name, call, store)
-    recorded_query = line_of(call.query) in view.queries
+    recorded_query = has_recorded_query(view, call)
     projected = view.projected_record_ordinals and call.asks_for_some_fields
     if projected or (model.cautious and not recorded_query):
         return recorded(model, view, call, store)
@@ -32,6 +32,14 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     if by_convention:
         state["basis"] = "convention"
     return rendering.answer(view.response, body, state, exact_match=recorded_query)
+
+
+def has_recorded_query(view: View, call: Call) -> bool:
+    naming = view.address.name if view.address and view.address.source == "query" else None
+    return (
+        line_of(tuple(pair for pair in call.query if pair[0] != naming) if naming else call.query)
+        in view.queries
+    )
 
 
 def named(view: View, call: Call, store: Store) -> tuple[str, Entity | None]:

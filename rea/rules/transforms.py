@@ -122,7 +122,7 @@ class Respell(Unary, frozen=True):
 class Increment(Node, frozen=True):
     def produce(self, scope: Scope) -> Json:
         held = scope.before.get(scope.name)
-        if type(held) not in (int, float):
+        if not isinstance(held, int | float) or isinstance(held, bool):
             raise Refusal(f"this write adds one to {scope.name}, which holds no number", "missing_field")
         if held + 1 == held:
             raise Refusal(f"{scope.name} is too large to add one to exactly", "inexact_json")

@@ -36,7 +36,9 @@ def check_item(run: Run, view: View, read: Event) -> None:
         and not read.shows_absence
         and not set(view.required) <= (shown or {}).keys()
     )
-    unserved = run.model.cautious and not read.shows_absence and read.line[2] not in view.queries
+    unserved = (
+        run.model.cautious and not read.shows_absence and not items.has_recorded_query(view, read.request)
+    )
     if key is None or partial or unserved or run.overlaps_a_write(read, key):
         return
     if not run.model.cautious and run.doubts.on_path(*key[:2]) >= 0:

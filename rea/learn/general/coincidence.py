@@ -82,5 +82,5 @@ def _entities_differ(question: Question) -> bool:
 
 
 def _is_rich(question: Question) -> bool:
-    """A flag or a small number agrees with many others; only a name in common, or many values, set it apart."""
+    """A flag or a small number agrees with many others, unless it takes many values."""
     return len({exact.canonical(value) for value in question.held}) > 2 or question.varies

@@ -25,7 +25,7 @@ def members_around(body: Json, pointer: str | None) -> JsonObject:
 
 
 def minted_places(reads: Sequence[Event], pointer: str | None, timeline: Timeline) -> tuple[str, ...]:
-    """Members that differ between repeats of a request with no write between, or are a new token each time."""
+    """Members that differ between repeats of a request with no write between, and ids of requests."""
     around = {read: members_around(read.json, pointer) for read in reads}
     by_line: dict[object, list[Event]] = {}
     for read in reads:

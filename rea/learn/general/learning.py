@@ -74,7 +74,7 @@ def _with_drift_disclosed(model: Model, run: Run) -> Model:
         if (views[tool].type or tool) in written:
             shown = ", ".join(sorted(places)[:4])
             warnings.append(
-                f"{tool} changed for no reason that the recording shows ({shown}); the twin keeps those values"
+                f"{tool} changed for no recorded reason ({shown}); the twin keeps the first values"
             )
         else:
             views[tool] = View(tool, "recorded", reason="fields-differ")

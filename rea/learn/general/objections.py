@@ -131,10 +131,10 @@ class Objections:
             if objection.kind == "missing" and not objection.only_at:
                 for name in _required_likewise(plan, other, objection) if is_general else ():
                     yield replace(objection, member=name, by_convention=True)
-            elif objection.kind == "duplicate" and (field := _field_of(plan, objection.member)):
-                if other.type == plan.type or self._populations[plan.type].is_distinct(field):
-                    reply = objection.reply if other.type == plan.type and plan.effect == "create" else None
-                    yield Objection("duplicate", objection.member, reply, field, by_convention=True)
+            field = _field_of(plan, objection.member) if objection.kind == "duplicate" else ""
+            if field and (other.type == plan.type or self._populations[plan.type].is_distinct(field)):
+                reply = objection.reply if other.type == plan.type and plan.effect == "create" else None
+                yield Objection("duplicate", objection.member, reply, field, by_convention=True)
 
 
 def _required_likewise(plan: WritePlan, other: WritePlan, objection: Objection) -> Iterator[str]:

@@ -100,7 +100,7 @@ class Question:
         return list(self.references())
 
     def references(self, like: Json = None) -> Iterator[tuple[Related, JsonObject]]:
-        """Each entity that an input names, with its fields. `like` is a copy of one, which speaks for itself."""
+        """Each entity that an input names, with its fields. `like` is a copy of one, which is evidence."""
         model, own_type = self.setting.model, self.setting.population.type
         for given in self.inputs:
             if not shapes.is_key(given.value) or given.expression == Own(pointers.join([self.id_field])):

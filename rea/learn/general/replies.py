@@ -56,8 +56,10 @@ def reply_for(
         ]
         body = _explained(setting, "", samples)
         values = {} if isinstance(body, Constant) else {"": body}
-        kind = "empty" if not response.content_type else "identity" if first.id_at is not None else "recorded"
-        return Reply(response, kind, values=values, headers=headers)
+        reply = Reply(
+            response, "identity" if first.id_at is not None else "recorded", values=values, headers=headers
+        )
+        return reply if response.content_type else replace(reply, kind="empty")
     values, stored = {}, []
     for name in dict.fromkeys(name for write in answered for name in write.answered or ()):
         samples = [

@@ -13,7 +13,7 @@ from rea.learn.plans.observations import Observer, Write
 from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
-from rea.model.plans import WritePlan
+from rea.model.plans import Effect, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import Address
 from rea.values import paths, words
@@ -89,11 +89,11 @@ class Targets:
             for n, v in row.items()
             if shapes.is_identity_like(n) and type(v) is str and v in asked
         )
-        key = next(others, None) if asked else None
-        if key is None:
+        other = next(others, None) if asked else None
+        if other is None:
             return address
-        self._history.index_by(address.type, key)
-        return replace(address, keys=(*address.keys, key))
+        self._history.index_by(address.type, other)
+        return replace(address, keys=(*address.keys, other))
 
     def _at_document(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
         for source in self._same_path(tool):
@@ -205,7 +205,7 @@ class Targets:
         for address, wrapper in ways:
             if self._names_entities(tool, address, wrapper, events):
                 query: dict[str, tuple[str, ...]] = {address.name: ()} if address.source == "query" else {}
-                effect = "delete" if tool.method == "DELETE" else "update"
+                effect: Effect = "delete" if tool.method == "DELETE" else "update"
                 yield WritePlan(tool.name, effect, address=address, wrapper=wrapper, query=query)
 
     def _names_entities(self, tool: Tool, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
@@ -231,7 +231,7 @@ class Targets:
             beside = {member for body in bodies for member in body if member != name}
             akin = name == "data" or words.akin(name, aim.type) or bool(inner & fields)
             if wraps and akin and not beside & fields:
-                return name
+                return str(name)
         return ""
 
 

@@ -66,9 +66,9 @@ def _names_listed(body: Json) -> Iterator[str]:
 
 def _observed_identity(fork: Fork) -> Iterator[str]:
     for value in fork.branches:
-        if (value in fork.listed and (fork.ending or value not in segments.ROUTE_WORDS)) or (
-            not fork.is_resource_root and value not in segments.ROUTE_WORDS and _shows_itself(fork, value)
-        ):
+        could_be_a_name = not fork.is_resource_root and value not in segments.ROUTE_WORDS
+        is_listed = value in fork.listed and value not in segments.QUERY_WORDS
+        if is_listed or (could_be_a_name and _shows_itself(fork, value)):
             yield value
 
 

@@ -1,0 +1,126 @@
+"""Views under the general rules, from all of a tool's reads. The gate checks the later ones."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.engine.draft import Key
+from rea.learn.general.envelopes import minted_places
+from rea.learn.state.history import Sighting
+from rea.learn.state.sources import PATH_IDENTITY, Source
+from rea.learn.state.views import Unreproduced, frame, list_line, outline_view
+from rea.learn.timeline import Event, Timeline
+from rea.model.state import Entity
+from rea.model.views import Line, View
+from rea.rules.expression import Constant
+from rea.rules.inputs import Own
+from rea.values import pointers
+
+
+def entity_view(
+    source: Source, sightings: Sequence[Sighting], entities: dict[Key, Entity], timeline: Timeline
+) -> View:
+    usual = _usual(source, sightings)
+    hidden = {PATH_IDENTITY, *source.outer}
+    distinct = {tuple(s.fields or ()): s.fields or {} for s in usual}.values()
+    shown = [{name: value for name, value in fields.items() if name not in hidden} for fields in distinct]
+    initial = (
+        s for s in usual if s.key in entities and s.read.record.ordinal in entities[s.key].record_ordinals
+    )
+    pairs = [(sighting.fields or {}, entities[sighting.key].fields) for sighting in initial]
+    view = outline_view(source, shown or [{}, *(entity.fields for entity in entities.values())], pairs)
+    base = usual[0].read if usual else source.reads[0]
+    assert base.response
+    if source.shape == "list":
+        minted = minted_places(source.reads, source.pointer, timeline)
+        return replace(view, response=replace(base.response, body=None, headers={}), minted=minted)
+    headers = set.intersection(set(base.record.headers), *(set(s.read.record.headers) for s in usual))
+    return replace(
+        view,
+        response=replace(frame(base, source.pointer), headers=dict(sorted(headers))),
+        frame={at: Own(pointers.join([at])) for at in source.outer},
+        minted=source.minted,
+        queries=tuple(dict.fromkeys(_other_arguments(source, sighting.read) for sighting in usual)),
+        read_sets={name: Constant(value) for name, value in source.marks.items()},
+    )
+
+
+def _other_arguments(source: Source, read: Event) -> tuple[tuple[str, str], ...]:
+    naming = source.address.name if source.address and source.address.source == "query" else None
+    return tuple(pair for pair in read.line[2] if pair[0] != naming)
+
+
+def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Those that show the tool's usual fields; a query may ask for fewer, or for more."""
+    by_query: dict[object, list[Sighting]] = {}
+    for sighting in sightings:
+        by_query.setdefault((_other_arguments(source, sighting.read), sighting.read.line[3]), []).append(
+            sighting
+        )
+    if not by_query:
+        return []
+    counts = Counter({query: len({s.read.index for s in group}) for query, group in by_query.items()})
+    main = by_query.get(((), b"")) or by_query[counts.most_common(1)[0][0]]
+    names_in_main = [set(sighting.fields or ()) for sighting in main]
+    ever, always = set.union(*names_in_main), set.intersection(*names_in_main)
+
+    def is_alike(group: list[Sighting]) -> bool:
+        names = [set(sighting.fields or ()) for sighting in group]
+        adds, lacks = set.intersection(*names) - ever, always - set.union(*names)
+        if source.shape == "item":
+            return not adds and not lacks
+        is_projection = group[0].read.request.asks_for_some_fields
+        return len(adds) <= 2 and (not lacks if is_projection else len(lacks) * 4 <= len(always))
+
+    alike = {id(s) for group in by_query.values() if group is main or is_alike(group) for s in group}
+    return [sighting for sighting in sightings if id(sighting) in alike]
+
+
+def lines(
+    source: Source,
+    view: View,
+    reads: Sequence[Event],
+    id_field: str,
+    entities: dict[Key, Entity],
+    early: set[int],
+) -> tuple[Line, ...]:
+    """The core rules' lines, which serve a list for which no query plan is found."""
+    if source.tool.method != "GET" or not (source.address and source.address.in_collection):
+        return ()
+    held: dict[str, list[str]] = {}
+    for entity in entities.values():
+        held.setdefault(entity.collection, []).append(entity.id)
+    chosen = {
+        read.line: read for read in (*reversed(reads), *(read for read in reads if read.index in early))
+    }
+    found = []
+    for read in sorted(chosen.values(), key=lambda read: read.index):
+        items = source.items_in(read) or []
+        try:
+            line = list_line(source, read, id_field, held)
+        except Unreproduced:
+            continue
+        is_usual = all(set(view.required) <= item.keys() <= set(view.fields) for item in items)
+        if is_usual and all((source.type, line.target, id) in entities for id in line.members or ()):
+            found.append(line)
+    return tuple(found)
+
+
+def summary_view(source: Source, timeline: Timeline) -> View:
+    """A count, which a query plan then answers; or a list of one field's values."""
+    first = source.reads[0]
+    if source.shape == "count":
+        return View(source.tool.name, "list", address=source.address, response=first.response)
+    lists = [pointers.get(read.json, source.pointer) for read in source.reads]
+    return View(
+        tool=source.tool.name,
+        shape="values",
+        address=source.address,
+        pointer=source.pointer,
+        fields=(source.values_of,),
+        response=frame(first, source.pointer),
+        queries=(first.line[2],),
+        minted=minted_places(source.reads, source.pointer, timeline),
+        sorts=all(listed == sorted(listed, key=lambda value: str(value).casefold()) for listed in lists),
+    )
