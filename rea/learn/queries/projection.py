@@ -40,15 +40,15 @@ def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
 def reshapes(tool: Recordings, name: str, projection: Projection | None, least: int) -> bool:
     """Whether the same rows, at least so many, show other members with the argument than without it."""
 
-    def members(listings: list[Listing]) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
+    def members(listings: list[Listing]) -> dict[str, set[frozenset[str]]]:
+        found: dict[str, set[frozenset[str]]] = {}
         for listing in listings:
             if not projection or projection.name not in listing.arguments:
                 for row, item in zip(listing.listed, listing.items, strict=True):
-                    found.setdefault(str(row.get(tool.id_field)), set()).update(item)
+                    found.setdefault(str(row.get(tool.id_field)), set()).add(frozenset(item))
         return found
 
     sent = members(tool.sending(name))
     unsent = members([listing for listing in tool.listings if name not in listing.arguments])
     both = sent.keys() & unsent.keys()
-    return len(both) >= least and all(sent[row] != unsent[row] for row in both)
+    return len(both) >= least and all(sent[row].isdisjoint(unsent[row]) for row in both)

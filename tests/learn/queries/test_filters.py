@@ -151,3 +151,8 @@ def test_a_value_with_a_meaning_of_its_own_is_refused_rather_than_matched_with_n
     plan = learn(PLAIN, sample("author_id=1&genre=scifi", [1, 5]), sample("available=false", [2, 5, 7]))
     with pytest.raises(Refusal, match=request_.split("=")[0]):
         ask(plan, request_)
+
+
+def test_members_that_rows_gain_over_time_are_not_blamed_on_a_filter():
+    later = sample("", ALL, show=lambda row: {**row, "loans": 0})
+    assert listed(learn(PLAIN, sample("genre=scifi", [1, 4, 5]), later), "genre=fantasy") == [2]
