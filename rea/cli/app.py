@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 import rea
 from rea.cli import terminal
@@ -57,6 +57,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As in `rea view ... | head`. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except UnusedCliTokensError as error:  # Not echoed: it may be the rest of a secret.
+        extra = terminal.count(len(error.unused_tokens or ()), "argument")
+        return _refuse(f"{extra} too many; quote a value that has spaces, or see --help")
     except (CycloptsError, rea.ReaError) as error:
         return _refuse(str(error))
     except OSError as error:

@@ -21,11 +21,16 @@ def text(value: object, style: str = "") -> Text:
     return Text(harmless(value).replace("\n", "\\n"), style=style)
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which here means that a grade failed.
+
+
 def console(*, stderr: bool = False) -> Console:
     """A console that reads no markup. Into a pipe or a file it does not wrap lines."""
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else 10_000
-    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+    return _Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
 
 
 def say(result: object) -> None:

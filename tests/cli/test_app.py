@@ -40,6 +40,7 @@ def test_an_unusable_source_gets_one_message_and_leaves_nothing(command, kind, t
     [
         (["inpsect"], "inspect"),
         (["inspect"], "SOURCE"),
+        (["inspect", GITEA, "--secret", "two", "words"], "1 argument too many"),
         (["inspect", GITEA, "--jsno"], "--jsno"),
         (["inspect", GITEA, "--rules", "most"], "most"),
         (["inspect", GITEA, "--template-rule", "guess"], "opaque-token"),
@@ -71,8 +72,9 @@ def test_the_version_is_printed(capsys):
     assert run(capsys, "--version") == (0, f"{rea.__version__}\n", "")
 
 
-def test_a_closed_pipe_ends_the_command_quietly():
-    command = [sys.executable, "-m", "rea", "view", "capture", GITEA]
+@pytest.mark.parametrize("arguments", [["view", "capture"], ["inspect"]])
+def test_a_closed_pipe_ends_the_command_quietly(arguments, tmp_path):
+    command = [sys.executable, "-m", "rea", *arguments, cards_har(tmp_path / "cards.har")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
