@@ -27,6 +27,7 @@ class RestRoutes:
 
     async def reply(self, request: Request) -> Reply:
         target, content = _target_of(request), await request.body()
+        _as_text(content, "body")  # A form too: what cannot be read must not be stored.
         id = request.headers.get(EPISODE_HEADER)
         environment = self._episodes.root if id is None else self._episodes.use(id.decode("latin-1"))
         content_type = request.headers.get(b"content-type", b"").decode("latin-1")
@@ -59,8 +60,11 @@ class RestRoutes:
 
 def _target_of(request: Request) -> str:
     path, query = request.scope["raw_path"], request.scope["query_string"]
+    return _as_text(path + b"?" + query if query else path, "URL")
+
+
+def _as_text(data: bytes, what: str) -> str:
     try:
-        target: str = (path + b"?" + query if query else path).decode()
+        return data.decode()
     except UnicodeDecodeError:
-        raise Rejected(400, "invalid_target", "the URL is not UTF-8") from None
-    return target
+        raise Rejected(400, "invalid_text", f"the request's {what} is not UTF-8") from None

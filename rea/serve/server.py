@@ -18,6 +18,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.serve.app import App
 from rea.serve.card import MCP_PATH
+from rea.serve.connections import Connection
 from rea.serve.guard import Guard, is_loopback
 from rea.serve.messages import url_of
 from rea.serve.settings import LOOPBACK, Settings
@@ -106,7 +107,7 @@ def _prepared(
 def _config(app: App) -> uvicorn.Config:
     return uvicorn.Config(
         app,
-        http="httptools",
+        http=Connection,
         ws="none",
         lifespan="off",
         log_config=None,

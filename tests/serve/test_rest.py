@@ -83,3 +83,17 @@ def test_a_recorded_header_cannot_start_another(tmp_path):
 
 def test_a_json_string_stays_json(tmp_path):
     assert replaying(tmp_path, "pong")[1].content == b'"pong"'
+
+
+def test_a_form_that_is_not_utf8_is_refused():
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    with serving() as served:
+        assert seen(served.rest("PATCH", "/api/cards/1", form, content=b"title=\xff")) == (400, "refused")
+        assert served.titles()[0] == "Buy milk"
+
+
+def test_a_request_that_offers_http2_keeps_its_body():
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "HTTP2-Settings": "AAMAAABk", "Upgrade": "h2c"}
+    with serving() as served:
+        for title in "first on the connection", "Upgrade: h2c":
+            assert served.rest("PATCH", "/api/cards/1", offer, json={"title": title}).json()["title"] == title
