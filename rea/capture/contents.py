@@ -26,6 +26,7 @@ TOO_LARGE = f"it is over {MAX_KEPT_BYTES >> 20} MiB"
 FORM = "application/x-www-form-urlencoded"
 _TEXT_TYPES = ("", "text/plain", "text/xml", "application/xml", "application/graphql", FORM)
 _NO_TYPES = ("x-unknown", "application/x-unknown-content-type", "application/x-unknown")
+_FIREFOX_JSON_VIEWER = "application/vnd.mozilla.json.view"  # for JSON that was opened in a tab
 _XSSI_GUARD = re.compile(r"\A\ufeff?(?:\)\]\}'?,?\s*|while ?\(1\);\s*|for ?\(;;\);\s*)?")
 _CHUNK_LIST = re.compile(r'\[\s*"[\w+/=]+"(?:\s*,\s*"[\w+/=]+")*\s*\]')
 
@@ -64,7 +65,7 @@ def read_body(
 def declared_type(content: har.Content, headers: Mapping[str, str]) -> str:
     for declared in content.mime_type, headers.get("content-type"):
         if type(declared) is str and declared.strip() and media_type(declared) not in _NO_TYPES:
-            return declared.strip()
+            return declared.strip().replace(_FIREFOX_JSON_VIEWER, "application/json")
     return ""
 
 

@@ -44,6 +44,7 @@ SPELLINGS = {
     "XSSI guard": {"text": ")]}',\n" + TEXT},
     "no type": {"text": TEXT, "mimeType": ""},
     "unknown type": {"text": TEXT, "mimeType": "x-unknown"},
+    "opened in a Firefox tab": {"text": TEXT, "mimeType": "application/vnd.mozilla.json.view"},
     "null size": {"text": TEXT, "size": None},
     "size too large": {"text": TEXT, "size": 9999},
 }

@@ -8,6 +8,7 @@ from rea.capture.evidence import admit
 from rea.cli.app import main
 from rea.errors import BadInput
 from rea.record.browser import capture_browser_scenario
+from rea.record.proxy import recording_proxy
 from tests.support.shelf import PASSWORD, SESSION, assert_serves_books
 
 pytestmark = pytest.mark.browser
@@ -51,6 +52,12 @@ def test_a_scenario_gives_a_twin_that_creates_updates_and_deletes(scenario, tmp_
         assert main(["view", view, str(out)]) == 0
 
 
+def test_a_browser_works_through_the_proxy(scenario, shelf, out):
+    with recording_proxy(shelf.url, out, read_back=True) as address:
+        capture_browser_scenario(scenario({"action": "click", "selector": "#book-1"}, base_url=address))
+    assert rea.load(out).request("DELETE", "/api/books/2").status == 204
+
+
 def test_a_secret_in_a_path_redacts_the_url(scenario):
     write = {"action": "request", "method": "DELETE", "url": "/api/books/${SHELF_PASSWORD}", "status": 404}
     evidence = capture_browser_scenario(scenario(write))
@@ -76,5 +83,5 @@ def test_without_response_bodies_no_view_accepts_the_evidence(scenario):
 )
 def test_a_failure_names_the_step_and_no_secret(scenario, step, message):
     with pytest.raises(BadInput, match=rf"step 5 \({step['action']}\) failed.*{message}") as raised:
-        capture_browser_scenario(scenario(step, timeout_ms=5000))
+        capture_browser_scenario(scenario(step, timeout_ms=8000))
     assert "thistles" not in str(raised.value)

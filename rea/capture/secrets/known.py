@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from rea.capture.secrets import names
 from rea.capture.secrets.shapes import Span
 
 MIN_RECURRING = 8  # a shorter value, such as `admin`, is more often something else
 _FEW = 100
+_LONGEST_PATTERN = 512  # a pattern that allows any mix of encodings is slow to compile
 _COMMON_WORDS = frozenset(
     {"password", "required", "optional", "disabled", "anonymous", "inherited", "external", "internal"}
 )
@@ -70,10 +71,21 @@ class KnownSecrets:
         for value in self.present(text):
             if in_name and value.isalpha() and len(value) < 16 and value not in self._declared:
                 continue
-            pattern = "".join(map(_spellings, value))
-            if len(value) < MIN_RECURRING:
-                pattern = rf"(?:(?<![^\W_])|(?<=%[0-9A-Fa-f]{{2}})){pattern}(?![^\W_])"
-            yield from (Span(*match.span(), value) for match in re.finditer(pattern, text))
+            yield from (Span(start, end, value) for start, end in _occurrences(value, text))
+
+
+def _occurrences(value: str, text: str) -> Iterator[tuple[int, int]]:
+    if len(value) > _LONGEST_PATTERN:
+        for spelling in {value, quote(value, safe="", errors="replace"), quote_plus(value, errors="replace")}:
+            at = text.find(spelling)
+            while at >= 0:
+                yield at, at + len(spelling)
+                at = text.find(spelling, at + len(spelling))
+        return
+    pattern = "".join(map(_spellings, value))
+    if len(value) < MIN_RECURRING:
+        pattern = rf"(?:(?<![^\W_])|(?<=%[0-9A-Fa-f]{{2}})){pattern}(?![^\W_])"
+    yield from (match.span() for match in re.finditer(pattern, text))
 
 
 def _spellings(character: str) -> str:

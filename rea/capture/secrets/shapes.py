@@ -47,10 +47,19 @@ def in_text(text: str, *, json_members: bool = True) -> Iterator[Span]:
         if match[2] and not names.is_mask(match[2]):
             yield Span(*match.span(2), unquote(match[2]))
     for sign, pattern in _NAMED:
-        for match in pattern.finditer(text) if sign in text and (json_members or sign != '"') else ():
-            name = unquote(match[1])
-            if name != "_token" and names.kind_of(name) and names.is_credential(name, unquote(match[2])):
-                yield Span(*match.span(2), unquote(match[2]) if sign == "=" else match[2], name)
+        if sign in text and (json_members or sign != '"'):
+            yield from _named(pattern, text, percent_encoded=sign == "=")
+
+
+def _named(pattern: re.Pattern[str], text: str, *, percent_encoded: bool) -> Iterator[Span]:
+    at = 0
+    while match := pattern.search(text, at):
+        name, at = unquote(match[1]), match.end()
+        if name != "_token" and names.kind_of(name):
+            value = unquote(match[2]) if percent_encoded else match[2]
+            if names.is_credential(name, value):
+                yield Span(*match.span(2), value, name)
+                at = match.end(2)
 
 
 def in_header(name: str, value: str) -> Iterator[str]:

@@ -114,6 +114,13 @@ def test_one_of_many_secrets_is_found_at_any_offset(width):
     assert not [secret for secret in secrets if secret in kept]
 
 
+def test_a_very_long_secret_is_followed_too():
+    secret = SECRET * 100
+    assert "xK9" not in repr(
+        after({"token": secret, "a": f"{secret}, {secret}", "b": quote(secret, safe="")})
+    )
+
+
 def test_what_is_no_secret_is_left_to_the_byte():
     text = (
         '{"key": "PROJ-1234-abcd", "routing_key": "a1b2c3d4e5f6a7b8", "nextPageToken": "a1B2c3D4e5F6g7", '
