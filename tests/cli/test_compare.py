@@ -123,7 +123,7 @@ def test_recorded_text_and_secrets_do_not_reach_the_terminal(run, tmp_path):
 
 
 def test_each_rule_table_beats_the_one_before_on_a_real_application(measure):
-    folder = SHOWCASE / "wordpress"
+    folder = SHOWCASE / "kinto"
     replay, core, everything = (
         measure("--probe", *folder.glob("probe-*"), *options, source=folder / "capture.har.gz")
         for options in (["--replay-only"], ["--rules", "core"], [])
