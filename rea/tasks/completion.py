@@ -37,6 +37,7 @@ def complete(task: Task, environment: Environment) -> Task:
     for goal, defaults in following.defaults():
         goal["defaults"] = defaults
     key = {
+        "state_evidence_id": model.state_evidence_id,
         "started_from": twin.started_from,
         "expect": expected,
         "allow": [

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from rea.model.model import Model
+from rea.rules.expression import Constant
 from rea.rules.templates import token_spans
 from rea.tasks.goals import goal
 from rea.tasks.portable.diff import Change, contents, without
 from rea.tasks.portable.patterns import MISSING, matches, operator_of, overlaps, value_at
-from rea.tasks.provenance import inputs_of, made_up, stored_rules
+from rea.tasks.provenance import inputs_of, made_up, served_plans, stored_rules
 from rea.tasks.rehearsal import Outcome, Rehearsal
-from rea.values import exact, pointers
+from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
 _OPEN_ENDED = ("$any", "$contains", "$one_of")
@@ -20,6 +21,7 @@ class Consequences:
 
     def __init__(self, rehearsal: Rehearsal, ignored: dict[str, list[str]], goals: list[JsonObject]) -> None:
         self._outcomes, self._ignored, self._goals = rehearsal.outcomes, ignored, goals
+        self._model = rehearsal.twin.model
         self._final = contents(rehearsal.state)
         self._made_up = rehearsal.made_up_values()
         self._is_open_ended = any(
@@ -58,6 +60,10 @@ class Consequences:
         }
         return (
             wanted["type"] == change.type
+            and (
+                "{" in wanted["collection"]
+                or paths.decode(wanted["collection"]) == paths.decode(change.collection)
+            )
             and fields is not None
             and all(matches(pattern, value_at(fields, at), {}) for at, pattern in plain.items())
         )
@@ -67,9 +73,11 @@ class Consequences:
         unseen = [*self._ignored.get(change.type, []), *made_up(outcome.plan)]
         first, final = without(change.after, unseen), without(self._final[change[1:4]], unseen)
         defaults: JsonObject = {}
-        for rule in stored_rules(outcome.plan):
-            at = pointers.join([rule.field])
-            inputs = inputs_of(outcome.plan, rule.field) & outcome.sent
+        # A field that only a later write could add has a default too: it is absent.
+        writes = (plan for plan in served_plans(self._model) if plan.type == change.type)
+        for field in dict.fromkeys(rule.field for plan in writes for rule in stored_rules(plan)):
+            at = pointers.join([field])
+            inputs = inputs_of(outcome.plan, field) & outcome.sent
             value = value_at(final, at)
             is_open = at in unseen or overlaps(at, [*wanted["values"], *wanted["free"]])
             was_chosen = not inputs <= stated or not exact.same(value, value_at(first, at))
@@ -135,8 +143,12 @@ def of_reading(model: Model, expected: list[JsonObject]) -> Iterator[JsonObject]
     """Looking around is free, even where a read leaves a mark, unless the task is about that mark."""
     for view in model.views:
         asked = [at for found in expected if found["type"] == view.type for at in found["values"]]
-        for field in view.read_sets:
-            if not overlaps(pointers.join([field]), asked):
+        for field, mark in view.read_sets.items():
+            if overlaps(at := pointers.join([field]), asked):
+                continue
+            if isinstance(mark, Constant):
+                yield goal("update", view.type, "", values={at: mark.value})
+            else:
                 yield _any_update(view.type, field)
 
 

@@ -9,6 +9,7 @@ from rea.errors import BadInput
 from rea.model.model import Model
 from rea.rules.expression import quoted
 from rea.tasks.portable.patterns import matches, operator_of, places
+from rea.tasks.provenance import followers
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -64,7 +65,12 @@ class Resolver:
 
         values = dict(places(change.get("fields", {})))
         free = change.get("free", not is_expected and not values)
-        free = [""] if free is True else [pointers.join([name]) for name in free or ()]
+        if free is True:
+            free = [""]
+        else:
+            # What follows from an expected value is taken from the reference. Nothing shows it for the rest.
+            loose = [*(free or ()), *(() if is_expected else change.get("fields", ()))]
+            free = [pointers.join([name]) for name in (*(free or ()), *followers(self._model, type, loose))]
         found = goal(verb, type, collection, values=values, free=free)
         if "as" in change:
             if not is_expected or change["as"] in self._created:

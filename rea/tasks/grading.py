@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from http.client import HTTPException
+from json import JSONDecodeError
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,10 +11,11 @@ from msgspec import Struct
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.tasks.completion import metadata_of
-from rea.tasks.loading import TaskSource, load_task, read_json
+from rea.tasks.loading import DEEPEST, TaskSource, load_task, read_json
 from rea.tasks.portable.remote import fetch_reply, read_reply
 from rea.tasks.portable.verdict import judge
 from rea.tasks.task import Task
+from rea.values import exact
 from rea.values.exact import Json, JsonObject
 
 
@@ -53,7 +55,15 @@ def grade(
         task = load_task(task, source)
     elif not isinstance(task, Task) or task.grading is None:
         task = load_task(task, state if isinstance(state, Environment) else None)
-    checks = tuple(Check(**check) for check in judge(task.key(), *_reported(state)))
+    key, (reported, metadata) = task.key(), _reported(state)
+    is_same_twin = reported.get("state_evidence_id") in (None, key["state_evidence_id"])
+    if not is_same_twin and metadata["started_from"] != key["started_from"]:
+        raise BadInput(
+            f"the task {task.name} was made for another twin than the one that this state is from; "
+            "serve the same recording with the same options, or give this twin as the source",
+            "other_twin",
+        )
+    checks = tuple(Check(**check) for check in judge(key, reported, metadata))
     return Grade(int(all(check.passed for check in checks)), checks)
 
 
@@ -64,9 +74,15 @@ def _reported(
         return state.state()["rea_state"], metadata_of(state)
     try:
         if isinstance(state, Mapping):
-            return read_reply(dict(state))
-        is_url = isinstance(state, str) and state.lower().startswith(("http://", "https://"))
-        return read_reply(fetch_reply(str(state)) if is_url else read_json(Path(state)))
+            reply = dict(state)
+        elif isinstance(state, str) and state.lower().startswith(("http://", "https://")):
+            reply = fetch_reply(state)
+        else:
+            reply = read_json(Path(state))
+        exact.check(reply, depth=DEEPEST)
+        return read_reply(reply)
+    except JSONDecodeError:
+        problem = "did not answer data/get with JSON; give the URL of a served twin, not of its REST port"
     except (BadInput, ValueError) as error:
         problem = str(error)
     except (OSError, HTTPException) as error:

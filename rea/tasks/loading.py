@@ -21,6 +21,7 @@ from rea.values.exact import Json
 
 TaskSource: TypeAlias = Task | Mapping[str, Json] | str | os.PathLike[str]
 
+DEEPEST = exact.MAX_DEPTH + 10  # a state's depth counts from each entity's fields, some levels down
 _LONGEST_NAME = 64
 _RESERVED_NAME = "smoke"  # a bundle's own check
 
@@ -67,14 +68,9 @@ def read_json(path: Path) -> Json:
         raise BadInput(f"cannot be read: {error.strerror}") from None
 
 
-def schema_text() -> str:
-    """The JSON Schema of a task file."""
-    return files(__package__).joinpath("task.schema.json").read_text(encoding="utf-8")
-
-
 @cache
 def _validator() -> Draft202012Validator:
-    return Draft202012Validator(exact.parse(schema_text()))
+    return Draft202012Validator(exact.parse(files(__package__).joinpath("task.schema.json").read_bytes()))
 
 
 def _parse(document: Json, file_name: str) -> Task:
@@ -85,9 +81,7 @@ def _parse(document: Json, file_name: str) -> Task:
         raise BadInput(
             f"this task has version {version}, and this rea reads version {TASK_VERSION}; upgrade rea"
         )
-    # A state's depth counts from each entity's fields, which lie a few levels down.
-    for name, member in document.items():
-        exact.check(member, pointers.join([name]), exact.MAX_DEPTH + 8)
+    exact.check(document, depth=DEEPEST)
     if error := best_match(_validator().iter_errors(document)):
         problem = error.message if len(error.message) <= 200 else "…" + error.message[-160:]
         if error.validator in ("oneOf", "pattern") or error.parent:

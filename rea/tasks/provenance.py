@@ -12,6 +12,8 @@ from rea.rules.transforms import Increment
 from rea.tasks.portable.patterns import overlaps
 from rea.values import pointers
 
+WHOLE_BODY = "{}"
+
 
 def served_plans(model: Model) -> list[WritePlan]:
     branches = (branch for plan in model.writes for branch in plan.branches)
@@ -33,7 +35,7 @@ def inputs_of(plan: WritePlan, field: str, seen: tuple[str, ...] = ()) -> set[st
         others = set(rule.when_changed)
         for part in _parts(rule):
             if isinstance(part, Sent):
-                found.add(pointers.split(part.pointer)[0] if part.pointer else field)
+                found.add(pointers.split(part.pointer)[0] if part.pointer else WHOLE_BODY)
             elif isinstance(part, PathValue):
                 found.add(f"{{{part.name}}}")
             elif isinstance(part, Own):
@@ -41,6 +43,17 @@ def inputs_of(plan: WritePlan, field: str, seen: tuple[str, ...] = ()) -> set[st
         for other in others - {field, *seen}:
             found |= inputs_of(plan, other, (*seen, field))
     return found
+
+
+def followers(model: Model, type: str, fields: list[str]) -> list[str]:
+    """The other fields that a write works out from the same input, as a slug is from a title."""
+    found = []
+    for plan in (plan for plan in served_plans(model) if plan.type == type):
+        given = {name for field in fields for name in inputs_of(plan, field)}
+        for rule in stored_rules(plan):
+            if rule.field not in fields and set() < inputs_of(plan, rule.field) <= given:
+                found.append(rule.field)
+    return list(dict.fromkeys(found))
 
 
 def _parts(rule: FieldRule) -> Iterator[Expression]:

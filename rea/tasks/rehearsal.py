@@ -6,7 +6,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model.plans import WritePlan
 from rea.tasks.portable.diff import Change, state_diff
-from rea.tasks.provenance import made_up
+from rea.tasks.provenance import WHOLE_BODY, made_up
 from rea.tasks.task import Step
 from rea.values import pointers
 from rea.values.exact import Json, JsonObject
@@ -76,4 +76,4 @@ def _sent(plan: WritePlan, step: Step) -> frozenset[str]:
     body = step.arguments.get("body")
     members = body.get(plan.wrapper) if plan.wrapper and type(body) is dict else body
     parameters = (f"{{{name}}}" for name in step.arguments if name != "body")
-    return frozenset([*(members if type(members) is dict else ()), *parameters])
+    return frozenset([WHOLE_BODY, *(members if type(members) is dict else ()), *parameters])

@@ -86,6 +86,9 @@ def _proved(script: Script, kind: str) -> Task:
     partial = [steps[:index] + steps[index + 1 :] for index in range(len(steps)) if len(steps) > 1]
     if any(grade(task, _after(script.stage, run)).score for run in partial):
         raise Unfit
+    is_chain = any("as" in change for change in task.expect)
+    if len(steps) > 1 and not is_chain and not grade(task, _after(script.stage, steps[::-1])).score:
+        raise Unfit
     if any(grade(task, twin).score for twin in _with_collateral(script)):
         raise Unfit
     return task

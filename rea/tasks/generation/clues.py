@@ -83,4 +83,5 @@ def _test(name: str, value: Json, entity: Entity, at: str) -> str:
         return f"that has {literal(value)} in its {as_noun(name)}"
     if type(value) is bool:
         return f'whose "{name}" flag is {literal(value)}'
-    return f"whose {as_noun(name)} {'is' if singular(as_noun(name)) == as_noun(name) else 'are'} {literal(value)}"
+    noun = as_noun(name)
+    return f"whose {noun} {'is' if singular(noun) == noun else 'are'} {literal(value)}"

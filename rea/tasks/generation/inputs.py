@@ -30,10 +30,10 @@ class Input(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """In words. A parameter such as `id` says less than the field that it fills."""
-        if isinstance(self.source, PathValue):
-            return in_words(pointers.split(self.place)[0] if self.place else self.source.name)
-        return in_words(pointers.split(self.source.pointer)[-1])
+        """In words. A parameter, or a body that is stored whole, goes by the field that it fills."""
+        if isinstance(self.source, Sent) and self.source.pointer:
+            return in_words(pointers.split(self.source.pointer)[-1])
+        return in_words(pointers.split(self.place)[0]) if self.place else "value"
 
     @property
     def is_list(self) -> bool:
@@ -93,6 +93,8 @@ def _sources(model: Model, plan: WritePlan) -> Iterator[tuple[Sent | PathValue, 
         for name in params[placing:]:
             if plan.effect == "create" or name != address.name:
                 yield PathValue(name), Member(("string", "number"), required=True)
+    if plan.body == "value":
+        yield Sent(""), Member(("object",), required=True)
     for name, member in plan.members.items():
         at = pointers.join([name])
         if member.is_identity or (address and (address.source, address.name) == ("body", name)):

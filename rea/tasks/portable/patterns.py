@@ -61,7 +61,11 @@ def matches(pattern: Any, value: Any, created: dict[str, Any]) -> bool:
         return _satisfies(operator, pattern[operator], value, created)
     if isinstance(pattern, dict) and pattern and isinstance(value, dict):
         return all(matches(member, value.get(name, MISSING), created) for name, member in pattern.items())
-    if isinstance(pattern, list) and isinstance(value, list):
+    if (
+        isinstance(pattern, list)
+        and isinstance(value, list)
+        and any(isinstance(p, dict | list) for p in pattern)
+    ):
         return len(pattern) == len(value) and _each_is_among(pattern, value, created)
     return bool(normal(pattern) == normal(value))
 
