@@ -1,3 +1,7 @@
+# Redmine makes many small queries, and SQLite's locks are slow on a layered file system.
+cp /var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default /dev/shm/redmine.db
+export DATABASE_URL=sqlite3:/dev/shm/redmine.db
+
 # A new issue starts today, so a comparison with the recordings needs their day.
 LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketimeMT.so.1)
 export LD_PRELOAD FAKETIME="${CLOCK_SHIFT:-+0}" FAKETIME_DONT_FAKE_MONOTONIC=1
