@@ -1,0 +1,23 @@
+"""The benchmarks must measure served calls, and judge each figure the right way round."""
+
+import rea
+from harness.bench.figures import times, times_less
+from harness.bench.workloads import GITEA, gitea_calls, write_notes
+
+
+def test_the_gitea_calls_read_and_write_the_state():
+    twin = rea.load(GITEA)
+    answers = [twin.call(call.tool, call.arguments) for call in gitea_calls(twin).values()]
+    assert [(a.state["source"], a.state["view"]) for a in answers] == [("state", "item"), ("state", "update")]
+
+
+def test_the_generated_recording_has_its_size_and_serves_every_write(tmp_path):
+    twin = rea.load(write_notes(tmp_path, 60))
+    assert len(twin.state()["rea_state"]["entities"]) == 30
+    assert {"post_notes", "patch_notes_by_id", "delete_notes_by_id"} < {tool.name for tool in twin.tools}
+
+
+def test_a_figure_can_miss_its_target():
+    assert [times_less("", 1, baseline, at_least=8).met for baseline in (7, 8)] == [False, True]
+    assert [times("", ours, 1, at_most=3).met for ours in (3, 4)] == [True, False]
+    assert times("", 4, 1, at_most=3).row().endswith("| MISSED |")
