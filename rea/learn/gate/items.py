@@ -1,8 +1,8 @@
-"""Checks of item reads and document reads."""
+"""Checks of item reads."""
 
 from msgspec.structs import replace
 
-from rea.engine import items, lists, values
+from rea.engine import addressing, items
 from rea.engine.draft import Draft, Key
 from rea.errors import Refusal
 from rea.learn.gate.comparison import agrees_on, skipping
@@ -27,10 +27,10 @@ def check_item(run: Run, view: View, read: Event) -> None:
     sighting = next(iter(run.history.of_read.get(read.index, ())), None)
     shown = sighting.fields if sighting else None
     try:
-        _, entity = items.named(view, call, run.store)
+        name, entity = items.named(view, call, run.store)
     except Refusal:
         return
-    key = entity.key if entity else sighting.key if sighting else None
+    key = entity.key if entity else _deleted(run, view, read, name) or (sighting.key if sighting else None)
     partial = (
         call.asks_for_some_fields
         and not read.shows_absence
@@ -74,6 +74,15 @@ def check_item(run: Run, view: View, read: Event) -> None:
         _drop_unshown(run, view, key, shown)
     if view.read_sets and (entity := run.store.get(*key)):
         items.mark_read(Draft(run.model, run.store, read.record.started_ns), view, entity)
+
+
+def _deleted(run: Run, view: View, read: Event, name: str) -> Key | None:
+    """The entity that the read would have named, however it is spelled, but for a delete not yet checked."""
+    if run.model.cautious:
+        return None
+    held = addressing.collections(view.type, read.request, run.store)
+    keys = ((view.type, collection, id) for collection in held for id in (name, read.request.spelled[-1]))
+    return next((key for key in keys if run.ledger.pending(key)), None)
 
 
 def _with_first_sight(run: Run, entity: Entity, sighting: Sighting, pending: list[Change]) -> Entity:
@@ -126,9 +135,10 @@ def _check_sent_members(
     pending: list[Change],
 ) -> None:
     """An unmodelled write may explain anything about the entity but what the modelled ones sent."""
+    volatile = () if run.model.cautious else run.model.type[view.type].volatile_fields
     for change in pending if entity and shown is not None else ():
         assert entity and shown is not None
-        sent = {name for name in change.sent if (name,) in change.places and name in shown}
+        sent = {name for name in change.sent if (name,) in change.places and name in shown} - set(volatile)
         if change.learned_from is read:
             continue
         if wrong := [name for name in sorted(sent) if not agrees_on([name], shown, entity.fields)]:
@@ -137,7 +147,7 @@ def _check_sent_members(
             run.ledger.contradict([change], read, [difference])
         elif change.direct and (change.membership or any((name,) in change.changed for name in sent)):
             run.ledger.confirm([change], read)
-    if entity is None and shown is None:
+    if entity is None and read.shows_absence:
         run.ledger.confirm((change for change in pending if change.membership and change.direct), read)
     run.doubts.show(key, read)
     run.ledger.settle(read, [key])
@@ -154,46 +164,3 @@ def _drop_unshown(run: Run, view: View, key: Key, shown: JsonObject | None) -> N
             name: value for name, value in entity.fields.items() if name in shown or name not in view.fields
         }
         run.store.put(replace(entity, fields=kept))
-
-
-def check_document(run: Run, view: View, read: Event) -> None:
-    line = lists.choose_line(view, read.request)
-    document = run.store.document(line.target) if line else None
-    if document is None or not read.ok or read.json is ABSENT:
-        return
-    key = ("", document.path, "")
-    if run.overlaps_a_write(read, key):
-        return
-    pending = run.ledger.pending(key)
-    skip = skipping("", (), listed=False, places=view.minted)
-    found = run.comparison.differences(read.json, document.value, skip)
-    doubted = run.doubts.on_document(document.path)
-    if doubted > run.ledger.last_check([key]):
-        # Only a pass speaks for the writes that came after the unmodelled one.
-        pending = [] if found else [change for change in pending if change.event.index > doubted]
-    elif found:
-        run.fail(read, [key], pending, found)
-        pending = []
-    showing = [change for change in pending if change.changed & change.places]
-    run.ledger.confirm(showing, read)
-    run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
-    run.store.put_document(replace(document, value=read.json))
-
-
-def check_values(run: Run, view: View, read: Event) -> None:
-    """A list of values tests the writes to its field since it was last read, and confirms none by itself."""
-    if not read.ok or read.json is ABSENT or read.line[2] not in view.queries:
-        return
-    subject = (view.type, "", view.tool)
-    served = values.render(view, read.request, run.store)
-    found = run.comparison.differences(read.json, served, skipping("", (), listed=False, places=view.minted))
-    calls = [
-        call
-        for call in run.ledger.calls_since(run.ledger.last_check([subject]))
-        if run.model.plan[call[0][0]].type == view.type
-    ]
-    if found and not any(
-        run.doubts.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
-    ):
-        run.ledger.blame(calls, read, found)
-    run.ledger.settle(read, [subject])

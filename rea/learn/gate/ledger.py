@@ -63,9 +63,9 @@ class Ledger:
 
     def erase(self, key: Key, places: Iterable[Place] | None, *, membership: bool = False) -> None:
         """Later values took these places, or with None all; `membership` when the entity itself went."""
-        gone = [()] if places is None else list(places)
+        gone = {()} if places is None else set(places)
         for change in self._live.get(key, ()):
-            change.places = {p for p in change.places if not any(p[: len(g)] == g for g in gone)}
+            change.places = {p for p in change.places if not any(p[:n] in gone for n in range(len(p) + 1))}
             change.membership &= not membership
         self._live[key] = [change for change in self._live.get(key, ()) if change.survives]
 
@@ -83,6 +83,10 @@ class Ledger:
             self._pending[subject] = [
                 change for change in self._pending.get(subject, ()) if change in waiting
             ]
+
+    def note_outcome(self, write: Event, *subjects: Subject) -> None:
+        """A write that tests nothing changed these, so no earlier write is to blame for what they show."""
+        self._checked |= dict.fromkeys(subjects, write.index)
 
     def confirm(self, changes: Iterable[Change], read: Event) -> None:
         for branch in dict.fromkeys(change.branch for change in changes):

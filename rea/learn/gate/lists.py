@@ -1,5 +1,7 @@
 """Checks of list reads."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from rea.engine import lists, rendering
@@ -77,7 +79,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
             run.abandoned.update(subjects)
         return
     listed = {entity.key for entity in listing.entities}
-    unfiltered = listing.is_whole or (view.query is not None and not any(read.line[2:]))
+    unfiltered = listing.is_whole or _lists_all_by_default(view, read, len(listed))
     showing = [
         change
         for change in pending
@@ -90,6 +92,17 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     run.ledger.settle(read, subjects, leaving=set(pending) - set(showing))
     if overtaken and not run.model.cautious:
         run.abandoned.update(subjects)
+
+
+def _lists_all_by_default(view: View, read: Event, listed: int) -> bool:
+    """Whether the call has no argument but, at most, a page size that it did not reach."""
+    sizes = [value for _, value in read.request.query]
+    is_plain = not read.line[3] and all(value.isdecimal() and int(value[:9]) > listed for value in sizes)
+    return (
+        view.query is not None
+        and is_plain
+        and not any(name in view.query.selection.filters for name, _ in read.request.query)
+    )
 
 
 def _explains_absence(change: Change, store: Store) -> bool:
@@ -130,10 +143,21 @@ def _with_unknown_entities_as_shown(
     store = run.store.fork()
     for sighting in sightings:
         if unknown.pop(sighting.key, None) or sighting in strangers:
-            take_sighting(store, sighting)
+            take_sighting(store, sighting if run.model.cautious else _less_what_was_sent(run, sighting))
     for entity in unknown.values() if view.membership == "all" else ():
         store.remove(entity)
     return store, doubted
+
+
+def _less_what_was_sent(run: Run, sighting: Sighting) -> Sighting:
+    """What a write sent since the entity became unknown is known, and so is still compared."""
+    doubted = run.doubts.on_entity(sighting.key)
+    later = (
+        c for c in run.ledger.pending(sighting.key[:2]) if c.key == sighting.key and c.event.index > doubted
+    )
+    sent = {name for change in later for name in change.sent if (name,) in change.places}
+    fields = {name: value for name, value in (sighting.fields or {}).items() if name not in sent}
+    return dataclasses.replace(sighting, fields=fields)
 
 
 def _compare(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
@@ -149,13 +173,11 @@ def _compare(run: Run, view: View, read: Event, store: Store) -> tuple[Listing |
     if type(read.json) is list:
         pointer = ""
     skip = skipping(pointer, run.model.type[view.type].volatile_fields, listed=True, places=view.minted)
-    recorded = read.json
-    if view.any_order:
+    recorded, listed = read.json, pointers.get(read.json, pointer)
+    if view.any_order and type(listed) is list and all(type(item) is dict for item in listed):
         id_field = run.model.type[view.type].id_field
         place = {entity.id: index for index, entity in enumerate(listing.entities)}
-        ordered = sorted(
-            pointers.get(recorded, pointer), key=lambda item: place.get(str(item.get(id_field)), -1)
-        )
+        ordered = sorted(listed, key=lambda item: place.get(str(item.get(id_field)), -1))
         recorded = pointers.put(recorded, pointer, ordered)
     return listing, run.comparison.differences(recorded, listing.answer.body, skip)
 

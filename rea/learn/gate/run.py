@@ -47,7 +47,7 @@ class Run:
     def fail(
         self, read: Event, subjects: list[Subject], pending: list[Change], found: list[Difference]
     ) -> None:
-        """Attribute a mismatch: to the writes that it exercises, or else to those that may have had a hand."""
+        """Attribute a mismatch to the writes that it exercises, or else to those that may have caused it."""
         ledger = self.ledger
         ledger.contradict((change for change in pending if change.learned_from is not read), read, found)
         if pending:

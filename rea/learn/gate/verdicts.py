@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.gate.items import check_document, check_item, check_values
+from rea.learn.gate.documents import check_document, check_values
+from rea.learn.gate.items import check_item
 from rea.learn.gate.lists import check_list
+from rea.learn.gate.races import racing_reads
 from rea.learn.gate.run import Run
 from rea.learn.gate.writes import replay_write
 from rea.learn.plans.observations import Write
@@ -24,6 +26,7 @@ def replay_recording(
     observed: dict[int, list[Write]] = {}
     for write in writes:
         observed.setdefault(write.event.index, []).append(write)
+    racing = set() if model.cautious else racing_reads(timeline)
     for event in timeline.events:
         if event.may_have_changed:
             replay_write(run, event, observed.get(event.index, []))
@@ -33,7 +36,7 @@ def replay_recording(
                 keys = [sighting.key for sighting in history.of_read.get(event.index, ())]
                 lists = [key[:2] for key in keys] if view.shape == "list" else []
                 run.ledger.settle(event, {*keys, *lists}, leaving=run.ledger.pending(*keys, *set(lists)))
-            elif view.shape in _CHECKS:
+            elif view.shape in _CHECKS and event not in racing:
                 _CHECKS[view.shape](run, view, event)
     return run
 
@@ -76,10 +79,7 @@ def _fields_no_entity_holds(model: Model, plan: WritePlan) -> list[str]:
     if plan.effect not in ("update", "delete") or plan.reply is None or plan.reply.kind != "entity":
         return []
     # What the write itself sets need not be there beforehand.
-    needed = [n for n in plan.reply.fields if n not in plan.reply.optional and not _is_always_set(plan, n)]
+    always_set = {rule.field for rule in plan.rules if not rule.when_sent and not rule.when_changed}
+    needed = [n for n in plan.reply.fields if n not in plan.reply.optional and n not in always_set]
     lacking = [[n for n in needed if n not in e.fields] for e in model.entities if e.type == plan.type]
     return min(lacking, key=len, default=[] if model.cautious else needed)
-
-
-def _is_always_set(plan: WritePlan, name: str) -> bool:
-    return any(rule.field == name and not rule.when_sent and not rule.when_changed for rule in plan.rules)

@@ -54,7 +54,14 @@ class Observer:
         if aim.effect == "create" and aim.address.source == "none":
             return self._created(aim.type, id_field, event)
         name = addressing.asked(aim.address, event.request)[0]
-        return self.named(aim, event, name)
+        write = self.named(aim, event, name)
+        if aim.address.source == "path" and write.key and not self._history.of(write.key):
+            # As in serving, an id that names nothing once decoded is taken as written.
+            call = event.request
+            as_written = self.named(aim, event, call.spelled[call.tool.params.index(aim.address.name)])
+            if as_written.key and self._history.of(as_written.key):
+                return as_written
+        return write
 
     def named(self, aim: WritePlan, event: Event, name: str) -> Write:
         assert aim.address

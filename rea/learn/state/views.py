@@ -44,7 +44,7 @@ def outline_view(
     fields = tuple(dict.fromkeys(name for seen in shown for name in seen))
     return View(
         tool=source.tool.name,
-        shape=source.shape,
+        shape="list" if source.shape == "count" else source.shape,
         address=source.address,
         pointer=source.pointer,
         fields=fields,

@@ -1,0 +1,64 @@
+"""Checks of reads that show no entity: documents, and lists of values."""
+
+from msgspec.structs import replace
+
+from rea.engine import lists, values
+from rea.learn.gate.comparison import skipping
+from rea.learn.gate.ledger import Change
+from rea.learn.gate.run import Run
+from rea.learn.timeline import Event
+from rea.model.views import View
+from rea.values import exact, pointers
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+def check_document(run: Run, view: View, read: Event) -> None:
+    line = lists.choose_line(view, read.request)
+    document = run.store.document(line.target) if line else None
+    if document is None or not read.ok or read.json is ABSENT:
+        return
+    key = ("", document.path, "")
+    if run.overlaps_a_write(read, key):
+        return
+    pending = run.ledger.pending(key)
+    skip = skipping("", (), listed=False, places=view.minted)
+    found = run.comparison.differences(read.json, document.value, skip)
+    doubted = run.doubts.on_document(document.path)
+    if doubted > run.ledger.last_check([key]):
+        # The unmodelled write may explain any difference but in what later writes set.
+        later = [change for change in pending if change.event.index > doubted]
+        if not run.model.cautious:
+            run.ledger.contradict((c for c in later if _differs(c, read.json, document.value)), read, found)
+        pending = [] if found else later
+    elif found:
+        run.fail(read, [key], pending, found)
+        pending = []
+    showing = [change for change in pending if change.changed & change.places]
+    run.ledger.confirm(showing, read)
+    run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
+    run.store.put_document(replace(document, value=read.json))
+
+
+def _differs(change: Change, recorded: Json, held: Json) -> bool:
+    places = map(pointers.join, change.places)
+    return not all(exact.same(pointers.get(recorded, at), pointers.get(held, at)) for at in places)
+
+
+def check_values(run: Run, view: View, read: Event) -> None:
+    """A list of values tests the writes to its field since it was last read, and confirms none by itself."""
+    if not read.ok or read.json is ABSENT or read.line[2] not in view.queries:
+        return
+    subject = (view.type, "", view.tool)
+    served = values.render(view, read.request, run.store)
+    found = run.comparison.differences(read.json, served, skipping("", (), listed=False, places=view.minted))
+    calls = [
+        call
+        for call in run.ledger.calls_since(run.ledger.last_check([subject]))
+        if run.model.plan[call[0][0]].type == view.type
+    ]
+    if found and not any(
+        run.doubts.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
+    ):
+        run.ledger.blame(calls, read, found)
+    run.ledger.settle(read, [subject])
