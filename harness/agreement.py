@@ -55,7 +55,7 @@ def require_recorded_agreement(showcase: Showcase, comparison: dict[str, Any]) -
 
 def _total(parts: Sequence[dict[str, Any]]) -> dict[str, float]:
     counts = {name: sum(part[name] for part in parts) for name in COUNTS}
-    return {**counts, "agreement": round(100 * counts["agree"] / counts["steps"], 1)}
+    return {**counts, "agreement": 1000 * counts["agree"] // counts["steps"] / 10}
 
 
 def _disagreements(results: Iterable[dict[str, Any]]) -> Iterable[str]:

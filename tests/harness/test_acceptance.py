@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+
+from harness import programs
+from harness.__main__ import main
+from harness.acceptance import pick, prove
+from harness.agentenv.bundle import export_bundle
+from harness.containers import RUN_LABEL, docker_run
+from harness.errors import HarnessError
+from harness.images import Images
+from harness.results import Result
+from harness.showcases import every_showcase, named
+from tests.support.showcases import copy_of, forget_deletes
+
+
+def test_a_seed_repeats_its_pick_and_the_seeds_reach_every_live_showcase():
+    picks = [pick(every_showcase(), seed).name for seed in range(40)]
+    assert picks == [pick(every_showcase(), seed).name for seed in range(40)]
+    assert set(picks) == {showcase.name for showcase in every_showcase(live=True)}
+
+
+def test_with_nothing_to_pick_it_fails():
+    with pytest.raises(HarnessError, match="no showcase with a live container"):
+        pick([named("mailpit")], seed=0)
+
+
+@pytest.mark.parametrize("command", [["acceptance", "--app", "kinto", "--out", "."], ["record", "kinto"]])
+def test_without_docker_it_says_so_and_fails(command, monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/nothing")
+    monkeypatch.chdir(tmp_path)
+    assert main(command) == 2
+    assert "this needs Docker" in capsys.readouterr().err
+
+
+@pytest.mark.docker
+def test_a_twin_broken_on_purpose_fails_both_grades_and_the_comparison(tmp_path):
+    showcase, spoiled = named("syncthing"), copy_of("syncthing", tmp_path)
+    forget_deletes(spoiled)
+    programs.run(*programs.REA, "export", spoiled.capture, tmp_path / "spoiled", "--name=syncthing")
+
+    result = Result(showcase)
+    with docker_run() as docker:
+        images = Images(docker)
+        bundle = export_bundle(images, showcase, tmp_path)
+        shutil.copy(tmp_path / "spoiled/envs/syncthing/model.json", bundle.folder / "envs/syncthing")
+        prove(images, bundle, result, tmp_path)
+
+    failures = {check.name: check.failure for check in result.failures}
+    assert "agent scored 0, not 1" in failures["agentenv"]
+    assert failures["sealed"] == "the sealed twin scored 0, not 1"
+    assert "DELETE /rest/config/folders/music" in failures["live"]
+    for kind in (docker.client.containers, docker.client.networks, docker.client.images):
+        assert kind.list(filters={"label": f"{RUN_LABEL}={docker.id}"}) == []

@@ -1,0 +1,51 @@
+"""The committed showcases are whole, and their recordings are of their committed steps."""
+
+import re
+
+import pytest
+
+from harness.errors import HarnessError
+from harness.guest.steps import VARIABLE, read_steps
+from harness.showcases import every_showcase, named
+from tests.support.showcases import calls_in, copy_of
+
+each_live = pytest.mark.parametrize("showcase", every_showcase(live=True), ids=lambda each: each.name)
+
+
+@each_live
+def test_the_recordings_are_of_the_steps(showcase):
+    for recording in [showcase.capture, *showcase.folder.glob("probe-*.har.gz")]:
+        steps = read_steps(showcase.folder / "steps" / f"{recording.name.partition('.')[0]}.steps")
+        for step, (status, method, target, _) in zip(steps, calls_in(recording), strict=True):
+            assert (step.status, step.method) == (status, method), step.place
+            assert re.fullmatch(r"[\w-]+".join(map(re.escape, VARIABLE.split(step.target)[::2])), target)
+
+
+@each_live
+def test_no_probe_repeats_a_write_of_the_capture(showcase):
+    def writes(script):
+        return {
+            (step.method, step.target, step.body)
+            for step in read_steps(script)
+            if step.body not in (None, "{}") and step.status < 300
+        }
+
+    probes = sorted(showcase.folder.glob("steps/probe-*.steps"))
+    assert len(probes) == len(showcase.probes) >= 3
+    for probe in probes:
+        assert writes(probe)
+        assert not writes(probe) & writes(showcase.folder / "steps/capture.steps")
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(
+        HarnessError, match=r"with a live container is named 'mailpit'; there are: gitea, kinto"
+    ):
+        named("mailpit", live=True)
+
+
+def test_a_misspelt_setting_is_named(tmp_path):
+    showcase = copy_of("kinto", tmp_path)
+    showcase.live_file.write_text(showcase.live_file.read_text().replace("ready =", "redy ="))
+    with pytest.raises(HarnessError, match=r"live\.toml: .*redy"):
+        showcase.live  # noqa: B018
