@@ -4,7 +4,7 @@ import re
 
 from rea.engine.calls import Call
 from rea.errors import BadInput, Refusal
-from rea.model.plans import Member, Objection, WritePlan
+from rea.model.plans import ONLY_ELEMENT, Member, Objection, WritePlan
 from rea.rules.expression import Scope, quoted
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
@@ -39,6 +39,14 @@ def members_of(plan: WritePlan, body: Json) -> JsonObject:
         return {}
     if body is ABSENT and not plan.needs_a_member and plan.body == "object":
         body = {}
+    if plan.wrapper == ONLY_ELEMENT:
+        if type(body) is not list or len(body) != 1:
+            raise Refusal(
+                f"the body of {plan.tool} must be an array of one object",
+                "invalid_body",
+                type(body) is not list,
+            )
+        body = {ONLY_ELEMENT: body[0]}
     if type(body) is not dict:
         raise Refusal(f"the body of {plan.tool} must be a JSON object", "invalid_body", True)
     try:

@@ -6,7 +6,7 @@ from rea.engine.answers import ToolSpec
 from rea.engine.arguments import query_arguments, takes_body
 from rea.errors import OverLimit
 from rea.model.model import Model
-from rea.model.plans import Member, WritePlan
+from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import View
 from rea.rules.expression import quoted
@@ -93,7 +93,7 @@ def _describe_write(model: Model, plan: WritePlan, whole: WritePlan) -> str:
     sentences = [f"{does} and applies the effect to the served state, so later reads show it."]
     if plan.body == "object":
         required = [name for name, member in plan.members.items() if member.required]
-        inside = f" (inside `{plan.wrapper}`)" if plan.wrapper else ""
+        inside = f" (inside `{plan.wrapper}`)" if plan.wrapper not in ("", ONLY_ELEMENT) else ""
         fallback = "at least one of those accepted" if plan.needs_a_member else "none"
         sentences.append(f"Required body members{inside}: {_listed(required) or fallback}.")
         sentences.append(f"Accepted body members: {_listed(plan.members) or 'none'}.")
@@ -154,7 +154,7 @@ def _schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None)
             required.append(argument)
     if plan and takes_body(model, tool):
         properties["body"] = _body_schema(plan)
-        if properties["body"].get("required") or plan.needs_a_member:
+        if plan.wrapper or properties["body"].get("required") or plan.needs_a_member:
             required.append("body")
     elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):
         bodies = [r.body for r in recordings if r.body and r.response.status < 300]
@@ -182,6 +182,14 @@ def _body_schema(plan: WritePlan) -> JsonObject:
     if not plan.wrapper:
         return schema
     inner = schema | {"description": "The members to write."}
+    if plan.wrapper == ONLY_ELEMENT:
+        return {
+            "type": "array",
+            "items": inner,
+            "minItems": 1,
+            "maxItems": 1,
+            "description": "An array of one object.",
+        }
     return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
 
 

@@ -11,6 +11,8 @@ from rea.values.exact import Json
 
 Effect = Literal["create", "update", "delete", "document", "none"]
 
+ONLY_ELEMENT = "0"  # as a wrapper: the body is an array of one object
+
 
 class Member(Struct, frozen=True, omit_defaults=True):
     """A body member that a write accepts."""

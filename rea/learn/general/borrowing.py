@@ -94,3 +94,26 @@ def _is_for_life(name: str, rule: FieldRule, update: WritePlan, model: Model) ->
 def _with(plan: WritePlan, lender: WritePlan, name: str, rules: Sequence[FieldRule]) -> WritePlan:
     member = replace(lender.members[name], required=False, by_convention=True)
     return replace(plan, members=plan.members | {name: member}, rules=tuple(rules))
+
+
+def with_derived_fields(update: WritePlan, plans: Sequence[WritePlan], untested: set[str]) -> WritePlan:
+    """What a create derives from a field, an update is taken to derive anew, unless a call showed otherwise."""
+    creates = (
+        b
+        for plan in plans
+        for b in plan.branches
+        if (b.effect, b.type, b.reason) == ("create", update.type, None)
+    )
+    create = next(creates, None)
+    if create is None or update.effect != "update" or update.reason:
+        return update
+    rules, members = list(update.rules), dict(update.members)
+    for rule in create.rules:
+        causes = {*fields_read(rule.value), *members_read(rule.value)}
+        is_free = (
+            not rule.view and not rule.value.is_generated() and all(own.field != rule.field for own in rules)
+        )
+        if is_free and causes & untested and set(members_read(rule.value)) <= untested:
+            rules.append(FieldRule(rule.field, rule.rule, rule.value, when_changed=tuple(sorted(causes))))
+            members |= {name: replace(members[name], by_convention=True) for name in causes & members.keys()}
+    return replace(update, rules=tuple(rules), members=members)

@@ -7,21 +7,33 @@ from rea.learn.general.samples import Population
 from rea.learn.plans.observations import Write
 from rea.model.model import Model
 from rea.model.plans import FieldRule
-from rea.rules.expression import Constant, Expression, Omitted
+from rea.rules.expression import Constant, Expression, Omitted, constant
 from rea.values import pointers, words
 from rea.values.exact import Json
+from rea.values.pointers import ABSENT
 
 _REMARKS = frozenset({"description", "desc", "note", "notes", "comment", "comments", "summary", "body"})
 
 
-def blank_text(writes: Sequence[Write]) -> Json:
-    """Whether this application stores text that it was not sent as `""` or as `null`."""
+def _never_shows_blanks(model: Model) -> bool:
+    """Some applications leave every empty member out, so that their entities differ in which they have."""
+    shapes = {(entity.type, frozenset(entity.fields)) for entity in model.entities}
+    has_blanks = any(
+        value in EMPTY and value is not False for entity in model.entities for value in entity.fields.values()
+    )
+    return not has_blanks and len(shapes) > len(model.types)
+
+
+def blank_text(model: Model, writes: Sequence[Write]) -> Json:
+    """How this application stores text that it was not sent: as `""`, as `null`, or not at all."""
     blanks: dict[Json, set[str]] = {"": set(), None: set()}
     for write in writes:
         sent = {pointers.split(at)[-1] for at, _ in pointers.walk(write.event.sent)}
         for name, value in (write.after or {}).items() if write.effect == "create" else ():
             if name not in sent and (value is None or value == ""):
                 blanks[value].add(name)
+    if not blanks[None] and not blanks[""] and _never_shows_blanks(model):
+        return ABSENT
     return None if blanks[None] and len(blanks[""]) < 2 else ""
 
 
@@ -52,7 +64,7 @@ def conventional_default(
             or (set(words.words(member)) & _REMARKS and (has_a_name or member.lower() == "description"))
         )
     ):
-        return Constant(blank)
+        return constant(blank)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
         return Constant(None if None in empty else empty[0])
     if (
@@ -60,7 +72,7 @@ def conventional_default(
         and all(type(value) is type(sent) for value in values)
         and rule.rule in ("echo", "each")
     ):
-        return Constant(type(sent)())
+        return Omitted() if blank is ABSENT else Constant(type(sent)())
     return _the_usual(field, values, model, population)
 
 

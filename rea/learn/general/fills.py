@@ -9,8 +9,10 @@ from rea.learn.general.samples import Population, Sample
 from rea.learn.general.search import explain
 from rea.learn.state.history import History
 from rea.model.model import Model
+from rea.model.plans import WritePlan
+from rea.model.state import Entity
 from rea.model.views import View
-from rea.rules.expression import Constant, Expression
+from rea.rules.expression import Constant, Expression, Omitted
 from rea.rules.inputs import Own
 from rea.rules.structures import Table, case_of
 from rea.values import exact, pointers
@@ -70,3 +72,56 @@ def _recast(name: str, pairs: Sequence[tuple[Json, Json]]) -> Expression | None:
         return shown if len(differing) == len(pairs) else None
     is_consistent = all(exact.same(value, shown.value) for stored, value in pairs if case_of(stored) in cases)
     return Table(own, {cases.pop(): shown}, own) if is_consistent and not differing[0][0] else None
+
+
+def without_summaries(model: Model, history: History) -> tuple[Entity, ...]:
+    """A list may shorten or mask a field. Where it does, its value is not taken for the entity's own."""
+    entities = {entity.key: entity for entity in model.entities}
+    for view in (view for view in model.views if view.shape == "item"):
+        own = [entity for entity in model.entities if entity.type == view.type]
+        lists = [other for other in model.views if other.type == view.type and other.shape == "list"]
+        explained = {
+            *view.fills,
+            *(
+                n
+                for v in lists
+                for n in (*v.clock_formats, *v.recasts)
+                if not isinstance(v.recasts.get(n), Constant)
+            ),
+        }
+        summarised = {name for e in own for v in lists for name in e.view_fields.get(v.tool, ())} - explained
+        read = {
+            sighting.key
+            for sighting in history.of_type[view.type]
+            if sighting.source.shape == "item" and sighting.fields
+        }
+        for entity in (entity for entity in own if summarised and entity.key not in read):
+            listed = {name: value for name, value in entity.fields.items() if name in summarised}
+            fields = {name: value for name, value in entity.fields.items() if name not in summarised}
+            views = {v.tool: listed | entity.view_fields.get(v.tool, {}) for v in lists}
+            entities[entity.key] = replace(entity, fields=fields, view_fields=entity.view_fields | views)
+    return tuple(entities.values())
+
+
+def with_omissible_fields(model: Model) -> Model:
+    """A field that a create may leave out cannot be required of its entities."""
+    omissible: dict[str, set[str]] = {}
+    for plan in (branch for whole in model.writes for branch in whole.branches):
+        omissible.setdefault(plan.type, set()).update(
+            rule.field for rule in plan.rules if rule.otherwise == Omitted()
+        )
+
+    def relaxed(plan: WritePlan) -> WritePlan:
+        plan = replace(plan, creating=relaxed(plan.creating)) if plan.creating else plan
+        if plan.reply is None:
+            return plan
+        optional = (
+            name for name in plan.reply.fields if name in {*plan.reply.optional, *omissible[plan.type]}
+        )
+        return replace(plan, reply=replace(plan.reply, optional=tuple(optional)))
+
+    views = (
+        replace(v, required=tuple(n for n in v.required if n not in omissible.get(v.type, ())))
+        for v in model.views
+    )
+    return replace(model, views=tuple(views), writes=tuple(map(relaxed, model.writes)))

@@ -52,7 +52,7 @@ def from_another_entity(question: Question) -> Iterator[Expression]:
 
 def an_object_for_an_id(question: Question) -> Iterator[Expression]:
     value, setting = question.sample.value, question.setting
-    for given in question.inputs if type(value) is dict else ():
+    for given in question.inputs if type(value) is dict and not setting.in_reply else ():
         if shapes.is_key(given.value) and question.is_akin(given.name):
             yield from known_objects(given.expression, given.value, value, setting.population, setting.at)
 
@@ -101,9 +101,12 @@ def _could_stand_in_text(given: Input, question: Question) -> bool:
 def made_up(question: Question) -> Iterator[Expression]:
     setting, samples = question.setting, question.samples
     if type(question.sample.value) in (str, int) and all(sample.value is not ABSENT for sample in samples):
+        is_a_job = words.names_identity(question.name) and bool(
+            words.nouns(question.name) & {"task", "job", "operation"}
+        )
         creating = setting.creating or setting.in_reply
         yield from generators.made_up(samples, question.held, question.name, creating=creating)
-        yield from generators.tally_of(samples) if setting.in_reply and question.varies else ()
+        yield from generators.tally_of(samples) if setting.in_reply and (question.varies or is_a_job) else ()
 
 
 HYPOTHESES: tuple[Hypothesis, ...] = (

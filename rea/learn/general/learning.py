@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rea.learn.gate.run import Run
 from rea.learn.gate.verdicts import judged, replay_recording
+from rea.learn.general.fills import with_omissible_fields, without_summaries
 from rea.learn.general.links import find_links
 from rea.learn.general.outcomes import observe_all
 from rea.learn.general.planner import Planner
@@ -43,6 +44,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     populations = {type: Population(model, history, type) for type in model.type}
     model = replace(model, views=finished_views(model, sampler.samples, timeline, history, populations))
     model = replace(model, writes=Planner(model, writes, timeline, history, populations).plans())
+    model = with_omissible_fields(replace(model, entities=without_summaries(model, history)))
     run = replay_recording(model, timeline, history, writes, state.reads)
     return _with_stale_replays_marked(_with_drift_disclosed(judged(run), run), timeline)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.general.borrowing import borrow_members
+from rea.learn.general.borrowing import borrow_members, with_derived_fields
 from rea.learn.general.creates import plan_create
 from rea.learn.general.defaults import blank_text
 from rea.learn.general.documents import plan_document
@@ -45,11 +45,13 @@ class Planner:
             self._of_tool.setdefault(write.event.request.tool.name, []).append(write)
             if write.key and write.store:
                 self._of_type.setdefault(write.key[0], []).append(write)
-        self._blank = blank_text(writes)
+        self._blank = blank_text(model, writes)
+        self._untested: dict[str, set[str]] = {}
         self._refused: dict[str, set[str]] = {}
 
     def plans(self) -> tuple[WritePlan, ...]:
         plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model, self._refused)
+        plans = [with_derived_fields(plan, plans, self._untested.get(plan.tool, set())) for plan in plans]
         objections = Objections(replace(self._model, writes=tuple(plans)), self._timeline, self._populations)
 
         def completed(plan: WritePlan) -> WritePlan:
@@ -79,7 +81,10 @@ class Planner:
         aim, model = replace(aim, effect=effect), self._model
         events = [write.event for write in writes] or [e for e in self._timeline.of_tool[aim.tool] if e.ok]
         try:
-            if any(event.record.request.text != "" and type(event.sent) is not dict for event in events[:1]):
+            if any(
+                event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
+                for event in events[:1]
+            ):
                 raise NoPlan("body-unusable")
             if effect == "document":
                 return with_query(plan_document(model, aim, events, self._timeline), events)
@@ -88,7 +93,7 @@ class Planner:
                 plan = plan_create(model, aim, writes, population, self._blank)
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
-                plan, refused = plan_update(model, aim, writes, population)
+                plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)
                 self._refused.setdefault(aim.type, set()).update(refused)
                 writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
             else:

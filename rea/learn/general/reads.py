@@ -52,7 +52,8 @@ class ListSampler:
         )
         if (
             unlisted
-            or read.record.status in (401, 403, 404)
+            or read.record.status in (401, 403)
+            or (read.record.status == 404 and not read.request.query)
             or any(doubts.membership_is_unknown(view.type, c) for c in collections)
         ):
             return
@@ -80,18 +81,14 @@ def finished_views(
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
     plans = learn_queries(usable, id_fields)
-    shuffled = {
-        tool: _as_listed(usable[tool], id_fields[tool])
-        for tool in usable
-        if tool not in plans and _has_random_ids(usable[tool], id_fields[tool])
-    }
-    in_any_order = learn_queries(shuffled, id_fields) if shuffled else {}
-    plans |= in_any_order
     views = []
     for view in model.views:
         if view.shape == "list":
             view = replace(view, query=plans.get(view.tool), lines=() if view.tool in plans else view.lines)
-            view = replace(view, any_order=view.tool in in_any_order)
+            view = replace(
+                view,
+                any_order=_lists_in_any_order(view, usable.get(view.tool, ()), id_fields.get(view.tool, "")),
+            )
             if not view.query and not view.lines:
                 is_body = model.tool[view.tool].method != "GET"
                 view = View(view.tool, "recorded", reason="query-body" if is_body else "list-differs")
@@ -101,22 +98,8 @@ def finished_views(
     return tuple(views)
 
 
-def _has_random_ids(samples: Sequence[ListSample], id_field: str) -> bool:
-    """An application with such ids often lists by a random key that it does not show."""
+def _lists_in_any_order(view: View, samples: Sequence[ListSample], id_field: str) -> bool:
+    """An application with random ids often lists by a random key that it does not show."""
+    if view.query is None or view.query.order_is_known or not view.fields:
+        return False
     return all(segments.form(str(row.get(id_field))) == "opaque" for row in samples[0].rows)
-
-
-def _as_listed(samples: Sequence[ListSample], id_field: str) -> list[ListSample]:
-    """The samples that list whole, with their rows in the order of each answer."""
-    found = []
-    for sample in samples:
-        items = pointers.get(sample.body, sample.pointer) if sample.pointer is not None else []
-        place = {item.get(id_field): index for index, item in enumerate(items)}
-        found.append(
-            replace(
-                sample,
-                rows=sorted(sample.rows, key=lambda row: place.get(row[id_field], len(place))),
-                created=0,
-            )
-        )
-    return found

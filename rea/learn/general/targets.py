@@ -13,10 +13,10 @@ from rea.learn.plans.observations import Observer, Write
 from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
-from rea.model.plans import Effect, WritePlan
+from rea.model.plans import ONLY_ELEMENT, Effect, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import Address
-from rea.values import paths, words
+from rea.values import paths, pointers, words
 from rea.values.exact import JsonObject
 
 
@@ -34,6 +34,7 @@ class Targets:
             self._at_value,
             self._at_collection,
             self._by_evidence,
+            self._at_collection_by_argument,
             self._below_item,
             self._by_argument,
         ):
@@ -178,6 +179,15 @@ class Targets:
 
         return sum(map(is_new, writes)) * 2 >= len(writes) > 0
 
+    def _at_collection_by_argument(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        """A write at or below a nested collection is about its entities before it is about their parent."""
+        own = paths.outline(tool.path_template)
+        for aim in self._by_argument(tool, events):
+            if own[: len(paths.outline(aim.type))] == paths.outline(aim.type) and len(
+                tool.params
+            ) == aim.type.count("{"):
+                yield aim
+
     def _below_item(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
         own = paths.outline(tool.path_template)
         for outline, address in self._item_addresses():
@@ -195,7 +205,7 @@ class Targets:
             base = Address(type, in_collection=within == len(paths.parameters(type)), within=within)
             ways += [(replace(base, source="query", name=name), "") for name, _ in first.request.query]
             for at, found in shapes.places(first.sent):
-                ways += [(replace(base, source="body", name=name), at[1:]) for name in found if at != "/0"]
+                ways += [(replace(base, source="body", name=name), at[1:]) for name in found]
         # A name that says which type it is of outranks one that merely fits.
         ways.sort(
             key=lambda way: (
@@ -223,6 +233,8 @@ class Targets:
 
     def _wrapper(self, aim: WritePlan, events: Sequence[Event]) -> str:
         """The one member that holds all the others in every call, if it is no field of the entity."""
+        if events and all(type(event.sent) is list and len(event.sent) == 1 for event in events):
+            return ONLY_ELEMENT if all(type(event.sent[0]) is dict for event in events) else ""
         bodies = [event.sent for event in events if type(event.sent) is dict and event.sent]
         fields = {name for s in self._history.of_type[aim.type] for name in s.fields or ()}
         for name in bodies[0] if bodies else ():
@@ -236,6 +248,5 @@ class Targets:
 
 
 def unwrapped(event: Event, wrapper: str) -> JsonObject:
-    body = event.sent if type(event.sent) is dict else {}
-    inner = body.get(wrapper) if wrapper else body
+    inner = pointers.get(event.sent, pointers.join([wrapper]) if wrapper else "")
     return inner if type(inner) is dict else {}

@@ -1,6 +1,7 @@
 """An update's or an action's plan, from all its calls."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,10 +19,15 @@ from rea.values import paths, words
 from rea.values.pointers import ABSENT
 
 
+class PlannedUpdate(NamedTuple):
+    plan: WritePlan
+    refused: set[str]  # members left out, because calls that sent them did the inexplicable
+    untested: set[str]  # fields that it writes, though no recorded call gave one a new value
+
+
 def plan_update(
     model: Model, aim: WritePlan, writes: Sequence[Write], population: Population
-) -> tuple[WritePlan, set[str]]:
-    """The plan, and the members that it leaves out because calls that sent them did the inexplicable."""
+) -> PlannedUpdate:
     calls = {w: call_sample(model, aim, w) for w in writes if w.store and w.before and w.after is not None}
     if not calls:
         raise NoPlan("no-observation")
@@ -29,7 +35,10 @@ def plan_update(
     while True:
         changes = Changes(model, aim, calls)
         try:
-            return _plan(changes, UpdateRules(changes, population).find(), population), refused
+            plan = _plan(changes, UpdateRules(changes, population).find(), population)
+            return PlannedUpdate(
+                plan, refused, {rule.field for rule in plan.rules if not changes.of(rule.field)}
+            )
         except Unexplained as fault:
             faulty = [calls.pop(write).scope.body for write in fault.writes]
             kept = {name for call in calls.values() for name in call.scope.body}

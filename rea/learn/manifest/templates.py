@@ -94,12 +94,24 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
         if segments.is_identifier_like(value) and not fork.is_resource_root:
             for call in fork.calls(value):
                 alike.setdefault(call, set()).add(value)
+        elif (
+            not fork.is_resource_root
+            and value not in segments.ROUTE_WORDS
+            and (fields := _fields_repeating(fork, value))
+        ):
+            for name in fields:
+                alike.setdefault(name, set()).add(value)
         elif follows_a_plural and value not in segments.ROUTE_WORDS and words.singular(value) == value:
             # Plain words are names only when they answer with objects of one shape.
             for shape in filter(None, fork.shapes_read(value)):
                 if shapes.list_pointer(next(fork.answers(value)).body) is None:
                     alike.setdefault(shape, set()).add(value)
     return (value for values in alike.values() if len(values) > 1 for value in values)
+
+
+def _fields_repeating(fork: Fork, value: str) -> set[tuple[str, str]]:
+    answers = (route.body for route in fork.answers(value) if route.record.status < 300)
+    return {place for body in answers for place in shapes.repeats([value], body)}
 
 
 def _prefix_variance(fork: Fork) -> Iterator[str]:
