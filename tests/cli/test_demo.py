@@ -25,4 +25,5 @@ def test_the_demo_changes_resets_and_grades(tmp_path):
 
 
 def test_the_packaged_recording_is_the_showcases():
-    assert (ROOT / "rea/cli/demo_files/capture.har.gz").read_bytes() == GITEA.read_bytes()
+    packaged = ROOT / "rea/cli/demo_files/capture.har.gz"
+    assert packaged.read_bytes() == GITEA.read_bytes(), f"recorded anew? Then: cp {GITEA} {packaged}"
