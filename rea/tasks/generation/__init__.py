@@ -1,6 +1,7 @@
 """Generate tasks from a model. Every task is proved on a fork before it is kept."""
 
 from contextlib import suppress
+from itertools import combinations, permutations
 from random import Random
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from rea.values import exact
 DEFAULT_COUNT = 20
 _ATTEMPTS = 60  # in a row without a new task, after which a kind has run dry
 _COLLATERAL_ATTEMPTS = 12
+_MOST_PERMUTED = 3
 _MOST_WITHHELD_SHOWN = 3
 _WHAT_TO_RECORD = "Record a list, then create, update and delete an item, reading it after each write."
 
@@ -82,19 +84,19 @@ def _proved(script: Script, kind: str) -> Task:
         task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0
     except BadInput:
         raise Unfit from None
-    steps = list(task.reference)
-    partial = [steps[:index] + steps[index + 1 :] for index in range(len(steps)) if len(steps) > 1]
-    if any(grade(task, _after(script.stage, run)).score for run in partial):
-        raise Unfit
-    is_chain = any("as" in change for change in task.expect)
-    if len(steps) > 1 and not is_chain and not grade(task, _after(script.stage, steps[::-1])).score:
-        raise Unfit
-    if any(grade(task, twin).score for twin in _with_collateral(script)):
+    steps, stage = task.reference, script.stage
+    partial = list(combinations(steps, len(steps) - 1)) if len(steps) > 1 else []
+    orders = list(permutations(steps))[1:] if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
+    failing = [*(_after(stage, run) for run in partial), *_with_collateral(script)]
+    passing = [] if any("as" in change for change in task.expect) else [_after(stage, run) for run in orders]
+    if any(grade(task, twin).score for twin in failing) or not all(
+        grade(task, twin).score for twin in passing
+    ):
         raise Unfit
     return task
 
 
-def _after(stage: Stage, steps: list[Step]) -> Environment:
+def _after(stage: Stage, steps: tuple[Step, ...]) -> Environment:
     twin = stage.twin.fork()
     for step in steps:
         with suppress(ReaError):

@@ -11,7 +11,7 @@ from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 ANY = {"$any": True}
-_MOST_RESULTS = 2
+_STATES = ("status", "state")
 
 
 def of_choices(plan: WritePlan, change: Change, choices: list[Choice], ignored: list[str]) -> JsonObject:
@@ -33,18 +33,16 @@ def of_choices(plan: WritePlan, change: Change, choices: list[Choice], ignored: 
     return values
 
 
-def of_action(plan: WritePlan, change: Change) -> JsonObject:
-    """By pointer, what a write that takes no values is for: its plainest results, or else a clock it sets."""
+def of_action(plan: WritePlan, change: Change) -> tuple[str, Json]:
+    """What a write that takes no values is for, as a pointer and a value. The rest follows from that."""
     made = made_up(plan)
     results = [(at, pointers.get(change.after, at)) for at in change.pointers if not overlaps(at, made)]
-    plain = [(at, value) for at, value in results if value is not ABSENT and is_plain(value)]
-    # A value built on what the entity held, such as its slug with a suffix, follows from the others.
-    plain.sort(key=lambda result: len(str(result[1])))
-    brief = [result for result in plain if len(str(result[1])) < 12] or plain[:1]
-    unset = [at for at in change.pointers if at in made and pointers.get(change.before, at) in (None, ABSENT)]
-    if not brief and not unset:
-        raise Unfit
-    return dict((brief or [(at, ANY) for at in unset])[:_MOST_RESULTS])
+    if plain := [(at, value) for at, value in results if value is not ABSENT and is_plain(value)]:
+        return min(plain, key=lambda result: (not result[0].endswith(_STATES), len(str(result[1]))))
+    unset = (at for at in change.pointers if pointers.get(change.before, at) in (None, ABSENT))
+    if at := next((at for at in unset if at in made), ""):
+        return at, ANY
+    raise Unfit
 
 
 def as_fields(values: JsonObject) -> JsonObject:

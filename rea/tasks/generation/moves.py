@@ -88,19 +88,17 @@ def update(
     choices = [naming_new(*link)] if link else _changes(script, write, first.collection, first.fields)
     if len(entities) > 1 and any(write.samples(first.collection).is_title(c.input) for c in choices):
         raise Unfit
-    results = []
-    for entity in entities:
-        change = _aim(script, write, entity, choices, "update")
-        results.append({} if choices else expectations.of_action(write.plan, change))
-        fields = _fields(script, write, change, choices) or expectations.as_fields(results[-1])
-        script.expect.append({"update": entity.collection, "id": entity.id, "fields": fields})
-    if any(not exact.same(result, results[0]) for result in results):
-        raise Unfit
+    changes = [_aim(script, write, entity, choices, "update") for entity in entities]
     if choices:
+        expected = [_fields(script, write, change, choices) for change in changes]
         title_at = script.stage.names.title_at(first)
         script.say(sentences.updating(subject, choices, title_at, many=len(entities) > 1), choices)
     else:
-        script.say(sentences.acting(write, subject, results[0]), [])
+        at, value = expectations.of_action(write.plan, changes[0])
+        expected = [expectations.as_fields({at: value})] * len(changes)
+        script.say(sentences.acting(write, subject, at, value), [])
+    for change, fields in zip(changes, expected, strict=True):
+        script.expect.append({"update": change.collection, "id": change.id, "fields": fields})
 
 
 def delete(script: Script, write: Write, entities: list[Entity], subject: str) -> None:

@@ -113,6 +113,8 @@ def qualified(text: str, qualifier: str) -> str:
         return f"{version[1]}{int(version[2]) + 1 + QUALIFIERS.index(qualifier)}"
     if address := re.fullmatch(r"([^@\s]+)(@[^@\s]+)", text):
         return f"{address[1]}.{qualifier}{address[2]}"
+    if not any(map(str.isalnum, text)):
+        return qualifier
     if " " in text or not (text[0].islower() or text[0] == "/"):
         return f"{text} ({qualifier})"
     joint = next((mark for mark in "_-." if mark in text), "-")

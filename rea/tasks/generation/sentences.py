@@ -89,22 +89,17 @@ def _field(choice: Choice, article: str) -> str:
     return f"{article} {noun}" if noun == choice.what else f"the {noun}"
 
 
-def acting(write: Write, subject: str, results: dict[str, Json]) -> str:
-    """For a write that takes no values; `results` is what it sets, by pointer."""
+def acting(write: Write, subject: str, at: str, value: Json) -> str:
+    """For a write that takes no values, and leaves this one at the pointer."""
     last = words(paths.outline(write.tool.path_template)[-1])
     verb = "delete" if write.tool.method == "DELETE" and not last else "update"
     if last and last[0].removeprefix("un") in _VERBS:
         verb = last[0]
-        if all(value is True and verb in at for at, value in results.items()):  # "pause" says `paused`
+        if value is True and verb in at:  # "pause" already says that it is `paused`
             return f"{verb} {subject}"
-    return f"{verb} {subject}, so that {listed([_resulting(at, value) for at, value in results.items()])}"
-
-
-def _resulting(at: str, value: Json) -> str:
     name = " ".join(map(in_words, pointers.split(at)))
-    if type(value) is bool:
-        return f'its "{name}" flag is {literal(value)}'
-    return f"its {as_noun(name)} {'is set' if value == ANY else f'is {literal(value)}'}"
+    field = f'"{name}" flag' if type(value) is bool else as_noun(name)
+    return f"{verb} {subject}, so that its {field} is {'set' if value == ANY else literal(value)}"
 
 
 def deleting(write: Write, subject: str) -> str:
