@@ -51,7 +51,8 @@ def read_body(
     content_type = declared_type(content, headers)
     if not is_data(content_type):
         was_there = "multipart/" in content_type or content.file or len(content.text) > len("null")
-        return Body(content_type, None if expected or was_there else "")
+        is_empty = content.size == 0 or headers.get("content-length") == "0" or not content.mime_type
+        return Body(content_type, "" if is_empty and not (expected or was_there) else None)
     try:
         text = _text(content, content_type, headers.get("content-encoding", "").lower(), attachment)
         if not text and expected:
@@ -86,7 +87,7 @@ def _classified(text: str, content_type: str, size: object) -> Body:
     return Body(content_type, bare)
 
 
-def _parses(text: str) -> bool:
+def _parses(text: str | bytes) -> bool:
     try:
         msgspec.json.decode(text, type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError):
@@ -150,7 +151,7 @@ def decompress(data: bytes, coding: str) -> bytes:
         reader = brotli.Decompressor()
         plain, finished = reader.process(data, output_buffer_limit=MAX_KEPT_BYTES + 1), reader.is_finished()
     else:
-        headed = data.startswith((b"\x1f\x8b", b"\x78"))
+        headed = "deflate" not in coding or data.startswith(b"\x78")
         inflater = zlib.decompressobj(32 + zlib.MAX_WBITS if headed else -zlib.MAX_WBITS)
         plain, finished = inflater.decompress(data, MAX_KEPT_BYTES + 1), inflater.eof
     if not finished and len(plain) <= MAX_KEPT_BYTES:
@@ -162,7 +163,7 @@ def _decoded(data: bytes, content_type: str, coding: str) -> str:
     """Exporters keep `Content-Encoding` whether or not they decompressed, so the bytes decide."""
     if data.startswith(b"\x1f\x8b"):
         coding = "gzip"
-    if coding:
+    if coding and not _parses(data):  # plain JSON can pass for a deflate stream
         with suppress(ValueError, zlib.error, brotli.error):
             data = decompress(data, coding)
     if len(data) > MAX_KEPT_BYTES:

@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import zlib
+from pathlib import Path
 
 import brotli
 import pytest
@@ -10,6 +11,7 @@ from rea.capture.packing import MAX_KEPT_BYTES
 from rea.capture.records import Body
 from tests.support.har import capture_of, entry, pairs
 
+SHOWCASE = Path(__file__).parents[2] / "showcase"
 TEXT = '[{"id": 1, "price": 1.10, "title": "Bücher"}]'
 DATA = TEXT.encode()
 JSON = "application/json"
@@ -59,6 +61,18 @@ def test_a_lone_surrogate_spoils_one_body_and_no_other():
     texts = ['["\udc00\ud83d"]', '["😀"]', '["\\\\ud83d"]']
     capture = capture_of(*(entry(mimeType=JSON, text=text) for text in texts))
     assert [record.response.text for record in capture.records] == [None, *texts[1:]]
+
+
+@pytest.mark.parametrize("coding", ["gzip", "deflate"])
+def test_plain_json_that_is_also_a_deflate_stream_is_not_inflated(coding):
+    recording = json.loads(gzip.decompress((SHOWCASE / "syncthing" / "browser.har.gz").read_bytes()))
+    (text,) = {
+        each["response"]["content"]["text"]
+        for each in recording["log"]["entries"]
+        if each["request"]["url"].endswith("lang-en.json")
+    }
+    assert zlib.decompressobj(-zlib.MAX_WBITS).decompress(text.encode())
+    assert response(coding, text=b64(text.encode()), encoding="base64")[0].text == text
 
 
 def test_json_that_only_resembles_an_encoding_is_left_alone():
