@@ -18,7 +18,7 @@ from harness.images import Images
 from harness.showcases import Showcase
 
 START = "cd /opt/showcase; python relay.py /relay/socket {port} & exec sh -e start.sh"
-START_SECONDS = 300
+START_SECONDS = 600
 
 
 @contextmanager
