@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rea.errors import BadInput, OverLimit, ReaError, Refusal
+from rea.version import VERSION
 
 __all__ = [
     "Answer",
@@ -26,7 +27,7 @@ __all__ = [
     "render_report",
     "run_on_ray",
 ]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 _HOMES = {
     "Answer": "rea.engine.answers",

@@ -53,7 +53,7 @@ def test_the_version_is_the_distributions():
 
 def test_importing_rea_imports_next_to_nothing():
     modules = modules_after("import rea")
-    assert {name for name in modules if name.startswith("rea.")} == {"rea.errors"}
+    assert {name for name in modules if name.startswith("rea.")} == {"rea.errors", "rea.version"}
     assert "msgspec" not in modules
 
 

@@ -1,6 +1,6 @@
 """The servers that rea is measured against: `python -m harness.bench.baselines KIND ANSWERS_FILE`.
 
-Both listen on $MCP_HOST and $MCP_PORT. The file maps each tool's name to the answer that rea gives.
+Both listen on $MCP_HOST and $MCP_PORT. The file maps each measured call's name to rea's answer.
 """
 
 import json
@@ -10,32 +10,25 @@ from pathlib import Path
 from typing import Any
 
 
-def serve_agentenv(answers: dict[str, Any]) -> None:
+def serve_agentenv(answers: dict[str, dict[str, Any]]) -> None:
     """An environment written the way agentenv-framework-protocol shows, with every default."""
     from agentenv_protocol import AgentEnvEnvironment, environment_card, tool
 
-    def read(self: object, repository: str, id: int) -> dict[str, Any]:
-        """Read an issue."""
-        return answers["read"]  # type: ignore[no-any-return]
+    def answer(self: object, call: str, id: int, body: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Return a fixed answer."""
+        return answers[call]
 
-    def write(self: object, repository: str, id: int, body: dict[str, Any]) -> dict[str, Any]:
-        """Change an issue."""
-        return answers["write"]  # type: ignore[no-any-return]
-
-    issues = type("Issues", (AgentEnvEnvironment,), {"read": tool()(read), "write": tool()(write)})
-    environment_card(name="issues")(issues)().serve()
+    fixed = type("Fixed", (AgentEnvEnvironment,), {"answer": tool()(answer)})
+    environment_card(name="fixed")(fixed)().serve()
 
 
-def serve_bare(answers: dict[str, Any]) -> None:
-    """The floor: the same HTTP server as rea's, sending fixed bytes."""
+def serve_bare(answers: dict[str, dict[str, Any]]) -> None:
+    """The floor: the same HTTP server as rea's, sending the first answer as fixed bytes."""
     import uvicorn
 
-    text = json.dumps(answers["read"], separators=(",", ":"))
-    result = {
-        "content": [{"type": "text", "text": text}],
-        "structuredContent": answers["read"],
-        "isError": False,
-    }
+    answer = next(iter(answers.values()))
+    content = [{"type": "text", "text": json.dumps(answer, separators=(",", ":"))}]
+    result = {"content": content, "structuredContent": answer, "isError": False}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "result": result}, separators=(",", ":")).encode()
     headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
 

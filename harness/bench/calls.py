@@ -12,7 +12,7 @@ from harness.bench.figures import Figure, cpu_seconds_each, medians, times, time
 from harness.bench.workloads import GITEA, Call, gitea_calls
 
 # Enough for each sample to take tenths of a second, since CPU time is counted in hundredths.
-_FAST_CALLS, _SLOW_CALLS = 5000, 160
+_FAST_CALLS, _SLOW_CALLS = 3200, 96
 _BASELINES = "harness.bench.baselines"
 
 
@@ -26,10 +26,10 @@ def measure(folder: Path) -> list[Figure]:
         load.started(_BASELINES, "agentenv", file) as default,
         load.started(_BASELINES, "bare", file) as bare,
     ):
-        samplers = {"bare": partial(_served, bare, calls["read"], _FAST_CALLS)}
+        samplers = {"bare": partial(_served, bare, calls["issue read"], _FAST_CALLS)}
         for name, call in calls.items():
             body = {"body": call.arguments["body"]} if "body" in call.arguments else {}
-            theirs = Call(name, {"repository": "storefront", "id": 2} | body)
+            theirs = Call("answer", {"call": name, "id": 2} | body)
             samplers[f"served {name}"] = partial(_served, ours, call, _FAST_CALLS)
             samplers[f"default {name}"] = partial(_served, default, theirs, _SLOW_CALLS)
             samplers[f"in process {name}"] = partial(_in_process, twin, call)
@@ -56,4 +56,4 @@ def _served(server: load.Server, call: Call, count: int) -> float:
 
 
 def _in_process(twin: rea.Environment, call: Call) -> float:
-    return cpu_seconds_each(lambda _: twin.call(call.tool, call.arguments), 2000)
+    return cpu_seconds_each(lambda _: twin.call(call.tool, call.arguments), 500)

@@ -22,17 +22,21 @@ class Call:
 
 
 def gitea_calls(twin: rea.Environment) -> dict[str, Call]:
-    """Read an issue, and retitle it."""
-    calls = {}
-    for name, method, body in ("read", "GET", {}), ("write", "PATCH", {"body": {"title": "A new title"}}):
-        called = twin.tool_for(method, "/api/v1/repos/demo/storefront/issues/2")
-        tool = next((tool for tool in twin.tools if tool.name == called), None)
-        if tool is None:
-            raise HarnessError(f"Gitea's twin does not serve the {name} of an issue")
-        names = [name for name in tool.input_schema["required"] if name != "body"]
-        path = dict(zip(reversed(names), (2, "storefront", "demo"), strict=False))
-        calls[name] = Call(tool.name, path | body)
-    return calls
+    """An issue is a large entity with links to others; a label is a small one."""
+    return {
+        "issue read": _gitea_call(twin, "GET", "issues", {}),
+        "issue update": _gitea_call(twin, "PATCH", "issues", {"body": {"title": "A new title"}}),
+        "label update": _gitea_call(twin, "PATCH", "labels", {"body": {"description": "A new one"}}),
+    }
+
+
+def _gitea_call(twin: rea.Environment, method: str, collection: str, body: dict[str, Any]) -> Call:
+    route = f"/api/v1/repos/demo/storefront/{collection}/2"
+    tool = next((tool for tool in twin.tools if tool.name == twin.tool_for(method, route)), None)
+    if tool is None:
+        raise HarnessError(f"Gitea's twin does not serve {method} {route}")
+    names = [name for name in tool.input_schema["required"] if name != "body"]
+    return Call(tool.name, dict(zip(reversed(names), (2, "storefront", "demo"), strict=False)) | body)
 
 
 def write_notes(folder: Path, records: int) -> Path:

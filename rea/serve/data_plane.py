@@ -73,10 +73,7 @@ class DataPlane:
 
 
 def _state_part(environment: Environment) -> JsonObject:
-    metadata: JsonObject = {"started_from": environment.started_from}
-    if recreated := environment.recreated:  # The state alone cannot show these to a grader.
-        metadata["recreated"] = recreated
-    return {"kind": "data", "data": environment.state(), "metadata": metadata}
+    return {"kind": "data", "data": environment.state(), "metadata": environment.metadata()}
 
 
 def _is_call(call: Json) -> bool:

@@ -2,17 +2,17 @@
 
 from functools import cached_property
 
-import rea
 from rea.engine.environment import Environment
 from rea.errors import ReaError
 from rea.serve import jsonrpc, tool_results
 from rea.serve.messages import JSON, Reply
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
+from rea.version import VERSION
 
 _WITH_HANDSHAKE = frozenset([None, b"2024-11-05", b"2025-03-26", b"2025-06-18", b"2025-11-25"])
 _WITHOUT_HANDSHAKE = "2026-07-28"  # each request describes its client, and each result its server
-_VERSION, _CLIENT, _CAPABILITIES, _SERVER = (
+_PROTOCOL, _CLIENT, _CAPABILITIES, _SERVER = (
     f"io.modelcontextprotocol/{name}"
     for name in ("protocolVersion", "clientInfo", "clientCapabilities", "serverInfo")
 )
@@ -24,7 +24,7 @@ class DirectRoute:
     def __init__(self, name: str) -> None:
         self._stamp = {
             "resultType": "complete",
-            "_meta": {_SERVER: {"name": name, "version": rea.__version__}},
+            "_meta": {_SERVER: {"name": name, "version": VERSION}},
         }
 
     def reply(self, environment: Environment, headers: dict[bytes, bytes], message: Json) -> Reply | None:
@@ -76,11 +76,11 @@ def _only_asks_for_progress(meta: Json) -> bool:
 
 def _describes_itself(headers: dict[bytes, bytes], params: JsonObject) -> bool:
     meta = params.get("_meta")
-    if type(meta) is not dict or meta.keys() != {_VERSION, _CLIENT, _CAPABILITIES}:
+    if type(meta) is not dict or meta.keys() != {_PROTOCOL, _CLIENT, _CAPABILITIES}:
         return False
     client, capabilities = meta[_CLIENT], meta[_CAPABILITIES]
     return (
-        meta[_VERSION] == _WITHOUT_HANDSHAKE
+        meta[_PROTOCOL] == _WITHOUT_HANDSHAKE
         and headers[b"mcp-protocol-version"] == _WITHOUT_HANDSHAKE.encode()
         and headers.get(b"mcp-method") == b"tools/call"
         and headers.get(b"mcp-name") == params["name"].encode()

@@ -9,13 +9,13 @@ from mcp import types
 from mcp.server import lowlevel
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-import rea
 from rea.engine.answers import ToolSpec
 from rea.errors import ReaError
 from rea.serve import tool_results
 from rea.serve.messages import Event, Reply
 from rea.values import exact
 from rea.values.exact import JsonObject
+from rea.version import VERSION
 
 
 def tool_server(
@@ -40,7 +40,7 @@ def tool_server(
     if not hasattr(server_type, "call_tool"):  # 2.x
         return server_type(
             name,
-            version=rea.__version__,
+            version=VERSION,
             on_list_tools=lambda _context, _params: list_tools(),
             on_call_tool=lambda _context, params: call_tool(params),
         )
@@ -50,7 +50,7 @@ def tool_server(
         return wrapper(await result)
 
     # The decorators of 1.x would list every tool, and check the arguments, on each call.
-    server = server_type(name, version=rea.__version__)
+    server = server_type(name, version=VERSION)
     server.request_handlers[types.ListToolsRequest] = lambda _request: wrapped(list_tools())
     server.request_handlers[types.CallToolRequest] = lambda request: wrapped(call_tool(request.params))
     return server

@@ -8,7 +8,7 @@ from harness.bench.workloads import GITEA, gitea_calls, write_notes
 def test_the_gitea_calls_read_and_write_the_state():
     twin = rea.load(GITEA)
     answers = [twin.call(call.tool, call.arguments) for call in gitea_calls(twin).values()]
-    assert [(a.state["source"], a.state["view"]) for a in answers] == [("state", "item"), ("state", "update")]
+    assert [answer.state["view"] for answer in answers] == ["item", "update", "update"]
 
 
 def test_the_generated_recording_has_its_size_and_serves_every_write(tmp_path):
