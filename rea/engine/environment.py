@@ -65,10 +65,11 @@ class Environment:
         """The digest of the state that the last reset or load installed."""
         return self._store.base.digest
 
-    @property
-    def recreated(self) -> list[list[str]]:
-        """The type, collection and id of each entity of that state that was deleted and then made again."""
-        return self._store.recreated()
+    def metadata(self) -> JsonObject:
+        """What a grader must know and the state cannot show: its start, and how some entities got there."""
+        noted = {"recreated": self._store.recreated(), "marked": self._store.marked}
+        listed = {name: sorted(map(list, keys)) for name, keys in noted.items() if keys}
+        return {"started_from": self.started_from, **listed}
 
     def call(self, name: str, arguments: JsonObject | None = None) -> Answer:
         """Call a tool. Raises `Refusal`, leaving the state as it was, for a call that is not modelled."""

@@ -102,6 +102,7 @@ def mark_read(draft: Draft, view: View, entity: Entity) -> None:
     if any(not exact.same(entity.fields.get(name), value) for name, value in values.items()):
         links.change(draft, entity, links.rewritten(entity, values))
         draft.store.growth += draft.growth()
+        draft.store.marked.add(entity.key)
         draft.commit()
 
 
@@ -135,7 +136,7 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
 
 def _would_be_known(model: Model, address: Address, call: Call, store: Store) -> bool:
     name = call.named_values[address.name]
-    listed = any((address.type, held) in model.listed for held in addressing.scope_of(address, call, store))
+    listed = any((address.type, held) in model.is_listed for held in addressing.scope_of(address, call, store))
     return listed or addressing.find(address, name, call, Store(store.base)) is not None
 
 

@@ -30,21 +30,35 @@ class _Watched:
 
 
 class Store:
-    __slots__ = ("_changed", "_documents", "_removed", "_spellings", "_watched", "base", "growth", "writes")
+    __slots__ = (
+        "_changed",
+        "_documents",
+        "_homes",
+        "_removed",
+        "_spellings",
+        "_watched",
+        "base",
+        "growth",
+        "marked",
+        "writes",
+    )
 
     def __init__(self, base: Snapshot) -> None:
         self.base = base
         self.writes = 0
         self.growth = 0  # bytes that the state document has gained
+        self.marked: set[tuple[str, str, str]] = set()  # the entities that a read has changed
         self._changed: dict[str, dict[str, Collection]] = {}
         self._documents: dict[str, Document] = {}
         self._removed: set[tuple[str, str, str]] = set()  # of the base's entities
         self._spellings: Spellings = {}
+        self._homes: dict[tuple[str, str], tuple[str, ...]] = {}  # of entities that the base lacks
         self._watched: dict[str, dict[str, _Watched]] = {}
 
     def fork(self) -> "Store":
         twin = Store(self.base)
-        twin.writes, twin.growth, twin._removed = self.writes, self.growth, self._removed.copy()
+        twin.writes, twin.growth, twin._homes = self.writes, self.growth, self._homes.copy()
+        twin._removed, twin.marked = self._removed.copy(), self.marked.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
         for type, collections in self._changed.items():
             twin._changed[type] = {name: collection.fork() for name, collection in collections.items()}
@@ -60,6 +74,11 @@ class Store:
         if changed and collection in changed:
             return changed[collection].get(id)
         return self.base.collections.get(type, {}).get(collection, {}).get(id)
+
+    def with_id(self, type: str, id: str) -> list[Entity]:
+        """In whichever collection."""
+        homes = (*self.base.homes(type, id), *self._homes.get((type, id), ()))
+        return [entity for collection in homes if (entity := self.get(type, collection, id))]
 
     def members(self, type: str, collection: str) -> Iterable[Entity]:
         changed = self._changed.get(type)
@@ -99,8 +118,8 @@ class Store:
             self._removed.add(entity.key)
         self._set(entity, None, LAST)
 
-    def recreated(self) -> list[list[str]]:
-        return [list(key) for key in sorted(self._removed) if self.get(*key)]
+    def recreated(self) -> set[tuple[str, str, str]]:
+        return {key for key in self._removed if self.get(*key)}
 
     def _set(self, place: Entity, entity: Entity | None, insert: Insert) -> None:
         type, name = place.type, place.collection
@@ -111,6 +130,9 @@ class Store:
             if rows is None:
                 key = spelling_key(type, name)
                 self._spellings[key] = (*self._spellings.get(key, ()), name)
+        is_in_base = place.id in self.base.collections.get(type, {}).get(name, ())
+        if not is_in_base and name not in (homes := self._homes.get((type, place.id), ())):
+            self._homes[type, place.id] = (*homes, name)
         changed[name].set(place.id, entity, insert)
         for field_name, watched in self._watched.get(type, {}).items():
             watched.see(field_name, name, place.id, entity)

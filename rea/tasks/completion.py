@@ -43,18 +43,18 @@ def complete(task: Task, environment: Environment) -> Task:
         "allow": [
             *allowed,
             *consequences.of_allowed(model, allowed),
-            *consequences.of_reading(model, expected),
             *following.allowances(),
         ],
+        "marks": list(consequences.of_reading(model, expected)),
         "ignored": ignored,
         "state": _bare(start),
     }
 
-    for check in judge(key, rehearsal.state, metadata_of(rehearsal.twin)):
+    for check in judge(key, rehearsal.state, rehearsal.twin.metadata()):
         if not check["passed"]:
             fault = f"expected: {check['expected']}; found: {check['found']}"
             raise BadInput(f"the reference does not solve the task ({fault})", "invalid_task")
-    if all(check["passed"] for check in judge(key, start, metadata_of(twin))):
+    if all(check["passed"] for check in judge(key, start, twin.metadata())):
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     return replace(task, grading={"seal": _seal(task, key), **key})
 
@@ -63,11 +63,6 @@ def is_current(task: Task) -> bool:
     """Whether `grading` is what `complete` made for the task as it now stands."""
     key = dict(task.grading or {})
     return bool(key.pop("seal", None) == _seal(task, key))
-
-
-def metadata_of(twin: Environment) -> JsonObject:
-    """What `data/get` reports beside the twin's state."""
-    return {"started_from": twin.started_from, "recreated": twin.recreated}
 
 
 def _seal(task: Task, key: JsonObject) -> str:

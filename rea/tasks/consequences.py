@@ -70,7 +70,9 @@ class Consequences:
 
     def _defaults(self, wanted: JsonObject, outcome: Outcome, change: Change) -> JsonObject:
         stated = set() if self._is_open_ended else _stated(outcome, wanted["values"])
-        unseen = [*self._ignored.get(change.type, []), *made_up(outcome.plan)]
+        views = (view for view in self._model.views if view.type == change.type)
+        marks = [pointers.join([field]) for view in views for field in view.read_sets]  # it may be read back
+        unseen = [*self._ignored.get(change.type, []), *made_up(outcome.plan), *marks]
         first, final = without(change.after, unseen), without(self._final[change[1:4]], unseen)
         defaults: JsonObject = {}
         # A field that only a later write could add has a default too: it is absent.

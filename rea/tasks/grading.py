@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput
-from rea.tasks.completion import metadata_of
 from rea.tasks.loading import DEEPEST, TaskSource, load_task, read_json
 from rea.tasks.portable.remote import fetch_reply, read_reply
 from rea.tasks.portable.verdict import judge
@@ -71,7 +70,7 @@ def _reported(
     state: Environment | Mapping[str, Json] | str | os.PathLike[str],
 ) -> tuple[JsonObject, JsonObject]:
     if isinstance(state, Environment):
-        return state.state()["rea_state"], metadata_of(state)
+        return state.state()["rea_state"], state.metadata()
     try:
         if isinstance(state, Mapping):
             reply = dict(state)

@@ -73,7 +73,6 @@ def _is_direct(change: Change, plan: WritePlan, provenance: JsonObject) -> bool:
 
 
 def _sent(plan: WritePlan, step: Step) -> frozenset[str]:
-    body = step.arguments.get("body")
-    members = body.get(plan.wrapper) if plan.wrapper and type(body) is dict else body
+    members = pointers.get(step.arguments, pointers.join(filter(None, ["body", plan.wrapper])))
     parameters = (f"{{{name}}}" for name in step.arguments if name != "body")
     return frozenset([WHOLE_BODY, *(members if type(members) is dict else ()), *parameters])

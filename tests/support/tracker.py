@@ -109,8 +109,9 @@ WRITES = (
         "patch_tickets",
         "update",
         TICKETS,
-        _TICKET_MEMBERS | {"pin": Member(("string",), "1234")},
+        _TICKET_MEMBERS | {"pin": Member(("string",), "1234"), "seen": Member(("boolean",), True)},
         *_ticket_rules(creating=False),
+        _echo("seen"),
         FieldRule("pin_hash", "token", Token("aaaa"), when_sent=("pin",)),
     ),
     _plan(
@@ -232,8 +233,7 @@ def after(*calls, twin=None):
 
 def reply_of(twin):
     """What `data/get` would answer."""
-    metadata = {"started_from": twin.started_from, "recreated": twin.recreated}
-    return {"parts": [{"kind": "data", "data": twin.state(), "metadata": metadata}]}
+    return {"parts": [{"kind": "data", "data": twin.state(), "metadata": twin.metadata()}]}
 
 
 RETITLE = task(

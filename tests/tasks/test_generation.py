@@ -69,8 +69,6 @@ class TestEveryTwin:
     def test_doing_another_task_as_well_fails(self, application, data):
         twin, tasks = generated(application)
         task, other = data.draw(st.sampled_from(tasks)), data.draw(st.sampled_from(tasks))
-        marks = {field for view in twin.model.views for field in view.read_sets}  # reading is free
-        assume(marks.isdisjoint(other.expect[0].get("fields", ())))
         both = played(twin, [*task.reference, *other.reference])
         # The other's changes are there now, and were not before.
         assume(rea.grade(other, played(twin, task.reference)).checks[1].passed is False)

@@ -90,6 +90,17 @@ def test_reading_is_free_even_where_it_leaves_a_mark():
     assert rea.grade(RETITLE, twin).score == 1
 
 
+def test_the_same_mark_made_by_a_write_is_a_change():
+    marking = call("patch_tickets", 1, 2, seen=True)
+    assert failures(RETITLE, call("get_ticket", 2, 3), marking, SOLVE) == [
+        ('"2" in /projects/1/tickets keeps seen = false', "it is true")
+    ]
+
+
+def test_a_created_entity_may_be_read_back():
+    assert failures(OPEN, *OPEN["reference"], call("get_ticket", 1, 4)) == []
+
+
 def test_marks_count_when_the_task_is_about_them():
     look = task({"update": SHOP, "id": 1, "fields": {"seen": True}}, call("get_ticket", 1, 1))
     assert failures(look, call("get_ticket", 1, 1)) == []

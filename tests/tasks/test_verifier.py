@@ -32,12 +32,13 @@ def verify(task, url):
     ("calls", "loaded", "score"),
     [
         (NOTE["reference"], None, 1),
+        ([call("get_ticket", 1, 1), *NOTE["reference"]], None, 1),
         ([], None, 0),
         ([*NOTE["reference"], call("delete_labels", id=1)], None, 0),
         ([call("delete_tags", id="green"), call("post_tags", key="green", note="Run")], None, 0),
         ([], after(*NOTE["reference"]).state(), 0),
     ],
-    ids=["reference", "idle", "collateral", "delete-and-recreate", "data-add"],
+    ids=["reference", "reading", "idle", "collateral", "delete-and-recreate", "data-add"],
 )
 def test_it_gives_the_verdict_of_grade_on_a_served_twin(served, calls, loaded, score):
     episode, note = served.episode(), rea.load_task(NOTE, tracker())

@@ -4,7 +4,7 @@ from collections import Counter
 
 from rea.engine.environment import Environment
 from rea.model.model import Model
-from rea.model.plans import WritePlan
+from rea.model.plans import ONLY_ELEMENT, WritePlan
 from rea.model.state import Entity
 from rea.rules.inputs import PathValue
 from rea.tasks.generation.inputs import Input, inputs_for
@@ -72,7 +72,9 @@ class Write:
                 arguments[input.source.name] = value
             else:
                 body = pointers.put(body, input.source.pointer, value)
-        if self.plan.body != "none":
+        if self.plan.wrapper == ONLY_ELEMENT:
+            arguments["body"] = [body]
+        elif self.plan.body != "none":
             arguments["body"] = {self.plan.wrapper: body} if self.plan.wrapper else body
         return arguments
 

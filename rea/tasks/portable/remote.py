@@ -31,13 +31,14 @@ def read_reply(reply: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         state, metadata = part["data"]["rea_state"], part["metadata"]
         if state["version"] != 1:
             raise ValueError(f"the state has version {state['version']}, and this grader reads version 1")
+        noted = [*metadata.get("recreated", ()), *metadata.get("marked", ())]
         is_whole = (
             isinstance(metadata["started_from"], str)
             and all(
                 isinstance(e[name], kind) for e in state["entities"] for name, kind in _ENTITY_MEMBERS.items()
             )
             and all(isinstance(d["path"], str) and "value" in d for d in state["documents"])
-            and all(isinstance(step, str) for key in metadata.get("recreated", ()) for step in key)
+            and all([type(step) for step in key] == [str, str, str] for key in noted)
         )
     except (AttributeError, LookupError, TypeError):
         is_whole = False

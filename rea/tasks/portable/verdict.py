@@ -25,12 +25,19 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
 
     Args:
         key: A task's `grading`. Each goal in its `expect` and `allow` has a `verb`, a `type`, a
-            `collection`, and its `values` by JSON pointer.
+            `collection`, and its `values` by JSON pointer. Its `marks` are allowed on what was read.
         state: The `rea_state` that `data/get` reports.
         metadata: What `data/get` reports beside it.
     """
     changes = state_diff(key["state"], state, key["ignored"], metadata.get("recreated", ()))
     held = contents(state)
+    marks = [
+        mark | {"collection": collection, "id": id}
+        for type, collection, id in metadata.get("marked", ())
+        for mark in key["marks"]
+        if mark["type"] == type
+    ]
+    key = key | {"allow": [*key["allow"], *marks]}
     new = [change for change in changes if change.verb == "create"]
     named = [goal for goal in key["expect"] if "as" in goal]
     # Which new entity a name stands for may show only in what refers to it, so each way is tried.
