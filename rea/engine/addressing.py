@@ -35,11 +35,12 @@ def collection_for(type: str, call: Call, store: Store) -> str:
 def scope_of(address: Address, call: Call, store: Store) -> list[str]:
     if address.in_collection:
         return collections(address.type, call, store)
-    return [
-        name
-        for name in store.collections(address.type)
-        if call.closeness((paths.match(address.type, name) or [])[: address.within]) is not None
-    ]
+    return [name for name in store.collections(address.type) if _is_within(address, name, call)]
+
+
+def _is_within(address: Address, collection: str, call: Call) -> bool:
+    shared = (paths.match(address.type, collection) or [])[: address.within] if address.within else []
+    return call.closeness(shared) is not None
 
 
 def asked(address: Address, call: Call, body: JsonObject | None = None) -> list[str]:
@@ -55,13 +56,16 @@ def find(address: Address, name: str, call: Call, store: Store) -> Entity | None
     ids = [name]
     if address.source == "path":
         ids.append(call.spelled[call.tool.params.index(address.name)])
-    held = scope_of(address, call, store)
-    for collection in held:
-        for id in ids:
-            if entity := store.get(address.type, collection, id):
-                return entity
+    if address.in_collection:
+        held = collections(address.type, call, store)
+        found = (store.get(address.type, collection, id) for collection in held for id in ids)
+    else:
+        anywhere = (entity for id in ids for entity in store.with_id(address.type, id))
+        found = (entity for entity in anywhere if _is_within(address, entity.collection, call))
+    if entity := next(filter(None, found), None):
+        return entity
     for key in address.keys:
-        for collection in held:
+        for collection in scope_of(address, call, store):
             for entity in store.members(address.type, collection):
                 if key in entity.fields and exact.spell(entity.fields[key]) == name:
                     return entity

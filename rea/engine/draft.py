@@ -1,7 +1,8 @@
 """One write's changes, held apart from the store until all of them are known to be good."""
 
 import hashlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Callable, Iterator
 
 from rea.engine.store import Store
 from rea.model.model import Model
@@ -36,32 +37,29 @@ class Draft:
 
     def near(self, type: str, other_type: str, other_collection: str) -> Iterator[Entity]:
         """The type's entities in the collections that share the other's path, as far as it goes."""
-        for collection in self._collections_near(type, other_type, other_collection):
-            ids = [entity.id for entity in self.store.members(type, collection)]
-            ids += [
-                key[2] for key, (old, _) in self.changes.items() if key[:2] == (type, collection) and not old
-            ]
-            yield from filter(None, (self.get((type, collection, id)) for id in ids))
+        is_near = _nearness(type, other_type, other_collection)
+        held = (
+            e.key
+            for name in self.store.collections(type)
+            if is_near(name)
+            for e in self.store.members(type, name)
+        )
+        made = (
+            key for key, (old, _) in self.changes.items() if key[0] == type and not old and is_near(key[1])
+        )
+        return filter(None, map(self.get, [*held, *made]))
 
     def find(self, type: str, key: str, value: Json, other_type: str, other_collection: str) -> Entity | None:
         spelled = exact.spell(value)
-        if key == self.model.type[type].id_field:
-            collections = self._collections_near(type, other_type, other_collection)
-            return next(filter(None, (self.get((type, name, spelled)) for name in collections)), None)
-        entities = self.near(type, other_type, other_collection)
-        return next((e for e in entities if key in e.fields and exact.spell(e.fields[key]) == spelled), None)
-
-    def _collections_near(self, type: str, other_type: str, other_collection: str) -> list[str]:
-        shared = 0
-        for ours, theirs in zip(paths.outline(type), paths.outline(other_type), strict=False):
-            if ours != theirs:
-                break
-            shared += 1
-        names = [*self.store.collections(type), *(key[1] for key in self.changes if key[0] == type)]
-        if "{}" not in paths.outline(type)[:shared]:
-            return list(dict.fromkeys(names))
-        prefix = paths.stems(other_collection)[:shared]
-        return [name for name in dict.fromkeys(names) if paths.related(prefix, paths.stems(name))]
+        if key != self.model.type[type].id_field:
+            entities = self.near(type, other_type, other_collection)
+            return next(
+                (e for e in entities if key in e.fields and exact.spell(e.fields[key]) == spelled), None
+            )
+        is_near = _nearness(type, other_type, other_collection)
+        keys = [entity.key for entity in self.store.with_id(type, spelled)]
+        keys += [changed for changed in self.changes if (changed[0], changed[2]) == (type, spelled)]
+        return next(filter(None, (self.get(found) for found in keys if is_near(found[1]))), None)
 
     def growth(self) -> int:
         """Bytes that the state document would gain."""
@@ -78,6 +76,15 @@ class Draft:
                 self.store.remove(before)
         if self.document:
             self.store.put_document(self.document[1])
+
+
+def _nearness(type: str, other_type: str, other_collection: str) -> Callable[[str], bool]:
+    pairs = zip(paths.outline(type), paths.outline(other_type), strict=False)
+    shared = [ours for ours, _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    if "{}" not in shared:
+        return lambda _: True
+    prefix = paths.stems(other_collection)[: len(shared)]
+    return lambda collection: paths.related(prefix, paths.stems(collection))
 
 
 def _size(value: Entity | Document | None) -> int:

@@ -136,7 +136,9 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
 
 def _would_be_known(model: Model, address: Address, call: Call, store: Store) -> bool:
     name = call.named_values[address.name]
-    listed = any((address.type, held) in model.is_listed for held in addressing.scope_of(address, call, store))
+    listed = any(
+        (address.type, held) in model.is_listed for held in addressing.scope_of(address, call, store)
+    )
     return listed or addressing.find(address, name, call, Store(store.base)) is not None
 
 

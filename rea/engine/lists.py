@@ -114,7 +114,9 @@ def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entit
 def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     assert view.query and view.address and view.response
     collections, entities = rows_of(view, call, store)
-    listed = not view.address.in_collection or any((view.type, name) in model.listed for name in collections)
+    listed = not view.address.in_collection or any(
+        (view.type, name) in model.is_listed for name in collections
+    )
     if not listed and not _is_fully_held(model, view, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
     by_row = {id(entity.fields): entity for entity in entities}

@@ -38,11 +38,20 @@ class Snapshot:
             for collection in held:
                 key = spelling_key(type, collection)
                 self.spellings[key] = (*self.spellings.get(key, ()), collection)
+        self._homes: dict[str, dict[str, list[str]]] = {}
         self._values: dict[tuple[str, str], frozenset[bytes]] = {}
         self._largest: dict[tuple[str, str], dict[str | None, int]] = {}
 
     def entities(self, type: str) -> Iterator[Entity]:
         return (entity for rows in self.collections.get(type, {}).values() for entity in rows.values())
+
+    def homes(self, type: str, id: str) -> list[str]:
+        """The collections that hold an entity with the id."""
+        if type not in self._homes:
+            self._homes[type] = index = {}
+            for entity in self.entities(type):
+                index.setdefault(entity.id, []).append(entity.collection)
+        return self._homes[type].get(id, [])
 
     def values(self, type: str, name: str) -> frozenset[bytes]:
         if (type, name) not in self._values:

@@ -37,6 +37,10 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
         return self.rules != "core"
 
     @cached_property
+    def is_listed(self) -> frozenset[tuple[str, str]]:
+        return frozenset(self.listed)
+
+    @cached_property
     def tool(self) -> dict[str, Tool]:
         return {tool.name: tool for tool in self.tools}
 

@@ -34,8 +34,8 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "trim-lower": ("string", lambda text: text.strip().lower(), "trimmed, in lower case"),
     "capitalize": ("string", lambda text: text[:1].upper() + text[1:], "capitalised"),
     "sentence": ("string", lambda text: text.replace("_", " ").capitalize(), "as words"),
-    "ascii-slug": ("string", _ascii_slug, "as a slug without accents"),
     "slug": ("string", slug, "as a slug"),
+    "ascii-slug": ("string", _ascii_slug, "as a slug without accents"),
     "percent-encode": ("string", paths.encode, "percent-encoded"),
     "number": ("string", _number, "as a number"),
     "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
@@ -83,10 +83,17 @@ class Unary(Node, frozen=True):
 
 class Transform(Unary, frozen=True):
     name: str
+    rivals: tuple[str, ...] = ()  # other transforms that fit the recording as well
 
     def apply(self, value: Json, scope: Scope) -> Json:
         takes, function, _ = TRANSFORMS[self.name]
-        return function(value) if exact.kind_of(value) == takes else ABSENT
+        if exact.kind_of(value) != takes:
+            return ABSENT
+        result = function(value)
+        scope.by_convention |= any(
+            not exact.same(TRANSFORMS[rival][1](value), result) for rival in self.rivals
+        )
+        return result
 
     def in_words(self) -> str:
         return f"{self.of.in_words()}, {TRANSFORMS[self.name][2]}"

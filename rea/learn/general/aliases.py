@@ -10,8 +10,6 @@ from rea.learn.timeline import Timeline
 from rea.values import exact, paths, pointers
 from rea.values.exact import JsonObject
 
-_MOST_ROWS = 200
-
 
 def unite_types(sources: Sources, timeline: Timeline) -> None:
     rows = {type: _rows(type, sources) for type in sources.types}
@@ -32,15 +30,12 @@ def _rows(type: str, sources: Sources) -> list[JsonObject]:
     id_field, first = sources.types[type].id_field, dict[str, JsonObject]()
     for source in sources.of_type(type):
         for read in source.reads:
-            if len(first) < _MOST_ROWS:
-                found = (
-                    source.items_in(read)
-                    if source.shape == "list"
-                    else [pointers.get(read.json, source.pointer)]
-                )
-                for row in found or ():
-                    if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
-                        first.setdefault(str(row[id_field]), row)
+            is_list = source.shape == "list"
+            for row in (
+                (source.items_in(read) or ()) if is_list else [pointers.get(read.json, source.pointer)]
+            ):
+                if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
+                    first.setdefault(str(row[id_field]), row)
     return list(first.values())
 
 

@@ -185,7 +185,8 @@ class _Rules:
                 Setting(self._model, self._population, own=tuple(self.found), at=pointers.join([name])),
                 samples,
             )
-            is_spelling = name in self._model.view[tool].clock_formats
+            view = self._model.view[tool]
+            is_spelling = name in view.clock_formats or name in view.recasts
             if found is None and not is_spelling and name not in self._type.volatile_fields:
                 raise NoPlan(
                     "unexplained-change", f"no rule explains the new entity's {name} as {tool} shows it"

@@ -15,7 +15,8 @@ from rea.model.views import View
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.rules.inputs import Own
 from rea.rules.structures import Table, case_of
-from rea.values import exact, pointers
+from rea.rules.transforms import Respell
+from rea.values import clocks, exact, pointers
 from rea.values.exact import Json
 
 
@@ -49,9 +50,8 @@ def with_fills(model: Model, view: View, population: Population, history: Histor
             )
             if found and not found.is_generated() and _is_enough(found, samples):
                 fills[name] = found
-        if name not in view.clock_formats and (
-            recast := _recast(name, [(s.scope.fields[name], s.value) for s in samples])
-        ):
+        pairs = [(sample.scope.fields[name], sample.value) for sample in samples]
+        if recast := _respelling(name, samples) or _recast(name, pairs):
             recasts[name] = recast
     return replace(view, fills=fills, recasts=recasts)
 
@@ -59,6 +59,15 @@ def with_fills(model: Model, view: View, population: Population, history: Histor
 def _is_enough(found: Expression, samples: Sequence[Sample]) -> bool:
     """Two entities may share a value by chance, unless it is the empty one."""
     return not isinstance(found, Constant) or not found.value or len(samples) > 2
+
+
+def _respelling(name: str, samples: Sequence[Sample]) -> Expression | None:
+    """A clock that this view always writes in a format of its own, which may drop digits."""
+    reading = clocks.read(samples[0].value, dates=True) if samples else None
+    if reading is None or all(exact.same(sample.scope.fields[name], sample.value) for sample in samples):
+        return None
+    rule = Respell(Own(pointers.join([name])), reading.format)
+    return rule if all(rule.fits(sample.value, sample.scope) for sample in samples) else None
 
 
 def _recast(name: str, pairs: Sequence[tuple[Json, Json]]) -> Expression | None:

@@ -68,7 +68,7 @@ def text_around_values(question: Question) -> Iterator[Expression]:
     ):
         if given.value != text and _could_stand_in_text(given, question):
             sources.append((given.expression, str(given.value)))
-            for form in ("ascii-slug", "percent-encode") if type(given.value) is str else ():
+            for form in ("slug", "ascii-slug", "percent-encode") if type(given.value) is str else ():
                 if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
                     sources.append((Transform(given.expression, form), spelled))
     for related, fields in question.named if "://" in text else ():

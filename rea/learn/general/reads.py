@@ -48,7 +48,7 @@ class ListSampler:
         unlisted = (
             view.address
             and view.address.in_collection
-            and not any((view.type, c) in self._model.listed for c in collections)
+            and not any((view.type, c) in self._model.is_listed for c in collections)
         )
         if (
             unlisted

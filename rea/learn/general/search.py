@@ -11,7 +11,7 @@ from rea.learn.general.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import Item
 from rea.rules.structures import Each, Elements, Members
-from rea.rules.transforms import Transform
+from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import pointers
 from rea.values.pointers import ABSENT
 
@@ -26,11 +26,19 @@ def explain(setting: Setting, samples: Sequence[Sample], *, or_constant: bool = 
     for rule in proposals if question.sample.value is not ABSENT else ():
         if all(rule.fits(sample.value, sample.scope) for sample in samples):
             if is_convincing(rule, question):
-                return rule
+                return _with_rivals(rule, question)
             if possible is None and question.varies and is_possible(rule, question):
                 possible = rule
     found = possible or _part_by_part(question)
     return constant(samples[0].value) if found is None and or_constant and not question.varies else found
+
+
+def _with_rivals(rule: Expression, question: Question) -> Expression:
+    if not isinstance(rule, Transform):
+        return rule
+    others = (Transform(rule.of, name) for name in TRANSFORMS if name != rule.name)
+    fitting = (other.name for other in others if all(other.fits(s.value, s.scope) for s in question.samples))
+    return Transform(rule.of, rule.name, tuple(fitting))
 
 
 def _element_by_element(question: Question) -> Iterator[Expression]:
