@@ -41,6 +41,8 @@ class Facts:
 
     @property
     def pages(self) -> int:
+        if self.size is None:
+            return 1
         return -(-self.total // self.step)
 
     @property
