@@ -17,10 +17,13 @@ def collections(type: str, call: Call, store: Store) -> list[str]:
     count = len(paths.parameters(type))
     if not count:
         return [type]
-    readings = ({value, paths.decode(value)} for value in call.values[:count])
-    held = sorted(name for key in itertools.product(*readings) for name in store.spellings(type, key))
-    close = {name: call.closeness(paths.match(type, name) or ()) for name in held}
-    found = [name for name in held if close[name] is not None]
+    values = call.values[:count]
+    if "%" not in "".join(call.spelled[:count]) and len(held := store.spellings(type, values)) < 2:
+        return list(held)
+    readings = ({value, paths.decode(value)} for value in values)
+    spellings = sorted(name for key in itertools.product(*readings) for name in store.spellings(type, key))
+    close = {name: call.closeness(paths.match(type, name) or ()) for name in spellings}
+    found = [name for name in spellings if close[name] is not None]
     if len(found) > 1:
         found.sort(key=lambda name: (-(close[name] or 0), not store.members(type, name)))
     return found
@@ -48,7 +51,9 @@ def asked(address: Address, call: Call, body: JsonObject | None = None) -> list[
     if address.source == "body":
         sent = (body or {}).get(address.name, [])
         return [exact.spell(name) for name in (sent if type(sent) is list else [sent])]
-    name = call.named_values.get(address.name)
+    if address.name in call.tool.params:
+        return [call.values[call.tool.params.index(address.name)]]
+    name = dict(call.query).get(address.name)
     return [] if name is None else [name]
 
 

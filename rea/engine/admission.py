@@ -3,7 +3,7 @@
 import re
 
 from rea.engine.calls import Call
-from rea.errors import BadInput, Refusal
+from rea.errors import Refusal
 from rea.model.plans import ONLY_ELEMENT, Member, Objection, WritePlan
 from rea.rules.expression import Scope, quoted
 from rea.values import exact
@@ -49,10 +49,6 @@ def members_of(plan: WritePlan, body: Json) -> JsonObject:
         body = {ONLY_ELEMENT: body[0]}
     if type(body) is not dict:
         raise Refusal(f"the body of {plan.tool} must be a JSON object", "invalid_body", True)
-    try:
-        exact.check(body, "/body")
-    except BadInput as error:
-        raise Refusal(error.message, error.code, True) from None
     if not plan.wrapper:
         return body
     inner = body.get(plan.wrapper, {})

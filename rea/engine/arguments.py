@@ -98,16 +98,19 @@ class Signatures:
             return ABSENT
         # curl labels JSON as a form unless it is told otherwise.
         if content_type.lower().startswith(FORM) and content.lstrip()[:1] not in (b"{", b"["):
-            return form_members(content.decode(errors="replace"))
+            try:
+                return form_members(content.decode(), errors="strict")
+            except UnicodeDecodeError:
+                raise Refusal("the form is not UTF-8", "invalid_body", True) from None
         try:
             return exact.parse(content)
         except BadInput as error:
             raise Refusal(f"the request body cannot be used: {error.message}", error.code, True) from None
 
 
-def form_members(text: str) -> dict[str, Json]:
+def form_members(text: str, errors: str = "replace") -> dict[str, Json]:
     members: dict[str, Json] = {}
-    for name, value in parse_qsl(text, keep_blank_values=True):
+    for name, value in parse_qsl(text, keep_blank_values=True, errors=errors):
         members[name] = [*members.get(name, []), value] if name.endswith("[]") else value
     return members
 

@@ -3,19 +3,17 @@
 from collections.abc import Iterable
 
 from rea.engine.answers import ToolSpec
-from rea.engine.arguments import query_arguments, takes_body
+from rea.engine.schemas import input_schema
 from rea.errors import OverLimit
 from rea.model.model import Model
-from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
+from rea.model.plans import ONLY_ELEMENT, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import View
 from rea.rules.expression import quoted
-from rea.values import exact, paths
+from rea.values import exact
 from rea.values.budget import MIB
-from rea.values.exact import Json, JsonObject
 
 MAX_DISCOVERY_BYTES = MIB
-_SCALAR = ["string", "number", "boolean"]
 _RESULT = "The application's reply is in `status` and `body`."
 
 
@@ -48,7 +46,7 @@ def _spec(model: Model, tool: Tool, view: View | None, plan: WritePlan | None, f
         "openWorldHint": False,
     }
     description = f"{tool.method} {tool.path_template}: {text} {_RESULT}"
-    return ToolSpec(tool.name, description, _schema(model, tool, view, plan), annotations)
+    return ToolSpec(tool.name, description, input_schema(model, tool, view, plan), annotations)
 
 
 def _describe_replay(tool: Tool, *, exact_only: bool) -> str:
@@ -123,100 +121,6 @@ def _which(plan: WritePlan) -> str:
         "search": f"every entity that {plan.address.name} finds for these arguments,",
         "element": f"every entity that has this value in `{''.join(plan.address.keys)}`,",
     }.get(plan.address.source, "one entity")
-
-
-def _schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None) -> JsonObject:
-    recordings = sorted(
-        model.recordings.get(tool.name, ()), key=lambda r: (r.response.status >= 300, r.after_writes)
-    )
-    address = view.address if view else plan.address if plan else None
-    properties: JsonObject = {}
-    for index, name in enumerate(tool.params):
-        examples = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
-        text = f"The path's {{{name}}}, not percent-encoded."
-        if address and (address.source, address.name) == ("path", name):
-            keys = " or ".join([model.type[address.type].id_field, *address.keys])
-            text = f"The entity's {keys}, not percent-encoded."
-            if not (plan and plan.effect == "create"):
-                examples = [entity.id for entity in model.entities if entity.type == address.type][
-                    :3
-                ] or examples
-        properties[name] = {"type": _SCALAR, "description": text + _examples(examples)}
-    required = list(tool.params)
-    explained = view.query.parameters() if view and view.query else {}
-    for argument, name in query_arguments(model, tool).items():
-        examples = [value for r in recordings for sent, value in r.query if sent == name]
-        text = explained.get(name, f"The query parameter {quoted(name)}.")
-        properties[argument] = {"type": _SCALAR, "description": text + _examples(examples)}
-        if (plan and name in plan.required_query) or (
-            address and (address.source, address.name) == ("query", name)
-        ):
-            required.append(argument)
-    if plan and takes_body(model, tool):
-        properties["body"] = _body_schema(plan)
-        if plan.wrapper or properties["body"].get("required") or plan.needs_a_member:
-            required.append("body")
-    elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):
-        bodies = [r.body for r in recordings if r.body and r.response.status < 300]
-        text = view.query.body_help() if view and view.query else ""
-        properties["body"] = {**_typed(bodies[0] if bodies else {}), "description": text or "The JSON body."}
-        properties["body"]["description"] += _examples(bodies, 200)
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    return schema | {"required": required} if required else schema
-
-
-def _body_schema(plan: WritePlan) -> JsonObject:
-    if plan.body == "value":
-        return {**_typed({}), "description": "The new value, as a JSON object with any members."}
-    served = [branch for branch in plan.branches if branch.reason is None]
-    members = {name: member for branch in served for name, member in branch.members.items()}
-    schema: JsonObject = {
-        "type": "object",
-        "description": "The request's JSON body. Other members are refused.",
-        "properties": {name: _member_schema(member) for name, member in members.items()},
-        "additionalProperties": False,
-    }
-    required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
-    if required:
-        schema["required"] = required
-    if not plan.wrapper:
-        return schema
-    inner = schema | {"description": "The members to write."}
-    if plan.wrapper == ONLY_ELEMENT:
-        return {
-            "type": "array",
-            "items": inner,
-            "minItems": 1,
-            "maxItems": 1,
-            "description": "An array of one object.",
-        }
-    return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
-
-
-def _member_schema(member: Member) -> JsonObject:
-    text = f"For example {quoted(member.example, 120)}."
-    if member.is_identity:
-        text = "Must repeat the entity's id."
-    elif member.refers_to:
-        text = f"The {member.refers_to[1]} of an entity of {member.refers_to[0]}. {text}"
-    schema: JsonObject = {"type": member.types[0] if len(member.types) == 1 else list(member.types)}
-    if "array" in member.types:
-        schema["items"] = {"type": list(member.element_types)} if member.element_types else {}
-    if "object" in member.types:
-        schema["properties"] = {}
-    if member.choices:
-        schema["enum"] = list(member.choices)
-    return schema | {"description": text}
-
-
-def _typed(value: Json) -> JsonObject:
-    kind = exact.kind_of(value)
-    return {"type": kind, **{"object": {"properties": {}}, "array": {"items": {}}}.get(kind, {})}
-
-
-def _examples(values: Iterable[Json], limit: int = 80) -> str:
-    distinct = list(dict.fromkeys(quoted(value, limit) for value in values))[:3]
-    return f" For example {', '.join(distinct)}." if distinct else ""
 
 
 def _listed(names: Iterable[str], most: int = 200) -> str:

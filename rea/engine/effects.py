@@ -178,8 +178,9 @@ def _applies(rule: FieldRule, scope: Scope, values: JsonObject, creating: bool) 
         return any(
             n in values and not exact.same(values[n], before.get(n, ABSENT)) for n in rule.when_changed
         )
-    sent = [name in scope.body for name in rule.when_sent]
-    return not sent or (all(sent) if creating else any(sent))
+    if creating:
+        return all(name in scope.body for name in rule.when_sent)
+    return not rule.when_sent or not scope.body.keys().isdisjoint(rule.when_sent)
 
 
 def _admitted(fields: JsonObject) -> JsonObject:

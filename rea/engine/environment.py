@@ -32,6 +32,7 @@ class _Shared:
         self.learned = state_document.learned(model)
         self.room = state_document.room_in(model, self.learned)
         self.mode: Mode = "replay" if replay_only else "state" if self.room >= 0 else "unavailable"
+        self.withheld = {plan.tool for plan in model.writes if not plan.served and self.mode == "state"}
 
     @cached_property
     def tools(self) -> tuple[ToolSpec, ...]:
@@ -137,9 +138,8 @@ class Environment:
         return twin
 
     def _check_served(self, name: str) -> None:
-        plan = self.model.plan.get(name)
-        if plan and not plan.served and self.mode == "state":
-            raise Refusal(withheld_because(plan), "withheld")
+        if name in self._shared.withheld:
+            raise Refusal(withheld_because(self.model.plan[name]), "withheld")
 
     def _check_stateful(self) -> None:
         if self.mode == "replay":

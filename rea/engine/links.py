@@ -15,11 +15,19 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
     entity = new or old
     assert entity is not None
     draft.set(entity.key, new)
-    for link in draft.model.links:
-        if link.holder == entity.type and (link.counters or link.touches or link.inverse):
+    for link in draft.model.links_of.get(entity.type, ()):
+        if link.holder == entity.type and _may_move_targets(link, old, new, written):
             _update_targets(draft, link, old, new, written)
         if link.target == entity.type and old is not None:
             _update_holders(draft, link, old, new)
+
+
+def _may_move_targets(link: Link, old: Entity | None, new: Entity | None, written: bool) -> bool:
+    if old is None or new is None or (written and link.touches and not link.counters):
+        return bool(link.counters or link.touches or link.inverse)
+    return bool(link.watched) and any(
+        old.fields.get(name) is not new.fields.get(name) for name in link.watched
+    )
 
 
 def rewritten(entity: Entity, values: JsonObject) -> Entity:
@@ -88,10 +96,7 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
 
 
 def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:
-    if new is None:
-        follows = link.many or link.cascades
-    else:
-        follows = any(not exact.same(old.fields.get(name), new.fields.get(name)) for name in link.copied)
+    follows = new is None or any(not exact.same(old.fields.get(n), new.fields.get(n)) for n in link.copied)
     if not follows or link.key not in old.fields:
         return
     name = exact.spell(old.fields[link.key])
@@ -101,9 +106,10 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
             continue
         if new is None and link.cascades:
             change(draft, holder, None, written=False)
-        else:
+        elif new is not None or link.many:
             value = _followed(link, holder.fields[link.field], name, new)
             change(draft, holder, rewritten(holder, {link.field: value}), written=False)
+        # What becomes of the holders of a deleted entity is never more than a convention.
         draft.by_convention |= new is None
 
 

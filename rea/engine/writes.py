@@ -1,6 +1,6 @@
 """Served writes: the whole effect and its reply are worked out first, and only then committed."""
 
-from rea.engine import effects, items, rendering
+from rea.engine import admission, effects, items, rendering
 from rea.engine.admission import Objected
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
@@ -79,13 +79,15 @@ def perform(
         return effects.create(plan, call, draft, produce)
     if plan.effect == "document":
         return effects.write_document(plan, call, draft, produce)
-    effect = Effect(effects.scope_for(plan, call, draft, "")) if not found else None
+    if not found:
+        effect = Effect(effects.scope_for(plan, call, draft, ""))
+        admission.check_members(plan, effect.scope)
+        return effect
     for entity in found:
         if plan.effect == "delete":
             effect = effects.delete(plan, call, entity, draft)
         else:
             effect = effects.update(plan, call, entity, draft, produce)
-    assert effect
     if effect.entity:
         effect.scope.fields = effect.entity.fields
     return effect

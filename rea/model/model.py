@@ -41,6 +41,12 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
         return frozenset(self.listed)
 
     @cached_property
+    def links_of(self) -> dict[str, list[Link]]:
+        return {
+            name: [link for link in self.links if name in (link.holder, link.target)] for name in self.type
+        }
+
+    @cached_property
     def tool(self) -> dict[str, Tool]:
         return {tool.name: tool for tool in self.tools}
 

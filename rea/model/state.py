@@ -1,7 +1,10 @@
 """The state: typed entities in collections, documents, and how entities of different types are tied."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
+from rea.values import pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
@@ -42,7 +45,7 @@ class Counter(Struct, frozen=True, omit_defaults=True):
     equals: Json = None
 
 
-class Link(Struct, frozen=True, omit_defaults=True):
+class Link(Struct, frozen=True, omit_defaults=True, dict=True):
     """Entities of one type, the holders, name entities of another, the targets."""
 
     holder: str
@@ -57,3 +60,11 @@ class Link(Struct, frozen=True, omit_defaults=True):
     touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
     cascades: bool = False  # the holders go with their target
     depth: int | None = None  # the path's segment that names the target, if not the one after its type
+
+    @cached_property
+    def watched(self) -> frozenset[str]:
+        """The holder's fields whose change can move its targets."""
+        if not (self.counters or self.touches or self.inverse):
+            return frozenset()
+        conditions = (name for counter in self.counters for name in pointers.split(counter.where)[:1])
+        return frozenset({self.field, *conditions, *(counter.sums for counter in self.counters)} - {""})

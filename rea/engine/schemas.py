@@ -1,0 +1,133 @@
+"""A tool's input schema: every argument with its type, a description and recorded examples."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rea.engine.arguments import query_arguments, takes_body
+from rea.model.model import Model
+from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
+from rea.model.tools import Tool
+from rea.model.views import View
+from rea.rules.expression import quoted
+from rea.rules.references import Related
+from rea.values import exact, paths
+from rea.values.exact import Json, JsonObject
+
+_SCALAR = ["string", "number", "boolean"]
+
+
+def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None) -> JsonObject:
+    recordings = sorted(
+        model.recordings.get(tool.name, ()), key=lambda r: (r.response.status >= 300, r.after_writes)
+    )
+    address = view.address if view else plan.address if plan else None
+    properties: JsonObject = {}
+    for index, name in enumerate(tool.params):
+        examples = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
+        text = f"The path's {{{name}}}, not percent-encoded."
+        if parent := _parent_named(model, tool, index):
+            text = f"The {model.type[parent].id_field} of an entity of {parent}, not percent-encoded."
+        if address and (address.source, address.name) == ("path", name):
+            keys = " or ".join([model.type[address.type].id_field, *address.keys])
+            text = f"The entity's {keys}, not percent-encoded."
+            if not (plan and plan.effect == "create"):
+                examples = [entity.id for entity in model.entities if entity.type == address.type][
+                    :3
+                ] or examples
+        properties[name] = {"type": _SCALAR, "description": text + _examples(examples)}
+    required = list(tool.params)
+    explained = view.query.parameters() if view and view.query else {}
+    for argument, name in query_arguments(model, tool).items():
+        examples = [value for r in recordings for sent, value in r.query if sent == name]
+        text = explained.get(name, f"The query parameter {quoted(name)}.")
+        properties[argument] = {"type": _SCALAR, "description": text + _examples(examples)}
+        if (plan and name in plan.required_query) or (
+            address and (address.source, address.name) == ("query", name)
+        ):
+            required.append(argument)
+    if plan and takes_body(model, tool):
+        properties["body"] = _body_schema(plan)
+        if plan.wrapper or properties["body"].get("required") or plan.needs_a_member:
+            required.append("body")
+    elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):
+        bodies = [r.body for r in recordings if r.body and r.response.status < 300]
+        text = view.query.body_help() if view and view.query else ""
+        properties["body"] = {**_typed(bodies[0] if bodies else {}), "description": text or "The JSON body."}
+        properties["body"]["description"] += _examples(bodies, 200)
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return schema | {"required": required} if required else schema
+
+
+def _parent_named(model: Model, tool: Tool, index: int) -> str | None:
+    """The type of the entity that a path parameter names, if an item read has the same path so far."""
+    outline = paths.outline(tool.path_template)
+    depth = [place for place, segment in enumerate(outline) if segment == "{}"][index] + 1
+    items = (view for view in model.views if view.shape == "item")
+    return next(
+        (v.type for v in items if paths.outline(model.tool[v.tool].path_template) == outline[:depth]), None
+    )
+
+
+def _body_schema(plan: WritePlan) -> JsonObject:
+    if plan.body == "value":
+        return {**_typed({}), "description": "The new value, as a JSON object with any members."}
+    served = [branch for branch in plan.branches if branch.reason is None]
+    members = {name: member for branch in served for name, member in branch.members.items()}
+    named = {
+        name: (part.type, part.key)
+        for branch in served
+        for rule in branch.rules
+        if rule.rule in ("reference", "each", "add", "transform") and len(rule.when_sent) == 1
+        for name in rule.when_sent
+        for part in rule.value.walk()
+        if isinstance(part, Related)
+    }
+    members |= {name: replace(members[name], refers_to=named[name]) for name in named.keys() & members.keys()}
+    schema: JsonObject = {
+        "type": "object",
+        "description": "The request's JSON body. Other members are refused.",
+        "properties": {name: _member_schema(member) for name, member in members.items()},
+        "additionalProperties": False,
+    }
+    required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
+    if required:
+        schema["required"] = required
+    if not plan.wrapper:
+        return schema
+    inner = schema | {"description": "The members to write."}
+    if plan.wrapper == ONLY_ELEMENT:
+        return {
+            "type": "array",
+            "items": inner,
+            "minItems": 1,
+            "maxItems": 1,
+            "description": "An array of one object.",
+        }
+    return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
+
+
+def _member_schema(member: Member) -> JsonObject:
+    text = f"For example {quoted(member.example, 120)}."
+    if member.is_identity:
+        text = "Must repeat the entity's id."
+    elif member.refers_to:
+        text = f"The {member.refers_to[1]} of an entity of {member.refers_to[0]}. {text}"
+    schema: JsonObject = {"type": member.types[0] if len(member.types) == 1 else list(member.types)}
+    if "array" in member.types:
+        schema["items"] = {"type": list(member.element_types)} if member.element_types else {}
+    if "object" in member.types:
+        schema["properties"] = {}
+    if member.choices:
+        schema["enum"] = list(member.choices)
+    return schema | {"description": text}
+
+
+def _typed(value: Json) -> JsonObject:
+    kind = exact.kind_of(value)
+    return {"type": kind, **{"object": {"properties": {}}, "array": {"items": {}}}.get(kind, {})}
+
+
+def _examples(values: Iterable[Json], limit: int = 80) -> str:
+    distinct = list(dict.fromkeys(quoted(value, limit) for value in values))[:3]
+    return f" For example {', '.join(distinct)}." if distinct else ""
