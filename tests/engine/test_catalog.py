@@ -1,0 +1,76 @@
+import jsonschema
+import pytest
+
+import rea
+from tests.support.notes import (
+    CREATE,
+    DELETE,
+    ITEM,
+    LIST,
+    NOTES,
+    PATCH,
+    create,
+    note,
+    started,
+    update,
+    whole_life,
+)
+
+READS = {LIST, ITEM, "get_settings"}
+SERVED = {CREATE, PATCH, DELETE, "patch_settings"}
+
+
+def catalog(**options):
+    return {tool.name: tool for tool in whole_life().twin(**options).tools}
+
+
+def test_only_served_writes_are_offered():
+    assert catalog().keys() == READS | SERVED
+
+
+def test_a_write_says_what_it_does_to_which_type_with_which_members():
+    tools = catalog()
+    assert all("applies the effect to the served state" in tools[name].description for name in SERVED)
+    assert all(f"of {NOTES} " in tools[name].description for name in (CREATE, PATCH, DELETE))
+    assert (
+        "Required body members: title, tags. Accepted body members: title, tags." in tools[CREATE].description
+    )
+    assert "at least one of those accepted. Accepted body members: title, done." in tools[PATCH].description
+
+
+def test_schemas_give_the_members_and_their_types():
+    tools = catalog()
+    for tool in tools.values():
+        jsonschema.Draft202012Validator.check_schema(tool.input_schema)
+    body = tools[CREATE].input_schema["properties"]["body"]
+    assert {name: member["type"] for name, member in body["properties"].items()} == {
+        "title": "string",
+        "tags": "array",
+    }
+    assert (body["required"], body["additionalProperties"]) == (["title", "tags"], False)
+    assert tools[DELETE].input_schema["properties"].keys() == {"id"}
+
+
+def test_annotations():
+    def hinted(hint):
+        return {name for name, tool in catalog().items() if tool.annotations[hint]}
+
+    assert hinted("readOnlyHint") == READS
+    assert hinted("destructiveHint") == SERVED - {CREATE}
+    assert hinted("idempotentHint") == READS | {DELETE}
+
+
+def test_under_replay_every_write_is_offered_and_says_that_it_changes_nothing():
+    tools = catalog(replay_only=True)
+    assert tools.keys() == READS | SERVED | {"post_notes_share"}
+    assert all("changes nothing" in tools[name].description for name in tools.keys() - READS)
+
+
+def test_served_writes_are_charged_to_the_discovery_budget():
+    sent = {f"m{number}".ljust(440, "x"): 0 for number in range(570)}
+    tape = started(note(1, **sent))
+    create(tape, sent, note(2, **sent))
+    update(tape, dict.fromkeys(sent, 1), note(2, **dict.fromkeys(sent, 1)), "PUT")
+    assert len(tape.twin(replay_only=True).tools) == 4
+    with pytest.raises(rea.OverLimit, match="1 MiB"):
+        assert tape.twin().tools

@@ -1,0 +1,192 @@
+"""What a generated application does besides storing what it is sent. A new family is one more trait."""
+
+import re
+from dataclasses import dataclass
+
+from hypothesis import strategies as st
+
+TEXT = st.text("abXY 12-é/%", min_size=1, max_size=12).map(lambda text: f"T{text}z")
+
+
+@dataclass(frozen=True)
+class Member:
+    """A body member: the values that the recording sends in turn, and those that new calls draw."""
+
+    name: str
+    recorded: tuple
+    values: st.SearchStrategy
+    optional: bool = False  # a create may leave it out
+
+
+@dataclass(frozen=True)
+class Trait:
+    """Hooks change the entity, or its siblings in `app.rows`, in place."""
+
+    members = ()
+
+    def wrap(self, members):
+        """The request body that carries the members."""
+        return members
+
+    def unwrap(self, body):
+        return body
+
+    def created(self, app, entity):
+        pass
+
+    def updated(self, app, entity, sent):
+        pass
+
+    def deleted(self, app, entity):
+        pass
+
+
+class Basics(Trait):
+    members = (
+        Member(
+            "title",
+            (
+                "Buy milk",
+                "Call the Bank",
+                "Water plants",
+                "Fix the Café tap",
+                "Plan trip",
+                "Book Hall",
+                "Mend it",
+            ),
+            TEXT,
+        ),
+        Member("size", (80, 30, 500, 120, 70, 260, 90), st.integers(10, 2**70)),
+    )
+
+
+class Labels(Trait):
+    members = (
+        Member("labels", (["red"], [], ["blue", "amber"], ["teal"]), st.lists(TEXT, max_size=2, unique=True)),
+    )
+
+
+class Default(Trait):
+    def created(self, app, entity):
+        entity["state"] = "open"
+
+
+class Timestamps(Trait):
+    def created(self, app, entity):
+        entity["created_at"] = entity["updated_at"] = app.now
+
+    def updated(self, app, entity, sent):
+        entity["updated_at"] = app.now
+
+
+class Slug(Trait):
+    def created(self, app, entity):
+        entity["handle"] = re.sub("[^a-z0-9]+", "-", entity["title"].lower()).strip("-")
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+class Version(Trait):
+    def created(self, app, entity):
+        entity["version"] = 1
+
+    def updated(self, app, entity, sent):
+        entity["version"] += 1
+
+
+class Rank(Trait):
+    def created(self, app, entity):
+        entity["rank"] = 1000 + app.made
+
+
+class Reference(Trait):
+    def created(self, app, entity):
+        entity["ref"] = app.new_uuid()
+
+
+class Url(Trait):
+    def created(self, app, entity):
+        entity["url"] = f"https://app.test/things/{entity[app.design.id_field]}/view"
+
+
+class Envelope(Trait):
+    def wrap(self, members):
+        return {"thing": members}
+
+    def unwrap(self, body):
+        return body["thing"]
+
+
+class Optional(Trait):
+    members = (Member("owner", ("Team North", "Team South", "Team East"), TEXT, optional=True),)
+
+    def created(self, app, entity):
+        entity.setdefault("owner", "nobody")
+
+
+class Folded(Trait):
+    members = (Member("code", ("Ab-Cd", "eF-Gh", "IJ-kl", "Mn-oP", "Qr-ST"), TEXT),)
+
+    def created(self, app, entity):
+        entity["code"] = entity["code"].upper()
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+class Nested(Trait):
+    def created(self, app, entity):
+        entity["summary"] = {"heading": f"<h1>{entity['title']}</h1>", "bytes": entity["size"]}
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+class Done(Trait):
+    members = (Member("done", (False, True), st.booleans()),)
+
+    def created(self, app, entity):
+        entity["stage"] = "finished" if entity["done"] else "waiting"
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+# The core rules explain all of these. Traits that only the `all` rules explain go in GENERAL.
+CORE = (Labels(), Default(), Timestamps(), Slug(), Version(), Rank(), Reference(), Url())
+GENERAL = (Envelope(), Optional(), Folded(), Nested(), Done())
+
+
+@dataclass(frozen=True)
+class Hidden(Trait):
+    """An effect that no rule can predict, and that a read shows."""
+
+    effect: str
+    on_sibling: bool
+
+    def created(self, app, entity):
+        entity["mood"] = 7
+        if app.is_seeded and self.effect == "create":
+            self._stir(app, entity)
+
+    def updated(self, app, entity, sent):
+        if self.effect == "update":
+            self._stir(app, entity)
+
+    def deleted(self, app, entity):
+        if self.effect == "delete":
+            self._stir(app, entity)
+
+    def _stir(self, app, entity):
+        target = next(row for row in app.rows if row is not entity) if self.on_sibling else entity
+        target["mood"] = app.chance.randrange(10_000, 10**6)
+
+
+HIDDEN = (
+    Hidden("create", on_sibling=False),
+    Hidden("create", on_sibling=True),
+    Hidden("update", on_sibling=False),
+    Hidden("update", on_sibling=True),
+    Hidden("delete", on_sibling=True),
+)
