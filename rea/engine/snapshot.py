@@ -48,7 +48,7 @@ class Snapshot:
     def homes(self, type: str, id: str) -> list[str]:
         """The collections that hold an entity with the id."""
         if type not in self._homes:
-            self._homes[type] = index = {}
+            index = self._homes.setdefault(type, {})
             for entity in self.entities(type):
                 index.setdefault(entity.id, []).append(entity.collection)
         return self._homes[type].get(id, [])
