@@ -97,7 +97,7 @@ def _with(plan: WritePlan, lender: WritePlan, name: str, rules: Sequence[FieldRu
 
 
 def with_derived_fields(update: WritePlan, plans: Sequence[WritePlan], untested: set[str]) -> WritePlan:
-    """What a create derives from a field, an update is taken to derive anew, unless a call showed otherwise."""
+    """What a create derives from a field, an update derives anew, unless a call showed otherwise."""
     creates = (
         b
         for plan in plans

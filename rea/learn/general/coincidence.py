@@ -1,5 +1,8 @@
 """Telling a rule from a coincidence. A recording has few calls, and many values are equal by chance."""
 
+from collections.abc import Sequence
+from typing import TypeAlias
+
 from rea.learn.general.links import names_type
 from rea.learn.general.question import Question
 from rea.rules.expression import Expression
@@ -7,64 +10,88 @@ from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.structures import Table
 from rea.rules.templates import Template
+from rea.rules.transforms import Transform
 from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json
 
 _SHORTEST_TELLING = 4
+_SHORTEST_PROOF = 8  # text this long is not equal by chance
+_COUNTING_WORDS = frozenset({"count", "total", "affected", "matched", "modified", "updated", "deleted"})
+
+_Reading: TypeAlias = Sent | Item | Own | PathValue
 
 
 def is_convincing(rule: Expression, question: Question) -> bool:
     """For a rule that fits every sample: whether to prefer it to a constant, and to later rules."""
-    read = [part for part in rule.walk() if isinstance(part, Sent | Item | Own | PathValue)]
-    value, setting = question.sample.value, question.setting
+    read = [part for part in rule.walk() if isinstance(part, _Reading)]
     if any(isinstance(part, Before) for part in rule.walk()):
         return isinstance(rule, Template) or question.varies
     if not read or any(isinstance(part, Item) for part in read):
         return True
-    is_named = any(
-        question.is_akin(part.name if isinstance(part, PathValue) else part.pointer) for part in read
-    )
     if isinstance(rule, Related) and rule.pointer and not question.varies:
-        return _entities_differ(question) and _is_telling(value, 8)
+        return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
     if isinstance(rule, Related | Table):
         return True
     if any(isinstance(part, Sent) for part in read):
-        is_echo = rule == Sent(setting.at) or rule == Sent(pointers.join([question.name]))
-        is_usual = len(question.held) > 1 and not question.varies and not _entities_differ(question)
-        return is_echo or (is_named and value is not None) or (_is_telling(value) and not is_usual)
-    if setting.in_reply:
-        names_the_entity = any(isinstance(p, Own) and p.pointer[1:] == question.id_field for p in read)
-        is_an_id = names_the_entity and (words.names_identity(question.name) or not question.name)
-        is_an_id |= names_the_entity and names_type(question.name, setting.population.type)
-        return is_an_id or _is_telling(value) or (is_named and question.varies)
+        return _follows_the_body(rule, read, question)
+    if question.setting.in_reply:
+        return _repeats_the_entity(read, question)
+    return _follows_the_entity(rule, read, question)
+
+
+def _is_named(read: Sequence[_Reading], question: Question) -> bool:
+    return any(question.is_akin(part.name if isinstance(part, PathValue) else part.pointer) for part in read)
+
+
+def _follows_the_body(rule: Expression, read: Sequence[_Reading], question: Question) -> bool:
+    value = question.sample.value
+    if rule in (Sent(question.setting.at), Sent(pointers.join([question.name]))):
+        return True
+    if question.setting.in_reply and isinstance(rule, Transform) and rule.name == "length":
+        return (
+            value > 1 or bool(_COUNTING_WORDS & set(words.words(question.name))) or _is_named(read, question)
+        )
+    is_usual = len(question.held) > 1 and not question.varies and not _entities_differ(question)
+    return (_is_named(read, question) and value is not None) or (_is_telling(value) and not is_usual)
+
+
+def _repeats_the_entity(read: Sequence[_Reading], question: Question) -> bool:
+    name = question.name
+    reads_the_id = any(isinstance(part, Own) and part.pointer[1:] == question.id_field for part in read)
+    is_an_id = not name or words.names_identity(name) or names_type(name, question.setting.population.type)
+    return (
+        (reads_the_id and is_an_id)
+        or _is_telling(question.sample.value)
+        or (_is_named(read, question) and question.varies)
+    )
+
+
+def _follows_the_entity(rule: Expression, read: Sequence[_Reading], question: Question) -> bool:
+    """A rule over the entity's own fields and its path, which the other entities can bear out."""
+    value, setting, population = question.sample.value, question.setting, question.setting.population
     if (
         not setting.creating
         and isinstance(rule, Template)
         and Own(pointers.join([question.id_field])) in read
     ):
         return True
-    copies = {
-        link.field for link in setting.model.links if link.holder == setting.population.type and link.member
-    }
-    if any(
-        isinstance(p, Own) and p.pointer.count("/") > 1 and pointers.split(p.pointer)[0] in copies
-        for p in read
-    ):
+    steps = [pointers.split(part.pointer) for part in read if isinstance(part, Own)]
+    if any(len(step) > 1 and population.is_copy(step[0]) for step in steps):
         return False
-    known = paths.parameters(setting.population.type)
-    if any(isinstance(part, PathValue) and part.name not in known for part in read):
+    parameters = [part.name for part in read if isinstance(part, PathValue)]
+    is_named = _is_named(read, question)
+    if not set(parameters) <= set(paths.parameters(population.type)):
         return is_named or type(value) is str or question.name == question.id_field
-    support = setting.population.support(rule, setting.at)
+    is_proof = _is_telling(value, _SHORTEST_PROOF)
+    support = population.support(rule, setting.at)
     if support is None:
-        return _is_telling(value, 8) or (is_named and any(isinstance(part, PathValue) for part in read))
-    from_the_path = all(isinstance(part, PathValue) for part in read) and (type(value) is str or is_named)
+        return is_proof or (is_named and bool(parameters))
+    from_the_path = len(parameters) == len(read) and (type(value) is str or is_named)
     if not (from_the_path or isinstance(rule, Template) or question.varies or _entities_differ(question)):
         return False
-    return (
-        support > 0.5
-        if _is_telling(value, 8) or (question.varies and _is_telling(value))
-        else support == 1 and (from_the_path or _is_rich(question))
-    )
+    if is_proof or (question.varies and _is_telling(value)):
+        return support > 1 / 2
+    return support == 1 and (from_the_path or _is_rich(question))
 
 
 def is_possible(rule: Expression, question: Question) -> bool:

@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from rea.learn.general import generators
 from rea.learn.general.defaults import conventional_default
-from rea.learn.general.members import is_naming, member_of
+from rea.learn.general.members import is_naming, is_secret, member_of, recorded_values
 from rea.learn.general.question import Setting
-from rea.learn.general.samples import Population, Sample, call_sample
+from rea.learn.general.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.general.search import explain
 from rea.learn.general.tables import table_by, table_by_collection
 from rea.learn.plans.creates import mentions_path
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
 from rea.model.model import Model
-from rea.model.plans import FieldRule, WritePlan
+from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import PathValue, Sent, members_read
 from rea.rules.names import rule_name
@@ -36,40 +36,42 @@ def plan_create(
     rules.explain_all()
     found = [*rules.found.values(), *rules.of_single_views()]
     sent = dict.fromkeys(name for call in calls for name in call.scope.body)
-    members = {name: member_of(name, calls, found, model, population) for name in sent}
+    members = {name: member_of(name, calls, found, population) for name in sent}
+    members = {name: _as_recorded(name, member, calls, found) for name, member in members.items()}
     has_a_name = any(map(is_naming, sent))
-    for name in sent:
+    for name in (name for name in sent if all(name in call.scope.body for call in calls)):
         readers = [rule for rule in found if name in rule.when_sent]
-        if all(name in call.scope.body for call in calls):
-            defaults = [
-                rule.otherwise
-                or conventional_default(
-                    name, members[name].example, rule, model, population, blank, has_a_name=has_a_name
-                )
-                for rule in readers
-            ]
-            if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
-                members[name] = replace(members[name], required=True)
-                continue
-            for rule, default in zip(readers, defaults, strict=True):
-                found[found.index(rule)] = replace(
-                    rule, otherwise=rule.otherwise or default, otherwise_by_convention=True
-                )
-    one_collection = len({write.key[1] for write in observed if write.key}) == 1
-    tied = (
-        one_collection and "{" in aim.type and any(_keeps_path_text(rule, observed[0], aim) for rule in found)
-    )
-    return replace(
-        aim,
-        effect="create",
-        members=members,
-        rules=tuple(found),
-        tied_to=observed[0].key[1] if tied and observed[0].key else None,
-    )
+        example = members[name].example
+        defaults = [
+            rule.otherwise
+            or conventional_default(name, example, rule, model, population, blank, has_a_name=has_a_name)
+            for rule in readers
+        ]
+        if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
+            members[name] = replace(members[name], required=True)
+            continue
+        for rule, default in zip(readers, defaults, strict=True):
+            found[found.index(rule)] = replace(rule, otherwise=default, otherwise_by_convention=True)
+    tied_to = _only_collection(aim, observed, found)
+    return replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
 
 
-def _keeps_path_text(rule: FieldRule, write: Write, aim: WritePlan) -> bool:
-    return all(len(value) >= 3 for value in write.event.request.values) and mentions_path(rule.value, write)
+def _as_recorded(name: str, member: Member, calls: Sequence[Sample], rules: Sequence[FieldRule]) -> Member:
+    """A member whose field holds something that no rule makes of it works for the recorded values alone."""
+    is_read = any(name in members_read(rule.value) for rule in rules)
+    is_fixed = any(rule.field == name and isinstance(rule.value, Constant) for rule in rules)
+    if is_read or not is_fixed or is_secret(name):
+        return member
+    return replace(member, choices=recorded_values(name, calls))
+
+
+def _only_collection(aim: WritePlan, writes: Sequence[Write], rules: Sequence[FieldRule]) -> str | None:
+    """The one collection that was written to, if the rules keep text of its path."""
+    collections = {write.key[1] for write in writes if write.key}
+    is_telling = all(len(value) >= SHORTEST_WORD for value in writes[0].event.request.values)
+    if len(collections) == 1 and "{" in aim.type and is_telling:
+        return collections.pop() if any(mentions_path(rule.value, writes[0]) for rule in rules) else None
+    return None
 
 
 class _Rules:

@@ -55,29 +55,20 @@ def conventional_default(
     views = [view for view in model.views if view.type == population.type and field in view.fields]
     if len(values) < len(population.initial) and all(field not in view.required for view in views):
         return Omitted()
-    is_plain_text = type(sent) is str and rule.rule == "echo"
-    if (
-        is_plain_text
-        and None not in values
-        and (
-            "" in values
-            or (set(words.words(member)) & _REMARKS and (has_a_name or member.lower() == "description"))
-        )
-    ):
+    is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
+    is_remark = bool(set(words.words(member)) & _REMARKS) and (has_a_name or member.lower() == "description")
+    if is_plain_text and ("" in values or is_remark):
         return constant(blank)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
         return Constant(None if None in empty else empty[0])
-    if (
-        type(sent) in (list, dict)
-        and all(type(value) is type(sent) for value in values)
-        and rule.rule in ("echo", "each")
-    ):
+    is_container = type(sent) in (list, dict) and all(type(value) is type(sent) for value in values)
+    if is_container and rule.rule in ("echo", "each"):
         return Omitted() if blank is ABSENT else Constant(type(sent)())
     return _the_usual(field, values, model, population)
 
 
 def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
-    link = next((k for k in model.links if (k.holder, k.field) == (population.type, field)), None)
+    link = population.link(field)
     # A reference to something that users make, such as a project, has no usual value; a priority has.
     is_made = link is not None and any(
         plan.type == link.target and plan.effect == "create" for plan in model.writes

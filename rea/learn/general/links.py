@@ -1,6 +1,5 @@
 """How types are tied: references and embedded copies, inverse lists, counters, and parents' clocks."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -14,7 +13,7 @@ from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.manifest import segments
 from rea.learn.plans.observations import Write
-from rea.learn.state.history import History
+from rea.learn.state.history import History, Sighting
 from rea.model.model import Model
 from rea.model.state import Counter, Entity, Link
 from rea.values import clocks, exact, paths, pointers, words
@@ -22,6 +21,7 @@ from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
+_MOST_WRITES = 40
 _COUNTING_WORDS = frozenset({"count", "total", "num", "number", "size"})
 
 
@@ -55,7 +55,7 @@ class _Linker:
             name for row in rows for name in row if name != self._model.type[holder].id_field
         ):
             values = [row[field] for row in rows if row.get(field) not in (None, [], "", 0)]
-            elements = [e for value in values for e in (value if type(value) is list else [value])]
+            elements = [e for value in values for e in _elements(value)]
             many = any(type(value) is list for value in values)
             candidates = (
                 self._reference(holder, field, elements, target, many) for target in self._model.type
@@ -79,19 +79,9 @@ class _Linker:
                 if (akin or (opaque and target != holder)) and all(element in by_key for element in elements):
                     return Link(holder, target, key, field, many)
             elif all(type(e) is dict and shapes.is_key(e.get(key)) and e[key] in by_key for e in elements):
-                first = list({e[key]: e for e in reversed(elements)}.values())
-                members = [m for m in first[0] if m != key and any(m in by_key[e[key]] for e in first)]
-                copied = [
-                    m
-                    for m in members
-                    if 2 * sum(exact.same(e.get(m), by_key[e[key]].get(m)) for e in first) > len(first)
-                    or _moves(first[0][m], by_key[first[0][key]].get(m))
-                ]
-                telling = any(
-                    type(first[0][m]) is str and first[0][m] and not clocks.read(first[0][m]) for m in copied
-                )
-                if (telling and len(copied) * 2 > len(members)) or (akin and len(copied) == len(members)):
-                    return Link(holder, target, key, field, many, key, tuple(copied))
+                copied = _copied_members(elements, by_key, key, is_named=akin)
+                if copied is not None:
+                    return Link(holder, target, key, field, many, key, copied)
         return None
 
     def parent(self, holder: str) -> Iterator[Link]:
@@ -161,36 +151,80 @@ class _Linker:
                     return other.field
         return ""
 
+    def cascades(self, link: Link) -> bool:
+        """Whether the holders were seen to go with a deleted target, and none to outlive one."""
+        fates = []
+        for write in self._writes if link.field and not link.many else ():
+            if write.effect == "delete" and write.key and write.key[0] == link.target:
+                fates += [self._is_gone(seen, write) for seen in self._last_seen_holding(link, write)]
+        return True in fates and False not in fates
+
+    def _last_seen_holding(self, link: Link, write: Write) -> Iterator[Sighting]:
+        assert write.key
+        target = self._history.last_before(write.key, write.event)
+        name = (target.fields or {}).get(link.key) if target else None
+        written = {other.key for other in self._writes if other.effect == "delete"}
+        for key in dict.fromkeys(sighting.key for sighting in self._history.of_type[link.holder]):
+            seen = self._history.last_before(key, write.event)
+            if seen and key not in written and name in names(link, Entity(*key, seen.fields or {})):
+                yield seen
+
+    def _is_gone(self, seen: Sighting, write: Write) -> bool | None:
+        """None if no later read would have shown the entity."""
+        if later := next(self._history.after(seen.key, write.event), None):
+            return later.fields is None
+        earlier = self._history.of(seen.key)
+        repeats = (read for s in earlier for read in s.source.reads if read.line == s.read.line)
+        return any(read.index > write.event.index for read in repeats) or None
+
     def touches(self, link: Link) -> dict[str, ClockFormat]:
         """The target's clocks that were later seen holding the time of a holder's write."""
         found: dict[str, ClockFormat] = {}
         written = {write.key for write in self._writes}
-        for write in [w for w in self._writes if w.key and w.key[0] == link.holder][:40]:
+        for write in [w for w in self._writes if w.key and w.key[0] == link.holder][:_MOST_WRITES]:
             assert write.key
             holder = Entity(*write.key, write.after or {})
-            copies = holder.fields.get(link.field) if link.member else []
+            copies = _elements(holder.fields.get(link.field)) if link.member else []
             for target in (t for t in self._targets(link, holder) if t.key not in written):
-                later = itertools.islice(self._history.after(target.key, write.event), 1)
-                for seen in [
-                    *(s.fields or {} for s in later),
-                    *(copies if type(copies) is list else [copies]),
-                ]:
-                    moved = (
-                        n
-                        for n in seen.keys() & target.fields.keys()
-                        if not exact.same(seen[n], target.fields[n])
-                    )
-                    found |= {
-                        n: r.format
-                        for n in sorted(moved)
-                        if (r := clocks.read(seen[n])) and _is_during(r.instant, write)
-                    }
+                later = next(self._history.after(target.key, write.event), None)
+                for seen in [later.fields if later else None, *copies]:
+                    found |= _clocks_set_by(write, target.fields, seen) if type(seen) is dict else {}
         return found
+
+
+def _elements(value: Json) -> list[Json]:
+    return value if type(value) is list else [value]
+
+
+def _clocks_set_by(write: Write, before: JsonObject, after: JsonObject) -> dict[str, ClockFormat]:
+    moved = (
+        name for name in sorted(after.keys() & before.keys()) if not exact.same(after[name], before[name])
+    )
+    readings = ((name, clocks.read(after[name])) for name in moved)
+    return {name: found.format for name, found in readings if found and _is_during(found.instant, write)}
 
 
 def _is_during(instant: int, write: Write) -> bool:
     started = write.event.record.started_ns
     return started is not None and started // clocks.SECOND * clocks.SECOND <= instant <= write.event.end
+
+
+def _copied_members(
+    copies: Sequence[JsonObject], originals: dict[Json, JsonObject], key: str, *, is_named: bool
+) -> tuple[str, ...] | None:
+    """The members that embedded objects have from the entities that they name; None if they are no copies."""
+    pairs = [(copy, originals[name]) for name, copy in {c[key]: c for c in reversed(copies)}.items()]
+    example, its_original = pairs[0]
+    shared = [name for name in example if name != key and any(name in original for _, original in pairs)]
+
+    def is_copied(name: str) -> bool:
+        agreeing = sum(exact.same(copy.get(name), original.get(name)) for copy, original in pairs)
+        return agreeing * 2 > len(pairs) or _moves(example[name], its_original.get(name))
+
+    copied = tuple(filter(is_copied, shared))
+    has_text = any(type(example[n]) is str and example[n] and not clocks.read(example[n]) for n in copied)
+    is_copy = (has_text and len(copied) * 2 > len(shared)) or (is_named and len(copied) == len(shared))
+    return copied if is_copy else None
 
 
 def _moves(copy: Json, original: Json) -> bool:
@@ -230,7 +264,8 @@ def find_links(model: Model, history: History, writes: Sequence[Write]) -> tuple
             counter.field for other in found if other.target == link.target for counter in other.counters
         }
         counters = tuple(counter for counter in linker.counters(link) if counter.field not in counted)
-        found.append(replace(link, counters=counters, inverse=linker.inverse(link, links)))
+        cascades = link.cascades or linker.cascades(link)
+        found.append(replace(link, counters=counters, inverse=linker.inverse(link, links), cascades=cascades))
     # A clock that moved is put down to the holders that are counted, if they can account for it.
     touched: dict[str, set[str]] = {}
     for index, link in sorted(enumerate(found), key=lambda pair: not pair[1].counters):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from rea.learn.general.samples import Population, Sample
-from rea.model.model import Model
 from rea.model.plans import FieldRule, Member
 from rea.rules.inputs import Sent
 from rea.values import exact, pointers, words
@@ -18,9 +17,17 @@ EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
 def is_naming(name: str) -> bool:
-    return (
-        words.words(name)[-1:] != () and words.words(name)[-1] in _NAMING and not words.nouns(name) - _NAMING
-    )
+    said = words.words(name)
+    return bool(said) and said[-1] in _NAMING and words.nouns(name) <= _NAMING
+
+
+def is_secret(name: str) -> bool:
+    return bool(words.nouns(name) & {"password", "secret", "token"})
+
+
+def recorded_values(name: str, calls: Sequence[Sample]) -> tuple[Json, ...]:
+    sent = (call.scope.body[name] for call in calls if name in call.scope.body)
+    return tuple({exact.canonical(value): value for value in sent}.values())
 
 
 def echo_of(name: str, rules: Sequence[FieldRule]) -> FieldRule | None:
@@ -28,32 +35,23 @@ def echo_of(name: str, rules: Sequence[FieldRule]) -> FieldRule | None:
 
 
 def member_of(
-    name: str, samples: Sequence[Sample], rules: Sequence[FieldRule], model: Model, population: Population
+    name: str, samples: Sequence[Sample], rules: Sequence[FieldRule], population: Population
 ) -> Member:
     sent = [sample.scope.body[name] for sample in samples if name in sample.scope.body]
     echo = echo_of(name, rules)
     held = [row[echo.field] for row in population.rows if row.get(echo.field) is not None] if echo else []
-    lists = [value for value in (*sent, *held) if type(value) is list]
-    link = next(
-        (
-            k
-            for k in model.links
-            if echo and (k.holder, k.field, k.member) == (population.type, echo.field, "")
-        ),
-        None,
-    )
-    choices = (
-        population.choices(echo.field, [v for v in sent if v is not None]) if echo and link is None else []
-    )
+    known = [*sent, *held]
+    link = population.link(echo.field) if echo else None
+    link = None if link and link.member else link
+    choices = population.choices(echo.field, sent) if echo and link is None and None not in sent else []
+    elements = [e for value in known for e in value] if all(type(value) is list for value in known) else []
     return Member(
-        types=tuple(dict.fromkeys(map(exact.kind_of, (*sent, *held)))),
+        types=tuple(dict.fromkeys(map(exact.kind_of, known))),
         example=next((value for value in sent if value not in EMPTY), sent[0]),
-        choices=tuple(choices) if choices != [False, True] and None not in sent else (),
-        element_types=tuple(dict.fromkeys(exact.kind_of(e) for value in lists for e in value))
-        if all(type(v) is list for v in sent + held)
-        else (),
+        choices=() if choices == [False, True] else tuple(choices),
+        element_types=tuple(dict.fromkeys(map(exact.kind_of, elements))),
         refers_to=(link.target, link.key) if link else None,
-        pattern=_pattern([*sent, *held]) or (_NOT_BLANK if is_naming(name) and "" not in sent + held else ""),
+        pattern=_pattern(known) or (_NOT_BLANK if is_naming(name) and "" not in known else ""),
     )
 
 

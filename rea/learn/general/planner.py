@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rea.engine import addressing
 from rea.learn.general.borrowing import borrow_members, with_derived_fields
 from rea.learn.general.creates import plan_create
 from rea.learn.general.defaults import blank_text
 from rea.learn.general.documents import plan_document
-from rea.learn.general.errors import missing_reply
+from rea.learn.general.errors import missing_reply, reworded
 from rea.learn.general.members import member_of
 from rea.learn.general.objections import Objections
 from rea.learn.general.replies import reply_for
@@ -20,13 +21,19 @@ from rea.learn.plans.positions import choose_insert
 from rea.learn.plans.replies import with_query
 from rea.learn.plans.scopes import NoPlan
 from rea.learn.state.history import History
-from rea.learn.timeline import Timeline
+from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
 from rea.model.views import Reply
-from rea.rules.inputs import PathValue
+from rea.rules.inputs import Item, PathValue
 from rea.rules.inserts import Insert
 from rea.values.pointers import ABSENT
+
+_MOST_CHOICES = 8
+
+
+def _has_unusable_body(event: Event, aim: WritePlan) -> bool:
+    return event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
 
 
 class Planner:
@@ -81,10 +88,7 @@ class Planner:
         aim, model = replace(aim, effect=effect), self._model
         events = [write.event for write in writes] or [e for e in self._timeline.of_tool[aim.tool] if e.ok]
         try:
-            if any(
-                event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
-                for event in events[:1]
-            ):
+            if events and _has_unusable_body(events[0], aim):
                 raise NoPlan("body-unusable")
             if effect == "document":
                 return with_query(plan_document(model, aim, events, self._timeline), events)
@@ -114,33 +118,38 @@ class Planner:
         calls = [call_sample(self._model, aim, write) for write in writes]
         members = {}
         for name in dict.fromkeys(name for call in calls for name in call.scope.body):
-            member = member_of(name, calls, (), self._model, population)
-            recorded = (
-                ()
-                if name == aim.address.name
-                else tuple(c.scope.body[name] for c in calls if name in c.scope.body)[:8]
-            )
+            sent = [call.scope.body[name] for call in calls if name in call.scope.body]
             members[name] = replace(
-                member, required=all(name in call.scope.body for call in calls), choices=recorded
+                member_of(name, calls, (), population),
+                required=len(sent) == len(calls),
+                choices=() if name == aim.address.name else tuple(sent[:_MOST_CHOICES]),
             )
         return replace(aim, members=members)
 
     def _insert(self, plan: WritePlan, writes: Sequence[Write]) -> Insert:
         queries = [view.query for view in self._model.views if view.type == plan.type and view.query]
-        by_order = sorted(queries, key=lambda query: query.orders_by_fields)
-        return (
-            Insert(by_order[0].insert)
-            if by_order
-            else choose_insert(self._model, plan, writes, self._history)
-        )
+        if not queries:
+            return choose_insert(self._model, plan, writes, self._history)
+        return Insert(min(queries, key=lambda query: query.orders_by_fields).insert)
 
     def _missing(self, aim: WritePlan) -> Reply | None:
+        """What the tool answers for an entity that is not there: as recorded, or else as its reads refuse."""
         assert aim.address
         own = [event for event in self._timeline.of_tool[aim.tool] if event.record.status in (404, 410)]
-        views = [
-            v
-            for v in self._model.views
-            if v.type == aim.type and v.missing and aim.address.source != "element"
-        ]
-        refusing = (view.missing for view in views if view.missing and view.missing.response.status >= 400)
-        return missing_reply(own, aim.address) or next(refusing, None)
+        if reply := missing_reply(own, aim.address) or self._repeated_delete(aim):
+            return reply
+        views = [] if aim.address.source == "element" else self._model.views
+        absences = (view.missing for view in views if view.type == aim.type and view.missing)
+        return next((reply for reply in absences if reply.response.status >= 400), None)
+
+    def _repeated_delete(self, aim: WritePlan) -> Reply | None:
+        """Some applications report success for an entity that they have already deleted."""
+        assert aim.address
+        deleted = set()
+        for write in self._of_tool[aim.tool] if aim.address.source in ("path", "query") else ():
+            if write.effect == "delete" and write.key and write.store and write.event.response:
+                if write.key in deleted and write.before is None:
+                    name = addressing.asked(aim.address, write.event.request)[0]
+                    return reworded(write.event, [(name, Item())])
+                deleted.add(write.key)
+        return None

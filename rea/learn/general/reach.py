@@ -80,7 +80,7 @@ class Reach:
         lists: Sequence[Event],
         ignored: set[str],
     ) -> list[Sighting]:
-        """Each tool's first sighting of an entity, less what an earlier read showed or a write has reached."""
+        """Each tool's first sighting of an entity, less what an earlier read showed or a write reached."""
         known: dict[Key, set[str]] = {}
         for sighting in early:
             known.setdefault(sighting.key, set()).update(sighting.fields or ())

@@ -15,12 +15,15 @@ from rea.learn.plans.scopes import scope_of
 from rea.learn.state.history import History
 from rea.model.model import Model
 from rea.model.plans import WritePlan
+from rea.model.state import Link
 from rea.rules.expression import Expression, Scope
 from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
+SHORTEST_WORD = 3  # shorter text turns up in other text by chance
 _MOST_ROWS = 200
+_MOST_SIGHTINGS = 4000
 _ENUMERATING = frozenset(
     {"state", "status", "type", "kind", "mode", "level", "role", "priority", "visibility"}
 )
@@ -50,7 +53,8 @@ class Population:
     """A type's entities: as they were at first, and as any read showed them."""
 
     def __init__(self, model: Model, history: History, type: str) -> None:
-        self.type = type
+        self.type, self.id_field = type, model.type[type].id_field
+        self._links = {link.field: link for link in model.links if link.holder == type and link.field}
         draft = Draft(model, Store(learned(model)), None)
         entities = [entity for entity in model.entities if entity.type == type][:_MOST_ROWS]
         self.initial = [entity.fields for entity in entities]
@@ -61,13 +65,21 @@ class Population:
             self.scopes.append(
                 Scope(Surroundings(draft, "", type, entity.collection), {}, path, fields=entity.fields)
             )
-        later = {id(s.fields): s.fields for s in history.of_type.get(type, ())[: 20 * _MOST_ROWS] if s.fields}
+        later = {id(s.fields): s.fields for s in history.of_type.get(type, ())[:_MOST_SIGHTINGS] if s.fields}
         self._later = list(later.values())
 
     @cached_property
     def rows(self) -> list[JsonObject]:
         distinct = {exact.canonical(row): row for row in (*self.initial, *self._later)}
         return list(distinct.values())[: 2 * _MOST_ROWS]
+
+    def link(self, name: str) -> Link | None:
+        """How the field names entities of another type, if it does."""
+        return self._links.get(name)
+
+    def is_copy(self, name: str) -> bool:
+        """Whether the field embeds another entity."""
+        return name in self._links and bool(self._links[name].member)
 
     def support(self, expression: Expression, pointer: str) -> float | None:
         """The share of entities with a value at the pointer for which the rule holds; None with none."""

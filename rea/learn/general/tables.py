@@ -9,8 +9,11 @@ from rea.rules.generated import Clock
 from rea.rules.inputs import Own, PathValue
 from rea.rules.structures import Table, case_of
 from rea.values import clocks, exact, pointers
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+
+_MOST_CASES = 12
+_LARGEST_CODE = 100  # a rank, a level or a percentage
 
 
 def known_objects(
@@ -32,21 +35,35 @@ def table_by(name: str, cause: str, samples: Sequence[Sample], population: Popul
     rows = [row for row in population.rows if cause in row]
     is_object = any(type(row[cause]) is dict for row in rows)
     key = Own(pointers.join([cause, "id"] if is_object else [cause]))
-    groups: dict[str, list[Json]] = {}
+
+    def case(row: JsonObject) -> str:
+        return case_of(pointers.get(row, key.pointer))
+
+    may_be_absent = all(name not in row for row in rows) or any(s.value is ABSENT for s in samples)
+    groups: dict[str, list[JsonObject]] = {}
     for row in (*rows, *(sample.scope.fields for sample in samples)):
-        if name in row or not any(name in other for other in rows):
-            groups.setdefault(case_of(pointers.get(row, key.pointer)), []).append(row.get(name, ABSENT))
-        elif any(sample.value is ABSENT for sample in samples):
-            groups.setdefault(case_of(pointers.get(row, key.pointer)), []).append(ABSENT)
-    cases = {case: found for case, values in groups.items() if (found := _all_alike(values))}
-    exercised = tuple(dict.fromkeys(case_of(key.produce(sample.scope)) for sample in samples))
-    initial = [
-        case_of(pointers.get(row, key.pointer)) for row in population.initial if cause in row and name in row
-    ]
+        if name in row or may_be_absent:
+            groups.setdefault(case(row), []).append(row)
+    initial = [case(row) for row in population.initial if cause in row and name in row]
     recurs = len(set(initial)) < len(initial) or all(type(row[cause]) is bool for row in rows)
-    if len(cases) < len(groups) or not recurs or len(groups) > 12:
+    if not recurs or len(groups) > _MOST_CASES:
         return None
+    exercised = tuple(dict.fromkeys(case_of(key.produce(sample.scope)) for sample in samples))
+    cases = {}
+    for label, group in groups.items():
+        value = _all_alike([row.get(name, ABSENT) for row in group])
+        if value is None or (label in exercised and _may_be_its_own(value, group, population)):
+            return None
+        cases[label] = value
     return Table(key, cases, exercised=exercised)
+
+
+def _may_be_its_own(value: Expression, rows: Sequence[JsonObject], population: Population) -> bool:
+    """A large number that one entity alone showed says nothing of the next entity."""
+    is_large = (
+        isinstance(value, Constant) and type(value.value) in (int, float) and value.value > _LARGEST_CODE
+    )
+    return is_large and len({case_of(row.get(population.id_field)) for row in rows}) < 2
 
 
 def table_by_collection(name: str, samples: Sequence[Sample], population: Population) -> Expression | None:

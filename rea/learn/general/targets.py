@@ -103,7 +103,13 @@ class Targets:
 
     def _at_search(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
         for source in self._same_path(tool) if tool.method == "DELETE" else ():
-            if source.shape == "list" and source.address and all(event.request.query for event in events):
+            searches = set(tool.query_parameter_names) & set(source.tool.query_parameter_names)
+            if (
+                source.shape == "list"
+                and source.address
+                and searches
+                and all(e.request.query for e in events)
+            ):
                 address = replace(source.address, source="search", name=source.tool.name)
                 yield WritePlan(
                     tool.name, "delete", address=address, query=dict.fromkeys(tool.query_parameter_names, ())
@@ -135,8 +141,9 @@ class Targets:
     def _holding(self, address: Address, event: Event) -> list[Key]:
         keys = dict.fromkeys(sighting.key for sighting in self._history.of_type[address.type])
         latest = filter(None, (self._history.last_before(key, event) for key in keys))
+        held = {sighting.key: (sighting.fields or {}).get(address.keys[0]) for sighting in latest}
         return [
-            s.key for s in latest if event.request.values[-1] in ((s.fields or {}).get(address.keys[0]) or ())
+            key for key, values in held.items() if type(values) is list and event.request.values[-1] in values
         ]
 
     def _same_path(self, tool: Tool) -> list[Source]:

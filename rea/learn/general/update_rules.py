@@ -240,11 +240,15 @@ class UpdateRules:
 
     def _as_recorded(self, name: str) -> Iterator[FieldRule]:
         """A member that is stored in a form that no rule explains works for the recorded values alone."""
-        for member in self._sent if self._changes.of(name) or name in self._sent else ():
+        changed = self._changes.of(name)
+        for member in self._sent if changed or name in self._sent else ():
             samples = self._changes.samples(name, self._changes.sending(member))
-            are_flags = all(type(sample.scope.body[member]) is bool for sample in samples)
-            if samples and (member == name or (are_flags and words.akin(member, name))):
-                cases = {case_of(sample.scope.body[member]): constant(sample.value) for sample in samples}
+            pairs = [(sample.scope.body[member], sample.value) for sample in samples]
+            are_flags = all(type(sent) is bool for sent, _ in pairs)
+            # A field that kept its value, though it was sent another of the same kind, ignores the member.
+            is_ignored = not changed and all(type(sent) is type(stored) for sent, stored in pairs)
+            if pairs and not is_ignored and (member == name or (are_flags and words.akin(member, name))):
+                cases = {case_of(sent): constant(stored) for sent, stored in pairs}
                 yield FieldRule(name, "constant", Table(Sent(pointers.join([member])), cases), (member,))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rea.learn.general.changes import Changes
-from rea.learn.general.members import member_of
+from rea.learn.general.members import is_secret, member_of, recorded_values
 from rea.learn.general.samples import Population, call_sample
 from rea.learn.general.update_rules import Unexplained, UpdateRules
 from rea.learn.plans.observations import Write
@@ -14,8 +14,8 @@ from rea.learn.plans.scopes import NoPlan
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.inputs import Sent, members_read
-from rea.rules.structures import Table, case_of
-from rea.values import paths, words
+from rea.rules.structures import Table
+from rea.values import paths
 from rea.values.pointers import ABSENT
 
 
@@ -81,19 +81,13 @@ def _member(
     name: str, changes: Changes, rules: Sequence[FieldRule], population: Population, is_read: bool
 ) -> Member:
     calls = list(changes.calls.values())
-    member = member_of(name, calls, rules, changes.model, population)
+    member = member_of(name, calls, rules, population)
     if name == changes.naming:
         return member
     if name == changes.type.id_field:
         return replace(member, is_identity=True)
     # A member that shows nowhere could do anything with another value; a secret is the exception.
-    is_secret = bool(words.nouns(name) & {"password", "secret", "token"})
-    is_fixed = any(
-        rule.rule == "constant" and isinstance(rule.value, Table) and name in rule.when_sent for rule in rules
-    )
-    if is_fixed or not (is_read or is_secret):
-        values = {
-            case_of(call.scope.body[name]): call.scope.body[name] for call in calls if name in call.scope.body
-        }
-        return replace(member, choices=tuple(values.values()))
+    tables = (rule for rule in rules if rule.rule == "constant" and isinstance(rule.value, Table))
+    if any(name in rule.when_sent for rule in tables) or not (is_read or is_secret(name)):
+        return replace(member, choices=recorded_values(name, calls))
     return member

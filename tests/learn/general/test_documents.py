@@ -1,0 +1,70 @@
+"""Reads that are no entity, and reads that change one."""
+
+from tests.support.collections import Collection, column, notes, read, row
+from tests.support.tape import Tape
+
+
+def test_each_path_has_a_document_of_its_own():
+    app = notes()
+    app.tape.get("/api/notes/1/settings", {"theme": "dark", "size": 12})
+    app.tape.get("/api/notes/2/settings", {"theme": "blue", "size": 20})
+    app.tape.patch("/api/notes/1/settings", {"theme": "light"}, {"theme": "light", "size": 12})
+    app.tape.get("/api/notes/1/settings", {"theme": "light", "size": 12})
+    twin = app.twin()
+    assert twin.request("PATCH", "/api/notes/2/settings", {"theme": "red"}).body == {
+        "theme": "red",
+        "size": 20,
+    }
+    assert read(twin, "/api/notes/2/settings") == {"theme": "red", "size": 20}
+    assert read(twin, "/api/notes/1/settings") == {"theme": "dark", "size": 12}
+
+
+def test_a_document_merges_deeply_and_counts_its_revisions():
+    tape = Tape()
+    tape.get("/api/settings", {"version": 4, "name": "Home", "mail": {"host": "a.test", "port": 25}})
+    tape.patch("/api/settings", {"name": "Work", "mail": {"port": 587}})
+    tape.get("/api/settings", {"version": 5, "name": "Work", "mail": {"host": "a.test", "port": 587}})
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/settings", {"mail": {"host": "b.test"}})
+    assert read(twin, "/api/settings") == {
+        "version": 5,
+        "name": "Home",
+        "mail": {"host": "b.test", "port": 25},
+    }
+
+
+def test_a_value_minted_per_response_does_not_contradict_a_write():
+    tape = Tape()
+
+    def look(title):
+        request_id = f"7d444840-9dc0-41d1-b245-5ffdce74fa{len(tape.entries):02}"
+        tape.get("/api/notes/1", {"request_id": request_id, "data": row(1, title)})
+
+    look("First")
+    look("First")
+    tape.patch("/api/notes/1", {"title": "Renamed"})
+    look("Renamed")
+    look("Renamed")
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/notes/1", {"title": "Other"})
+    assert read(twin, "/api/notes/1")["data"] == row(1, "Other")
+
+
+def test_a_list_of_the_values_in_use_follows_the_entities():
+    app = Collection(row(1, tags=["red"]), row(2, tags=["blue", "red"]), row(3, tags=[]))
+    app.tape.get("/api/tags", ["blue", "red"])
+    app.update(3, {"tags": ["amber"]})
+    app.tape.get("/api/tags", ["amber", "blue", "red"])
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/2", {"tags": ["teal"]})
+    assert read(twin, "/api/tags") == ["red", "teal"]
+
+
+def test_a_read_marks_its_entity_where_the_recording_did():
+    tape = Tape()
+    tape.get("/api/notes", [row(1, seen=False), row(2, seen=False)])
+    tape.get("/api/notes/1", row(1))
+    tape.get("/api/notes", [row(1, seen=True), row(2, seen=False)])
+    twin = tape.twin("all")
+    read(twin, "/api/notes/2")
+    assert column(twin, "/api/notes", "seen") == [False, True]

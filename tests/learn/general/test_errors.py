@@ -1,0 +1,77 @@
+"""Where the recording shows how the application refuses, the twin refuses in its words."""
+
+from tests.support.collections import column, is_convention, notes, refusal, row
+
+
+def outcome(answer):
+    return answer.status, answer.body
+
+
+def creating():
+    app = notes()
+    app.create({"title": "Fourth"}, row(4, "Fourth"))
+    return app
+
+
+def test_an_absence_names_the_id_that_was_asked_for():
+    app = notes()
+    app.tape.get("/api/notes/777", {"code": 404, "error": "No note 777 here", "id": 777}, 404)
+    app.update(1, {"title": "Renamed"})
+    twin, expected = app.twin(), (404, {"code": 404, "error": "No note 58 here", "id": 58})
+    assert outcome(twin.request("GET", "/api/notes/58")) == expected
+    assert outcome(twin.request("PATCH", "/api/notes/58", {"title": "Other"})) == expected
+
+
+def test_an_id_that_equals_the_status_is_not_taken_for_it():
+    app = notes()
+    app.tape.get("/api/notes/404", {"code": 404}, 404)
+    assert app.twin().request("GET", "/api/notes/58").body == {"code": 404}
+
+
+def test_an_absence_that_was_never_recorded_is_not_made_up():
+    assert refusal(notes().twin(), "GET", "/api/notes/58") == "entity_not_found"
+
+
+def test_a_duplicate_is_judged_by_the_state():
+    app = creating()
+    app.tape.post("/api/notes", {"title": "Fourth"}, {"error": "'Fourth' already exists"}, 409)
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "Fourth"}).status == 201
+    answer = twin.request("POST", "/api/notes", {"title": "Water plants"})
+    assert outcome(answer) == (409, {"error": "'Water plants' already exists"})
+    assert column(twin, "/api/notes") == [1, 2, 3, 4]
+
+
+def test_an_update_into_a_duplicate_is_refused_without_the_creates_words():
+    app = creating()
+    app.tape.post("/api/notes", {"title": "Fourth"}, {"error": "already exists"}, 409)
+    app.update(4, {"title": "Renamed"})
+    assert refusal(app.twin(), "PATCH", "/api/notes/1", {"title": "Water plants"}) == "conflict"
+
+
+def test_a_missing_member_gets_the_recorded_refusal():
+    app = creating()
+    app.tape.post("/api/notes", {}, {"errors": ["Title cannot be blank"]}, 422)
+    app.update(4, {"title": "Renamed"})
+    twin, expected = app.twin(), (422, {"errors": ["Title cannot be blank"]})
+    assert outcome(twin.request("POST", "/api/notes", {})) == expected
+    borrowed = twin.request("PATCH", "/api/notes/1", {"title": ""})
+    assert (outcome(borrowed), is_convention(borrowed)) == (expected, True)
+
+
+def test_a_repeated_delete_gets_its_own_recorded_refusal():
+    app = notes()
+    app.delete(3)
+    app.tape.delete("/api/notes/3", {"error": "note 3 is gone"}, 410)
+    twin = app.twin()
+    assert twin.request("DELETE", "/api/notes/2").status == 204
+    assert outcome(twin.request("DELETE", "/api/notes/2")) == (410, {"error": "note 2 is gone"})
+
+
+def test_a_repeated_delete_succeeds_where_the_recording_did():
+    app = notes()
+    app.delete(3)
+    app.tape.delete("/api/notes/3")
+    app.look()
+    twin = app.twin()
+    assert [twin.request("DELETE", "/api/notes/2").status for _ in range(2)] == [204, 204]

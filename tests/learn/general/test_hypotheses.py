@@ -1,0 +1,86 @@
+"""Inputs that are stored in another form."""
+
+import pytest
+
+from tests.support.collections import Collection, is_convention, notes, read, refusal, row
+
+# The member, two recorded values with what each stored, and a new value with what it must store.
+FORMS = {
+    "renamed": ("body", [("First text", "First text"), ("Other text", "Other text")], ("x", "x")),
+    "nested": ("kept", [("First", {"raw": "First"}), ("Other", {"raw": "Other"})], ("x", {"raw": "x"})),
+    "folded": ("kept", [("Ab Cd!", "ab cd!"), ("EF Gh?", "ef gh?")], ("X Y.", "x y.")),
+    "trimmed": ("kept", [("  Ab Cd ", "Ab Cd"), (" Ef Gh", "Ef Gh")], ("X y   ", "X y")),
+    "a number": ("kept", [("40", 40), ("75", 75)], ("9", 9)),
+    "text": ("kept", [(40, "40"), (75, "75")], (9, "9")),
+    "split": ("kept", [("ab, cd", ["ab", "cd"]), ("ef", ["ef"])], ("x,y,z", ["x", "y", "z"])),
+    "in markup": ("kept", [("First", "<p>First</p>"), ("Other", "<p>Other</p>")], ("xyz", "<p>xyz</p>")),
+    "each named": (
+        "kept",
+        [(["red", "blue"], [{"name": "red"}, {"name": "blue"}]), (["teal"], [{"name": "teal"}])],
+        (["a", "b", "c"], [{"name": "a"}, {"name": "b"}, {"name": "c"}]),
+    ),
+}
+
+
+@pytest.mark.parametrize("calls", [1, 2])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_create_stores_another_value_in_the_recorded_form(form, calls):
+    member, recorded, (sent, stored) = FORMS[form]
+    app = notes(kept=None)
+    for id, (given, kept) in enumerate(recorded[:calls], 4):
+        app.create({"title": row(id)["title"], member: given}, row(id, kept=kept))
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "New", member: sent})
+    assert read(twin, "/api/notes/4") == row(4, "New", kept=stored)
+
+
+@pytest.mark.parametrize("calls", [1, 2])
+@pytest.mark.parametrize("form", FORMS)
+def test_an_update_stores_another_value_in_the_recorded_form(form, calls):
+    member, recorded, (sent, stored) = FORMS[form]
+    app = notes(kept=None)
+    for id, (given, kept) in enumerate(recorded[:calls], 1):
+        app.update(id, {member: given}, {"kept": kept})
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/3", {member: sent})
+    assert read(twin, "/api/notes/3") == row(3, kept=stored)
+
+
+def test_a_value_on_which_rival_forms_differ_is_a_convention():
+    app = notes(code="aa")
+    app.update(1, {"code": "ABCD"}, {"code": "abcd"})
+    twin = app.twin()
+    assert not is_convention(twin.request("PATCH", "/api/notes/2", {"code": "WXYZ"}))
+    assert is_convention(twin.request("PATCH", "/api/notes/2", {"code": "WX YZ"}))
+
+
+def test_a_form_that_no_rule_explains_works_for_the_recorded_value_alone():
+    app = notes(level=1)
+    app.update(1, {"level": "urgent"}, {"level": 9})
+    twin = app.twin()
+    assert twin.request("PATCH", "/api/notes/2", {"level": "urgent"}).body["level"] == 9
+    assert refusal(twin, "PATCH", "/api/notes/2", {"level": "low"}) == "unrecorded_value"
+
+
+def test_a_create_does_not_store_the_recorded_result_for_another_value():
+    app = Collection(row(1, level=1), row(2, level=5), row(3, level=1))
+    app.create({"title": "Fourth", "level": "urgent"}, row(4, "Fourth", level=9))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "New", "level": "urgent"}).body["level"] == 9
+    assert refusal(twin, "POST", "/api/notes", {"title": "New", "level": "low"}) == "unrecorded_value"
+
+
+def test_an_id_is_stored_as_a_copy_that_follows_its_entity():
+    ada, bob = {"id": 21, "name": "Ada Byron"}, {"id": 22, "name": "Bob Stone"}
+    users = Collection(ada, bob, path="/api/users")
+    app = Collection(row(1, user=ada), row(2, user=bob), tape=users.tape)
+    app.create({"title": "Third", "user_id": 21}, row(3, "Third", user=ada))
+    users.update(21, {"name": "Ada King"})
+    for id in (1, 3):
+        app.change(id, user=users.rows[21])
+    app.look()
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "New", "user_id": 22}).body["user"] == bob
+    twin.request("PATCH", "/api/users/22", {"name": "Bob Hill"})
+    assert [note["user"]["name"] for note in read(twin, "/api/notes")] == ["Ada Byron", *["Bob Hill"] * 2]
+    assert refusal(twin, "POST", "/api/notes", {"title": "New", "user_id": 99}) == "unknown_reference"

@@ -1,0 +1,100 @@
+"""What a write does to other entities."""
+
+from tests.support.collections import Collection, column, is_convention, notes, read, row
+
+OLD = "2024-01-01T00:00:00Z"
+
+
+def boards_with_notes(first, second):
+    """Board 21 has two notes, and board 22 has one."""
+    boards = Collection(
+        {"id": 21, "name": "Garden"} | first, {"id": 22, "name": "Office"} | second, path="/api/boards"
+    )
+    rows = row(1, board_id=21), row(2, board_id=21), row(3, board_id=22)
+    return boards, Collection(*rows, tape=boards.tape)
+
+
+def test_a_counter_follows_creates_moves_and_deletes():
+    boards, app = boards_with_notes({"note_count": 2}, {"note_count": 1})
+    app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
+    boards.change(21, note_count=3)
+    boards.look()
+    app.update(4, {"title": "Renamed"})
+    app.delete(4)
+    boards.change(21, note_count=2)
+    boards.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "New", "board_id": 22})
+    assert column(twin, "/api/boards", "note_count") == [2, 2]
+    twin.request("PATCH", "/api/notes/1", {"board_id": 22})
+    assert column(twin, "/api/boards", "note_count") == [1, 3]
+    twin.request("DELETE", "/api/notes/2")
+    assert column(twin, "/api/boards", "note_count") == [0, 3]
+
+
+def test_a_number_that_only_equals_a_count_is_no_counter():
+    boards, app = boards_with_notes({"floor": 2}, {"floor": 1})
+    app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
+    twin = boards.twin()
+    twin.request("POST", "/api/notes", {"title": "New", "board_id": 22})
+    assert column(twin, "/api/boards", "floor") == [2, 1]
+
+
+def test_a_parents_clock_moves_with_a_write_to_its_child():
+    boards, app = boards_with_notes({"updated_at": OLD}, {"updated_at": OLD})
+    boards.change(21, updated_at=app.tape.now())
+    app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
+    boards.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "New", "board_id": 22})
+    assert [moment[:7] for moment in column(twin, "/api/boards", "updated_at")] == ["2024-01", "2025-03"]
+
+
+def test_an_inverse_list_follows_its_holders():
+    boards, app = boards_with_notes({"notes": [1, 2]}, {"notes": [3]})
+    app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
+    boards.change(21, notes=[1, 2, 4])
+    boards.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "New", "board_id": 22})
+    assert column(twin, "/api/boards", "notes") == [[1, 2], [3, 4]]
+
+
+def test_a_delete_takes_the_entities_below_it():
+    boards = Collection({"id": 21, "name": "Garden"}, {"id": 22, "name": "Office"}, path="/api/boards")
+    Collection(row(1), row(2), path="/api/boards/21/notes", tape=boards.tape)
+    Collection(row(3), path="/api/boards/22/notes", tape=boards.tape)
+    boards.delete(21)
+    twin = boards.twin()
+    assert is_convention(twin.request("DELETE", "/api/boards/22"))
+    assert twin.request("GET", "/api/boards/22/notes/3").status == 404
+    assert [entity["id"] for entity in twin.state()["rea_state"]["entities"]] == ["21", "1", "2"]
+
+
+def test_a_delete_takes_the_entities_that_refer_to_it_where_the_recording_did():
+    boards, app = boards_with_notes({}, {})
+    boards.delete(22)
+    del app.rows[3]
+    app.look()
+    twin = app.twin()
+    twin.request("DELETE", "/api/boards/21")
+    assert column(twin, "/api/notes") == [3]
+
+
+def test_a_soft_delete_keeps_the_entity():
+    app = notes(status="live")
+    app.tape.delete("/api/notes/1", app.change(1, status="trash"))
+    app.look()
+    twin = app.twin()
+    twin.request("DELETE", "/api/notes/2")
+    assert read(twin, "/api/notes/2") == row(2, status="trash")
+
+
+def test_two_types_draw_from_one_sequence():
+    pages = Collection({"id": 2, "name": "About"}, {"id": 9, "name": "Contact"}, path="/api/pages")
+    app = Collection(row(1), row(3), tape=pages.tape)
+    app.create({"title": "Tenth"}, row(10, "Tenth"))
+    pages.create({"name": "Imprint"}, {"id": 11, "name": "Imprint"})
+    twin = app.twin()
+    calls = [("/api/pages", {"name": "A"}), ("/api/notes", {"title": "B"}), ("/api/pages", {"name": "C"})]
+    assert [twin.request("POST", *call).body["id"] for call in calls] == [10, 11, 12]

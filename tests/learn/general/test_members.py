@@ -1,0 +1,92 @@
+"""What all of a tool's calls show: optional and borrowed members, envelopes, merges and forms."""
+
+from tests.support.collections import Collection, is_convention, notes, read, refusal, row
+from tests.support.tape import Raw
+
+FORM = "application/x-www-form-urlencoded"
+
+
+def test_a_member_that_one_call_left_out_gets_the_default_that_it_showed():
+    app = notes(owner="nobody")
+    app.create({"title": "Fourth", "owner": "Team North"}, row(4, "Fourth", owner="Team North"))
+    app.create({"title": "Fifth"}, row(5, "Fifth", owner="nobody"))
+    twin = app.twin()
+    plain = twin.request("POST", "/api/notes", {"title": "Other"})
+    assert (plain.body, is_convention(plain)) == (row(4, "Other", owner="nobody"), False)
+    assert twin.request("POST", "/api/notes", {"title": "More", "owner": "Ida"}).body["owner"] == "Ida"
+    assert refusal(twin, "POST", "/api/notes", {"owner": "Ida"}) == "missing_member"
+
+
+def test_a_default_that_no_call_showed_is_a_convention():
+    app = notes(description="")
+    app.create({"title": "Fourth", "description": "Long text"}, row(4, "Fourth", description="Long text"))
+    answer = app.twin().request("POST", "/api/notes", {"title": "Other"})
+    assert (answer.body["description"], is_convention(answer)) == ("", True)
+
+
+def test_an_update_borrows_a_member_that_a_create_proved():
+    app = notes(colour="grey")
+    app.create({"title": "Fourth", "colour": "amber"}, row(4, "Fourth", colour="amber"))
+    app.update(4, {"title": "Renamed"})
+    twin = app.twin()
+    assert is_convention(twin.request("PATCH", "/api/notes/1", {"colour": "teal"}))
+    assert read(twin, "/api/notes/1") == row(1, colour="teal")
+    assert not is_convention(twin.request("PATCH", "/api/notes/1", {"title": "Other"}))
+    assert refusal(twin, "PATCH", "/api/notes/1", {"size": 3}) == "member_not_accepted"
+
+
+def test_a_create_borrows_a_member_that_an_update_proved():
+    app = notes(pinned=False)
+    app.create({"title": "Fourth"}, row(4, "Fourth", pinned=False))
+    app.update(4, {"pinned": True})
+    answer = app.twin().request("POST", "/api/notes", {"title": "Other", "pinned": True})
+    assert (answer.body["pinned"], is_convention(answer)) == (True, True)
+
+
+def test_a_member_that_an_update_ignored_is_not_stored():
+    app = notes(colour="grey")
+    app.create({"title": "Fourth", "colour": "amber"}, row(4, "Fourth", colour="amber"))
+    app.update(4, {"title": "Renamed", "colour": "teal"}, {"title": "Renamed"})
+    twin = app.twin()
+    assert refusal(twin, "PATCH", "/api/notes/1", {"colour": "pink"}) == "unrecorded_value"
+    twin.request("PATCH", "/api/notes/1", {"title": "Other", "colour": "teal"})
+    assert read(twin, "/api/notes/1") == row(1, "Other", colour="grey")
+
+
+def test_a_request_envelope_is_unwrapped_and_required():
+    app = notes()
+    app.create({"note": {"title": "Fourth"}}, row(4, "Fourth"))
+    app.update(4, {"note": {"title": "Renamed"}}, {"title": "Renamed"})
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"note": {"title": "Other"}}).body == row(4, "Other")
+    assert twin.request("PATCH", "/api/notes/2", {"note": {"title": "New"}}).body == row(2, "New")
+    assert refusal(twin, "POST", "/api/notes", {"title": "Bare"}) == "invalid_body"
+
+
+def test_an_object_is_merged_where_the_recording_merged_it():
+    app = notes(style={"font": "serif", "size": 10})
+    app.update(1, {"style": {"size": 14}}, {"style": {"font": "serif", "size": 14}})
+    answer = app.twin().request("PATCH", "/api/notes/2", {"style": {"font": "mono"}})
+    assert answer.body["style"] == {"font": "mono", "size": 10}
+
+
+def test_an_object_is_replaced_where_the_recording_replaced_it():
+    app = notes(style={"font": "serif", "size": 10})
+    app.update(1, {"style": {"size": 14}})
+    answer = app.twin().request("PATCH", "/api/notes/2", {"style": {"font": "mono"}})
+    assert answer.body["style"] == {"font": "mono"}
+
+
+def test_a_put_resets_what_it_is_not_sent_where_the_recording_did():
+    app = Collection(row(1, memo="First memo"), row(2, memo="Second memo"), row(3, memo="Third memo"))
+    app.update(1, {"title": "Renamed", "memo": "Changed memo"}, method="PUT")
+    app.update(2, {"title": "Bare"}, {"title": "Bare", "memo": ""}, method="PUT")
+    assert app.twin().request("PUT", "/api/notes/3", {"title": "Other"}).body == row(3, "Other", memo="")
+
+
+def test_a_form_body_is_stored_with_the_fields_types():
+    app = notes(size=5)
+    app.create(Raw("title=Fourth+one&size=40", FORM), row(4, "Fourth one", size=40))
+    twin = app.twin()
+    answer = twin.request("POST", "/api/notes", content=b"title=Caf%C3%A9&size=7", content_type=FORM)
+    assert answer.body == read(twin, "/api/notes/4") == row(4, "Café", size=7)

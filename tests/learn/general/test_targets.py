@@ -1,0 +1,114 @@
+"""Other ways to name an entity than a POST to its collection and an id in the path."""
+
+import pytest
+
+from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row
+from tests.support.tape import Tape
+
+
+@pytest.mark.parametrize("method", ["PUT", "POST"])
+def test_a_write_at_an_item_creates_it_or_updates_it(method):
+    app = Collection({"id": "alpha", "size": 10}, {"id": "delta", "size": 25})
+    app.create({"size": 70}, {"id": "gamma", "size": 70}, method, "/api/notes/gamma")
+    app.update("gamma", {"size": 90}, method=method)
+    twin = app.twin()
+    assert twin.request(method, "/api/notes/omega", {"size": 3}).status == 201
+    assert twin.request(method, "/api/notes/alpha", {"size": 4}).status == 200
+    assert column(twin, "/api/notes") == ["alpha", "delta", "omega"]
+    assert column(twin, "/api/notes", "size") == [4, 25, 3]
+
+
+def test_a_put_that_only_ever_created_does_not_overwrite():
+    app = Collection({"id": "alpha", "size": 10}, {"id": "delta", "size": 25})
+    app.create({"size": 70}, {"id": "gamma", "size": 70}, "PUT", "/api/notes/gamma")
+    assert refusal(app.twin(), "PUT", "/api/notes/alpha", {"size": 4}) == "conflict"
+
+
+def test_an_entity_is_created_under_one_path_and_read_under_another():
+    app = notes()
+    app.create({"title": "Fourth"}, row(4, "Fourth"), at="/api/account/notes")
+    twin = app.twin()
+    twin.request("POST", "/api/account/notes", {"title": "Other"})
+    assert read(twin, "/api/notes/4") == row(4, "Other")
+
+
+def test_an_entity_answers_to_its_id_and_to_its_name():
+    app = Collection(row(1, slug="first-one"), row(2, slug="second-one"), row(3, slug="third-one"))
+    app.tape.get("/api/notes/by-slug/first-one", app.rows[1])
+    app.tape.get("/api/notes/by-slug/second-one", app.rows[2])
+    app.update(1, {"title": "Renamed"})
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/3", {"title": "Other"})
+    assert read(twin, "/api/notes/by-slug/third-one") == row(3, "Other", slug="third-one")
+
+
+def test_an_id_may_stand_in_the_query():
+    tape = Tape()
+    tape.get("/api/notes", [row(11), row(12), row(13)])
+    tape.get("/api/notes/get?id=11", row(11))
+    tape.delete("/api/notes?id=11")
+    tape.get("/api/notes", [row(12), row(13)])
+    twin = tape.twin("all")
+    assert read(twin, "/api/notes/get?id=13") == row(13)
+    twin.request("DELETE", "/api/notes?id=13")
+    assert column(twin, "/api/notes") == [11, 12]
+
+
+def test_an_id_may_stand_in_the_body():
+    app = notes()
+    app.tape.post("/api/notes/rename", {"note_id": 2, "title": "Renamed"}, {"ok": True}, 200)
+    app.change(2, title="Renamed")
+    app.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes/rename", {"note_id": 3, "title": "Other"})
+    assert read(twin, "/api/notes") == [row(1), row(2), row(3, "Other")]
+
+
+def test_a_bulk_write_changes_each_entity_that_it_names():
+    app = notes(seen=False)
+    app.tape.put("/api/notes", {"ids": [1, 2], "seen": True}, {"ok": True})
+    app.change(1, seen=True)
+    app.change(2, seen=True)
+    app.look()
+    twin = app.twin()
+    assert not is_convention(twin.request("PUT", "/api/notes", {"ids": [3], "seen": True}))
+    assert is_convention(twin.request("PUT", "/api/notes", {"ids": [1, 99], "seen": True}))
+    assert column(twin, "/api/notes", "seen") == [True, False, True]
+
+
+def test_a_bulk_reply_never_repeats_the_recorded_count():
+    app = notes(seen=False)
+    app.tape.put("/api/notes", {"ids": [1, 2], "seen": True}, {"updated": 2})
+    app.change(1, seen=True)
+    app.change(2, seen=True)
+    app.look()
+    assert app.twin().request("PUT", "/api/notes", {"ids": [3], "seen": True}).body == {"updated": 1}
+
+
+def test_an_action_sets_its_state_and_its_clock():
+    app = notes(state="open", closed_at=None)
+    app.act(1, "close", state="closed", closed_at=app.tape.now())
+    twin = app.twin()
+    twin.request("POST", "/api/notes/3/close")
+    assert column(twin, "/api/notes", "state") == ["open", "open", "closed"]
+    assert read(twin, "/api/notes/3")["closed_at"].startswith("2025-03-01T12:")
+
+
+def test_an_action_that_counts_adds_one():
+    app = Collection(row(1, likes=0), row(2, likes=7), row(3, likes=30))
+    app.act(1, "like", likes=1)
+    assert app.twin().request("POST", "/api/notes/3/like").body["likes"] == 31
+
+
+def test_an_action_that_went_both_ways_toggles():
+    app = Collection(row(1, starred=False), row(2, starred=True), row(3, starred=True))
+    app.act(1, "toggle", starred=True)
+    app.act(2, "toggle", starred=False)
+    twin = app.twin()
+    assert [twin.request("POST", "/api/notes/3/toggle").body["starred"] for _ in range(2)] == [False, True]
+
+
+def test_a_post_below_an_entity_adds_to_its_list():
+    app = Collection(row(1, tags=["red"]), row(2, tags=["blue"]), row(3, tags=[]))
+    app.update(1, {"tag": "amber"}, {"tags": ["red", "amber"]}, "POST", "/tags")
+    assert app.twin().request("POST", "/api/notes/2/tags", {"tag": "teal"}).body["tags"] == ["blue", "teal"]
