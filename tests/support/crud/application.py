@@ -55,12 +55,14 @@ class Application:
 
     def read(self, id):
         entity = self._find(id)
-        return (200, self._reply("entity", entity)) if entity else (404, NOT_FOUND)
+        return (200, self._reply("entity", entity)) if entity else self._absence(id)
 
     def update(self, id, body):
         if not (entity := self._find(id)):
-            return 404, NOT_FOUND
+            return self._absence(id)
         sent = self._members(body)
+        for trait in self.design.traits:
+            sent = trait.merged(entity, sent)
         entity |= sent
         for trait in self.design.traits:
             trait.updated(self, entity, sent)
@@ -68,7 +70,7 @@ class Application:
 
     def delete(self, id):
         if not (entity := self._find(id)):
-            return 404, NOT_FOUND
+            return self._absence(id)
         self.rows.remove(entity)
         for trait in self.design.traits:
             trait.deleted(self, entity)
@@ -81,6 +83,12 @@ class Application:
         for trait in reversed(self.design.traits):
             body = trait.unwrap(body)
         return copy.deepcopy(body)
+
+    def _absence(self, id):
+        body = NOT_FOUND
+        for trait in self.design.traits:
+            body = trait.absence(id, body)
+        return 404, body
 
     def _find(self, id):
         return next((row for row in self.rows if row[self.design.id_field] == id), None)

@@ -31,6 +31,14 @@ class Trait:
     def unwrap(self, body):
         return body
 
+    def merged(self, entity, sent):
+        """What an update stores for the members that it is sent."""
+        return sent
+
+    def absence(self, id, usual):
+        """The body of a 404."""
+        return usual
+
     def created(self, app, entity):
         pass
 
@@ -153,9 +161,85 @@ class Done(Trait):
         self.created(app, entity)
 
 
+class Renamed(Trait):
+    members = (Member("remark", ("Soon please", "Not urgent", "Ask first", "By hand", "In blue"), TEXT),)
+
+    def created(self, app, entity):
+        entity["comment"] = {"raw": entity.pop("remark")}
+
+    def updated(self, app, entity, sent):
+        if "remark" in sent:
+            self.created(app, entity)
+
+
+class Trimmed(Trait):
+    members = (
+        Member("place", (" Old Town ", "The Docks  ", "  Hill Top", " Mill Lane"), TEXT.map(" {}  ".format)),
+    )
+
+    def created(self, app, entity):
+        entity["place"] = entity["place"].strip()
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+class Retyped(Trait):
+    members = (Member("weight", ("15", "640", "72", "9100", "33"), st.integers(0, 10**9).map(str)),)
+
+    def created(self, app, entity):
+        entity["weight"] = int(entity["weight"])
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
+class Objects(Trait):
+    members = (
+        Member("helpers", (["Ann"], ["Ben", "Cyd"], ["Dot", "Eve", "Fay"]), st.lists(TEXT, max_size=4)),
+    )
+
+    def created(self, app, entity):
+        entity["helpers"] = [{"name": name, "role": "helper"} for name in entity["helpers"]]
+
+    def updated(self, app, entity, sent):
+        if "helpers" in sent:
+            self.created(app, entity)
+
+
+class Merged(Trait):
+    members = (
+        Member(
+            "margins",
+            ({"top": 11}, {"left": 22}, {"right": 33}, {"bottom": 44}, {"inner": 55}),
+            st.dictionaries(st.sampled_from(["top", "left", "outer"]), st.integers(0, 99), min_size=1),
+        ),
+    )
+
+    def merged(self, entity, sent):
+        return sent | {"margins": entity["margins"] | sent["margins"]} if "margins" in sent else sent
+
+
+class OwnAbsence(Trait):
+    def absence(self, id, usual):
+        return {"error": f"There is no thing '{id}'"}
+
+
 # The core rules explain all of these. Traits that only the `all` rules explain go in GENERAL.
 CORE = (Labels(), Default(), Timestamps(), Slug(), Version(), Rank(), Reference(), Url())
-GENERAL = (Envelope(), Optional(), Folded(), Nested(), Done())
+GENERAL = (
+    Envelope(),
+    Optional(),
+    Folded(),
+    Nested(),
+    Done(),
+    Renamed(),
+    Trimmed(),
+    Retyped(),
+    Objects(),
+    Merged(),
+    OwnAbsence(),
+)
 
 
 @dataclass(frozen=True)
