@@ -79,6 +79,10 @@ def _lines(summary: Summary, explain: bool) -> Iterator[_Line]:
     if not summary.writes:
         yield 0, Text()
         yield 0, text("No write was recorded. Create, change and delete something, and read it after each.")
+    learned = sum(len(each.links) + sum(len(tool.rules) for tool in each.tools) for each in summary.resources)
+    if learned and not explain:
+        yield 0, Text()
+        yield 0, text(f"Learned {count(learned, 'rule')}; --explain shows each in words.")
 
 
 def _heading(resource: ResourceSummary) -> Text:

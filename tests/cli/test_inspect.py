@@ -32,8 +32,11 @@ def test_it_says_what_is_served_what_is_withheld_and_what_to_record(har, capsys)
 
 
 def test_explain_adds_the_rules_and_the_confirming_reads(har, capsys):
-    assert "confirmed by" not in run(capsys, "inspect", har).out
-    assert "confirmed by records 4, 5" in run(capsys, "inspect", har, "--explain").out
+    plain, explained = (run(capsys, "inspect", har, *more).out.splitlines() for more in ([], ["--explain"]))
+    added = [line.strip() for line in explained if line not in plain]
+    rules = [line for line in added if not line.startswith("confirmed by")]
+    assert "confirmed by records 4, 5" in added
+    assert plain[-1] == f"Learned {len(rules)} rules; --explain shows each in words."
 
 
 def test_json_holds_the_same_verdicts(har, capsys):
