@@ -48,3 +48,12 @@ def test_a_recorded_view_lends_no_absence():
     tape.get(NOTES, [note(1)])
     tape.gone(f"{NOTES}/2")
     assert refused(tape.twin(), DELETE, id=8).code == "entity_not_found"
+
+
+def test_nor_does_another_type():
+    tape = started()
+    tape.get("/api/users/1", {"id": 1})
+    tape.gone("/api/users/2")
+    tape.delete(f"{NOTES}/2")
+    tape.get(NOTES, [note(1)])
+    assert refused(tape.twin(), DELETE, id=8).code == "entity_not_found"

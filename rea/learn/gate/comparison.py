@@ -22,7 +22,7 @@ class Comparison:
         found = []
         for at, theirs, ours in self._walk(recorded, served, ""):
             if not skip(at):
-                found.append(Difference(at, quoted(theirs, 200), quoted(ours, 200)))
+                found.append(Difference(at, *_in_words(theirs, ours)))
                 if len(found) == _MOST_DIFFERENCES:
                     break
         return found
@@ -46,6 +46,17 @@ class Comparison:
         if theirs is None or ours is None or ours.instant // clocks.SECOND not in self.guessed:
             return False
         return theirs.format.kind == ours.format.kind and abs(theirs.instant - ours.instant) <= CLOCK_WINDOW
+
+
+def _in_words(recorded: Json, served: Json) -> tuple[str, str]:
+    """Two lists of entities would be cut short before they differ, so their lengths are given instead."""
+    if type(recorded) is list and type(served) is list and any(type(i) is dict for i in recorded + served):
+        return _count(recorded), _count(served)
+    return quoted(recorded, 200), quoted(served, 200)
+
+
+def _count(items: list[Json]) -> str:
+    return "1 item" if len(items) == 1 else f"{len(items)} items"
 
 
 def skipping(

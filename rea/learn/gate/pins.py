@@ -33,6 +33,8 @@ class Pins:
         write = self._write(scope)
         after = (write.views_after.get(rule.view) if rule.view else write.after) if write else None
         recorded = (after or {}).get(rule.field, ABSENT)
+        if write and write.after is None and write.id_at is not None and rule.rule == "identity":
+            recorded = _named_id(write, like=expression.produce(scope))
         transformed = rule.field in self._sent and rule.field not in self._plan.members
         if recorded is not ABSENT and transformed:
             return recorded
@@ -57,3 +59,9 @@ class Pins:
 
     def _fault(self, detail: str) -> None:
         self._verdict.fault = self._verdict.fault or detail
+
+
+def _named_id(write: Write, *, like: Json) -> Json:
+    assert write.key
+    id = write.key[2]
+    return int(id) if type(like) is int and id.isascii() and id.isdecimal() and len(id) < 40 else id

@@ -17,6 +17,7 @@ from rea.learn.plans.updates import is_unchanged
 from rea.learn.timeline import Event
 from rea.model.plans import WritePlan
 from rea.model.state import Entity
+from rea.rules.generated import Token, Uuid
 from rea.rules.inserts import LAST
 from rea.values import clocks, exact
 from rea.values.exact import JsonObject
@@ -31,7 +32,9 @@ def replay_write(run: Run, event: Event, observed: Sequence[Write]) -> None:
         plan is None
         or plan.reason
         or any(write.renames for write in observed)
-        or (plan.effect == "create" and observed[0].after is None)
+        or (
+            plan.effect == "create" and observed[0].after is None and not _is_foreseen(run, plan, observed[0])
+        )
     ):
         return _unmodelled(run, event, observed)
     try:
@@ -39,6 +42,13 @@ def replay_write(run: Run, event: Event, observed: Sequence[Write]) -> None:
     except (Refusal, Objected):
         _unexplained(run, plan, event, observed)
     return None
+
+
+def _is_foreseen(run: Run, plan: WritePlan, write: Write) -> bool:
+    """Whether a create that nothing shows can be replayed: its id is known, and nothing else is random."""
+    id_field = run.model.type[plan.type].id_field
+    random = (rule.field for rule in plan.rules if isinstance(rule.value, Uuid | Token))
+    return not run.model.cautious and write.id_at is not None and set(random) <= {id_field}
 
 
 def _unmodelled(run: Run, event: Event, observed: Sequence[Write]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rea.capture.bodies import is_json
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
 from rea.learn.state.merging import clock_formats
@@ -16,12 +17,17 @@ from rea.rules.inputs import Own
 from rea.rules.templates import around, token_spans
 from rea.rules.transforms import Transform
 from rea.values import paths, pointers
+from rea.values.pointers import ABSENT
 
 
 def reply_of(model: Model, aim: WritePlan, write: Write) -> Reply:
     response = write.event.response
     if response is None:
         raise NoPlan("body-unusable", "its response was not kept")
+    body = write.event.record.response
+    if write.event.json is ABSENT and is_json(body) and (body.text or "").lstrip().startswith(("{", "[")):
+        # It may well show this one entity, and could only be repeated as it is for every other.
+        raise NoPlan("body-unusable", "its response is not JSON that the state can hold")
     id = Own(pointers.join([model.type[aim.type].id_field]))
     headers = _headers_with_id(response.headers, id, write)
     if write.answered is not None and write.answered_at is not None:

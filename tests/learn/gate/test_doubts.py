@@ -158,3 +158,15 @@ def test_but_not_what_a_later_write_set_in_it():
     tape.patch("/api/settings", {"a": 2})
     tape.get("/api/settings", {"a": 0, "b": 0})
     assert tape.learned().verdict("patch_settings") == "contradicted"
+
+
+def test_a_write_below_another_types_item_excuses_nothing():
+    assert patch_then("/api/users/1/star", starred(1, "A")) == "contradicted"
+
+
+def test_a_sent_clock_may_be_shown_in_another_spelling_after_an_unmodelled_write():
+    tape = started(note(1, due="2030-01-01T00:00:00Z"))
+    tape.patch(ONE, {"due": "2031-01-01T00:00:00Z"}, note(1, due="2031-01-01T00:00:00Z"))
+    tape.act(f"{ONE}/star")
+    tape.get(ONE, note(1, due="2031-01-01T00:00:00+00:00"))
+    assert tape.learned().verdict(PATCH) == "served"

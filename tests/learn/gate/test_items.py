@@ -94,3 +94,29 @@ def test_a_write_to_another_entity_does_not_hide_an_item_read():
     tape.delete(f"{NOTES}/2", lasts=60)
     tape.get(ONE, note(1, "A"))
     assert tape.learned().verdict(PATCH) == "served"
+
+
+def test_an_overlap_is_found_under_any_spelling_of_the_id():
+    tape = started(note("n-0"), note("n%201"))
+    tape.patch(f"{NOTES}/n%25201", {"title": "A"}, note("n%201", "A"), lasts=15)
+    tape.get(f"{NOTES}/n%201", note("n%201"))
+    assert tape.learned().verdict(PATCH) == "unconfirmed"
+
+
+def test_a_projected_read_is_checked_if_it_shows_every_required_field_or_an_absence():
+    tape = started()
+    tape.patch(ONE, {"title": "A"}, note(1, "A"))
+    tape.get(f"{ONE}?fields=id,title", note(1, "A"))
+    tape.delete(ONE)
+    tape.gone(f"{ONE}?fields=id")
+    learned = tape.learned()
+    assert (learned.verdict(PATCH), learned.verdict(DELETE)) == ("served", "served")
+
+
+def test_a_volatile_field_excuses_no_member_of_the_envelope():
+    tape = Tape()
+    for views in (1, 2):
+        tape.get(ONE, {"data": note(1, views=views), "meta": {"views": 0}})
+    tape.patch(ONE, {"title": "A"}, note(1, "A"))
+    tape.get(ONE, {"data": note(1, "A", views=3), "meta": {"views": 1}})
+    assert tape.learned().verdict(PATCH) == "contradicted"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.notes import CREATE, DELETE, NOTES, PATCH, note
-from tests.support.tape import Tape
+from tests.support.tape import Raw, Tape
 
 TWO = [note(1), note(2)]
 THREE = [*TWO, note(3)]
@@ -102,3 +102,29 @@ def test_the_verbatim_spelling_of_a_path_is_preferred(spelling):
     tape.post(f"/api/orgs/{spelling}/notes", {"title": "Note 3"}, note(3))
     tape.get(f"/api/orgs/{spelling}/notes", [*held[spelling], note(3)])
     assert tape.learned().verdict("post_orgs_notes") == "served"
+
+
+@pytest.mark.parametrize(("reply", "status"), [({"error": "busy"}, 503), (Raw(None), 200)])
+def test_a_read_that_failed_or_was_not_kept_checks_nothing(reply, status):
+    tape = Tape()
+    tape.get(NOTES, TWO)
+    tape.delete(f"{NOTES}/1")
+    tape.get(NOTES, reply, status)
+    assert tape.learned().verdict(DELETE) == "unconfirmed"
+
+
+def test_a_projected_list_that_shows_every_required_field_is_checked():
+    tape = Tape()
+    tape.get(f"{NOTES}?fields=all", TWO)
+    tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A"))
+    tape.get(f"{NOTES}?fields=all", [note(1, "A"), note(2)])
+    assert tape.learned().verdict(PATCH) == "served"
+
+
+def test_lists_of_other_lengths_are_reported_by_their_lengths():
+    tape = Tape()
+    tape.get(NOTES, TWO)
+    tape.delete(f"{NOTES}/1")
+    tape.get(NOTES, TWO)
+    [difference] = tape.model().plan[DELETE].contradiction.differences
+    assert (difference.recorded, difference.served) == ("2 items", "1 item")

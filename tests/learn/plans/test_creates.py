@@ -205,3 +205,48 @@ def test_a_later_outcome_that_the_plan_misses_counts_though_no_read_repeats_it()
     tape = recorded({}, "red")
     tape.post(NOTES, {"title": "Next"}, note(3, "Next", x="blue"))
     assert tape.learned().verdict(CREATE) == "unexplained-change"
+
+
+@pytest.mark.parametrize("inner", [{}, {"name": 5}], ids=["missing", "of another type"])
+def test_a_copy_needs_a_string_at_its_pointer(inner):
+    tape = started(note(1, x="a"))
+    tape.post(NOTES, {"title": "New", "about": {"name": "Long enough"}}, {"id": 2})
+    for _ in range(2):
+        tape.get(f"{NOTES}/2", note(2, "New", x="Long enough"))
+    assert refused(tape.twin(), CREATE, body={"title": "Mine", "about": inner}).malformed
+
+
+def test_a_transformed_member_is_not_accepted_though_a_rule_reads_it():
+    tape = started(note(1, x="a", slug="a"))
+    create(tape, {"title": "New", "x": " B c "}, note(2, "New", x="B c", slug="b-c"))
+    assert tape.learned().writes[CREATE]["accepted_members"] == ["title"]
+    assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body["slug"] == "b-c"
+
+
+def test_an_id_that_the_application_ignores_is_not_accepted():
+    tape = started()
+    create(tape, {"title": "New", "id": "0"}, note(3, "New"))
+    learned = tape.learned()
+    assert (learned.rules(CREATE)["id"], learned.writes[CREATE]["accepted_members"]) == (
+        "identity",
+        ["title"],
+    )
+
+
+def test_a_later_call_that_stores_a_member_which_the_plan_refuses_tests_nothing():
+    tape = recorded({}, "red")
+    create(tape, {"title": "Next", "x": "blue"}, note(3, "Next", x="blue"))
+    learned = tape.learned()
+    assert (learned.verdict(CREATE), learned.checks(CREATE)) == ("served", [3])
+
+
+def test_a_later_call_that_does_not_echo_an_accepted_member_is_contradicted():
+    tape = recorded({"x": "red"}, "red")
+    create(tape, {"title": "Next", "x": "blue"}, note(3, "Next", x="BLUE"))
+    assert tape.learned().verdict(CREATE) == "contradicted"
+
+
+def test_an_id_that_only_happens_to_equal_an_echoed_member_is_generated():
+    tape = started(note("A1"))
+    create(tape, {"title": "B2"}, note("B2", "B2"))
+    assert tape.learned().rules(CREATE)["id"] == "identity"

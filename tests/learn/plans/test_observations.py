@@ -103,3 +103,57 @@ def test_a_read_that_began_before_the_write_ended_is_no_observation():
     tape.patch(f"{NOTES}/1", {"title": "New"}, lasts=15)
     tape.get(f"{NOTES}/1", note(1))
     assert tape.learned().verdict(PATCH) == "no-observation"
+
+
+@pytest.mark.parametrize("text", [None, '{"id": 1, "title": "New", "x": 0.12345678901234567890}'])
+def test_a_response_that_cannot_be_rebuilt(text):
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "New"}, Raw(text))
+    tape.get(f"{NOTES}/1", note(1, "New"))
+    tape.get(NOTES, [note(1, "New"), note(2)])
+    assert tape.learned().verdict(PATCH) == "body-unusable"
+
+
+@pytest.mark.parametrize(
+    ("ref", "verdict"), [("fixed", "served"), ("7d444840-9dc0-41d1-b245-5ffdce74fad2", "unconfirmed")]
+)
+def test_a_later_create_that_only_names_its_id_is_replayed_unless_it_has_random_fields(ref, verdict):
+    tape = started(note(1, ref=None))
+    tape.post(NOTES, {"title": "New"}, {"id": 2})
+    tape.get(f"{NOTES}/2", note(2, "New", ref=ref))
+    tape.post(NOTES, {"title": "Unseen"}, {"id": 8})
+    tape.delete(f"{NOTES}/8")
+    tape.gone(f"{NOTES}/8")
+    assert tape.learned().verdict(DELETE) == verdict
+
+
+def test_a_create_with_the_clients_id_is_observed_through_a_read_of_that_id():
+    tape = started()
+    tape.post(NOTES, MADE)
+    tape.get(f"{NOTES}/3", MADE)
+    tape.get(f"{NOTES}/3", MADE)
+    assert tape.learned().verdict(CREATE) == "served"
+
+
+def test_a_list_that_ran_during_a_create_does_not_say_what_it_made():
+    tape = started()
+    tape.post(NOTES, {"title": "New"}, lasts=15)
+    tape.get(NOTES, [note(1), note(2), MADE])
+    tape.get(f"{NOTES}/3", MADE)
+    assert tape.learned().verdict(CREATE) == "no-observation"
+
+
+def test_a_read_after_the_next_write_to_the_entity_is_none_either():
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "A"})
+    tape.put(f"{NOTES}/1", {"title": "B"})
+    tape.get(f"{NOTES}/1", note(1, "B"))
+    assert tape.learned().verdict(PATCH) == "no-observation"
+
+
+def test_a_number_in_the_response_that_names_an_old_entity_is_not_the_new_id():
+    tape = started()
+    tape.post(NOTES, {"title": "New"}, {"affected": 1, "ok": True})
+    tape.get(NOTES, [note(1), note(2), MADE])
+    tape.get(f"{NOTES}/3", MADE)
+    assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body == {"affected": 1, "ok": True}

@@ -85,3 +85,13 @@ def test_the_body_of_a_delete_is_not_looked_at():
     tape.call("DELETE", f"{NOTES}/1", Raw("why", "text/plain"), status=204)
     tape.gone(f"{NOTES}/1")
     assert tape.learned().verdict(DELETE) == "served"
+
+
+def test_a_path_beside_an_item_or_a_document_has_no_target():
+    tape = started()
+    tape.get("/api/settings", {"a": 1})
+    tape.put("/api/settings", {"a": 2})
+    tape.act(f"{NOTES}/archive")
+    tape.act("/api/restart")
+    learned = tape.learned()
+    assert {learned.verdict(tool) for tool in ("post_notes_archive", "post_restart")} == {"no-state-target"}

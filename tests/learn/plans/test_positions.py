@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.notes import CREATE, LIST, NOTES, create, note, started
-from tests.support.tape import ids
+from tests.support.tape import Tape, ids
 
 
 def notes(order):
@@ -69,3 +69,23 @@ def test_but_not_one_that_an_earlier_list_relied_on():
     tape.post(NOTES, {"title": "Note 5"}, note(5))
     tape.get(NOTES, notes([5, 8, 1]))
     assert tape.learned().verdict(CREATE) == "contradicted"
+
+
+def test_only_the_whole_lists_of_its_own_type_have_a_say():
+    tape = Tape()
+    tape.get("/api/users", notes([5, 7, 6]))
+    tape.get("/api/teams/1/notes", notes([2, 1]))
+    tape.get("/api/teams/2/notes?tag=a", notes([3, 4]))
+    tape.post("/api/teams/1/notes", {"title": "Note 9"}, note(9))
+    tape.get("/api/teams/1/notes?sort=id", notes([1, 2, 9]))
+    tape.get("/api/teams/1/notes", notes([9, 2, 1]))
+    assert tape.learned().writes["post_teams_notes"]["insert"] == by("id", "descending")
+
+
+def test_a_list_of_the_new_entity_alone_is_no_evidence():
+    tape = Tape()
+    tape.get("/api/teams/1/notes", notes([1]))
+    tape.get("/api/teams/2/notes", [])
+    tape.post("/api/teams/2/notes", {"title": "Note 9"}, note(9))
+    tape.get("/api/teams/2/notes", notes([9]))
+    assert tape.learned().writes["post_teams_notes"]["insert"] == "last"

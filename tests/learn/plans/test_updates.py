@@ -129,3 +129,45 @@ def test_a_volatile_field_needs_no_rule():
     twin = tape.twin()
     twin.call(PATCH, {"id": 1, "body": {"title": "Mine"}})
     assert twin.call(ITEM, {"id": 1}).body == note(1, "Mine", views=5)
+
+
+def test_a_member_without_effect_does_not_keep_a_call_from_being_checked():
+    assert recorded(({"title": "A", "notify": True}, {})).learned().checks(PATCH) == [3]
+
+
+@pytest.mark.parametrize(
+    ("inner", "verdict"), [({"id": 70, "state": "queued"}, "served"), (note(70, "A"), "unexplained-change")]
+)
+def test_another_id_in_a_member_of_the_response_is_a_change_only_beside_what_was_sent(inner, verdict):
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "A"}, {"result": inner})
+    tape.get(f"{NOTES}/1", note(1, "A"))
+    tape.get(NOTES, [note(1, "A"), note(2)])
+    assert tape.learned().verdict(PATCH) == verdict
+
+
+def test_a_field_that_a_later_write_dropped_is_not_held_against_an_earlier_one():
+    tape = started(note(1, body="text"), note(2, body="text"))
+    update(tape, {"title": "A"}, note(2, "A", body="text"))
+    tape.patch(f"{NOTES}/1", {"title": "B"}, note(1, "B", body="text"))
+    tape.act(f"{NOTES}/1/clear")
+    tape.get(f"{NOTES}/1", note(1, "B"))
+    assert tape.learned().verdict(PATCH) == "served"
+
+
+def test_a_later_response_may_leave_a_derived_field_out():
+    tape = recorded(({"title": "A"}, {"version": 5}))
+    tape.patch(f"{NOTES}/1", {"title": "B"}, note(1, "B"))
+    assert tape.learned().verdict(PATCH) == "served"
+
+
+def test_a_slug_says_nothing_of_a_call_that_did_not_send_its_member():
+    tape = recorded(({"title": "A"}, {"slug": "a"}), ({"state": "shut"}, {}))
+    assert tape.learned().verdict(PATCH) == "served"
+
+
+def test_a_clock_that_only_the_response_shows_is_set_by_the_update():
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", saved=tape.now()))
+    tape.get(f"{NOTES}/1", note(1, "A"))
+    assert tape.twin().request("PATCH", f"{NOTES}/2", {"title": "B"}).body["saved"] == "2025-03-01T12:00:32Z"

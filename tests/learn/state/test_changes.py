@@ -73,3 +73,8 @@ def test_so_does_a_change_of_membership(before, after):
 )
 def test_views_that_merely_differ_are_no_change(steps):
     assert shapes(*steps) == {"list", "item"}
+
+
+def test_a_volatile_field_may_differ_between_two_tools_across_a_write():
+    steps = ("/1", note(1, views=1)), ("/1", note(1, views=2)), WRITE, ("", [note(1, views=3)])
+    assert shapes(*steps) == {"list", "item"}

@@ -88,3 +88,18 @@ def test_the_latest_recording_of_a_line_is_the_one_kept():
     tape = started()
     tape.get(NOTES, [note(1), note(3)])
     assert tape.twin().call(LIST).body == [note(1), note(3)]
+
+
+@pytest.mark.parametrize("query", ["sort=-id", "orderBy=title"])
+def test_a_sorted_list_does_not_set_the_order(query):
+    tape = Tape()
+    tape.get(f"{NOTES}?limit=9", [note(1), note(2)])
+    tape.get(f"{NOTES}?{query}", [note(2), note(1)])
+    assert tape.twin().call(LIST).state["membership"] == "all"
+
+
+def test_an_entity_that_was_last_seen_absent_is_not_held():
+    tape = started()
+    tape.gone(f"{NOTES}/2")
+    learned = tape.learned()
+    assert (list(learned.entities), learned.shape(LIST)) == ([f"{NOTES}/1"], "list-differs")

@@ -81,3 +81,7 @@ def test_a_list_that_leaves_out_a_known_entity_is_not():
     tape.get(f"{NOTES}/2", note(2))
     assert tape.learned().views[LIST]["membership"] == "recorded"
     assert tape.twin().call(LIST).body == [note(1)]
+
+
+def test_what_is_no_number_or_no_total_counts_nothing():
+    assert membership(envelope={"total": None}, headers={"X-Total": "many", "X-Page": "1"}) == "all"

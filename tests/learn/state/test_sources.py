@@ -134,3 +134,13 @@ def test_a_path_that_is_only_deleted_or_is_item_shaped_is_no_document(path, meth
     learned = tape.learned()
     assert learned.result["documents"] == []
     assert [view["shape"] for view in learned.views.values()] == ["recorded"]
+
+
+@pytest.mark.parametrize(
+    ("held", "shape"), [({"theme": "dark", "pins": []}, "document"), ({"items": []}, "no-identity")]
+)
+def test_an_empty_array_makes_no_list_of_an_object_whose_members_are_posted(held, shape):
+    tape = Tape()
+    tape.get("/api/settings", held)
+    tape.post("/api/settings", {"theme": "light"})
+    assert tape.learned().shape("get_settings") == shape

@@ -88,3 +88,12 @@ def test_a_read_of_an_entity_that_is_not_held_does_not_relax():
     create(tape, {"title": "New"}, note(2, "New", tags=[]))
     tape.get(f"{NOTES}/40", note(40))
     assert "tags" in tape.learned().views[ITEM]["required_fields"]
+
+
+def test_a_filtered_list_of_an_entity_that_is_not_held_is_replayed():
+    tape = Tape()
+    tape.get(f"{NOTES}?tag=a", [note(1), note(2)])
+    tape.get(f"{NOTES}/1", note(1))
+    tape.gone(f"{NOTES}/2")
+    learned = tape.learned()
+    assert (learned.shape(LIST), learned.shape(ITEM)) == ("list-differs", "item")
