@@ -6,7 +6,8 @@ from rea.engine.calls import Call
 from rea.errors import Refusal
 from rea.model.plans import ONLY_ELEMENT, Member, Objection, WritePlan
 from rea.rules.expression import Scope, quoted
-from rea.values import exact
+from rea.rules.inputs import Sent
+from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -78,6 +79,21 @@ def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
         raise Refusal(f"{plan.tool} requires at least one of: {', '.join(accepted)}", "missing_member", True)
     for name, value in sent.items():
         _check_member(plan, name, accepted[name], value, scope, id)
+        if type(value) is dict and plan.effect == "create":
+            _check_copied_parts(plan, name, value)
+
+
+def _check_copied_parts(plan: WritePlan, name: str, value: JsonObject) -> None:
+    """What a rule copies out of an object must be there, and of the recorded type."""
+    for rule in plan.rules:
+        at = (
+            rule.value.pointer if isinstance(rule.value, Sent) and rule.value.pointer.count("/") > 1 else None
+        )
+        recorded = pointers.get({name: plan.members[name].example}, at) if at else ABSENT
+        if at and recorded is not ABSENT and recorded is not None:
+            found = pointers.get({name: value}, at)
+            if found is ABSENT or exact.kind_of(found) != exact.kind_of(recorded):
+                raise Refusal(f"the body needs a {exact.kind_of(recorded)} at {at}", "wrong_type", True)
 
 
 def _check_member(

@@ -67,7 +67,7 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
         if found is None:
             continue
         source.pointer, (id_field, *others) = found
-        source.projected = [read for read in source.reads if read not in whole]
+        source.projected = [read for read in source.reads if read.request.asks_for_some_fields]
         source.reads = whole
         type = collection_template(collection)
         known = sources.types.setdefault(type, EntityType(type, id_field, "path-parameter"))

@@ -115,7 +115,9 @@ def _fields_repeating(fork: Fork, value: str) -> set[tuple[str, str]]:
 
 
 def _prefix_variance(fork: Fork) -> Iterator[str]:
-    others = [value for value in fork.branches if value not in fork.parameters | segments.ROUTE_WORDS]
+    others = [
+        value for value in fork.branches if value not in fork.parameters and value not in segments.ROUTE_WORDS
+    ]
     if not others or not fork.parameters:
         return
     forms = {segments.form(value) for value in fork.parameters}

@@ -159,7 +159,12 @@ def writers_of(source: Source, timeline: Timeline) -> list[Tool]:
 def _is_written_document(source: Source, timeline: Timeline) -> bool:
     methods = {tool.method for tool in writers_of(source, timeline)}
     # A POST to a list that was empty creates an entity of a type that nothing shows.
-    is_empty_list = source.reason == "no-identity" and methods == {"POST"}
+    sent = (e.sent for tool in writers_of(source, timeline) for e in timeline.of_tool[tool.name])
+    held = source.reads[0].json
+    sets_a_member = type(held) is dict and any(
+        type(body) is dict and body.keys() & held.keys() for body in sent
+    )
+    is_empty_list = source.reason == "no-identity" and methods == {"POST"} and not sets_a_member
     objects = source.reason == "not-entity" or all(type(read.json) is dict for read in source.reads)
     return (
         bool(methods)
