@@ -41,7 +41,9 @@ class Changes:
 
     def is_same_element(self, name: str, a: Json, b: Json) -> bool:
         link = self._copies.get(name)
-        return a.get(link.member) == b.get(link.member) if link else exact.same(a, b)
+        if link and type(a) is dict and type(b) is dict:
+            return exact.same(a.get(link.member), b.get(link.member))
+        return exact.same(a, b)
 
     def written_at_creation(self) -> Iterable[str]:
         """The text fields that the calls left as they were, which a replacing write would have cleared."""

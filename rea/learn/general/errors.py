@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine import addressing
+from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.timeline import Event
 from rea.model.views import Address, Reply
 from rea.rules.expression import Constant, Expression
@@ -12,8 +13,11 @@ from rea.rules.inputs import Item, PathValue, Sent
 from rea.rules.structures import Entry
 from rea.rules.templates import around, token_spans
 from rea.rules.transforms import Transform
-from rea.values import exact, pointers
+from rea.values import exact, pointers, words
 from rea.values.exact import Json
+
+_CODES = frozenset({"code", "errno", "status"})
+_MOST_DIGITS = 15
 
 
 def reworded(
@@ -64,14 +68,19 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
     others = (
         (v, PathValue(p))
         for p, v in zip(call.tool.params, call.values, strict=True)
-        if p != address.name and len(v) >= 3
+        if p != address.name and len(v) >= SHORTEST_WORD
     )
-    number = (
-        [(int(name), Transform(Item(), "number"))]
-        if name.isascii() and name.isdecimal() and len(name) < 15
-        else []
-    )
-    return reworded(event, [(name, Item()), *others], number)
+    reply = reworded(event, [(name, Item()), *others], _as_number(name))
+    if len(name) >= SHORTEST_WORD:
+        return reply
+    # A small number may equal the error's own code.
+    values = {at: rule for at, rule in reply.values.items() if not _CODES & set(words.words(at)[-1:])}
+    return replace(reply, values=values)
+
+
+def _as_number(name: str) -> list[tuple[Json, Expression]]:
+    is_number = name.isascii() and name.isdecimal() and len(name) < _MOST_DIGITS
+    return [(int(name), Transform(Item(), "number"))] if is_number else []
 
 
 def fixed_text(reply: Reply) -> str:

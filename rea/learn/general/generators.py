@@ -98,25 +98,39 @@ def made_up(
     samples: Sequence[Sample], held: Sequence[Json], name: str, *, creating: bool
 ) -> Iterator[Expression]:
     """Values other than the identity that are new with every call."""
-    values, own_words = [sample.value for sample in samples], set(words.words(name))
+    values = [sample.value for sample in samples]
     if any(type(value) not in (str, int) for value in values) or len(set(values)) < len(values):
         return
-    is_distinct = len({exact.canonical(value) for value in held}) == len(held)
     if all(type(value) is int for value in values):
-        if name != samples[0].scope.name:
-            return
-        if creating and (len(values) > 1 or own_words & _NUMBERING_WORDS):
-            yield from (generated.Sequence(per_collection=local) for local in _scopes_for(name))
-        numbers = [value for value in held if type(value) is int]
-        if own_words & {*_REVISION_WORDS, "id"} and numbers and min(values) > max(numbers) and is_distinct:
-            yield from [generated.Sequence(gaps=True)] if creating or name.lower() != "id" else []
+        yield from _new_numbers(samples, held, name, creating) if name == samples[0].scope.name else ()
     elif _is_held(samples, held):
         return
     elif all(map(is_uuid, values)):
         yield Uuid(upper=values[0].isupper())
     elif all(type(value) is str and _looks_random(value) for value in values):
-        named = bool(own_words & _TOKEN_WORDS) and (len(values) > 1 or is_distinct)
-        yield from [_token(values)] if named or (creating and is_distinct and len(values) > 1) else []
+        is_named, is_repeated = bool(set(words.words(name)) & _TOKEN_WORDS), len(values) > 1
+        if (is_named and is_repeated) or (_are_distinct(held) and (is_named or (creating and is_repeated))):
+            yield _token(values)
+
+
+def _are_distinct(values: Sequence[Json]) -> bool:
+    return len(set(map(exact.canonical, values))) == len(values)
+
+
+def _new_numbers(
+    samples: Sequence[Sample], held: Sequence[Json], name: str, creating: bool
+) -> Iterator[Expression]:
+    said, first = set(words.words(name)), samples[0]
+    if creating and (len(samples) > 1 or said & _NUMBERING_WORDS):
+        yield from (generated.Sequence(per_collection=local) for local in _scopes_for(name))
+    numbers = [value for value in held if type(value) is int]
+    if not numbers or not _are_distinct(held):
+        return
+    is_revision = bool(said & {*_REVISION_WORDS, "id"}) and (creating or name.lower() != "id")
+    if is_revision and min(sample.value for sample in samples) > max(numbers):
+        yield generated.Sequence(gaps=True)
+    if creating:
+        yield from generated.sequences(first.value, first.scope)
 
 
 def tally_of(samples: Sequence[Sample]) -> Iterator[Expression]:

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from rea.learn import shapes
 from rea.learn.general import generators
-from rea.learn.general.links import names_type
 from rea.learn.general.question import Input, Question
+from rea.learn.general.references import names_type
 from rea.learn.general.tables import known_objects
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Own, PathValue, Sent

@@ -1,15 +1,17 @@
 """The application's own refusals of a write: a missing member, a duplicate, a malformed value."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rea.learn.general.errors import fixed_text, reworded
-from rea.learn.general.links import noun_of
 from rea.learn.general.members import echo_of, is_naming
+from rea.learn.general.references import noun_of
 from rea.learn.general.samples import Population
 from rea.learn.general.targets import unwrapped
+from rea.learn.plans.observations import Write
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import Objection, WritePlan
@@ -17,7 +19,7 @@ from rea.rules.inputs import Item
 from rea.rules.references import Related
 from rea.rules.templates import token_spans
 from rea.rules.transforms import TRANSFORMS, Transform
-from rea.values import exact, pointers, words
+from rea.values import pointers, words
 
 _DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)
 _REFUSING = (400, 409, 422, 500)
@@ -26,21 +28,20 @@ _REFUSING = (400, 409, 422, 500)
 class Objections:
     """What one tool's recorded refusal shows, its siblings follow where the application's wording allows."""
 
-    def __init__(self, model: Model, timeline: Timeline, populations: dict[str, Population]) -> None:
-        self._model, self._timeline, self._populations = model, timeline, populations
-        self._recorded = [
-            (plan, objection)
-            for whole in model.writes
-            for plan in whole.branches
-            if plan.address and not plan.reason and plan.effect != "delete"
-            for event in timeline.of_tool[plan.tool]
-            if event.response and event.record.status in _REFUSING and type(event.sent) is dict
-            if (
-                objection := self._duplicate(plan, event)
-                or self._missing(plan, event)
-                or self._malformed(plan, event)
-            )
-        ]
+    def __init__(
+        self, model: Model, timeline: Timeline, writes: Sequence[Write], populations: dict[str, Population]
+    ) -> None:
+        self._model, self._timeline, self._writes, self._populations = model, timeline, writes, populations
+        plans = (
+            plan for whole in model.writes for plan in whole.branches if plan.address and not plan.reason
+        )
+        self._recorded = [(plan, objection) for plan in plans for objection in self._shown_by_calls(plan)]
+
+    def _shown_by_calls(self, plan: WritePlan) -> Iterator[Objection]:
+        for event in self._timeline.of_tool[plan.tool] if plan.effect != "delete" else ():
+            if event.response and event.record.status in _REFUSING and type(event.sent) is dict:
+                found = (read(plan, event) for read in (self._duplicate, self._missing, self._malformed))
+                yield from itertools.islice(filter(None, found), 1)
 
     def added_to(self, plan: WritePlan) -> WritePlan:
         own = [
@@ -63,47 +64,32 @@ class Objections:
         population, id_field = self._populations[plan.type], self._model.type[plan.type].id_field
         if plan.effect == "create" and plan.address and plan.address.source == "path":
             return Objection("duplicate", "", reworded(event, [(event.request.values[-1], Item())]), id_field)
-        for name, value in sorted(
-            unwrapped(event, plan.wrapper).items(), key=lambda item: not is_naming(item[0])
-        ):
+        earlier = (w for w in self._writes if w.key and w.key[0] == plan.type and w.event.index < event.index)
+        rows = [*population.initial, *(write.after for write in earlier if write.after)]
+        body = unwrapped(event, plan.wrapper)
+        texts = [name for name, value in body.items() if type(value) is str]
+        for name in sorted(texts, key=lambda name: not is_naming(name)):
             field = _field_of(plan, name)
-            other = next((row for row in population.rows if exact.same(row.get(field), value)), None)
-            if other and type(value) is str and (population.is_distinct(field) or is_naming(name)):
+            other = next((row for row in rows if row.get(field) == body[name]), None)
+            if other and (population.is_distinct(field) or is_naming(name)):
                 its_id = (other.get(id_field), Related(Item(), plan.type, field, pointers.join([id_field])))
-                return Objection(
-                    "duplicate",
-                    name,
-                    reworded(event, [(value, Item())], [its_id] if id_field != field else []),
-                    field,
-                )
+                reply = reworded(event, [(body[name], Item())], [its_id] if id_field != field else [])
+                # Where two entities do share a value, more than this field decides what a duplicate is.
+                return Objection("duplicate", name, None if population.is_shared(field) else reply, field)
         return None
 
     def _missing(self, plan: WritePlan, event: Event) -> Objection | None:
-        assert event.response
-        body = unwrapped(event, plan.wrapper)
-        lacking = [
-            name for name in plan.members if body.get(name, "" if plan.effect == "create" else None) == ""
-        ]
-        places = list(pointers.leaves([event.response.body]))
-        texts, keys = [v for _, v in places if type(v) is str], [at for at, _ in places]
-        required = [name for name in lacking if plan.members[name].required and event.record.status < 500]
-        for named in (_mentioned(lacking, texts), _mentioned(lacking, keys), required):
-            if len(named) == 1:
-                name = named[0]
-                forms = [
-                    (TRANSFORMS[form][1](name), Transform(Item(), form))
-                    for form in ("capitalize", "sentence")
-                ]
-                # A member that other calls could leave out is required by this collection alone.
-                is_local = any(
-                    e.ok and name not in unwrapped(e, plan.wrapper) for e in self._timeline.of_tool[plan.tool]
-                )
-                only_at = event.request.named_values if is_local and plan.effect == "create" else {}
-                if not (is_local and plan.effect == "create" and not only_at):
-                    return Objection(
-                        "missing", name, reworded(event, [(name, Item()), *forms]), only_at=only_at
-                    )
-        return None
+        name = _lacking_member(plan, event)
+        if name is None:
+            return None
+        # A member that other calls could leave out is required by this collection alone.
+        accepted = (unwrapped(e, plan.wrapper) for e in self._timeline.of_tool[plan.tool] if e.ok)
+        is_local = plan.effect == "create" and any(name not in body for body in accepted)
+        only_at = event.request.named_values if is_local else {}
+        if is_local and not only_at:
+            return None
+        forms = [(TRANSFORMS[form][1](name), Transform(Item(), form)) for form in ("capitalize", "sentence")]
+        return Objection("missing", name, reworded(event, [(name, Item()), *forms]), only_at=only_at)
 
     def _malformed(self, plan: WritePlan, event: Event) -> Objection | None:
         for name, value in unwrapped(event, plan.wrapper).items():
@@ -124,31 +110,43 @@ class Objections:
 
     def _borrowed(self, plan: WritePlan) -> Iterator[Objection]:
         for other, objection in self._recorded:
-            assert objection.reply
-            is_general = other.type == plan.type or not words.nouns(noun_of(other.type)) & words.nouns(
-                fixed_text(objection.reply)
-            )
+            is_sibling = other.type == plan.type
             if objection.kind == "missing" and not objection.only_at:
-                for name in _required_likewise(plan, other, objection) if is_general else ():
+                for name in _required_likewise(plan, other, objection):
                     yield replace(objection, member=name, by_convention=True)
             field = _field_of(plan, objection.member) if objection.kind == "duplicate" else ""
-            if field and (other.type == plan.type or self._populations[plan.type].is_distinct(field)):
-                reply = objection.reply if other.type == plan.type and plan.effect == "create" else None
+            if field and (is_sibling or self._populations[plan.type].is_distinct(field)):
+                reply = objection.reply if is_sibling and plan.effect == "create" else None
                 yield Objection("duplicate", objection.member, reply, field, by_convention=True)
 
 
-def _required_likewise(plan: WritePlan, other: WritePlan, objection: Objection) -> Iterator[str]:
+def _lacking_member(plan: WritePlan, event: Event) -> str | None:
+    """The one member that the call left blank and the refusal names, or else the one that is required."""
+    assert event.response
+    body, unsent = unwrapped(event, plan.wrapper), "" if plan.effect == "create" else None
+    lacking = [name for name in plan.members if body.get(name, unsent) == ""]
+    places = list(pointers.leaves([event.response.body]))
+    in_texts = _mentioned(lacking, [value for _, value in places if type(value) is str])
+    in_keys = _mentioned(lacking, [at for at, _ in places])
+    required = [name for name in lacking if plan.members[name].required and event.record.status < 500]
+    return next((names[0] for names in (in_texts, in_keys, required) if len(names) == 1), None)
+
+
+def _required_likewise(plan: WritePlan, other: WritePlan, objection: Objection) -> list[str]:
+    """The plan's members for which another plan's refusal of a missing member would do."""
     assert objection.reply
+    is_sibling = other.type == plan.type
     if plan.effect != "create":
         member = plan.members.get(objection.member)
-        yield from (
-            [objection.member] if other.type == plan.type and member and "string" in member.types else []
-        )
-    elif any(isinstance(part, Item) for value in objection.reply.values.values() for part in value.walk()):
-        # Only a refusal that names the member can be reworded for another.
-        yield from (
-            n for n, m in plan.members.items() if m.required and (is_naming(n) or len(plan.members) == 1)
-        )
+        return [objection.member] if is_sibling and member and "string" in member.types else []
+    names_its_type = bool(words.nouns(noun_of(other.type)) & words.nouns(fixed_text(objection.reply)))
+    # Only a refusal that names the member can be reworded for another.
+    names_the_member = any(
+        isinstance(p, Item) for rule in objection.reply.values.values() for p in rule.walk()
+    )
+    if not names_the_member or (names_its_type and not is_sibling):
+        return []
+    return [n for n, m in plan.members.items() if m.required and (is_naming(n) or len(plan.members) == 1)]
 
 
 def _field_of(plan: WritePlan, member: str) -> str:

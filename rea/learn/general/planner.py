@@ -46,6 +46,7 @@ class Planner:
         populations: dict[str, Population],
     ) -> None:
         self._model, self._timeline, self._history, self._populations = model, timeline, history, populations
+        self._writes = writes
         self._of_tool: dict[str, list[Write]] = {}
         self._of_type: dict[str, list[Write]] = {}
         for write in (write for write in writes if not write.renames):
@@ -59,7 +60,8 @@ class Planner:
     def plans(self) -> tuple[WritePlan, ...]:
         plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model, self._refused)
         plans = [with_derived_fields(plan, plans, self._untested.get(plan.tool, set())) for plan in plans]
-        objections = Objections(replace(self._model, writes=tuple(plans)), self._timeline, self._populations)
+        model = replace(self._model, writes=tuple(plans))
+        objections = Objections(model, self._timeline, self._writes, self._populations)
 
         def completed(plan: WritePlan) -> WritePlan:
             plan = replace(plan, creating=completed(plan.creating)) if plan.creating else plan

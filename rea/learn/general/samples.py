@@ -65,12 +65,12 @@ class Population:
             self.scopes.append(
                 Scope(Surroundings(draft, "", type, entity.collection), {}, path, fields=entity.fields)
             )
-        later = {id(s.fields): s.fields for s in history.of_type.get(type, ())[:_MOST_SIGHTINGS] if s.fields}
-        self._later = list(later.values())
+        self._sightings = history.of_type.get(type, [])[:_MOST_SIGHTINGS]
 
     @cached_property
     def rows(self) -> list[JsonObject]:
-        distinct = {exact.canonical(row): row for row in (*self.initial, *self._later)}
+        later = {id(seen.fields): seen.fields for seen in self._sightings if seen.fields}
+        distinct = {exact.canonical(row): row for row in (*self.initial, *later.values())}
         return list(distinct.values())[: 2 * _MOST_ROWS]
 
     def link(self, name: str) -> Link | None:
@@ -96,6 +96,12 @@ class Population:
     def is_distinct(self, name: str) -> bool:
         values = self.values(name)
         return len({exact.canonical(value) for value in values}) == len(values)
+
+    def is_shared(self, name: str) -> bool:
+        """Whether one read showed the same text in this field for two entities of a collection."""
+        texts = ((seen, seen.fields.get(name)) for seen in self._sightings if seen.fields)
+        shown = [(seen.read.index, seen.key[1], text) for seen, text in texts if type(text) is str]
+        return len(set(shown)) < len(shown)
 
     def choices(self, name: str, also: Sequence[Json] = ()) -> list[Json]:
         """The values of a field that takes one of a few, or nothing if it is no such field."""

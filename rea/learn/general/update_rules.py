@@ -19,6 +19,7 @@ from rea.rules.structures import Added, Elements, Merged, Removed, Swapped, Tabl
 from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
 from rea.values import clocks, exact, pointers, words
+from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
@@ -27,7 +28,7 @@ class Unexplained(Exception):
         self.field, self.writes = field, writes
 
 
-def _rule(name: str, value: Expression, **conditions: exact.Json) -> FieldRule:
+def _rule(name: str, value: Expression, **conditions: Json) -> FieldRule:
     return FieldRule(name, rule_name(name, value), value, **conditions)
 
 
@@ -35,11 +36,8 @@ class UpdateRules:
     def __init__(self, changes: Changes, population: Population) -> None:
         self._changes, self._population = changes, population
         self._tool = changes.model.tool[changes.aim.tool]
-        self._sent = list(
-            dict.fromkeys(
-                n for call in changes.calls.values() for n in call.scope.body if n != changes.naming
-            )
-        )
+        sent = dict.fromkeys(name for call in changes.calls.values() for name in call.scope.body)
+        self._sent = [name for name in sent if name != changes.naming]
         self._tried: dict[str, list[str]] = {}
         self._found: dict[str, FieldRule] = {}
 
@@ -58,9 +56,8 @@ class UpdateRules:
         weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
         for hypotheses in (direct, following, weak, following):
             for name in [n for n in todo if n not in self._found and n != changes.type.id_field]:
-                if rule := next(
-                    filter(self._holds, (r for propose in hypotheses for r in propose(name))), None
-                ):
+                proposed = (rule for propose in hypotheses for rule in propose(name))
+                if rule := next(filter(self._holds, proposed), None):
                     self._found[name] = rule
         for name in changed:
             if name not in self._found and name not in touched:
@@ -113,7 +110,7 @@ class UpdateRules:
             if member in members_read(value):
                 yield _rule(name, value, when_sent=members_read(value), otherwise=otherwise)
 
-    def _is_default(self, name: str, value: exact.Json) -> bool:
+    def _is_default(self, name: str, value: Json) -> bool:
         """Whether a write that replaces could store this for a member that it was not sent."""
         held = self._population.values(name)
         return (
@@ -124,45 +121,39 @@ class UpdateRules:
 
     def _values(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
         found = explain(self._setting(name), samples, or_constant=False)
-        # The elements that one entity had are no part of a rule.
-        found = (
-            None
-            if isinstance(found, Elements) and any(isinstance(e, Constant) for e in found.elements)
-            else found
-        )
+        if isinstance(found, Elements) and any(isinstance(element, Constant) for element in found.elements):
+            found = None  # The elements that one entity had are no part of a rule.
         are_lists = all(type(sample.value) is list for sample in samples)
         # A POST below an entity's path adds to the list that it names.
         adds = are_lists and self._tool.method == "POST" and self._is_named_by_the_path(name)
         if type(samples[0].value) is dict and found != Sent(pointers.join([name])):
             yield Merged(Sent(pointers.join([name])))
-        yield from [found] if found and not adds else []
-        yield from self._added_or_removed(name, samples) if are_lists else ()
-        yield from [found] if found else []
+        if found and not adds:
+            yield found
+        if are_lists:
+            yield from self._added_or_removed(name, samples)
+        if found and adds:
+            yield found
 
     def _added_or_removed(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
-        def beyond(ours: exact.Json, theirs: exact.Json) -> list[exact.Json]:
-            return [
-                a
-                for a in ours or ()
-                if not any(self._changes.is_same_element(name, a, b) for b in theirs or ())
-            ]
+        def beyond(ours: list[Json], theirs: list[Json]) -> list[Json]:
+            return [a for a in ours if not any(self._changes.is_same_element(name, a, b) for b in theirs)]
 
-        added = [sample.at(beyond(sample.value, sample.scope.before.get(name))) for sample in samples]
-        gone = [sample.at(beyond(sample.scope.before.get(name), sample.value)) for sample in samples]
-        if all(len(part.value) == 1 for part in (*added, *gone)):
-            new, old = (
-                explain(self._setting(name), [p.at(p.value[0]) for p in parts], or_constant=False)
-                for parts in (added, gone)
-            )
-            yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old)) if new and old else ()
+        def explained(parts: Sequence[Sample]) -> Expression | None:
+            return explain(self._setting(name), parts, or_constant=False)
+
+        held = [sample.scope.before.get(name) or [] for sample in samples]
+        if any(type(elements) is not list for elements in held):
+            return
+        added = [sample.at(beyond(sample.value, old)) for sample, old in zip(samples, held, strict=True)]
+        gone = [sample.at(beyond(old, sample.value)) for sample, old in zip(samples, held, strict=True)]
+        if _singly(added) and _singly(gone):
+            new, old = explained(_singly(added)), explained(_singly(gone))
+            if new and old:
+                yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old))
         for kind, parts in ((Added, added), (Removed, gone)):
-            singles = [part.at(part.value[0]) for part in parts if len(part.value) == 1]
-            for chosen in (parts, singles) if len(singles) == len(parts) else (parts,):
-                operand = (
-                    explain(self._setting(name), chosen, or_constant=False)
-                    if any(p.value for p in parts)
-                    else None
-                )
+            for chosen in filter(None, (parts, _singly(parts))) if any(part.value for part in parts) else ():
+                operand = explained(chosen)
                 if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
                     yield from (kind(operand), Transform(kind(operand), "sorted"))
 
@@ -183,7 +174,8 @@ class UpdateRules:
                 yield FieldRule(name, "clock", clock, when_sent=causes if still else ())
 
     def _one_more(self, name: str) -> Iterator[FieldRule]:
-        yield from [_rule(name, Increment())] if self._changes.of(name) else []
+        if self._changes.of(name):
+            yield _rule(name, Increment())
 
     def _steady(self, name: str) -> list[str]:
         fields = next(iter(self._changes.calls.values())).scope.fields
@@ -252,7 +244,12 @@ class UpdateRules:
                 yield FieldRule(name, "constant", Table(Sent(pointers.join([member])), cases), (member,))
 
 
-def _is_a_setting(name: str, value: exact.Json) -> bool:
+def _singly(parts: Sequence[Sample]) -> list[Sample]:
+    """The one element of each list; nothing unless each has just one."""
+    return [part.at(part.value[0]) for part in parts] if all(len(part.value) == 1 for part in parts) else []
+
+
+def _is_a_setting(name: str, value: Json) -> bool:
     """What one call stored may be that entity's own, unless it is a flag, a blank or the name of a state."""
     is_state = bool(words.nouns(name) & {"status", "state", "stage", "phase"})
     return not value or type(value) is bool or is_state or (type(value) is str and value.isalpha())

@@ -1,6 +1,6 @@
 """Where the recording shows how the application refuses, the twin refuses in its words."""
 
-from tests.support.collections import column, is_convention, notes, refusal, row
+from tests.support.collections import Collection, column, is_convention, notes, refusal, row
 
 
 def outcome(answer):
@@ -75,3 +75,27 @@ def test_a_repeated_delete_succeeds_where_the_recording_did():
     app.look()
     twin = app.twin()
     assert [twin.request("DELETE", "/api/notes/2").status for _ in range(2)] == [204, 204]
+
+
+def test_a_short_id_that_equals_an_error_code_is_not_taken_for_it():
+    app = notes()
+    app.tape.get("/api/notes/5", {"code": 5, "message": "Not Found"}, 404)
+    assert app.twin().request("GET", "/api/notes/58").body == {"code": 5, "message": "Not Found"}
+
+
+def test_a_duplicate_is_put_down_to_the_member_that_was_taken_at_the_time():
+    app = Collection(row(1, email="ada@app.test"), row(2, email="bob@app.test"))
+    app.tape.post("/api/notes", {"title": "Third", "email": "ada@app.test"}, {"error": "taken"}, 409)
+    app.create({"title": "Third", "email": "cyd@app.test"}, row(3, "Third", email="cyd@app.test"))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "New", "email": "bob@app.test"}).status == 409
+    assert twin.request("POST", "/api/notes", {"title": "Water plants", "email": "x@app.test"}).status == 201
+
+
+def test_a_duplicate_that_was_also_accepted_is_refused_without_the_applications_words():
+    app = notes(shelf="upper")
+    app.tape.post("/api/notes", {"title": "Water plants", "shelf": "upper"}, {"error": "exists"}, 409)
+    app.create({"title": "Water plants", "shelf": "lower"}, row(4, "Water plants", shelf="lower"))
+    app.create({"title": "Fifth", "shelf": "upper"}, row(5, "Fifth", shelf="upper"))
+    sent = {"title": "Plan the trip", "shelf": "lower"}
+    assert refusal(app.twin(), "POST", "/api/notes", sent) == "conflict"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.collections import notes, row
+from tests.support.collections import Collection, notes, row
 from tests.support.notes import whole_life
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -39,3 +39,27 @@ def test_a_plain_recording_gives_the_same_answers_under_both_rules(recording, ca
         ]
 
     assert answers("all") == answers("core")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        (1001, 1002, 1003, 1004),
+        ("x8Kq2ZpL9wB4nT7c", "R5mV1dH6sY3jF0gA", "b7Nc4XeU2kP9aW5z", "T3hG8qM1vD6yJ4rE"),
+        ("3f2a9c1e7b4d8a60", "a81c5e0f92d7b346", "0d94b7e2c6a1f358", "7e6b0a3d5c9f1284"),
+        ("INV-0001", "INV-0002", "INV-0003", "INV-0004"),
+        ("Call-the-Bank", "Water-plants", "Plan-the-trip", "fourth-one"),
+    ],
+)
+def test_a_single_create_makes_up_whatever_it_does_under_the_core_rules(values):
+    app = Collection(*(row(id, mark=value) for id, value in enumerate(values[:3], 1)))
+    app.create({"title": "Fourth one"}, row(4, "Fourth one", mark=values[3]))
+
+    def repeats(rules):
+        twin = app.tape.twin(rules)
+        first, second = (
+            twin.request("POST", "/api/notes", {"title": t}).body["mark"] for t in ("A a", "B b")
+        )
+        return first == second
+
+    assert repeats("all") <= repeats("core")

@@ -1,6 +1,6 @@
 """What a write does to other entities."""
 
-from tests.support.collections import Collection, column, is_convention, notes, read, row
+from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row
 
 OLD = "2024-01-01T00:00:00Z"
 
@@ -98,3 +98,43 @@ def test_two_types_draw_from_one_sequence():
     twin = app.twin()
     calls = [("/api/pages", {"name": "A"}), ("/api/notes", {"title": "B"}), ("/api/pages", {"name": "C"})]
     assert [twin.request("POST", *call).body["id"] for call in calls] == [10, 11, 12]
+
+
+def test_a_copy_that_was_seen_to_keep_its_values_does_not_follow():
+    ada, bob = {"id": 21, "name": "Ada Byron"}, {"id": 22, "name": "Bob Stone"}
+    users = Collection(ada, bob, path="/api/users")
+    app = Collection(row(1, user=ada), row(2, user=bob), tape=users.tape)
+    users.update(21, {"name": "Ada King"})
+    app.look()
+    twin = app.twin()
+    twin.request("PATCH", "/api/users/22", {"name": "Bob Hill"})
+    assert column(twin, "/api/notes", "user") == [ada, bob]
+
+
+def test_a_count_that_was_seen_to_stand_still_is_no_counter():
+    boards, app = boards_with_notes({"max_notes": 2}, {"max_notes": 1})
+    app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
+    boards.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "New", "board_id": 22})
+    assert column(twin, "/api/boards", "max_notes") == [2, 1]
+
+
+def test_entities_that_were_seen_to_outlive_their_parent_stay():
+    boards = Collection({"id": 21, "name": "Garden"}, {"id": 22, "name": "Office"}, path="/api/boards")
+    below = Collection(row(1), row(2), path="/api/boards/21/notes", tape=boards.tape)
+    Collection(row(3), path="/api/boards/22/notes", tape=boards.tape)
+    boards.delete(21)
+    below.look()
+    assert refusal(boards.twin(), "DELETE", "/api/boards/22") == "withheld"
+
+
+def test_a_reference_that_no_recorded_delete_put_to_the_test_is_kept_by_convention():
+    boards, app = boards_with_notes({}, {})
+    boards.create({"name": "Attic"}, {"id": 23, "name": "Attic"})
+    boards.delete(23)
+    twin = app.twin()
+    twin.request("POST", "/api/boards", {"name": "Cellar"})
+    assert not is_convention(twin.request("DELETE", "/api/boards/23"))
+    assert is_convention(twin.request("DELETE", "/api/boards/22"))
+    assert column(twin, "/api/notes", "board_id") == [21, 21, 22]
