@@ -34,7 +34,7 @@ def test_it_says_what_is_served_what_is_withheld_and_what_to_record(har, capsys)
 def test_explain_adds_the_rules_and_the_confirming_reads(har, capsys):
     plain, explained = (run(capsys, "inspect", har, *more).out.splitlines() for more in ([], ["--explain"]))
     added = [line.strip() for line in explained if line not in plain]
-    rules = [line for line in added if not line.startswith("confirmed by")]
+    rules = [line for line in added if not line.startswith(("confirmed by", "/"))]  # "/": a difference
     assert "confirmed by records 4, 5" in added
     assert plain[-1] == f"Learned {len(rules)} rules; --explain shows each in words."
 
