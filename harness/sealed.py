@@ -9,6 +9,7 @@ from docker.models.containers import Container
 from harness import programs
 from harness.agentenv.bundle import Bundle, agent_base
 from harness.containers import last_words
+from harness.errors import HarnessError
 from harness.images import GUEST, Images
 from harness.results import require
 
@@ -41,7 +42,8 @@ def sealed_score(images: Images, image: str, bundle: Bundle, scratch: Path) -> f
 def require_sealed(container: Container) -> None:
     """Judge by the container's own interfaces and routes, not by calling an outside address."""
     status, printed = container.exec_run(["python3", "-c", _source("seal.py")])
-    require(status == 0 and isinstance(printed, bytes), f"could not inspect the container: {printed!r}")
+    if status != 0 or not isinstance(printed, bytes):
+        raise HarnessError(f"could not inspect the container: {printed!r}")
     found = json.loads(printed)
     require(found == SEALED, f"the container is not sealed: {found}")
 
