@@ -1,14 +1,19 @@
 """One type that the API shows under several paths: created here, listed there, read somewhere else."""
 
 import itertools
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rea.learn import shapes
-from rea.learn.state.sources import Sources
-from rea.learn.timeline import Timeline
+from rea.learn.state.sources import Source, Sources
+from rea.learn.timeline import Event, Timeline
 from rea.values import exact, paths, pointers
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
+
+_SHORTEST_TEXT = 3
+_EQUAL_SHARE = 0.7  # of the fields that two views of an entity both have
+_COMMON_SHARE = 0.6  # of the smaller view's fields
 
 
 def unite_types(sources: Sources, timeline: Timeline) -> None:
@@ -16,9 +21,8 @@ def unite_types(sources: Sources, timeline: Timeline) -> None:
     groups = {type: {type} for type in sources.types}
     for a, b in itertools.combinations(sources.types, 2):
         fields = {sources.types[a].id_field, sources.types[b].id_field}
-        if groups[a] is not groups[b] and any(
-            _same_entities(rows[a], rows[b], name) for name in sorted(fields)
-        ):
+        are_one = (_same_entities(rows[a], rows[b], name) for name in sorted(fields))
+        if groups[a] is not groups[b] and any(are_one):
             united = groups[a] | groups[b]
             groups |= dict.fromkeys(united, united)
     for group in {frozenset(group) for group in groups.values() if len(group) > 1}:
@@ -29,14 +33,16 @@ def _rows(type: str, sources: Sources) -> list[JsonObject]:
     """Each entity as it was first seen."""
     id_field, first = sources.types[type].id_field, dict[str, JsonObject]()
     for source in sources.of_type(type):
-        for read in source.reads:
-            is_list = source.shape == "list"
-            for row in (
-                (source.items_in(read) or ()) if is_list else [pointers.get(read.json, source.pointer)]
-            ):
-                if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
-                    first.setdefault(str(row[id_field]), row)
+        for row in (row for read in source.reads for row in _shown(source, read)):
+            if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
+                first.setdefault(str(row[id_field]), row)
     return list(first.values())
+
+
+def _shown(source: Source, read: Event) -> Sequence[Json]:
+    return (
+        source.items_in(read) or [] if source.shape == "list" else [pointers.get(read.json, source.pointer)]
+    )
 
 
 def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str) -> bool:
@@ -48,8 +54,9 @@ def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str) -
 def _alike(a: JsonObject, b: JsonObject, key: str) -> bool:
     shared = (a.keys() & b.keys()) - {key}
     equal = [name for name in shared if exact.same(a[name], b[name])]
-    telling = any(type(a[name]) is str and len(a[name]) >= 3 for name in equal)
-    return telling and len(equal) >= 0.7 * len(shared) and len(shared) + 1 >= 0.6 * min(len(a), len(b))
+    has_text = any(type(a[name]) is str and len(a[name]) >= _SHORTEST_TEXT for name in equal)
+    overlaps = len(shared) + 1 >= _COMMON_SHARE * min(len(a), len(b))
+    return has_text and overlaps and len(equal) >= _EQUAL_SHARE * len(shared)
 
 
 def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[str, list[JsonObject]]) -> None:
@@ -66,17 +73,14 @@ def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[st
         )
 
     home = min(group, key=as_home)
+
+    def as_identity(type: str) -> tuple[bool, bool, bool]:
+        return (*paths.outline(type), "{}") not in posted, not sources.of_type(type, "item"), type != home
+
     # The identity is the one that writes go by, if every source shows it.
-    by_use = sorted(
-        group,
-        key=lambda t: ((*paths.outline(t), "{}") not in posted, not sources.of_type(t, "item"), t != home),
-    )
-    everywhere = (
-        sources.types[t]
-        for t in by_use
-        if all(sources.types[t].id_field in r for g in group for r in rows[g])
-    )
-    identity = next(everywhere, None)
+    every_row = [row for type in group for row in rows[type]]
+    by_use = (sources.types[type] for type in sorted(group, key=as_identity))
+    identity = next((found for found in by_use if all(found.id_field in row for row in every_row)), None)
     if identity is None:
         return
     for type, found in [(type, sources.of_type(type, "item", "list", "count")) for type in group]:

@@ -10,6 +10,9 @@ from rea.rules.expression import Constant, Omitted
 from rea.rules.inputs import fields_read, members_read
 from rea.values import paths
 
+_STORING = frozenset({"echo", "copy", "transform", "reference", "each"})
+_FOR_LIFE = frozenset({"identifier", "key", "slug", "type", "kind", "uid", "id"})
+
 
 def borrow_members(plans: Sequence[WritePlan], model: Model, refused: dict[str, set[str]]) -> list[WritePlan]:
     """`refused` has, by type, the members whose recorded effect no rule explains."""
@@ -17,16 +20,14 @@ def borrow_members(plans: Sequence[WritePlan], model: Model, refused: dict[str, 
 
     def borrowing(plan: WritePlan) -> WritePlan:
         plan = replace(plan, creating=borrowing(plan.creating)) if plan.creating else plan
-        for other in branches if _is_plain(plan, model) else ():
-            if other.type == plan.type and other.effect != plan.effect:
-                for name in sorted(
-                    other.members.keys() - plan.members.keys() - refused.get(plan.type, set())
-                ):
-                    plan = (
-                        _into_create(plan, other, name)
-                        if plan.effect == "create"
-                        else _into_update(plan, other, name, model)
-                    )
+        if not _is_plain(plan, model):
+            return plan
+        for lender in (b for b in branches if b.type == plan.type and b.effect != plan.effect):
+            for name in sorted(lender.members.keys() - plan.members.keys() - refused.get(plan.type, set())):
+                if plan.effect == "create":
+                    plan = _into_create(plan, lender, name)
+                else:
+                    plan = _into_update(plan, lender, name, model)
         return plan
 
     return [borrowing(plan) for plan in plans]
@@ -48,18 +49,10 @@ def _is_plain(plan: WritePlan, model: Model) -> bool:
 def _sole_rule(plan: WritePlan, name: str) -> FieldRule | None:
     """The one rule that stores the member, if no other field depends on it."""
     readers = [rule for rule in plan.rules if name in members_read(rule.value)]
-    if (
-        len(readers) != 1
-        or members_read(readers[0].value) != (name,)
-        or readers[0].rule not in ("echo", "copy", "transform", "reference", "each")
-    ):
+    if len(readers) != 1 or members_read(readers[0].value) != (name,) or readers[0].rule not in _STORING:
         return None
-    field = readers[0].field
-    return (
-        None
-        if any(field in (*rule.when_changed, *fields_read(rule.value)) for rule in plan.rules)
-        else readers[0]
-    )
+    causes = {field for rule in plan.rules for field in (*rule.when_changed, *fields_read(rule.value))}
+    return None if readers[0].field in causes else readers[0]
 
 
 def _into_create(create: WritePlan, update: WritePlan, name: str) -> WritePlan:
@@ -74,11 +67,9 @@ def _into_create(create: WritePlan, update: WritePlan, name: str) -> WritePlan:
 
 def _into_update(update: WritePlan, create: WritePlan, name: str, model: Model) -> WritePlan:
     rule = _sole_rule(create, name)
-    if (
-        rule is None
-        or any(own.field == rule.field for own in update.rules)
-        or _is_for_life(name, rule, update, model)
-    ):
+    if rule is None or _is_for_life(name, rule, update, model):
+        return update
+    if any(own.field == rule.field for own in update.rules):
         return update
     borrowed = replace(rule, otherwise=None, otherwise_by_convention=False)
     return _with(update, create, name, [borrowed, *update.rules])
@@ -88,7 +79,7 @@ def _is_for_life(name: str, rule: FieldRule, update: WritePlan, model: Model) ->
     """Identities and kinds are commonly fixed at creation."""
     assert update.address
     keys = (model.type[update.type].id_field, *update.address.keys)
-    return rule.field in keys or name.lower() in ("identifier", "key", "slug", "type", "kind", "uid", "id")
+    return rule.field in keys or name.lower() in _FOR_LIFE
 
 
 def _with(plan: WritePlan, lender: WritePlan, name: str, rules: Sequence[FieldRule]) -> WritePlan:
@@ -98,21 +89,16 @@ def _with(plan: WritePlan, lender: WritePlan, name: str, rules: Sequence[FieldRu
 
 def with_derived_fields(update: WritePlan, plans: Sequence[WritePlan], untested: set[str]) -> WritePlan:
     """What a create derives from a field, an update derives anew, unless a call showed otherwise."""
-    creates = (
-        b
-        for plan in plans
-        for b in plan.branches
-        if (b.effect, b.type, b.reason) == ("create", update.type, None)
+    sound = (branch for plan in plans for branch in plan.branches if branch.reason is None)
+    create = next(
+        (branch for branch in sound if (branch.effect, branch.type) == ("create", update.type)), None
     )
-    create = next(creates, None)
     if create is None or update.effect != "update" or update.reason:
         return update
     rules, members = list(update.rules), dict(update.members)
-    for rule in create.rules:
+    for rule in (rule for rule in create.rules if not rule.view and not rule.value.is_generated()):
         causes = {*fields_read(rule.value), *members_read(rule.value)}
-        is_free = (
-            not rule.view and not rule.value.is_generated() and all(own.field != rule.field for own in rules)
-        )
+        is_free = all(own.field != rule.field for own in rules)
         if is_free and causes & untested and set(members_read(rule.value)) <= untested:
             rules.append(FieldRule(rule.field, rule.rule, rule.value, when_changed=tuple(sorted(causes))))
             members |= {name: replace(members[name], by_convention=True) for name in causes & members.keys()}

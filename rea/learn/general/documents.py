@@ -49,17 +49,10 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
             known = members.setdefault(name, Member((), value, required))
             members[name] = replace(known, types=tuple(dict.fromkeys([*known.types, exact.kind_of(value)])))
     rules = [_member_rule(name, sent, after) for name in members]
-    for name, value in after.items():
-        reading = clocks.read(value)
-        if reading and name not in members and says_modified(name) and not exact.same(value, held.get(name)):
-            rules.append(FieldRule(name, "clock", Clock(reading.format)))
-        elif (
-            name not in members
-            and type(value) is int
-            and exact.same(held.get(name), value - 1)
-            and words.nouns(name) & _REVISIONS
-        ):
-            rules.append(FieldRule(name, "increment", Increment()))
+    unsent = (
+        _unsent_rule(name, held.get(name), value) for name, value in after.items() if name not in members
+    )
+    rules += filter(None, unsent)
     names = dict(exemplar.request.query) if "?" in document.path else {}
     return replace(
         aim,
@@ -87,3 +80,12 @@ def _member_rule(name: str, sent: JsonObject, after: JsonObject) -> FieldRule:
     if type(sent.get(name)) is dict and not exact.same(sent[name], after.get(name)):
         value = Merged(value)
     return FieldRule(name, rule_name(name, value), value, (name,))
+
+
+def _unsent_rule(name: str, before: exact.Json, after: exact.Json) -> FieldRule | None:
+    reading = clocks.read(after)
+    if reading and says_modified(name) and not exact.same(after, before):
+        return FieldRule(name, "clock", Clock(reading.format))
+    if type(after) is int and exact.same(before, after - 1) and words.nouns(name) & _REVISIONS:
+        return FieldRule(name, "increment", Increment())
+    return None

@@ -33,13 +33,14 @@ def minted_places(reads: Sequence[Event], pointer: str | None, timeline: Timelin
     minted = set()
     for a, b in (pair for repeats in by_line.values() for pair in itertools.pairwise(repeats)):
         for at in around[a].keys() & around[b].keys():
-            if not exact.same(around[a][at], around[b][at]):
-                is_request_id = "request" in at.lower() and (
-                    is_uuid(around[a][at]) or is_opaque(str(around[a][at]))
-                )
-                if is_request_id or not timeline.changed_between(a, b):
-                    minted.add(at)
+            differs = not exact.same(around[a][at], around[b][at])
+            if differs and (_is_request_id(at, around[a][at]) or not timeline.changed_between(a, b)):
+                minted.add(at)
     return tuple(sorted(minted))
+
+
+def _is_request_id(at: str, value: Json) -> bool:
+    return "request" in at.lower() and (is_uuid(value) or is_opaque(str(value)))
 
 
 def outer_values(source: Source, timeline: Timeline) -> tuple[tuple[str, ...], tuple[str, ...]]:

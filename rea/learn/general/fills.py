@@ -21,33 +21,23 @@ from rea.values.exact import Json
 
 
 def with_fills(model: Model, view: View, population: Population, history: History) -> View:
-    seen = {
-        sighting.read.record.ordinal for sighting in history.of_type[view.type] if sighting.tool == view.tool
-    }
+    reads = {seen.read.record.ordinal for seen in history.of_type[view.type] if seen.tool == view.tool}
     entities = [entity for entity in model.entities if entity.type == view.type]
     shown = [
         (scope, entity.fields | entity.view_fields.get(view.tool, {}))
         for scope, entity in zip(population.scopes, entities, strict=False)
-        if seen.intersection(entity.record_ordinals)
+        if reads.intersection(entity.record_ordinals)
     ]
     differing = {name for entity in entities for own in entity.view_fields.values() for name in own}
-    everywhere = {name for name in view.required if all(name in entity.fields for entity in entities)}
-    readable = tuple(
-        n
-        for n in (entities[0].fields if entities else ())
-        if n not in differing and all(n in e.fields for e in entities)
-    )
+    everywhere = [n for n in (entities[0].fields if entities else ()) if all(n in e.fields for e in entities)]
+    readable = tuple(name for name in everywhere if name not in differing)
+    is_partial = not set(view.required) <= set(everywhere)
     fills, recasts = {}, {}
     for name in view.required:
         samples = [Sample(scope, fields[name]) for scope, fields in shown if name in fields]
-        if (
-            len(everywhere) < len(view.required)
-            and (name not in everywhere or name in differing)
-            and len(samples) > 1
-        ):
-            found = explain(
-                Setting(model, population, readable, creating=False, at=pointers.join([name])), samples
-            )
+        if is_partial and name not in readable and len(samples) > 1:
+            setting = Setting(model, population, readable, creating=False, at=pointers.join([name]))
+            found = explain(setting, samples)
             if found and not found.is_generated() and _is_enough(found, samples):
                 fills[name] = found
         pairs = [(sample.scope.fields[name], sample.value) for sample in samples]
@@ -89,20 +79,10 @@ def without_summaries(model: Model, history: History) -> tuple[Entity, ...]:
     for view in (view for view in model.views if view.shape == "item"):
         own = [entity for entity in model.entities if entity.type == view.type]
         lists = [other for other in model.views if other.type == view.type and other.shape == "list"]
-        explained = {
-            *view.fills,
-            *(
-                n
-                for v in lists
-                for n in (*v.clock_formats, *v.recasts)
-                if not isinstance(v.recasts.get(n), Constant)
-            ),
-        }
+        explained = {*view.fills, *(name for other in lists for name in _respelled(other))}
         summarised = {name for e in own for v in lists for name in e.view_fields.get(v.tool, ())} - explained
         read = {
-            sighting.key
-            for sighting in history.of_type[view.type]
-            if sighting.source.shape == "item" and sighting.fields
+            seen.key for seen in history.of_type[view.type] if seen.source.shape == "item" and seen.fields
         }
         for entity in (entity for entity in own if summarised and entity.key not in read):
             listed = {name: value for name, value in entity.fields.items() if name in summarised}
@@ -110,6 +90,12 @@ def without_summaries(model: Model, history: History) -> tuple[Entity, ...]:
             views = {v.tool: listed | entity.view_fields.get(v.tool, {}) for v in lists}
             entities[entity.key] = replace(entity, fields=fields, view_fields=entity.view_fields | views)
     return tuple(entities.values())
+
+
+def _respelled(view: View) -> list[str]:
+    """The fields that the view shows in a form of its own, without masking them."""
+    names = (*view.clock_formats, *view.recasts)
+    return [name for name in names if not isinstance(view.recasts.get(name), Constant)]
 
 
 def with_omissible_fields(model: Model) -> Model:

@@ -7,6 +7,7 @@ from rea.learn import shapes
 from rea.learn.general import generators
 from rea.learn.general.question import Input, Question
 from rea.learn.general.references import names_type
+from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.general.tables import known_objects
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Own, PathValue, Sent
@@ -15,6 +16,8 @@ from rea.rules.templates import around_any
 from rea.rules.transforms import TRANSFORMS, Transform, forms_of
 from rea.values import clocks, exact, pointers, words
 from rea.values.pointers import ABSENT
+
+_JOBS = frozenset({"task", "job", "operation"})
 
 Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
 
@@ -61,36 +64,35 @@ def text_around_values(question: Question) -> Iterator[Expression]:
     text = question.sample.value
     if type(text) is not str:
         return
+    yield from around_any(text, [*_spellings(text, question), *_urls_of_others(text, question)])
+
+
+def _spellings(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
+    """Each input as it could stand in the text: the entity's own id first, and nested members last."""
     own_id = Own(pointers.join([question.id_field]))
-    sources: list[tuple[Expression, str]] = []
-    for given in sorted(
-        question.inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)
-    ):
-        if given.value != text and _could_stand_in_text(given, question):
-            sources.append((given.expression, str(given.value)))
-            for form in ("slug", "ascii-slug", "percent-encode") if type(given.value) is str else ():
-                if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
-                    sources.append((Transform(given.expression, form), spelled))
+    inputs = (g for g in question.inputs if g.value != text and _could_stand_in_text(g, question))
+    for given in sorted(inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)):
+        yield given.expression, str(given.value)
+        for form in ("slug", "ascii-slug", "percent-encode") if type(given.value) is str else ():
+            if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
+                yield Transform(given.expression, form), spelled
+
+
+def _urls_of_others(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
     for related, fields in question.named if "://" in text else ():
-        links = (
-            (n, v)
-            for n, v in fields.items()
-            if type(v) is str and "://" in v and text.startswith(v) and v != text
-        )
-        sources += [(Related(related.of, related.type, related.key, pointers.join([n])), v) for n, v in links]
-    yield from around_any(text, sources)
+        for name, url in fields.items():
+            if type(url) is str and "://" in url and text.startswith(url) and url != text:
+                yield Related(related.of, related.type, related.key, pointers.join([name])), url
 
 
 def _could_stand_in_text(given: Input, question: Question) -> bool:
-    if not shapes.is_key(given.value) or (
-        isinstance(given.expression, PathValue) and given.expression.as_integer
-    ):
+    is_retyped = isinstance(given.expression, PathValue) and given.expression.as_integer
+    if is_retyped or not shapes.is_key(given.value):
         return False
-    if type(given.value) is str and len(given.value) >= 3:
+    if type(given.value) is str and len(given.value) >= SHORTEST_WORD:
         # What another entity's copy holds may change with that entity, so text is not built on it.
-        return (
-            not (isinstance(given.expression, Own) and given.name.count("/") > 1) or question.setting.in_reply
-        )
+        is_nested = isinstance(given.expression, Own) and given.name.count("/") > 1
+        return question.setting.in_reply or not is_nested
     if not isinstance(given.expression, Own | Sent):
         return True
     name = given.name[1:]
@@ -101,12 +103,11 @@ def _could_stand_in_text(given: Input, question: Question) -> bool:
 def made_up(question: Question) -> Iterator[Expression]:
     setting, samples = question.setting, question.samples
     if type(question.sample.value) in (str, int) and all(sample.value is not ABSENT for sample in samples):
-        is_a_job = words.names_identity(question.name) and bool(
-            words.nouns(question.name) & {"task", "job", "operation"}
-        )
         creating = setting.creating or setting.in_reply
         yield from generators.made_up(samples, question.held, question.name, creating=creating)
-        yield from generators.tally_of(samples) if setting.in_reply and (question.varies or is_a_job) else ()
+        is_a_job = words.names_identity(question.name) and bool(words.nouns(question.name) & _JOBS)
+        if setting.in_reply and (question.varies or is_a_job):
+            yield from generators.tally_of(samples)
 
 
 HYPOTHESES: tuple[Hypothesis, ...] = (

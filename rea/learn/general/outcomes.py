@@ -11,6 +11,8 @@ from rea.values import exact, paths
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
+_MOST_SIGHTINGS = 50
+
 
 def observe_all(
     aims: dict[str, WritePlan], writes: list[Write], observer: Observer, history: History, timeline: Timeline
@@ -76,11 +78,9 @@ def _settle_effect(
         and paths.ends_in_parameter(tool.path_template)
     )
     if write.effect == "update" and at_item and aim.address.in_collection and tool.method in ("PUT", "POST"):
-        was_listed = any(
-            s.source.shape == "list" and s.read.index < write.event.index
-            for s in history.of_type[aim.type][:50]
-        )
-        if existed is False or (existed is None and (write.event.record.status == 201 or was_listed)):
+        earlier = (s for s in history.of_type[aim.type][:_MOST_SIGHTINGS] if s.read.index < write.event.index)
+        seems_new = write.event.record.status == 201 or any(seen.source.shape == "list" for seen in earlier)
+        if existed is False or (existed is None and seems_new):
             write.effect = "create"
 
 
@@ -102,14 +102,13 @@ def _take_outcome(
         if own := {name: value for name, value in fields.items() if not exact.same(value, after[name])}:
             write.views_after[sighting.tool] = own
         if sighting.source.shape == "item" and write.effect == "update":
-            earlier = (
-                s
-                for s in reversed(history.of(write.key))
-                if s.read.index < write.event.index and s.source is sighting.source
-            )
-            previous = next(earlier, None)
-            after |= {
-                name: ABSENT for name in (previous.fields or () if previous else ()) if name not in after
-            }
+            after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
     write.after = after
     write.learned_from = seen[0].read if write.answered is None else None
+
+
+def _shown_before(write: Write, sighting: Sighting, history: History) -> JsonObject:
+    """What the sighting's tool last showed of the entity before the write."""
+    assert write.key
+    own = (seen for seen in reversed(history.of(write.key)) if seen.source is sighting.source)
+    return next((seen.fields or {} for seen in own if seen.read.index < write.event.index), {})

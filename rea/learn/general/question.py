@@ -18,6 +18,8 @@ from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 _MOST_INPUTS = 150
+_MOST_DIGITS = 20
+_DEEPEST = 3
 
 
 @dataclass(frozen=True)
@@ -78,16 +80,13 @@ class Question:
             ]
         own = {name: scope.fields[name] for name in self.setting.own if name in scope.fields}
         found += [Input(Own(at), at, value) for at, value in _members(own)]
-        if (
-            not self.setting.creating
-            and self.setting.at == pointers.join([scope.name])
-            and scope.name in scope.before
-        ):
+        is_a_whole_field = self.setting.at == pointers.join([scope.name])
+        if is_a_whole_field and not self.setting.creating and scope.name in scope.before:
             found.append(Input(Before(), "", scope.before[scope.name]))
         found += [Input(Sent(at), at, value) for at, value in _members(scope.body)]
         for name, text in reversed(list(scope.path.items())):
             found.append(Input(PathValue(name), name, text))
-            if text.isascii() and text.isdecimal() and len(text) < 20:
+            if text.isascii() and text.isdecimal() and len(text) < _MOST_DIGITS:
                 found.append(Input(PathValue(name, as_integer=True), name, int(text)))
         return sorted(found, key=lambda given: (given.name != self.setting.at, not self.is_akin(given.name)))
 
@@ -101,28 +100,25 @@ class Question:
 
     def references(self, like: Json = None) -> Iterator[tuple[Related, JsonObject]]:
         """Each entity that an input names, with its fields. `like` is a copy of one, which is evidence."""
-        model, own_type = self.setting.model, self.setting.population.type
+        world, own_id = self.sample.scope.world, Own(pointers.join([self.id_field]))
         for given in self.inputs:
-            if not shapes.is_key(given.value) or given.expression == Own(pointers.join([self.id_field])):
+            if not shapes.is_key(given.value) or given.expression == own_id:
                 continue
-            name = given.name if isinstance(given.expression, PathValue) else _reference_name(given.name)
-            linked = {
-                k.target
-                for k in model.links
-                if k.holder == own_type and k.field and words.akin(k.field, name)
-            }
-            is_copied = isinstance(like, dict) and given.value in like.values() and self.is_akin(name)
-            for type, entity_type in model.type.items():
-                if (
-                    is_copied
-                    or type in linked
-                    or names_type(name, type)
-                    or segments.form(str(given.value)) == "opaque"
-                ):
-                    for key in dict.fromkeys([entity_type.id_field, "id", "name"]):
-                        if (fields := self.sample.scope.world.lookup(type, key, given.value)) is not None:
-                            yield Related(given.expression, type, key), fields
-                            break
+            for type in self._types_named_by(given, like):
+                for key in dict.fromkeys([self.setting.model.type[type].id_field, "id", "name"]):
+                    if (fields := world.lookup(type, key, given.value)) is not None:
+                        yield Related(given.expression, type, key), fields
+                        break
+
+    def _types_named_by(self, given: Input, like: Json) -> list[str]:
+        model = self.setting.model
+        name = given.name if isinstance(given.expression, PathValue) else _reference_name(given.name)
+        is_copied = isinstance(like, dict) and given.value in like.values() and self.is_akin(name)
+        if is_copied or segments.form(str(given.value)) == "opaque":
+            return list(model.type)
+        own = (link for link in model.links if link.holder == self.setting.population.type and link.field)
+        linked = {link.target for link in own if words.akin(link.field, name)}
+        return [type for type in model.type if type in linked or names_type(name, type)]
 
 
 def _reference_name(pointer: str) -> str:
@@ -134,7 +130,7 @@ def _reference_name(pointer: str) -> str:
 
 
 def _members(value: Json) -> list[tuple[str, Json]]:
-    """Members three levels deep. Elements are left to `Each`, so that a rule holds for any length."""
-    shallow = itertools.takewhile(lambda place: place[0].count("/") <= 3, pointers.walk(value))
+    """The members near the top. Elements are left to `Each`, so that a rule holds for any length."""
+    shallow = itertools.takewhile(lambda place: place[0].count("/") <= _DEEPEST, pointers.walk(value))
     named = (place for place in shallow if not any(step.isdecimal() for step in place[0].split("/")))
     return list(itertools.islice(named, _MOST_INPUTS))

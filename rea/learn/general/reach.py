@@ -49,14 +49,17 @@ class Reach:
         writes = self._writes.get(plain(sighting.key))
         return self._is_clear(sighting.read) and (not writes or precedes(sighting.read, writes[0].event))
 
-    def _only_flags_set(self, sighting: Sighting) -> set[str] | None:
-        """The members sent so far, if all were flags or lists: nothing is likely to be derived from those."""
-        earlier = [
-            w for w in self._writes.get(plain(sighting.key), ()) if not precedes(sighting.read, w.event)
-        ]
-        if not self._is_clear(sighting.read) or any(
-            w.effect != "update" or type(w.event.sent) is not dict for w in earlier
-        ):
+    def _written_so_far(self, sighting: Sighting, *, is_known: bool) -> set[str] | None:
+        """The fields that writes have reached; None if any may have been.
+
+        Flags and lists reach no further than their own fields: nothing is likely to be derived from those.
+        """
+        if self._spares(sighting):
+            return set()
+        aimed = self._writes.get(plain(sighting.key), ())
+        earlier = [write for write in aimed if not precedes(sighting.read, write.event)]
+        are_updates = all(write.effect == "update" and type(write.event.sent) is dict for write in earlier)
+        if not (is_known and are_updates and self._is_clear(sighting.read)):
             return None
         sent = [member for write in earlier for member in write.event.sent.items()]
         return {name for name, _ in sent} if all(type(value) in (bool, list) for _, value in sent) else None
@@ -93,13 +96,7 @@ class Reach:
             if (key, sighting.tool) in shown or read.index in early_reads:
                 continue
             shown.add((key, sighting.tool))
-            sent = (
-                set[str]()
-                if self._spares(sighting)
-                else self._only_flags_set(sighting)
-                if known.get(key)
-                else None
-            )
+            sent = self._written_so_far(sighting, is_known=bool(known.get(key)))
             # An entity that a repeated list newly shows was not there at first.
             appeared = key not in known and first_of_line.get(read.line, read) is not read
             if sighting.fields is None or appeared or known.get(key) == set():
@@ -108,14 +105,8 @@ class Reach:
                 held = known.setdefault(key, set())
                 left_out = (held - by_view) | sent | ignored
                 held.update(sighting.fields)
-                news.append(
-                    Sighting(
-                        read,
-                        sighting.source,
-                        key,
-                        {n: v for n, v in sighting.fields.items() if n not in left_out},
-                    )
-                )
+                fields = {name: value for name, value in sighting.fields.items() if name not in left_out}
+                news.append(Sighting(read, sighting.source, key, fields))
         return news
 
     def _view_differences(self, sightings: Sequence[Sighting]) -> set[str]:

@@ -45,17 +45,7 @@ class ListSampler:
         if len(samples) >= _MOST_SAMPLES or repeats > _MOST_REPEATS or (read.ok and read.json is ABSENT):
             return
         collections, entities = lists.rows_of(view, read.request, store)
-        unlisted = (
-            view.address
-            and view.address.in_collection
-            and not any((view.type, c) in self._model.is_listed for c in collections)
-        )
-        if (
-            unlisted
-            or read.record.status in (401, 403)
-            or (read.record.status == 404 and not read.request.query)
-            or any(doubts.membership_is_unknown(view.type, c) for c in collections)
-        ):
+        if self._is_unknown(view, collections, doubts) or _is_not_about_the_rows(read):
             return
         source = self._sources.by_tool[view.tool]
         pointer = None
@@ -69,6 +59,17 @@ class ListSampler:
         samples.append(
             ListSample(call, rows, created, response.status, response.headers, response.body, pointer)
         )
+
+    def _is_unknown(self, view: View, collections: Sequence[str], doubts: Doubts) -> bool:
+        """Whether the collections may have other members than those held."""
+        is_listed = any((view.type, name) in self._model.is_listed for name in collections)
+        if view.address and view.address.in_collection and not is_listed:
+            return True
+        return any(doubts.membership_is_unknown(view.type, name) for name in collections)
+
+
+def _is_not_about_the_rows(read: Event) -> bool:
+    return read.record.status in (401, 403) or (read.record.status == 404 and not read.request.query)
 
 
 def finished_views(

@@ -1,8 +1,8 @@
 """How a write answers, over all its calls: the entity's own fields, and rules for everything else."""
 
 import dataclasses
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,10 +14,12 @@ from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
 from rea.model.model import Model
 from rea.model.plans import WritePlan
+from rea.model.tools import Response
 from rea.model.views import Reply
 from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Own
 from rea.values import exact, pointers
+from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
@@ -25,78 +27,80 @@ def reply_for(
     model: Model, plan: WritePlan, writes: Sequence[Write], of_type: Sequence[Write], population: Population
 ) -> Reply:
     """`of_type` are all the writes to the type, whose responses may bear out a member that no read shows."""
-    answered = [
-        w
-        for w in writes
-        if w.event.response and w.store and (w.after is not None or (w.effect == "delete" and w.before))
-    ]
-    answered = answered or [w for w in writes if w.event.response and w.store and w.effect == "delete"]
-    if not answered:
-        raise NoPlan("body-unusable", "its response was not kept")
-    usual = Counter((w.event.record.status, w.answered_at) for w in answered).most_common(1)[0][0]
-    answered = [w for w in answered if (w.event.record.status, w.answered_at) == usual]
+    answered = _usual_answers(writes)
     calls = [call_sample(model, plan, write) for write in answered]
-    first, at = answered[0], usual[1]
-    assert first.event.response
-    response = first.event.response
     setting = Setting(model, population, tuple(calls[0].scope.fields), creating=False, in_reply=True)
-    headers = _headers(setting, calls, answered)
-    response = replace(
-        response,
-        headers={
-            n: v
-            for n, v in response.headers.items()
-            if all(dict(w.event.record.headers).get(n) == v for w in answered)
-        },
-    )
+
+    def sampled(part: Callable[[Write], Json], **changes: Json) -> list[Sample]:
+        return [call.at(part(write), **changes) for call, write in zip(calls, answered, strict=True)]
+
+    first, at = answered[0], answered[0].answered_at
+    response, headers = _with_steady_headers(answered), _headers(setting, calls, answered)
     if at is None:
-        samples = [
-            call.at(w.event.response.body if w.event.response else None)
-            for call, w in zip(calls, answered, strict=True)
-        ]
-        body = _explained(setting, "", samples)
+        body = _explained(setting, "", sampled(_body_of))
         values = {} if isinstance(body, Constant) else {"": body}
         reply = Reply(
-            response, "identity" if first.id_at is not None else "recorded", values=values, headers=headers
+            response, "recorded" if first.id_at is None else "identity", values=values, headers=headers
         )
         return reply if response.content_type else replace(reply, kind="empty")
     values, stored = {}, []
     for name in dict.fromkeys(name for write in answered for name in write.answered or ()):
-        samples = [
-            call.at((w.answered or {}).get(name, ABSENT), name=name)
-            for call, w in zip(calls, answered, strict=True)
-        ]
+        place = at + pointers.join([name])
+        samples = sampled(partial(_answered_at, place), name=name)
         if all(_is_stored(model, plan, name, sample) for sample in samples):
             stored.append(name)
         else:
-            values[at + pointers.join([name])] = _unstored(setting, plan, name, samples, of_type)
+            values[place] = _unstored(setting, plan, name, samples, of_type)
     for place in dict.fromkeys(p for write in answered for p in members_around(write.event.json, at)):
-        samples = [
-            call.at(pointers.get(w.event.json, place)) for call, w in zip(calls, answered, strict=True)
-        ]
-        found = (
-            Own(pointers.join([place]))
-            if place in calls[0].scope.fields
-            else _explained(setting, place, samples)
-        )
-        if not isinstance(found, Constant):
+        if place in calls[0].scope.fields:
+            values[place] = Own(pointers.join([place]))
+        elif not isinstance(
+            found := _explained(setting, place, sampled(partial(_answered_at, place))), Constant
+        ):
             values[place] = found
-    views = [view for view in model.views if view.type == plan.type]
-    omissible = [
-        n
-        for view in views
-        for n in view.fields
-        if n not in view.required and not any(n in v.required for v in views)
-    ]
+    omissible = _omissible_fields(model, plan.type)
     # Fields that some entities have and these did not are shown too, as a read would show them.
-    fields = tuple(
-        dict.fromkeys([*stored, *(n for n in omissible if all(n not in call.scope.fields for call in calls))])
-    )
+    unseen = (name for name in omissible if all(name not in call.scope.fields for call in calls))
+    fields = tuple(dict.fromkeys([*stored, *unseen]))
     optional = tuple(
         n for n in fields if n in omissible or any(n not in (w.answered or {}) for w in answered)
     )
     frame = replace(response, body=pointers.put(first.event.json, at, None))
     return Reply(frame, "entity", at, fields, optional, values=values, headers=headers)
+
+
+def _usual_answers(writes: Sequence[Write]) -> list[Write]:
+    """The calls with a known outcome that answered in the commonest way."""
+    kept = [write for write in writes if write.event.response and write.store]
+    known = [w for w in kept if w.after is not None or (w.effect == "delete" and w.before)]
+    by_way: dict[tuple[int, str | None], list[Write]] = {}
+    for write in known or [write for write in kept if write.effect == "delete"]:
+        by_way.setdefault((write.event.record.status, write.answered_at), []).append(write)
+    if not by_way:
+        raise NoPlan("body-unusable", "its response was not kept")
+    return max(by_way.values(), key=len)
+
+
+def _with_steady_headers(writes: Sequence[Write]) -> Response:
+    response = writes[0].event.response
+    assert response
+    shown = [dict(write.event.record.headers) for write in writes]
+    steady = {n: value for n, value in response.headers.items() if all(one.get(n) == value for one in shown)}
+    return replace(response, headers=steady)
+
+
+def _body_of(write: Write) -> Json:
+    return write.event.response.body if write.event.response else None
+
+
+def _answered_at(place: str, write: Write) -> Json:
+    return pointers.get(write.event.json, place)
+
+
+def _omissible_fields(model: Model, type: str) -> list[str]:
+    views = [view for view in model.views if view.type == type]
+    required = {name for view in views for name in view.required}
+    return [name for view in views for name in view.fields if name not in required]
 
 
 def _is_stored(model: Model, plan: WritePlan, name: str, sample: Sample) -> bool:

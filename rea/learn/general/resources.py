@@ -20,7 +20,11 @@ from rea.model.state import EntityType
 from rea.model.tools import Tool
 from rea.model.views import Address
 from rea.values import paths, pointers, words
+from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
+
+_READING_VERBS = frozenset({"get", "show", "read", "info", "detail", "view"})
+_WEAK_NAMES = 3  # the last of the usual identity names, which one named after the type outranks
 
 
 def find_resources(timeline: Timeline) -> Sources:
@@ -79,7 +83,7 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
 
 
 def _is_verb(segment: str) -> bool:
-    return words.words(segment)[:1] in (("get",), ("show",), ("read",), ("info",), ("detail",), ("view",))
+    return not _READING_VERBS.isdisjoint(words.words(segment)[:1])
 
 
 def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str, list[str]] | None:
@@ -139,31 +143,26 @@ def _read_as_list(source: Source, sources: Sources) -> None:
     type, lists = collection_template(outline), [source.items_in(read) or [] for read in listing]
     plain = [items for read, items in zip(listing, lists, strict=True) if not any(read.line[2:])]
     if type not in sources.types and any(lists):
-        own = sorted(
-            {name for items in lists for item in items for name in item if shapes.is_identity_like(name)}
-        )
-        own.sort(key=lambda name: not words.akin(name, source.noun))
-        names = [
-            *words.IDENTITY_NAMES[:-3],
-            *(n for n in own if words.akin(n, source.noun)),
-            *words.IDENTITY_NAMES[-3:],
-            *own,
-        ]
+        names = _identity_names(lists, source.noun)
         if id_field := shapes.infer_identity(lists, names) or shapes.infer_identity(plain, names):
             sources.types[type] = EntityType(type, id_field, "field-name")
-    everything, source.reads = (
-        source.reads,
-        [
-            read
-            for read, items in zip(listing, lists, strict=True)
-            if type not in sources.types or shapes.identifies(sources.types[type].id_field, items)
-        ],
-    )
+    if known := sources.types.get(type):
+        pairs = zip(listing, lists, strict=True)
+        source.reads = [read for read, items in pairs if shapes.identifies(known.id_field, items)]
     if not source.reads:
         return source.give_up("no-identity")
     read_as_list(source, sources, outline)
-    source.projected = [read for read in everything if read not in source.reads]
+    source.projected = [read for read in listing if read not in source.reads]
     return None
+
+
+def _identity_names(lists: Sequence[Sequence[JsonObject]], noun: str) -> list[str]:
+    """The fields that could identify the items, the likeliest first."""
+    own = sorted(
+        {name for items in lists for item in items for name in item if shapes.is_identity_like(name)}
+    )
+    strong, weak = words.IDENTITY_NAMES[:-_WEAK_NAMES], words.IDENTITY_NAMES[-_WEAK_NAMES:]
+    return [*strong, *(name for name in own if words.akin(name, noun)), *weak, *own]
 
 
 def _read_as_something_else(source: Source, sources: Sources, timeline: Timeline) -> None:

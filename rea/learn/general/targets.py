@@ -8,6 +8,7 @@ from rea.engine import addressing
 from rea.engine.draft import Key
 from rea.learn import shapes
 from rea.learn.general.aliases import shared_parameters
+from rea.learn.general.references import noun_of
 from rea.learn.manifest import segments
 from rea.learn.plans.observations import Observer, Write
 from rea.learn.state.history import History
@@ -39,11 +40,8 @@ class Targets:
             self._by_argument,
         ):
             for aim in find(tool, events):
-                aim = (
-                    replace(aim, wrapper=self._wrapper(aim, events))
-                    if aim.address and not aim.wrapper
-                    else aim
-                )
+                if aim.address and not aim.wrapper:
+                    aim = replace(aim, wrapper=self._wrapper(aim, events))
                 writes = [write for event in events for write in self._writes(aim, event)]
                 if aim.effect != "create" or not events or self._makes_entities(aim, tool, writes):
                     return aim, writes
@@ -84,13 +82,8 @@ class Targets:
         rows = [s.fields for s in self._history.of_type[address.type] if s.fields]
         for key in (self._sources.types[address.type].id_field, *address.keys):
             asked -= {str(row.get(key)) for row in rows}
-        others = (
-            n
-            for row in rows
-            for n, v in row.items()
-            if shapes.is_identity_like(n) and type(v) is str and v in asked
-        )
-        other = next(others, None) if asked else None
+        naming = (n for row in rows for n, value in row.items() if type(value) is str and value in asked)
+        other = next(filter(shapes.is_identity_like, naming), None) if asked else None
         if other is None:
             return address
         self._history.index_by(address.type, other)
@@ -190,9 +183,8 @@ class Targets:
         """A write at or below a nested collection is about its entities before it is about their parent."""
         own = paths.outline(tool.path_template)
         for aim in self._by_argument(tool, events):
-            if own[: len(paths.outline(aim.type))] == paths.outline(aim.type) and len(
-                tool.params
-            ) == aim.type.count("{"):
+            outline = paths.outline(aim.type)
+            if own[: len(outline)] == outline and len(tool.params) == outline.count("{}"):
                 yield aim
 
     def _below_item(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
@@ -214,11 +206,8 @@ class Targets:
             for at, found in shapes.places(first.sent):
                 ways += [(replace(base, source="body", name=name), at[1:]) for name in found]
         # A name that says which type it is of outranks one that merely fits.
-        ways.sort(
-            key=lambda way: (
-                -len(words.nouns(way[0].type) & words.nouns(f"{tool.path_template} {way[0].name}"))
-            )
-        )
+        said = words.nouns(tool.path_template)
+        ways.sort(key=lambda way: -len(words.nouns(way[0].type) & (said | words.nouns(way[0].name))))
         for address, wrapper in ways:
             if self._names_entities(tool, address, wrapper, events):
                 query: dict[str, tuple[str, ...]] = {address.name: ()} if address.source == "query" else {}
@@ -226,7 +215,7 @@ class Targets:
                 yield WritePlan(tool.name, effect, address=address, wrapper=wrapper, query=query)
 
     def _names_entities(self, tool: Tool, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
-        noun = next((s for s in reversed(paths.outline(address.type)) if s != "{}"), "")
+        noun = noun_of(address.type)
         akin = words.akin(noun, address.name) or (
             words.akin(noun, tool.path_template) and shapes.is_identity_like(address.name)
         )

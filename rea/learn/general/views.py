@@ -17,6 +17,10 @@ from rea.rules.expression import Constant
 from rea.rules.inputs import Own
 from rea.values import pointers
 
+# How far the fields of a queried list may differ from those of the plain one.
+_MOST_ADDED = 2
+_LACKING_SHARE = 1 / 4
+
 
 def entity_view(
     source: Source, sightings: Sequence[Sighting], entities: dict[Key, Entity], timeline: Timeline
@@ -71,7 +75,8 @@ def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
         if source.shape == "item":
             return not adds and not lacks
         is_projection = group[0].read.request.asks_for_some_fields
-        return len(adds) <= 2 and (not lacks if is_projection else len(lacks) * 4 <= len(always))
+        may_lack = 0 if is_projection else _LACKING_SHARE * len(always)
+        return len(adds) <= _MOST_ADDED and len(lacks) <= may_lack
 
     alike = {id(s) for group in by_query.values() if group is main or is_alike(group) for s in group}
     return [sighting for sighting in sightings if id(sighting) in alike]
