@@ -13,6 +13,7 @@ from rea.model.plans import FieldRule, WritePlan
 from rea.model.state import Document, Entity
 from rea.rules import generated
 from rea.rules.expression import Expression, Scope, quoted
+from rea.rules.structures import Merged
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -162,6 +163,9 @@ def _apply_rules(
             continue
         scope.name = rule.field
         value = produce(rule, expression, scope)
+        scope.by_convention |= rule.is_a_guess
+        if rule.may_merge and expression is rule.value:
+            scope.by_convention |= not exact.same(Merged(expression).produce(scope), value)
         if rule.view:
             if value is not ABSENT:
                 views.setdefault(rule.view, {})[rule.field] = value

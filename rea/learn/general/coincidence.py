@@ -78,6 +78,10 @@ def _follows_the_entity(rule: Expression, read: Sequence[_Reading], question: Qu
     steps = [pointers.split(part.pointer) for part in read if isinstance(part, Own)]
     if any(len(step) > 1 and population.is_copy(step[0]) for step in steps):
         return False
+    # Entities that an update has not reached cannot bear out that it copies their own text.
+    copies_text = isinstance(rule, Own) and type(value) is str and _is_telling(value)
+    if copies_text and question.sample.scope.before and population.tells_apart(steps[0][0]):
+        return True
     parameters = [part.name for part in read if isinstance(part, PathValue)]
     is_named = _is_named(read, question)
     if not set(parameters) <= set(paths.parameters(population.type)):

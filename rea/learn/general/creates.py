@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rea.learn.general import generators
 from rea.learn.general.defaults import conventional_default
-from rea.learn.general.members import is_naming, is_secret, member_of, recorded_values
+from rea.learn.general.members import EMPTY, is_naming, is_secret, member_of, recorded_values
 from rea.learn.general.question import Setting
 from rea.learn.general.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.general.search import explain
@@ -20,7 +20,7 @@ from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import PathValue, Sent, members_read
 from rea.rules.names import rule_name
-from rea.values import pointers
+from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -52,6 +52,7 @@ def plan_create(
             continue
         for rule, default in zip(readers, defaults, strict=True):
             found[found.index(rule)] = replace(rule, otherwise=default, otherwise_by_convention=True)
+    found = [replace(rule, is_a_guess=len(calls) == 1 and _is_its_own(rule, population)) for rule in found]
     tied_to = _only_collection(aim, observed, found)
     return replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
 
@@ -63,6 +64,14 @@ def _as_recorded(name: str, member: Member, calls: Sequence[Sample], rules: Sequ
     if is_read or not is_fixed or is_secret(name):
         return member
     return replace(member, choices=recorded_values(name, calls))
+
+
+def _is_its_own(rule: FieldRule, population: Population) -> bool:
+    """Whether the rule stores a constant that is no starting value, in a field where all entities differ."""
+    if rule.view or not isinstance(rule.value, Constant) or rule.value.value in (*EMPTY, 0, 1):
+        return False
+    is_new = not any(exact.same(rule.value.value, value) for value in population.values(rule.field))
+    return is_new and population.tells_apart(rule.field)
 
 
 def _only_collection(aim: WritePlan, writes: Sequence[Write], rules: Sequence[FieldRule]) -> str | None:

@@ -48,7 +48,7 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
             required = event is exemplar and exemplar.record.method == "PUT" and not keeps_some
             known = members.setdefault(name, Member((), value, required))
             members[name] = replace(known, types=tuple(dict.fromkeys([*known.types, exact.kind_of(value)])))
-    rules = [_member_rule(name, sent, after) for name in members]
+    rules = [_member_rule(name, sent, {} if replaces else held, after) for name in members]
     unsent = (
         _unsent_rule(name, held.get(name), value) for name, value in after.items() if name not in members
     )
@@ -75,11 +75,14 @@ def _wrapper(bodies: Sequence[exact.Json], document: exact.Json) -> str:
     return str(name) if name == "data" or name not in document or objects == [pointers.join([name])] else ""
 
 
-def _member_rule(name: str, sent: JsonObject, after: JsonObject) -> FieldRule:
+def _member_rule(name: str, sent: JsonObject, before: JsonObject, after: JsonObject) -> FieldRule:
     value: Expression = Sent(pointers.join([name]))
-    if type(sent.get(name)) is dict and not exact.same(sent[name], after.get(name)):
+    given, held = sent.get(name), before.get(name)
+    if type(given) is dict and not exact.same(given, after.get(name)):
         value = Merged(value)
-    return FieldRule(name, rule_name(name, value), value, (name,))
+    was_replaced = type(given) is dict and type(held) is dict and not held.keys() <= given.keys()
+    may_merge = type(held) is dict and not was_replaced and not isinstance(value, Merged)
+    return FieldRule(name, rule_name(name, value), value, (name,), may_merge=may_merge)
 
 
 def _unsent_rule(name: str, before: exact.Json, after: exact.Json) -> FieldRule | None:

@@ -152,7 +152,8 @@ def _read_as_list(source: Source, sources: Sources) -> None:
     if not source.reads:
         return source.give_up("no-identity")
     read_as_list(source, sources, outline)
-    source.projected = [read for read in listing if read not in source.reads]
+    kept = set(source.reads)
+    source.projected = [read for read in listing if read not in kept]
     return None
 
 

@@ -97,6 +97,10 @@ class Population:
         values = self.values(name)
         return len({exact.canonical(value) for value in values}) == len(values)
 
+    def tells_apart(self, name: str) -> bool:
+        """Whether there are several entities, each with a value of its own in this field."""
+        return len(self.values(name)) > 1 and self.is_distinct(name)
+
     def is_shared(self, name: str) -> bool:
         """Whether one read showed the same text in this field for two entities of a collection."""
         texts = ((seen, seen.fields.get(name)) for seen in self._sightings if seen.fields)

@@ -59,11 +59,12 @@ def table_by(name: str, cause: str, samples: Sequence[Sample], population: Popul
 
 
 def _may_be_its_own(value: Expression, rows: Sequence[JsonObject], population: Population) -> bool:
-    """A large number that one entity alone showed says nothing of the next entity."""
-    is_large = (
-        isinstance(value, Constant) and type(value.value) in (int, float) and value.value > _LARGEST_CODE
-    )
-    return is_large and len({case_of(row.get(population.id_field)) for row in rows}) < 2
+    """A large number, or its own title, that one entity alone showed says nothing of the next entity."""
+    if not isinstance(value, Constant) or len({case_of(row.get(population.id_field)) for row in rows}) > 1:
+        return False
+    if type(value.value) is str:
+        return any(population.tells_apart(name) for name, held in rows[0].items() if held == value.value)
+    return type(value.value) in (int, float) and value.value > _LARGEST_CODE
 
 
 def table_by_collection(name: str, samples: Sequence[Sample], population: Population) -> Expression | None:

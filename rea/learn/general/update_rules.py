@@ -3,6 +3,8 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from rea.learn.general import generators
 from rea.learn.general.changes import Changes
 from rea.learn.general.question import Setting
@@ -62,7 +64,13 @@ class UpdateRules:
         for name in changed:
             if name not in self._found and name not in touched:
                 raise Unexplained(name, changes.of(name))
-        return list(self._found.values())
+        return [replace(rule, may_merge=self._may_merge(rule)) for rule in self._found.values()]
+
+    def _may_merge(self, rule: FieldRule) -> bool:
+        if self._tool.method == "PUT" or rule.value != Sent(pointers.join([rule.field])):
+            return False
+        sent = (call.scope.body.get(rule.field) for call in self._changes.calls.values())
+        return dict in map(type, sent) and self._holds(replace(rule, value=Merged(rule.value)))
 
     def _holds(self, rule: FieldRule) -> bool:
         for write, call in self._changes.calls.items():

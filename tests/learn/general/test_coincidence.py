@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, notes, refusal, row
+from tests.support.collections import Collection, is_convention, notes, refusal, row
 
 MOODS = (48213, 90377)
 WRITES = {
@@ -139,3 +139,44 @@ def test_small_ids_do_not_make_a_reference():
     twin = app.twin()
     assert twin.model.links == ()
     assert twin.request("POST", "/api/notes", {"title": "New", "tracker_id": 8}).body["tracker_id"] == 8
+
+
+def test_an_action_does_not_give_every_entity_the_recorded_ones_title():
+    app = notes(state="draft", heading=None)
+    app.act(2, "publish", state="live", heading="Water plants")
+    assert app.twin().request("POST", "/api/notes/3/publish").body["heading"] == "Plan the trip"
+
+
+def test_an_action_does_not_give_every_entity_the_recorded_ones_single_word():
+    app = Collection(*(row(id, title, heading=None) for id, title in enumerate(["Milk", "Bank", "Trip"], 1)))
+    app.act(2, "publish", heading="Bank")
+    assert app.twin().request("POST", "/api/notes/3/publish").body["heading"] == "Trip"
+
+
+def test_a_deletes_reply_is_about_the_entity_that_was_deleted():
+    app = notes()
+    for id in (1, 2):
+        app.tape.delete(f"/api/notes/{id}", {"message": f"Deleted {app.rows.pop(id)['title']}", "id": id})
+        app.look()
+    assert app.twin().request("DELETE", "/api/notes/3").body == {"message": "Deleted Plan the trip", "id": 3}
+
+
+def test_a_total_that_one_update_changed_is_not_served_as_a_constant():
+    app = Collection(row(1, amount=2, total=20), row(2, amount=3, total=30), row(3, amount=2, total=20))
+    app.update(1, {"amount": 5}, {"amount": 5, "total": 50})
+    twin = app.twin()
+    assert refusal(twin, "PATCH", "/api/notes/2", {"amount": 7}) in ("withheld", "unrecorded_value")
+
+
+def test_a_number_of_one_created_entity_that_no_other_has_is_a_convention():
+    app = Collection(row(1, letters=13), row(2, letters=12), row(3, letters=14))
+    app.create({"title": "Fourth"}, row(4, "Fourth", letters=6))
+    assert is_convention(app.twin().request("POST", "/api/notes", {"title": "A longer title"}))
+
+
+@pytest.mark.parametrize("views", [(0, 0, 0, 0), (31, 5, 17, 0), (3, 3, 8, 3), (4, 2, 9, 1)])
+def test_a_usual_or_starting_number_of_a_created_entity_is_no_convention(views):
+    app = Collection(*(row(id, views=count) for id, count in enumerate(views[:3], 1)))
+    app.create({"title": "Fourth"}, row(4, "Fourth", views=views[3]))
+    answer = app.twin().request("POST", "/api/notes", {"title": "New"})
+    assert (answer.body["views"], is_convention(answer)) == (views[3], False)

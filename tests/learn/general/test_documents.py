@@ -1,6 +1,6 @@
 """Reads that are no entity, and reads that change one."""
 
-from tests.support.collections import Collection, column, notes, read, row
+from tests.support.collections import Collection, column, is_convention, notes, read, row
 from tests.support.tape import Tape
 
 
@@ -31,6 +31,17 @@ def test_a_document_merges_deeply_and_counts_its_revisions():
         "name": "Home",
         "mail": {"host": "b.test", "port": 25},
     }
+
+
+def test_replacing_a_documents_object_is_a_convention_where_merging_would_fit_as_well():
+    tape = Tape()
+    tape.get("/api/settings", {"name": "Home", "mail": {"host": "a.test", "port": 25}})
+    sent = {"name": "Work", "mail": {"host": "b.test", "port": 587}}
+    tape.patch("/api/settings", sent)
+    tape.get("/api/settings", sent)
+    twin = tape.twin("all")
+    assert not is_convention(twin.request("PATCH", "/api/settings", sent))
+    assert is_convention(twin.request("PATCH", "/api/settings", {"mail": {"port": 1}}))
 
 
 def test_a_value_minted_per_response_does_not_contradict_a_write():

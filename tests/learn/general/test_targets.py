@@ -112,3 +112,9 @@ def test_a_post_below_an_entity_adds_to_its_list():
     app = Collection(row(1, tags=["red"]), row(2, tags=["blue"]), row(3, tags=[]))
     app.update(1, {"tag": "amber"}, {"tags": ["red", "amber"]}, "POST", "/tags")
     assert app.twin().request("POST", "/api/notes/2/tags", {"tag": "teal"}).body["tags"] == ["blue", "teal"]
+
+
+def test_a_field_that_became_a_list_is_not_taken_for_one_that_grew():
+    app = notes(tags=7)
+    app.update(1, {"tag": "amber"}, {"tags": ["red", "amber"]}, "POST", "/tags")
+    assert refusal(app.twin(), "POST", "/api/notes/2/tags", {"tag": "teal"}) == "withheld"
