@@ -79,3 +79,30 @@ def test_a_read_marks_its_entity_where_the_recording_did():
     twin = tape.twin("all")
     read(twin, "/api/notes/2")
     assert column(twin, "/api/notes", "seen") == [False, True]
+
+
+def test_each_reply_to_a_write_mints_a_value_of_its_own():
+    app = notes()
+    for id, title in ((1, "Renamed"), (2, "Changed")):
+        reply = {
+            "request_id": f"7d444840-9dc0-41d1-b245-5ffdce74fa0{id}",
+            "data": app.change(id, title=title),
+        }
+        app.tape.patch(f"/api/notes/{id}", {"title": title}, reply)
+        app.look()
+    twin = app.twin()
+    first, second = (twin.request("PATCH", "/api/notes/3", {"title": "Other"}).body for _ in range(2))
+    assert first["data"] == second["data"] == row(3, "Other")
+    assert first["request_id"] != second["request_id"]
+
+
+def test_a_list_of_ids_follows_the_entities():
+    tape = Tape()
+    tape.get("/api/notes", ["alpha", "delta"])
+    for id in ("alpha", "delta"):
+        tape.get(f"/api/notes/{id}", {"id": id, "size": len(id)})
+    tape.delete("/api/notes/alpha")
+    tape.gone("/api/notes/alpha")
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/delta")
+    assert read(twin, "/api/notes") == ["alpha"]

@@ -99,3 +99,23 @@ def test_a_duplicate_that_was_also_accepted_is_refused_without_the_applications_
     app.create({"title": "Fifth", "shelf": "upper"}, row(5, "Fifth", shelf="upper"))
     sent = {"title": "Plan the trip", "shelf": "lower"}
     assert refusal(app.twin(), "POST", "/api/notes", sent) == "conflict"
+
+
+def test_a_malformed_value_gets_the_recorded_refusal():
+    app = Collection(row(1, code="AB-123"), row(2, code="CD-456"))
+    app.create({"title": "Third", "code": "EF-789"}, row(3, "Third", code="EF-789"))
+    app.tape.post("/api/notes", {"title": "Fourth", "code": "oops"}, {"error": "bad code: oops"}, 400)
+    twin = app.twin()
+    answer = twin.request("POST", "/api/notes", {"title": "New", "code": "X-1"})
+    assert outcome(answer) == (400, {"error": "bad code: X-1"})
+    assert twin.request("POST", "/api/notes", {"title": "New", "code": "XY-100"}).status == 201
+
+
+def test_an_update_of_a_deleted_entity_is_not_answered_as_a_repeated_delete():
+    app = notes()
+    app.update(1, {"title": "Renamed"})
+    app.delete(3)
+    app.tape.delete("/api/notes/3")
+    twin = app.twin()
+    twin.request("DELETE", "/api/notes/2")
+    assert twin.request("PATCH", "/api/notes/2", {"title": "Other"}).status == 404

@@ -138,3 +138,15 @@ def test_a_reference_that_no_recorded_delete_put_to_the_test_is_kept_by_conventi
     assert not is_convention(twin.request("DELETE", "/api/boards/23"))
     assert is_convention(twin.request("DELETE", "/api/boards/22"))
     assert column(twin, "/api/notes", "board_id") == [21, 21, 22]
+
+
+def test_a_sum_follows_the_amounts():
+    boards = Collection({"id": 21, "total_cost": 12.5}, {"id": 22, "total_cost": 0.1}, path="/api/boards")
+    rows = row(1, board_id=21, cost=10), row(2, board_id=21, cost=2.5), row(3, board_id=22, cost=0.1)
+    app = Collection(*rows, tape=boards.tape)
+    app.update(1, {"cost": 20})
+    boards.change(21, total_cost=22.5)
+    boards.look()
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/3", {"cost": 0.3})
+    assert column(twin, "/api/boards", "total_cost") == [12.5, 0.3]

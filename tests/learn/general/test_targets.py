@@ -118,3 +118,16 @@ def test_a_field_that_became_a_list_is_not_taken_for_one_that_grew():
     app = notes(tags=7)
     app.update(1, {"tag": "amber"}, {"tags": ["red", "amber"]}, "POST", "/tags")
     assert refusal(app.twin(), "POST", "/api/notes/2/tags", {"tag": "teal"}) == "withheld"
+
+
+def test_a_delete_by_search_takes_what_the_list_would_select():
+    app = Collection(row(1, tag="red"), row(2, tag="blue"), row(3, tag="teal"), row(4, tag="blue"))
+    app.tape.get("/api/notes?tag=red", [app.rows[1]])
+    app.tape.get("/api/notes?tag=blue", [app.rows[2], app.rows[4]])
+    app.tape.delete("/api/notes?tag=red")
+    del app.rows[1]
+    app.look()
+    twin = app.twin()
+    assert refusal(twin, "DELETE", "/api/notes") == "missing_argument"
+    twin.request("DELETE", "/api/notes?tag=blue")
+    assert column(twin, "/api/notes") == [1, 3]
