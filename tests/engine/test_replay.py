@@ -46,3 +46,19 @@ def test_replay_alone_serves_every_tool_and_changes_nothing():
     assert twin.call(LIST) == listed
     with pytest.raises(rea.BadInput, match="no state"):
         twin.state()
+
+
+@pytest.mark.parametrize(("name", "ordinal"), [("n 1", 1), ("n%201", 1), ("n-2", 3), ("%6e-2", 2)])
+def test_a_path_value_matches_verbatim_or_else_decoded(name, ordinal):
+    tape = Tape()
+    for spelled in ("n-0", "n%201", "%6e-2", "n-2"):
+        tape.get(f"/api/hosts/{spelled}/load", {"up": True})
+    answer = tape.twin().call("get_hosts_load", {"host_id": name})
+    assert answer.replay == {"exact_match": True, "record_ordinal": ordinal}
+
+
+def test_a_tool_with_no_recorded_answer_is_refused():
+    tape = whole_life()
+    tape.act("/api/jobs", status=0)
+    with pytest.raises(rea.Refusal, match="no answer"):
+        tape.twin(replay_only=True).call("post_jobs")

@@ -63,10 +63,9 @@ def note_entities(
         change.direct = key in aimed
         run.ledger.add(change, key, key[:2])
         run.note_running(event, key, key[:2])
-        if membership and not run.model.cautious:
-            run.doubts.show(
-                key, event
-            )  # Nothing that came before a create or a delete is left of the entity.
+        if membership and key in aimed:
+            # Nothing that came before a create or a delete is left of the entity.
+            run.doubts.show(key, event)
 
 
 def note_document(

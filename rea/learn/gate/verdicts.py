@@ -26,7 +26,7 @@ def replay_recording(
     observed: dict[int, list[Write]] = {}
     for write in writes:
         observed.setdefault(write.event.index, []).append(write)
-    racing = set() if model.cautious else racing_reads(timeline)
+    racing = racing_reads(timeline)
     for event in timeline.events:
         if event.may_have_changed:
             replay_write(run, event, observed.get(event.index, []))

@@ -170,3 +170,23 @@ def test_a_sent_clock_may_be_shown_in_another_spelling_after_an_unmodelled_write
     tape.act(f"{ONE}/star")
     tape.get(ONE, note(1, due="2031-01-01T00:00:00+00:00"))
     assert tape.learned().verdict(PATCH) == "served"
+
+
+@pytest.mark.parametrize("overwritten", [True, False])
+def test_an_unknown_entity_confirms_no_write_that_left_nothing_to_see(overwritten):
+    tape = started(plain(1))
+    tape.patch(ONE, {"title": "A" if overwritten else "Note 1"}, plain(1, "A" if overwritten else None))
+    if overwritten:
+        tape.put(ONE, {"title": "B"}, plain(1, "B"))
+    tape.act(f"{ONE}/star")
+    tape.get(ONE, starred(1, "B" if overwritten else None))
+    assert tape.learned().verdict(PATCH) == "unconfirmed"
+
+
+@pytest.mark.parametrize(("listed", "verdict"), [([1, 50], "served"), ([1, 2, 50], "contradicted")])
+def test_a_collection_of_unknown_entities_may_gain_one_but_not_keep_a_deleted_one(listed, verdict):
+    tape = started()
+    tape.act(f"{NOTES}/99/copy")
+    tape.delete(f"{NOTES}/2")
+    tape.get(NOTES, [note(id) for id in listed])
+    assert tape.learned().verdict(DELETE) == verdict

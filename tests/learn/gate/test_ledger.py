@@ -145,3 +145,12 @@ def test_a_list_that_failed_is_not_checked_again():
     tape.post(NOTES, {"title": "Note 3"}, note(3))
     tape.get(NOTES, [note(1), note(2), note(3)])
     assert verdicts(tape, DELETE, CREATE) == ["contradicted", "unconfirmed"]
+
+
+def test_the_copy_loses_the_fields_that_a_read_shows_to_be_gone():
+    tape = started(note(1, body="a"))
+    tape.act(f"{ONE}/clear")
+    tape.get(ONE, note(1))
+    tape.patch(ONE, {"title": "A"}, note(1, "A"))
+    tape.get(NOTES, [note(1, "A")])
+    assert verdicts(tape, PATCH) == ["served"]

@@ -128,3 +128,20 @@ def test_lists_of_other_lengths_are_reported_by_their_lengths():
     tape.get(NOTES, TWO)
     [difference] = tape.model().plan[DELETE].contradiction.differences
     assert (difference.recorded, difference.served) == ("2 items", "1 item")
+
+
+def test_a_list_confirms_no_update_of_an_entity_that_it_leaves_out():
+    tape = Tape()
+    tape.get(NOTES, TWO)
+    tape.get(f"{NOTES}?tag=a", [note(2)])
+    tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A"))
+    tape.get(f"{NOTES}?tag=a", [note(2)])
+    assert tape.learned().verdict(PATCH) == "unconfirmed"
+
+
+def test_a_listed_entity_that_is_not_held_does_not_relax():
+    tape = Tape()
+    tape.get(NOTES, [note(1, tags=["a"])])
+    tape.delete(f"{NOTES}/1")
+    tape.get(NOTES, [note(40)])
+    assert "tags" in tape.learned().views["get_notes"]["required_fields"]

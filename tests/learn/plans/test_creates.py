@@ -250,3 +250,9 @@ def test_an_id_that_only_happens_to_equal_an_echoed_member_is_generated():
     tape = started(note("A1"))
     create(tape, {"title": "B2"}, note("B2", "B2"))
     assert tape.learned().rules(CREATE)["id"] == "identity"
+
+
+def test_an_id_that_is_a_name_in_the_path_is_a_path_value():
+    tape = started(note("t-0"), path="/api/teams/uid/t-1/notes")
+    create(tape, {"title": "New"}, note("t-1", "New"), "/api/teams/uid/t-1/notes")
+    assert tape.learned().rules("post_teams_uid_notes")["id"] == "path"

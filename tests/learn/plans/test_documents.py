@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.tape import NOTHING, Tape, refused
+from tests.support.tape import NOTHING, Raw, Tape, refused
 
 SETTINGS = "/api/settings"
 READ, WRITE = "get_settings", "patch_settings"
@@ -131,3 +131,20 @@ def test_a_write_recorded_at_another_path_is_not_modelled():
         "document",
         "unconfirmed",
     )
+
+
+@pytest.mark.parametrize(("reply", "status"), [({"error": "busy"}, 503), (Raw(None), 200)])
+def test_a_read_that_failed_or_was_not_kept_checks_nothing(reply, status):
+    tape = recorded({"a": 1}, ({"a": 2}, {"a": 2}))
+    tape.patch(SETTINGS, {"a": 3})
+    tape.get(SETTINGS, reply, status)
+    assert tape.learned().verdict(WRITE) == "served"
+
+
+def test_a_new_member_keeps_the_type_that_it_was_first_sent_with():
+    tape = recorded({"a": 1}, ({"b": 2}, {"a": 1, "b": 2}), ({"b": "3"}, {"a": 1, "b": "3"}))
+    assert tape.learned().verdict(WRITE) == "unexplained-change"
+
+
+def test_a_document_with_no_object_takes_no_members():
+    assert recorded(["a"], ({"b": 2}, ["a", "b"])).learned().verdict(WRITE) == "no-state-target"

@@ -157,3 +157,11 @@ def test_a_number_in_the_response_that_names_an_old_entity_is_not_the_new_id():
     tape.get(NOTES, [note(1), note(2), MADE])
     tape.get(f"{NOTES}/3", MADE)
     assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body == {"affected": 1, "ok": True}
+
+
+def test_a_list_after_two_blind_creates_is_not_taken_for_the_first_ones():
+    tape = started()
+    tape.post(NOTES, {"title": "Dropped"})
+    tape.post(NOTES, {"title": "New"})
+    tape.get(NOTES, [note(1), note(2), MADE])
+    assert tape.learned().verdict(CREATE) == "no-observation"

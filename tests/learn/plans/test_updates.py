@@ -171,3 +171,17 @@ def test_a_clock_that_only_the_response_shows_is_set_by_the_update():
     tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", saved=tape.now()))
     tape.get(f"{NOTES}/1", note(1, "A"))
     assert tape.twin().request("PATCH", f"{NOTES}/2", {"title": "B"}).body["saved"] == "2025-03-01T12:00:32Z"
+
+
+def test_a_clock_that_the_response_spells_otherwise_has_not_changed():
+    tape = started(note(1, made="2024-01-01T00:00:00Z"))
+    tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", made="2024-01-01T00:00:00+00:00"))
+    tape.get(f"{NOTES}/1", note(1, "A", made="2024-01-01T00:00:00Z"))
+    answer = tape.twin().call(PATCH, {"id": 1, "body": {"title": "Mine"}})
+    assert answer.body == note(1, "Mine", made="2024-01-01T00:00:00+00:00")
+
+
+def test_a_recent_time_that_no_read_had_shown_is_not_taken_for_a_change():
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", made=tape.now(plus=-60)))
+    assert tape.learned().rules(PATCH) == {"title": "echo"}
