@@ -9,9 +9,12 @@ from tests.support.showcases import calls_in, copy_of
 
 pytestmark = pytest.mark.docker
 
-CAPTURE = """200 GET /rest/config/folders/docs
+CAPTURE = """200 GET /rest/config/folders
+200 GET /rest/config/folders/music
+200 GET /rest/config/folders/docs
 200 PATCH /rest/config/folders/docs {"label": "Papers"}
 200 GET /rest/config/folders/docs
+200 GET /rest/config/folders
 """
 
 
@@ -30,11 +33,11 @@ def test_every_run_starts_from_the_seed_and_the_recordings_give_a_twin(showcase)
     with docker_run() as docker:
         record_showcase(Images(docker), showcase)
 
-    assert [method for _, method, _, _ in calls_in(showcase.capture)] == ["GET", "PATCH", "GET"]
+    assert [method for _, method, _, _ in calls_in(showcase.capture)] == ["GET"] * 3 + ["PATCH", "GET", "GET"]
     probe = showcase.folder / "probe-crud.har.gz"
     assert list(calls_in(probe)) == list(calls_in(showcase.folder / "probe-crud.again.har.gz"))
     comparison = programs.rea_json("compare", showcase.capture, "--probe", probe)
-    assert (comparison["steps"], comparison["agree"]) == (3, 3)
+    assert (comparison["steps"], comparison["agree"]) == (6, 6)
 
 
 def test_an_unexpected_answer_replaces_no_recording(showcase):
