@@ -79,7 +79,12 @@ def _reference(
     elements = [element for value in values for element in elements_of(value)]
     is_count = not many and words.singular(field) != field
     is_own_parent = target == holder and "parent" in words.words(field)
-    is_named = (names_type(field, target) and not is_count) or is_own_parent
+    # A project's `status` is not one of the `issue_statuses`.
+    qualifiers = words.nouns(noun_of(target)) - words.nouns(field)
+    is_anothers = any(
+        words.nouns(noun_of(other)) == qualifiers for other in model.type if other != holder and qualifiers
+    )
+    is_named = (names_type(field, target) and not is_count and not is_anothers) or is_own_parent
     for key in dict.fromkeys([model.type[target].id_field, "id", "name"]):
         by_key = {row[key]: row for row in reversed(rows) if shapes.is_key(row.get(key))}
         if all(map(shapes.is_key, elements)):

@@ -68,8 +68,8 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
 
 def _no_api(origin: str | None = None) -> str:
     return (
-        f"the recording holds no JSON API{f' on {origin}' if origin else ''}: no request has a JSON response. "
-        "Record the application while it loads or changes data, and keep response bodies"
+        f"the recording holds no JSON API{f' on {origin}' if origin else ''}: no request has a JSON "
+        "response. Record the application while it loads or changes data, and keep response bodies"
     )
 
 

@@ -1,6 +1,7 @@
 """What a write does to other entities."""
 
 from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row
+from tests.support.tape import Tape
 
 OLD = "2024-01-01T00:00:00Z"
 
@@ -150,3 +151,11 @@ def test_a_sum_follows_the_amounts():
     twin = app.twin()
     twin.request("PATCH", "/api/notes/3", {"cost": 0.3})
     assert column(twin, "/api/boards", "total_cost") == [12.5, 0.3]
+
+
+def test_a_field_is_no_reference_to_a_type_that_is_named_for_another():
+    tape = Tape()
+    tape.get("/api/ticket_statuses", [{"id": 1, "name": "New"}, {"id": 2, "name": "Done"}])
+    tape.get("/api/tickets", [{"id": 7, "status": 1}, {"id": 8, "status": 2}])
+    tape.get("/api/teams", [{"id": 3, "status": 1}, {"id": 4, "status": 1}])
+    assert [(link.holder, link.field) for link in tape.model("all").links] == [("/api/tickets", "status")]
