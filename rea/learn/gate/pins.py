@@ -43,19 +43,28 @@ class Pins:
         if recorded is ABSENT:
             self._run.comparison.guessed.add((scope.world.now() or 0) // clocks.SECOND)
             return expression.produce(scope)
-        if not expression.fits(recorded, scope) and not (write and write.doubtful):
+        misfit = not expression.fits(recorded, scope) and not (write and write.doubtful)
+        if misfit and self._must_keep_its_form():
             self._fault(f"record {self._event.record.ordinal} gave {rule.field} a value of another form")
         return recorded
 
     def check_outcome(self, fields: JsonObject) -> None:
-        """An outcome that the plan misses counts against it even when no later read repeats it."""
+        """The read that showed a call's outcome does not check it, so what the plan missed counts here."""
         write, volatile = self._observed[0], self._run.model.type[self._plan.type].volatile_fields
         ruled = [rule.field for rule in self._plan.rules if not rule.view and rule.field not in volatile]
-        for name in ruled if write.after and not write.doubtful and not self._run.model.cautious else ():
+        for name in (
+            ruled if write.learned_from and not write.doubtful and not self._run.model.cautious else ()
+        ):
             if write.after and not agrees_on([name], write.after, fields):
                 self._verdict.mismatch = (
                     f"record {self._event.record.ordinal} gave {name} {quoted(write.after[name])}"
                 )
+
+    def _must_keep_its_form(self) -> bool:
+        """The core rules hold only a tool's later creates to the forms that serving gives."""
+        if self._run.model.cautious:
+            return True
+        return any(branch == (self._plan.tool, "create") for branch, _ in self._run.ledger.calls_since(-1))
 
     def _fault(self, detail: str) -> None:
         self._verdict.fault = self._verdict.fault or detail

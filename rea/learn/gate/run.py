@@ -37,7 +37,8 @@ class Run:
 
     def relax(self, view: View, shown: JsonObject) -> None:
         """The application left fields out of an entity, so no view of its type can require them."""
-        omitted = {name for name in view.required if name not in shown}
+        expected = view.fields if view.required and not self.model.cautious else view.required
+        omitted = {name for name in expected if name not in shown}
         for name, other in self.views.items() if omitted else ():
             if other.type == view.type:
                 self.views[name] = replace(

@@ -78,8 +78,8 @@ def _judged(run: Run, plan: WritePlan) -> WritePlan:
 def _fields_no_entity_holds(model: Model, plan: WritePlan) -> list[str]:
     if plan.effect not in ("update", "delete") or plan.reply is None or plan.reply.kind != "entity":
         return []
-    # What the write itself sets need not be there beforehand.
-    always_set = {rule.field for rule in plan.rules if not rule.when_sent and not rule.when_changed}
+    # Under the general rules, what the write itself sets need not be there beforehand.
+    always_set = {r.field for r in plan.rules if model.cautious and not r.when_sent and not r.when_changed}
     needed = [n for n in plan.reply.fields if n not in plan.reply.optional and n not in always_set]
     lacking = [[n for n in needed if n not in e.fields] for e in model.entities if e.type == plan.type]
     return min(lacking, key=len, default=[] if model.cautious else needed)

@@ -1,10 +1,13 @@
 """A create's plan, from its first successful call."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from rea.engine.snapshot import Snapshot
+from rea.engine.store import Store
 from rea.learn.plans.observations import Write
 from rea.learn.plans.replies import reply_of
 from rea.learn.plans.scopes import NoPlan, object_body, scope_of
@@ -12,6 +15,7 @@ from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules import tables
 from rea.rules.expression import Constant, Expression, Scope
+from rea.rules.generated import sequences
 from rea.rules.inputs import Own, Sent, members_read
 from rea.rules.templates import token_spans
 from rea.rules.transforms import Transform
@@ -29,7 +33,8 @@ def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write]) -> WriteP
     id_field, call = model.type[aim.type].id_field, exemplar.event.request
     scope = scope_of(model, exemplar, body)
     scope.path = dict(zip(call.tool.params, call.values, strict=True))
-    explained = _explain(observed, id_field, scope, [write.after for write in writes[1:] if write.after])
+    later = [write.after for write in writes[1:] if write.after]
+    explained = _explain(observed, id_field, scope, _forgetting_deletes(model, exemplar), later)
     read = {member for _, expression in explained.values() for member in members_read(expression)}
     transformed = {name for name in body if name in observed and not exact.same(body[name], observed[name])}
     if id_field in body and exact.spell(body[id_field]) == exemplar.key[2]:
@@ -54,8 +59,15 @@ def plan_create(model: Model, aim: WritePlan, writes: Sequence[Write]) -> WriteP
     )
 
 
+def _forgetting_deletes(model: Model, write: Write) -> Scope:
+    """The write among only the entities that stood: some applications give a deleted number again."""
+    assert write.key
+    standing = write.store.entities(write.key[0]) if write.store else ()
+    return scope_of(model, dataclasses.replace(write, store=Store(Snapshot(standing, ()))), {})
+
+
 def _explain(
-    observed: JsonObject, id_field: str, scope: Scope, later: Sequence[JsonObject]
+    observed: JsonObject, id_field: str, scope: Scope, standing: Scope, later: Sequence[JsonObject]
 ) -> dict[str, Explanation]:
     """Each field's rule, in an order in which they can be applied. `later` is what other calls created."""
     explained: dict[str, Explanation] = {}
@@ -64,6 +76,8 @@ def _explain(
             found = _explain_identity(value, scope, observed)
         else:
             found = tables.first_explanation(tables.FROM_THE_CALL + tables.GENERATED, value, scope)
+            standing.name = scope.name
+            found = found or tables.first_explanation((("sequence", sequences),), value, standing)
         if found and not (found[0] == "unique" and any(other.get(scope.name) == value for other in later)):
             explained[scope.name] = found
     for name, (rule, _) in list(explained.items()):

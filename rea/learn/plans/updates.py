@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +18,6 @@ from rea.model.plans import FieldRule, Member, WritePlan
 from rea.model.state import Entity
 from rea.rules import tables
 from rea.rules.expression import Constant, Scope
-from rea.rules.generated import Clock
 from rea.rules.inputs import Sent, members_read
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
@@ -45,7 +45,7 @@ class _Findings:
 
 @dataclass(frozen=True)
 class ItemReads:
-    """What one item view showed of an entity on either side of a write, where it did."""
+    """What one view showed of an entity on either side of a write: an item view, or else a list."""
 
     earlier: JsonObject | None = None
     later: JsonObject | None = None
@@ -92,6 +92,8 @@ def plan_update(
 
 
 def _check_identity(write: Write, id_field: str) -> None:
+    if write.before and write.after and not is_unchanged(write.before, id_field, write.after[id_field]):
+        raise NoPlan("unexplained-change", f"it changed the entity's {id_field}")
     if write.key and write.answered_at is None and (found := shapes.locate(write.event.json, id_field)):
         sent = write.event.sent
         if found[0] == "" or (type(sent) is dict and sent.keys() & found[1].keys()):
@@ -122,16 +124,22 @@ def item_reads_around(write: Write, until: Event | None, history: History) -> It
     """`until` is the next write to the same entity."""
     if write.key is None or write.before is None or write.doubtful:
         return ItemReads()
-    later = next(filter(_is_a_whole_item, history.after(write.key, write.event)), None)
-    if later is None or (until and not precedes(later.read, until)):
+    since = takewhile(lambda s: not until or precedes(s.read, until), history.after(write.key, write.event))
+    whole = (sighting for sighting in since if not sighting.read.request.asks_for_some_fields)
+    later = min(whole, key=lambda sighting: sighting.source.shape != "item", default=None)
+    if later is None:
         return ItemReads()
-    before = (s for s in reversed(history.of(write.key)) if s.read.index < write.event.index)
-    earlier = next((s.fields for s in before if s.read.line == later.read.line), None)
+    before = [s for s in history.of(write.key) if s.read.index < write.event.index]
+    earlier = next((s.fields for s in reversed(before) if s.read.line == later.read.line), None)
+    # A list may never show a field that the entity holds, or may have last shown one that went since.
+    if later.source.shape != "item" and (earlier is None or _lost_a_field(before)):
+        return ItemReads()
     return ItemReads(earlier, later.fields, later.tool)
 
 
-def _is_a_whole_item(sighting: Sighting) -> bool:
-    return sighting.source.shape == "item" and not sighting.read.request.asks_for_some_fields
+def _lost_a_field(sightings: Sequence[Sighting]) -> bool:
+    latest = {sighting.read.line: sighting.fields or {} for sighting in sightings}
+    return any(name not in latest[s.read.line] for s in sightings for name in s.fields or ())
 
 
 def is_unchanged(before: Entity, name: str, value: Json) -> bool:
@@ -176,13 +184,13 @@ def _is_fresh(value: Json, write: Write) -> bool:
 
 
 def _check_derived(findings: _Findings, write: Write, scope: Scope) -> None:
-    """A derived rule applies to every call that could take it, so it must give what each recorded."""
+    """An increment or a slug applies to every call that could take it, so it must give what each recorded."""
     assert write.after is not None
     for scope.name, rule in findings.rules.items():
         applies = all(member in scope.body for member in rule.when_sent) and rule.field in write.after
-        if rule.rule in ("echo", "constant") or not applies:
+        if rule.rule not in ("increment", "slug") or not applies:
             continue
         unknown_before = rule.rule == "increment" and (write.doubtful or rule.field not in scope.before)
         if not unknown_before and not rule.value.fits(write.after[rule.field], scope):
-            what = "the time" if isinstance(rule.value, Clock) else rule.value.in_words()
+            what = rule.value.in_words()
             raise NoPlan("unexplained-change", f"some calls set {rule.field} to {what}, and some do not")

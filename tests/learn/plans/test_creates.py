@@ -201,9 +201,18 @@ def test_integer_identities_may_skip():
     assert tape.learned().verdict(CREATE) == "served"
 
 
-def test_a_later_outcome_that_the_plan_misses_counts_though_no_read_repeats_it():
+def test_a_later_outcome_that_the_plan_misses_counts_once_a_read_repeats_it():
     tape = recorded({}, "red")
     tape.post(NOTES, {"title": "Next"}, note(3, "Next", x="blue"))
+    assert tape.learned().verdict(CREATE) == "served"
+    tape.get(f"{NOTES}/3", note(3, "Next", x="blue"))
+    assert tape.learned().verdict(CREATE) == "contradicted"
+
+
+def test_or_at_once_when_a_read_is_all_that_shows_it():
+    tape = recorded({}, "red")
+    tape.post(NOTES, {"title": "Next"}, {"id": 3})
+    tape.get(f"{NOTES}/3", note(3, "Next", x="blue"))
     assert tape.learned().verdict(CREATE) == "unexplained-change"
 
 
@@ -256,3 +265,12 @@ def test_an_id_that_is_a_name_in_the_path_is_a_path_value():
     tape = started(note("t-0"), path="/api/teams/uid/t-1/notes")
     create(tape, {"title": "New"}, note("t-1", "New"), "/api/teams/uid/t-1/notes")
     assert tape.learned().rules("post_teams_uid_notes")["id"] == "path"
+
+
+@pytest.mark.parametrize("number", [5, 6], ids=["taken again", "passed over"])
+def test_a_sequence_is_found_after_its_largest_value_was_deleted(number):
+    tape = started(note(1, x=4), note(2, x=5))
+    tape.delete(f"{NOTES}/2")
+    create(tape, {"title": "New"}, note(3, "New", x=number))
+    assert tape.learned().rules(CREATE)["x"] == "sequence"
+    assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body["x"] == 6

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.notes import ITEM, NOTES, PATCH, PUT, note, started, update
-from tests.support.tape import refused
+from tests.support.tape import Tape, refused
 
 HELD = {"slug": "note-1", "state": "open", "version": 4, "updated": "2024-01-01T00:00:00Z"}
 
@@ -170,7 +170,8 @@ def test_a_clock_that_only_the_response_shows_is_set_by_the_update():
     tape = started()
     tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", saved=tape.now()))
     tape.get(f"{NOTES}/1", note(1, "A"))
-    assert tape.twin().request("PATCH", f"{NOTES}/2", {"title": "B"}).body["saved"] == "2025-03-01T12:00:32Z"
+    learned = tape.learned()
+    assert (learned.rules(PATCH)["saved"], learned.verdict(PATCH)) == ("clock", "incomplete-entities")
 
 
 def test_a_clock_that_the_response_spells_otherwise_has_not_changed():
@@ -185,3 +186,31 @@ def test_a_recent_time_that_no_read_had_shown_is_not_taken_for_a_change():
     tape = started()
     tape.patch(f"{NOTES}/1", {"title": "A"}, note(1, "A", made=tape.now(plus=-60)))
     assert tape.learned().rules(PATCH) == {"title": "echo"}
+
+
+def test_a_clock_need_not_move_in_every_call():
+    tape = recorded(({"title": "A"}, {"updated": "2025-03-01T12:00:20Z"}))
+    update(tape, {"title": "Note 2"}, note(2, **HELD))
+    assert tape.learned().verdict(PATCH) == "served"
+    assert patched(tape.twin(), title="Mine")["updated"] == "2025-03-01T12:00:52Z"
+
+
+def test_a_list_can_show_that_a_field_was_dropped():
+    tape = started(note(1, body="text"))
+    tape.put(f"{NOTES}/1", {"title": "A"}, note(1, "A"))
+    tape.get(NOTES, [note(1, "A")])
+    assert tape.learned().verdict(PUT) == "unexplained-change"
+
+
+def test_a_list_that_never_showed_a_field_does_not():
+    tape = Tape()
+    tape.get(NOTES, [note(1)])
+    tape.get(f"{NOTES}/1", note(1, body="text"))
+    tape.put(f"{NOTES}/1", {"title": "A"}, note(1, "A"))
+    tape.get(NOTES, [note(1, "A")])
+    assert tape.learned().verdict(PUT) == "served"
+
+
+def test_an_id_that_is_stored_as_the_text_that_was_sent_has_changed():
+    tape = recorded(({"id": "1", "title": "A"}, {}))
+    assert tape.learned().verdict(PATCH) == "unexplained-change"

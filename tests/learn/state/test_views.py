@@ -97,3 +97,10 @@ def test_a_filtered_list_of_an_entity_that_is_not_held_is_replayed():
     tape.gone(f"{NOTES}/2")
     learned = tape.learned()
     assert (learned.shape(LIST), learned.shape(ITEM)) == ("list-differs", "item")
+
+
+def test_a_read_relaxes_other_views_for_a_field_that_its_own_did_not_require():
+    tape = started(note(1, tags=["a"]))
+    tape.get(f"{NOTES}/2", note(2))
+    create(tape, {"title": "Bare"}, note(3, "Bare"))
+    assert tape.learned().views[LIST]["required_fields"] == ["id", "title"]
