@@ -15,6 +15,7 @@ from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
+from rea.rules.layouts import Layout
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -148,15 +149,34 @@ class Environment:
             raise BadInput("the state is unavailable: it is over the 32 MiB limit", "state_unavailable")
 
     def _answer(self, call: Call) -> Answer:
-        model, store = self._shared.model, self._store
+        model = self._shared.model
         if self._shared.mode != "state":
             return replay(model, call)
+        if layout := model.request_layouts.get(call.tool.name):
+            call = _plain(call, layout)
+        answer = self._from_state(model, call, self._store)
+        layout = model.reply_layouts.get(call.tool.name)
+        if layout and answer.status < 300 and answer.state["source"] == "state":
+            return replace(answer, body=layout.arranged(answer.body))
+        return answer
+
+    def _from_state(self, model: Model, call: Call, store: Store) -> Answer:
         if call.tool.changes_state:
             return writes.write(model, model.plan[call.tool.name], call, store, self._room)
         view = model.view[call.tool.name]
         if view.shape != "recorded":
             return _READERS[view.shape](model, view, call, store)
         return items.missing_ancestor(model, call, store) or items.recorded(model, view, call, store)
+
+
+def _plain(call: Call, layout: Layout) -> Call:
+    body = layout.plain(call.body)
+    if not exact.same(layout.arranged(body), call.body):
+        beside = ", ".join(layout.outer)
+        raise Refusal(
+            f"{call.tool.name} takes every member but {beside} inside `{layout.nest}`", "invalid_body", True
+        )
+    return replace(call, body=body)
 
 
 def _detached(answer: Answer) -> Answer:

@@ -1,5 +1,7 @@
 """Reads of one entity."""
 
+from collections.abc import Sequence
+
 from rea.engine import addressing, links, rendering
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
@@ -96,6 +98,16 @@ def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[Js
     return shown, bool(fillable)
 
 
+def filled(model: Model, entity: Entity, names: Sequence[str], store: Store) -> JsonObject:
+    """Those of these fields that the entity lacks, where a view of it knows how to fill them."""
+    views = (view for view in model.views if view.type == entity.type and view.shape == "item")
+    fills = (
+        (view, name) for view in views for name in view.fills if name in names and name not in entity.fields
+    )
+    made = {name: view.fills[name].produce(_scope(model, view, entity, store)) for view, name in fills}
+    return {name: value for name, value in made.items() if value is not pointers.ABSENT}
+
+
 def mark_read(draft: Draft, view: View, entity: Entity) -> None:
     scope = _scope(draft.model, view, entity, draft.store)
     values = {name: expression.produce(scope) for name, expression in view.read_sets.items()}
@@ -117,7 +129,8 @@ def absence(
     """How the application says that there is no such entity."""
     if answer := missing_ancestor(model, call, store):
         return answer
-    return _missing(model, reply, address, name, call, store)
+    is_unseen = model.cautious and not _would_be_known(model, address, name, call, store)
+    return _missing(model, reply, address, name, call, store, by_convention=is_unseen)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
@@ -126,7 +139,7 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
         for address, tool in addressing.ancestors(model, call):
             name = call.named_values[address.name]
             if addressing.find(address, name, call, store) is None and _would_be_known(
-                model, address, call, store
+                model, address, name, call, store
             ):
                 return _missing(
                     model, model.view[tool].missing, address, name, call, store, by_convention=True
@@ -134,8 +147,7 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
     return None
 
 
-def _would_be_known(model: Model, address: Address, call: Call, store: Store) -> bool:
-    name = call.named_values[address.name]
+def _would_be_known(model: Model, address: Address, name: str, call: Call, store: Store) -> bool:
     listed = any(
         (address.type, held) in model.is_listed for held in addressing.scope_of(address, call, store)
     )

@@ -85,14 +85,25 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
                 total = Decimal(repr(held)) + step
                 values[counter.field] = int(total) if type(held) is int and total % 1 == 0 else float(total)
         if link.inverse and (name in was) != (name in now):
-            own = holder.fields[draft.model.type[holder.type].id_field]
-            listed = target.fields.get(link.inverse) or []
-            if (own in listed) != (name in now):
-                values[link.inverse] = [*listed, own] if name in now else [x for x in listed if x != own]
+            values |= _relisted(link, target, holder, draft.model.type[holder.type].id_field, name in now)
         if values or (written and not link.counters):
             values |= {f: clocks.write(draft.now or 0, spelling) for f, spelling in link.touches.items()}
         if values:
             change(draft, target, rewritten(target, values), written=False)
+
+
+def _relisted(link: Link, target: Entity, holder: Entity, id_field: str, belongs: bool) -> JsonObject:
+    """The target's list of its holders, if this one has to enter or leave it."""
+    id = own = holder.fields[id_field]
+    if link.inverse_members:
+        if link.inverse not in target.fields:
+            return {}
+        own = {name: holder.fields[name] for name in link.inverse_members if name in holder.fields}
+    listed = target.fields.get(link.inverse) or []
+    others = [one for one in listed if (one.get(id_field) if type(one) is dict else one) != id]
+    if (len(others) < len(listed)) == belongs:
+        return {}
+    return {link.inverse: [*listed, own] if belongs else others}
 
 
 def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:
@@ -106,6 +117,9 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
             continue
         if new is None and link.cascades:
             change(draft, holder, None, written=False)
+        elif new is not None and link.mirrors:
+            values = {name: new.fields.get(name, pointers.ABSENT) for name in link.mirrors}
+            change(draft, holder, rewritten(holder, values), written=False)
         elif new is not None or link.many:
             value = _followed(link, holder.fields[link.field], name, new)
             change(draft, holder, rewritten(holder, {link.field: value}), written=False)

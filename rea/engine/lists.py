@@ -2,11 +2,9 @@
 
 from msgspec import Struct
 
-from rea.engine import addressing, items
+from rea.engine import addressing, extents, items
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
-from rea.engine.draft import Draft
-from rea.engine.links import names, weight
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -14,7 +12,7 @@ from rea.model.state import Entity
 from rea.model.views import Line, View
 from rea.rules.expression import quoted
 from rea.rules.queries.calls import ListCall
-from rea.values import exact, paths, pointers
+from rea.values import paths, pointers
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -117,7 +115,9 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     listed = not view.address.in_collection or any(
         (view.type, name) in model.is_listed for name in collections
     )
-    if not listed and not _is_fully_held(model, view, call, store):
+    if view.partition:
+        listed = extents.check_part(model, view, call, store)
+    elif not listed and not extents.holds_collection(model, view, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
     by_row = {id(entity.fields): entity for entity in entities}
     conventions = []
@@ -140,23 +140,3 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     answer = Answer(page.status, view.response.content_type, page.headers, page.body, replay, state)
     shown = [by_row[id(row)] for row in page.rows]
     return Listing(answer, collections, shown, is_whole=len(shown) == len(entities))
-
-
-def _is_fully_held(model: Model, view: View, call: Call, store: Store) -> bool:
-    """An unlisted collection is known when its parent is new, or counts just what the state holds."""
-    collection = addressing.collection_for(view.type, call, store)
-    probe = Entity(view.type, collection, "", {})
-    for link in model.links:
-        if link.holder == view.type and not link.field:
-            for name in names(link, probe):
-                parent = Draft(model, store, None).find(link.target, link.key, name, view.type, collection)
-                if parent is None:
-                    continue
-                if not store.base.learned or Store(store.base).get(*parent.key) is None:
-                    return True
-                held = list(store.members(view.type, collection))
-                for counter in link.counters:
-                    total = sum(weight(counter, entity) for entity in held)
-                    if not counter.where and exact.same(parent.fields.get(counter.field), float(total)):
-                        return True
-    return False

@@ -10,6 +10,7 @@ from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import View
 from rea.rules.expression import quoted
+from rea.rules.layouts import Layout
 from rea.rules.references import Related
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
@@ -47,7 +48,7 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
         ):
             required.append(argument)
     if plan and takes_body(model, tool):
-        properties["body"] = _body_schema(plan)
+        properties["body"] = _body_schema(plan, model.request_layouts.get(tool.name))
         if plan.wrapper or properties["body"].get("required") or plan.needs_a_member:
             required.append("body")
     elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):
@@ -69,7 +70,7 @@ def _parent_named(model: Model, tool: Tool, index: int) -> str | None:
     )
 
 
-def _body_schema(plan: WritePlan) -> JsonObject:
+def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
     if plan.body == "value":
         return {**_typed({}), "description": "The new value, as a JSON object with any members."}
     served = [branch for branch in plan.branches if branch.reason is None]
@@ -93,6 +94,8 @@ def _body_schema(plan: WritePlan) -> JsonObject:
     required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
     if required:
         schema["required"] = required
+    if layout:
+        schema = _nested(schema, layout)
     if not plan.wrapper:
         return schema
     inner = schema | {"description": "The members to write."}
@@ -105,6 +108,17 @@ def _body_schema(plan: WritePlan) -> JsonObject:
             "description": "An array of one object.",
         }
     return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
+
+
+def _nested(schema: JsonObject, layout: Layout) -> JsonObject:
+    properties, required = (
+        layout.nested(schema["properties"]),
+        layout.nested(dict.fromkeys(schema.get("required", ()))),
+    )
+    if layout.nest in properties:
+        inner = {"description": "The entity's fields.", "properties": properties[layout.nest]}
+        properties[layout.nest] = schema | inner | {"required": list(required.get(layout.nest, ()))}
+    return schema | {"properties": properties, "required": list(required)}
 
 
 def _member_schema(member: Member) -> JsonObject:

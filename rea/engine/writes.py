@@ -1,6 +1,6 @@
 """Served writes: the whole effect and its reply are worked out first, and only then committed."""
 
-from rea.engine import admission, effects, items, rendering
+from rea.engine import admission, effects, items, links, rendering
 from rea.engine.admission import Objected
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
@@ -39,9 +39,8 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
         effect = perform(plan, call, found, draft)
     except Objected as objected:
         return _objection(plan, call, objected, draft)
-    assert plan.reply
     effect.scope.by_convention |= draft.by_convention
-    answer = rendering.reply_with(plan.reply, effect.scope, _provenance(plan, effect), effect.entity)
+    answer = _reply(model, plan, effect, store)
     growth = draft.growth()
     if growth > 0 and store.growth + growth > room:
         raise Refusal(
@@ -51,6 +50,20 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     store.growth += growth
     store.writes += 1
     return answer
+
+
+def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answer:
+    assert plan.reply
+    entity, provenance = effect.entity, _provenance(plan, effect)
+    try:
+        return rendering.reply_with(plan.reply, effect.scope, provenance, entity)
+    except Refusal:
+        # An entity that only a list showed is answered with as its item read would show it.
+        fields = items.filled(model, entity, plan.reply.fields, store) if entity else {}
+        if not (entity and fields):
+            raise
+    effect.scope.by_convention = True
+    return rendering.reply_with(plan.reply, effect.scope, provenance, links.rewritten(entity, fields))
 
 
 def _is_bulk(plan: WritePlan) -> bool:

@@ -8,6 +8,7 @@ from rea.model.plans import WritePlan
 from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Recording, Tool
 from rea.model.views import View
+from rea.rules.layouts import Layout
 
 MODEL_VERSION = 1
 
@@ -26,6 +27,9 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     links: tuple[Link, ...] = ()
     views: tuple[View, ...] = ()
     writes: tuple[WritePlan, ...] = ()
+    # By tool. Views and plans speak of the plain arrangement; recordings are as they were.
+    reply_layouts: dict[str, Layout] = {}
+    request_layouts: dict[str, Layout] = {}
     recordings: dict[str, tuple[Recording, ...]] = {}  # by tool
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     warnings: tuple[str, ...] = ()

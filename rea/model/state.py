@@ -8,6 +8,8 @@ from rea.values import pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
+RETIRED = "{hidden}"  # the field of an entity that was deleted from its lists, and shows no other sign of it
+
 
 class EntityType(Struct, frozen=True):
     collection_template: str  # also the type's name
@@ -54,12 +56,18 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
     field: str = ""  # where the holder names it; empty when its collection's path does
     many: bool = False
     member: str = ""  # when the holder embeds a copy: its member that names the target
-    copied: tuple[str, ...] = ()  # the copy's members that follow the target
+    copied: tuple[str, ...] = ()  # the copy's members that follow the target; with no `member`, its own
     inverse: str = ""  # the target's list that names its holders in turn
+    inverse_members: tuple[str, ...] = ()  # when that list holds copies: their members
     counters: tuple[Counter, ...] = ()
     touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
     cascades: bool = False  # the holders go with their target
     depth: int | None = None  # the path's segment that names the target, if not the one after its type
+
+    @property
+    def mirrors(self) -> tuple[str, ...]:
+        """The fields that the holder itself has from its target, as a team's member has from the user."""
+        return () if self.member else self.copied
 
     @cached_property
     def watched(self) -> frozenset[str]:

@@ -152,7 +152,7 @@ def _objection(objection: Objection) -> str:
 def _link(link: Link) -> str:
     parts = [f"{link.field or 'its path'} names {link.target} by {link.key}"]
     if link.copied:
-        parts.append("its copy follows the original")
+        parts.append(f"{', '.join(link.mirrors) or 'its copy'} follows the original")
     if link.inverse:
         parts.append(f"{link.inverse} lists it in turn")
     for counter in link.counters:

@@ -47,6 +47,14 @@ class Line(Struct, frozen=True, omit_defaults=True):
     counter_headers: tuple[str, ...] = ()
 
 
+class Partition(Struct, frozen=True):
+    """A list that was only read by one argument, such as its project, and is known for these values."""
+
+    argument: str
+    field: str
+    values: tuple[str, ...]
+
+
 class View(Struct, frozen=True, omit_defaults=True):
     tool: str
     shape: Literal["item", "list", "values", "document", "recorded"]
@@ -62,6 +70,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     missing: Reply | None = None
     projected_record_ordinals: tuple[int, ...] = ()
     query: QueryPlan | None = None
+    partition: Partition | None = None
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
     recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own
     follows_writes: bool = False  # a replayed read whose answer was seen to change across writes

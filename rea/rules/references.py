@@ -15,6 +15,10 @@ class Related(Unary, frozen=True):
     key: str
     pointer: str = ""
     members: tuple[str, ...] = ()
+    optional: bool = False  # where that entity has no such value, neither has this one
+
+    def produce(self, scope: Scope) -> Json:
+        return self.apply(self.of.produce(scope), scope) if self.optional else Unary.produce(self, scope)
 
     def apply(self, value: Json, scope: Scope) -> Json:
         fields = scope.world.lookup(self.type, self.key, value)

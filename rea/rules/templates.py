@@ -25,6 +25,17 @@ class Template(Node, frozen=True):
             raise Refusal(f"{scope.name} is {self.in_words()}, and a part is missing", "missing_field")
         return "".join(map(exact.spell, values))
 
+    def fits(self, value: Json, scope: Scope) -> bool:
+        if not self.is_generated():
+            return Expression.fits(self, value, scope)
+        try:
+            pieces = [
+                r"[\w-]+" if p.generates else re.escape(exact.spell(p.produce(scope))) for p in self.parts
+            ]
+        except Refusal:
+            return False
+        return type(value) is str and re.fullmatch("".join(pieces), value) is not None
+
     def operands(self) -> tuple[Expression, ...]:
         return self.parts
 

@@ -4,7 +4,9 @@ from msgspec import Struct
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput
+from rea.model.model import Model
 from rea.model.plans import WritePlan
+from rea.rules.layouts import PLAIN
 from rea.tasks.portable.diff import Change, state_diff
 from rea.tasks.provenance import WHOLE_BODY, made_up
 from rea.tasks.task import Step
@@ -49,7 +51,7 @@ class Rehearsal:
         changes = state_diff(before, self.state, self._ignored)
         direct = tuple(change for change in changes if _is_direct(change, plan, answer.state))
         indirect = tuple(change for change in changes if change not in direct)
-        self.outcomes.append(Outcome(plan, _sent(plan, step), direct, indirect))
+        self.outcomes.append(Outcome(plan, _sent(self.twin.model, plan, step), direct, indirect))
         return self.outcomes[-1]
 
     def made_up_values(self) -> list[Json]:
@@ -72,7 +74,8 @@ def _is_direct(change: Change, plan: WritePlan, provenance: JsonObject) -> bool:
     return is_bulk or (change.collection, change.id) == (provenance.get("collection"), provenance.get("id"))
 
 
-def _sent(plan: WritePlan, step: Step) -> frozenset[str]:
-    members = pointers.get(step.arguments, pointers.join(filter(None, ["body", plan.wrapper])))
+def _sent(model: Model, plan: WritePlan, step: Step) -> frozenset[str]:
+    body = model.request_layouts.get(plan.tool, PLAIN).plain(step.arguments.get("body"))
+    members = pointers.get(body, pointers.join(filter(None, [plan.wrapper])))
     parameters = (f"{{{name}}}" for name in step.arguments if name != "body")
     return frozenset([WHOLE_BODY, *(members if type(members) is dict else ()), *parameters])

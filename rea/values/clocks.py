@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime, parsedate_to_datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -18,7 +19,7 @@ _EPOCH_SECONDS = range(10**9, 10**10)
 
 
 class ClockFormat(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds"]
+    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds", "http"]
     separator: str = ""
     fraction_digits: int = 0
     zone: str = ""  # as spelled; none is read as UTC
@@ -30,8 +31,10 @@ class Reading(Struct, frozen=True):
 
 
 def read(value: Json, *, dates: bool = False) -> Reading | None:
-    """The instant that a value spells, if it spells one. A bare date counts only with `dates`."""
+    """The instant that a value spells, if it spells one. Bare and HTTP dates count only with `dates`."""
     if type(value) is str:
+        if dates and value.endswith(" GMT"):
+            return _read_http(value)
         return _read_iso(value, dates) if 10 <= len(value) <= 35 else None
     if type(value) is int and value in _EPOCH_SECONDS:
         return Reading(value * SECOND, ClockFormat("epoch-seconds"))
@@ -56,6 +59,17 @@ def _read_iso(text: str, dates: bool) -> Reading | None:
     return Reading(seconds * SECOND + int(fraction.ljust(9, "0")), spelling)
 
 
+def _read_http(text: str) -> Reading | None:
+    try:
+        moment = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    reading = Reading(
+        (moment.replace(tzinfo=UTC) - _EPOCH) // timedelta(seconds=1) * SECOND, ClockFormat("http")
+    )
+    return reading if write(reading.instant, reading.format) == text else None
+
+
 def _offset_seconds(zone: str) -> int:
     digits = zone[1:].replace(":", "")
     if not digits:
@@ -69,6 +83,8 @@ def write(instant: int, spelling: ClockFormat) -> Json:
     if spelling.kind == "epoch-milliseconds":
         return instant // 10**6
     seconds, nanoseconds = divmod(instant, SECOND)
+    if spelling.kind == "http":
+        return format_datetime(_EPOCH + timedelta(seconds=seconds), usegmt=True)
     wall = (_EPOCH + timedelta(seconds=seconds + _offset_seconds(spelling.zone))).isoformat()
     if spelling.kind == "date":
         return wall[:10]

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 IDENTITY_NAMES = ("id", "uid", "uuid", "_id", "ID", "Id", "pk", "guid", "key", "slug", "name")
 _IDENTITY_WORDS = frozenset({"id", "ids", "uid", "uuid", "pk", "guid", "key", "slug", "name", "number"})
+_CHECKSUM_WORDS = frozenset({"etag", "hash", "checksum", "digest", "sha"})
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 
 
@@ -29,6 +30,10 @@ def nouns(name: str) -> frozenset[str]:
 
 def akin(a: str, b: str) -> bool:
     return bool(nouns(a) & nouns(b))
+
+
+def names_checksum(name: str) -> bool:
+    return not _CHECKSUM_WORDS.isdisjoint(words(name)[-1:])
 
 
 def names_identity(name: str) -> bool:

@@ -12,7 +12,7 @@ from rea.learn.plans.tracking import take_sighting
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
 from rea.model.plans import Difference
-from rea.model.state import Entity
+from rea.model.state import RETIRED, Entity
 from rea.model.views import View
 from rea.rules.expression import quoted
 from rea.values import pointers
@@ -108,7 +108,9 @@ def shows(run: Run, view: View, read: Event, change: Change) -> bool:
     if change.learned_from is read:
         return False
     volatile = run.model.type[view.type].volatile_fields
-    visible = (place[0] for place in change.changed & change.places)
+    visible = {place[0] for place in change.changed & change.places}
+    if RETIRED in visible and view.shape == "list":
+        return True
     return change.membership or any(name in view.fields and name not in volatile for name in visible)
 
 

@@ -96,13 +96,14 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
 
 def _lists_all_by_default(view: View, read: Event, listed: int) -> bool:
     """Whether the call has no argument but, at most, a page size that it did not reach."""
-    sizes = [value for _, value in read.request.query]
-    is_plain = not read.line[3] and all(value.isdecimal() and int(value[:9]) > listed for value in sizes)
-    return (
-        view.query is not None
-        and is_plain
-        and not any(name in view.query.selection.filters for name, _ in read.request.query)
+    if view.query is None:
+        return False
+    idle = {*view.query.selection.constant, view.query.projection.name if view.query.projection else ""}
+    narrowing = [(name, value) for name, value in read.request.query if name not in idle]
+    is_plain = not read.line[3] and all(
+        value.isdecimal() and int(value[:9]) > listed for _, value in narrowing
     )
+    return is_plain and not any(name in view.query.selection.filters for name, _ in narrowing)
 
 
 def _explains_absence(change: Change, store: Store) -> bool:
@@ -217,7 +218,7 @@ def _take_list(run: Run, view: View, read: Event, collections: list[str], sighti
         run.ledger.settle(read, [sighting.key])
     listing, _ = _compare(run, replace(view, required=()), read, run.store)
     shown = {sighting.key for sighting in sightings}
-    if listing and not any(read.line[2:]):
+    if listing and (not any(read.line[2:]) or _lists_all_by_default(view, read, len(shown))):
         for entity in listing.entities:
             if entity.key not in shown:
                 run.store.remove(entity)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn import shapes
+from rea.learn.general.memberships import is_membership
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
 from rea.values import exact, paths, pointers
@@ -19,7 +20,8 @@ _COMMON_SHARE = 0.6  # of the smaller view's fields
 def unite_types(sources: Sources, timeline: Timeline) -> None:
     rows = {type: _rows(type, sources) for type in sources.types}
     groups = {type: {type} for type in sources.types}
-    for a, b in itertools.combinations(sources.types, 2):
+    types = [type for type in sources.types if not is_membership(type, sources, timeline, rows)]
+    for a, b in itertools.combinations(types, 2):
         fields = {sources.types[a].id_field, sources.types[b].id_field}
         are_one = (_same_entities(rows[a], rows[b], name) for name in sorted(fields))
         if groups[a] is not groups[b] and any(are_one):

@@ -8,7 +8,7 @@ from rea.learn.plans.observations import Write
 from rea.learn.plans.updates import is_unchanged
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.state import Entity
+from rea.model.state import RETIRED, Entity
 from rea.values import exact
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -55,7 +55,7 @@ class Changes:
         was_sent = name in self.calls[write].scope.body
         if name not in write.after or (write.doubtful and not was_sent):
             return False
-        if name not in write.before.fields:
+        if name not in write.before.fields and name != RETIRED:
             # Either it is new, or no read had shown it for this entity.
             omissible = all(name not in view.required for view in self._views)
             seen_whole = all(set(view.required) <= write.before.fields.keys() for view in self._views)

@@ -59,8 +59,10 @@ def _repeats_the_entity(read: Sequence[_Reading], question: Question) -> bool:
     name = question.name
     reads_the_id = any(isinstance(part, Own) and part.pointer[1:] == question.id_field for part in read)
     is_an_id = not name or words.names_identity(name) or names_type(name, question.setting.population.type)
+    reads_the_path = any(isinstance(part, PathValue) for part in read)
     return (
         (reads_the_id and is_an_id)
+        or (reads_the_path and _is_named(read, question))
         or _is_telling(question.sample.value)
         or (_is_named(read, question) and question.varies)
     )

@@ -6,6 +6,9 @@ from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event
+from rea.model.views import Partition
+from rea.rules.queries.arguments import arguments_of
+from rea.rules.queries.calls import ListCall
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
@@ -13,13 +16,18 @@ _MOST_DIGITS = 10
 _SIZES = frozenset({"limit", "size", "max", "count", "take", "top", "per", "perpage", "pagesize"})
 _SHAPING = _SIZES | {"sort", "order", "ordering", "orderby", "direction", "page", "offset", "start", "skip"}
 _SHAPING |= {"cursor", "token", "after", "expand", "include", "list", "fields"}
+_PRESENTING = frozenset(
+    {"format", "verbose", "detail", "details", "detailed", "full", "depth", "version", "lang", "locale"}
+    | {"context", "embed", "populate", "pretty", "view", "output", "with", "recursion"}
+)
 
 
 def listed_whole(source: Source, history: History) -> list[str]:
     """The collections that the source listed without a filter, down to a last page."""
     if not (source.address and source.address.in_collection):
         return []
-    reads = [(collection_in(source.type, r.request), r) for r in source.reads if _is_unfiltered(r)]
+    fixed = _fixed_arguments(source)
+    reads = [(collection_in(source.type, r.request), r) for r in source.reads if not _filters(r) - fixed]
     seen: dict[str, set[str]] = {}
     whole: dict[str, None] = {}
     for collection, read in reads:
@@ -37,15 +45,63 @@ def listed_whole(source: Source, history: History) -> list[str]:
     return list(whole)
 
 
+def listed_in_parts(source: Source, history: History) -> Partition | None:
+    """The argument that every read sent, if it names a field; with the values that were listed whole."""
+    if source.tool.params or not (source.address and source.address.in_collection):
+        return None
+    sent = {
+        read: arguments_of(
+            ListCall("", read.request.query, None if read.sent is pointers.ABSENT else read.sent)
+        )
+        for read in source.reads
+    }
+    fixed = _fixed_arguments(source)
+    for name in sorted(set.intersection(*map(set, sent.values()))):
+        parts = {read: values[0] for read, arguments in sent.items() if len(values := arguments[name]) == 1}
+        if field := _field_equal_to(name, parts, history):
+            seen: dict[str, set[str]] = {}
+            whole: dict[str, None] = {}
+            for read, part in parts.items():
+                if {value for _, value in _filters(read) - fixed} <= {part}:
+                    ids = seen.setdefault(part, set())
+                    ids.update(sighting.key[2] for sighting in history.of_read[read.index])
+                    whole |= {part: None} if _is_last_page(source, read, len(ids)) else {}
+            return Partition(name, field, tuple(whole)) if whole else None
+    return None
+
+
+def _field_equal_to(name: str, parts: dict[Event, str], history: History) -> str:
+    """The field, named like the argument, in which each listed entity has the value that was asked for."""
+    rows = [(seen.fields or {}, part) for read, part in parts.items() for seen in history.of_read[read.index]]
+    for field in (field for row, _ in rows[:1] for field in row if words.akin(field, name)):
+        if all(exact.spell(row.get(field)) == part for row, part in rows):
+            return field
+    return ""
+
+
+def _fixed_arguments(source: Source) -> set[tuple[str, str]]:
+    """Those that every read sent alike and that name no field, as a format or an API's version does."""
+    fields = {name for read in source.reads for item in source.items_in(read) or () for name in item}
+    always = set.intersection(*map(_filters, source.reads))
+    return {
+        (name, value)
+        for name, value in always
+        if _PRESENTING & set(words.words(name)) and not any(words.akin(name, field) for field in fields)
+    }
+
+
 def _arguments(read: Event) -> list[tuple[str, str]]:
     sent = [(at, exact.spell(value)) for at, value in pointers.leaves(read.sent) if value is not None]
     return [pair for pair in (*read.request.query, *sent) if pair[1] not in read.request.values]
 
 
-def _is_unfiltered(read: Event) -> bool:
-    return all(
-        _SHAPING & set(words.words(name)) or value in ("", "all", "*") for name, value in _arguments(read)
-    )
+def _filters(read: Event) -> set[tuple[str, str]]:
+    """The arguments that may have kept entities out."""
+    return {
+        (name, value)
+        for name, value in _arguments(read)
+        if _SHAPING.isdisjoint(words.words(name)) and value.lower() not in ("", "all", "*")
+    }
 
 
 def _envelope(source: Source, read: Event) -> Json:

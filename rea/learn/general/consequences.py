@@ -67,7 +67,7 @@ class Consequences:
 
     def cascades(self, link: Link) -> bool:
         """Whether the holders were seen to go with a deleted target, and none to outlive one."""
-        if link.many or not link.field:
+        if link.many or link.mirrors or not link.field:
             return link.cascades
         deleted = {write.key for write in self._writes if write.effect == "delete"}
         deletes = [write for write in self._writes_to(link.target) if write.effect == "delete"]

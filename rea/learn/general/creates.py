@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.general import generators
-from rea.learn.general.defaults import conventional_default
+from rea.learn.general.defaults import blank_for, conventional_default
 from rea.learn.general.members import EMPTY, is_naming, is_secret, member_of, recorded_values
+from rea.learn.general.objections import passed_over
 from rea.learn.general.question import Setting
 from rea.learn.general.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.general.search import explain
@@ -15,18 +16,26 @@ from rea.learn.general.tables import table_by, table_by_collection
 from rea.learn.plans.creates import mentions_path
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
+from rea.learn.timeline import Event
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.expression import Constant, Expression, constant
-from rea.rules.inputs import PathValue, Sent, members_read
+from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
+from rea.rules.references import Related
+from rea.rules.structures import case_of
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
 def plan_create(
-    model: Model, aim: WritePlan, writes: Sequence[Write], population: Population, blank: Json
+    model: Model,
+    aim: WritePlan,
+    writes: Sequence[Write],
+    population: Population,
+    blank: Json,
+    refused: Sequence[Event],
 ) -> WritePlan:
     observed = [write for write in writes if write.after is not None and write.store]
     if not observed:
@@ -39,12 +48,14 @@ def plan_create(
     members = {name: member_of(name, calls, found, population) for name in sent}
     members = {name: _as_recorded(name, member, calls, found) for name, member in members.items()}
     has_a_name = any(map(is_naming, sent))
+    optional = passed_over(list(sent), refused, aim.wrapper)
     for name in (name for name in sent if all(name in call.scope.body for call in calls)):
         readers = [rule for rule in found if name in rule.when_sent]
         example = members[name].example
         defaults = [
             rule.otherwise
             or conventional_default(name, example, rule, model, population, blank, has_a_name=has_a_name)
+            or (blank_for(example, blank) if name in optional and not is_naming(name) else None)
             for rule in readers
         ]
         if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
@@ -101,6 +112,7 @@ class _Rules:
         for name in [n for n in names if n in sent]:
             self._try(name, Setting(self._model, self._population), direct=True)
         self._explain_identity(id_field)
+        self._explain_mirrored(id_field)
         for name in [n for n in names if n not in self.found]:
             self._try(name, Setting(self._model, self._population), direct=True)
         for final in (False, False, True):
@@ -137,6 +149,13 @@ class _Rules:
                 raise NoPlan("unexplained-change", f"no rule explains the new entity's {name}")
             self._keep(name, chosen, label="identity" if chosen.generates else None)
 
+    def _explain_mirrored(self, id_field: str) -> None:
+        link = self._population.link(id_field)
+        for name in [name for name in link.mirrors if name not in self.found] if link else ():
+            assert link
+            own_id, at = Own(pointers.join([id_field])), pointers.join([name])
+            self._keep(name, Related(own_id, link.target, link.key, at, optional=True))
+
     def _try(self, name: str, setting: Setting, *, direct: bool = False, or_constant: bool = False) -> None:
         samples, setting = self._samples(name), dataclasses.replace(setting, at=pointers.join([name]))
         sending = [sample for sample in samples if name in sample.scope.body]
@@ -156,7 +175,17 @@ class _Rules:
                     otherwise = next(generators.identity_of(lacking, self._population, self._model), None)
                 if otherwise and not members_read(otherwise):
                     return self._keep(name, found, otherwise)
-        return None
+        return self._as_mask(name, samples)
+
+    def _as_mask(self, name: str, samples: Sequence[Sample]) -> None:
+        """A secret that shows as a mask when it was sent, and as a blank when it was not."""
+        shown = [
+            {case_of(s.value): s.value for s in samples if (name in s.scope.body) is sent}
+            for sent in (True, False)
+        ]
+        if is_secret(name) and all(len(values) == 1 for values in shown):
+            mask, blank = (constant(*values.values()) for values in shown)
+            self.found[name] = FieldRule(name, "constant", mask, (name,), otherwise=blank)
 
     def _keep(
         self, name: str, value: Expression, otherwise: Expression | None = None, label: str | None = None

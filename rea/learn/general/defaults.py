@@ -53,7 +53,7 @@ def conventional_default(
         return None
     values = population.values(field)
     views = [view for view in model.views if view.type == population.type and field in view.fields]
-    if len(values) < len(population.initial) and all(field not in view.required for view in views):
+    if len(values) < len(population.initial) and any(field not in view.required for view in views):
         return Omitted()
     is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
     is_remark = bool(set(words.words(member)) & _REMARKS) and (has_a_name or member.lower() == "description")
@@ -65,6 +65,11 @@ def conventional_default(
     if is_container and rule.rule in ("echo", "each"):
         return Omitted() if blank is ABSENT else Constant(type(sent)())
     return _the_usual(field, values, model, population)
+
+
+def blank_for(sent: Json, blank: Json) -> Expression | None:
+    """For a member that is known to be optional: how the application would store none."""
+    return constant(blank) if type(sent) is str or blank != "" else None
 
 
 def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:

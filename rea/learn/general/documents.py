@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn import shapes
-from rea.learn.general.generators import says_modified
+from rea.learn.general.generators import REVISION_WORDS, says_modified, token_of
 from rea.learn.general.targets import unwrapped
 from rea.learn.plans.documents import document_for, document_reply, written_object
 from rea.learn.plans.scopes import NoPlan
@@ -20,8 +20,6 @@ from rea.rules.structures import Merged
 from rea.rules.transforms import Increment
 from rea.values import clocks, exact, pointers, words
 from rea.values.exact import JsonObject
-
-_REVISIONS = frozenset({"version", "revision", "rev"})
 
 
 def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timeline: Timeline) -> WritePlan:
@@ -89,6 +87,8 @@ def _unsent_rule(name: str, before: exact.Json, after: exact.Json) -> FieldRule 
     reading = clocks.read(after)
     if reading and says_modified(name) and not exact.same(after, before):
         return FieldRule(name, "clock", Clock(reading.format))
-    if type(after) is int and exact.same(before, after - 1) and words.nouns(name) & _REVISIONS:
+    if type(after) is type(before) is int and after > before and words.nouns(name) & REVISION_WORDS:
         return FieldRule(name, "increment", Increment())
+    if type(after) is type(before) is str and after != before and words.names_checksum(name):
+        return FieldRule(name, "token", token_of([after, before]))
     return None

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Sequence
 
+from rea.learn.general.generators import REVISION_WORDS
 from rea.learn.manifest.segments import is_opaque
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event, Timeline
 from rea.rules.generated import is_uuid
-from rea.values import exact, pointers
+from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -39,18 +40,36 @@ def minted_places(reads: Sequence[Event], pointer: str | None, timeline: Timelin
     return tuple(sorted(minted))
 
 
+def stamps(reads: Sequence[Event], pointer: str | None) -> tuple[str, ...]:
+    """Members that only say that the content changed: its checksum, or a revision that rises by leaps."""
+    by_line: dict[object, list[JsonObject]] = {}
+    for read in reads:
+        by_line.setdefault(read.line, []).append(members_around(read.json, pointer))
+    found = set()
+    for a, b in (pair for repeats in by_line.values() for pair in itertools.pairwise(repeats)):
+        found |= {at for at in a.keys() & b.keys() if _is_new_stamp(at, a[at], b[at])}
+    return tuple(sorted(found))
+
+
+def _is_new_stamp(name: str, old: Json, new: Json) -> bool:
+    if type(old) is type(new) is int:
+        return new > old + 1 and not REVISION_WORDS.isdisjoint(words.words(name)[-1:])
+    return type(old) is type(new) is str and old != new and words.names_checksum(name)
+
+
 def _is_request_id(at: str, value: Json) -> bool:
     return "request" in at.lower() and (is_uuid(value) or is_opaque(str(value)))
 
 
-def outer_values(source: Source, timeline: Timeline) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The pointers of the envelope's values that belong to the entity, and of those minted per response."""
-    minted = minted_places(source.reads, source.pointer, timeline)
+def note_outer_values(source: Source, timeline: Timeline) -> None:
+    """Sort the values around an item: minted per response, a repeat of a field, or a field of their own."""
+    source.minted = minted_places(source.reads, source.pointer, timeline)
     around = [members_around(read.json, source.pointer) for read in source.reads]
-    places = dict.fromkeys(at for found in around for at in found if at not in minted)
-    varying = (
-        at
-        for at in places
-        if not all(exact.same(f.get(at, ABSENT), around[0].get(at, ABSENT)) for f in around)
-    )
-    return tuple(varying), minted
+    for at in dict.fromkeys(at for found in around for at in found if at not in source.minted):
+        field = pointers.split(at)[-1]
+        inside = (pointers.get(read.json, source.pointer + pointers.join([field])) for read in source.reads)
+        values = [found.get(at, ABSENT) for found in around]
+        if all(map(exact.same, values, inside)):
+            source.repeated[at] = field
+        elif not all(exact.same(value, values[0]) for value in values):
+            source.outer += (at,)

@@ -16,12 +16,11 @@ from rea.values import clocks, exact, words
 from rea.values.clocks import SECOND
 from rea.values.exact import Json
 
+_PATH = re.compile(r"/[a-z]+/")
 _SLACK = 3 * SECOND
 _QUARTER_HOUR = 900
-_REVISION_WORDS = frozenset(
-    {"index", "rev", "revision", "serial", "seq", "sequence", "generation", "version"}
-)
-_TOKEN_WORDS = _REVISION_WORDS | {"hash", "etag", "token", "secret", "key", "salt", "nonce", "id", "accessor"}
+REVISION_WORDS = frozenset({"index", "rev", "revision", "serial", "seq", "sequence", "generation", "version"})
+_TOKEN_WORDS = REVISION_WORDS | {"hash", "etag", "token", "secret", "key", "salt", "nonce", "id", "accessor"}
 _NUMBERING_WORDS = frozenset({"id", "number", "position", "order", "iid", "index"})
 _MODIFIED_WORDS = frozenset({"updated", "modified", "changed", "edited", "update", "modify", "mtime"})
 
@@ -65,7 +64,7 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         best = max(scopes, key=lambda sequence: sum(sequence.fits(s.value, s.scope) for s in samples))
         yield replace(best, gaps=True)
     elif type(value) is str:
-        yield _token([sample.value for sample in samples])
+        yield token_of([sample.value for sample in samples])
 
 
 def _scopes_for(name: str) -> tuple[bool, bool]:
@@ -80,7 +79,7 @@ def _is_numbered(values: Sequence[Json]) -> bool:
     return len(prefixes) == 1 and (len(values) > 1 or not next(iter(prefixes)))
 
 
-def _token(values: Sequence[str]) -> Expression:
+def token_of(values: Sequence[str]) -> Expression:
     """Like the first value, keeping a start or an end that all share up to a mark, as in `tok_…`."""
     prefix, suffix = _shared_start(values), _shared_start([value[::-1] for value in values])[::-1]
     middle = values[0][len(prefix) : len(values[0]) - len(suffix)]
@@ -110,7 +109,7 @@ def made_up(
     elif all(type(value) is str and _looks_random(value) for value in values):
         is_named, is_repeated = bool(set(words.words(name)) & _TOKEN_WORDS), len(values) > 1
         if (is_named and is_repeated) or (_are_distinct(held) and (is_named or (creating and is_repeated))):
-            yield _token(values)
+            yield token_of(values)
 
 
 def _are_distinct(values: Sequence[Json]) -> bool:
@@ -126,7 +125,7 @@ def _new_numbers(
     numbers = [value for value in held if type(value) is int]
     if not numbers or not _are_distinct(held):
         return
-    is_revision = bool(said & {*_REVISION_WORDS, "id"}) and (creating or name.lower() != "id")
+    is_revision = bool(said & {*REVISION_WORDS, "id"}) and (creating or name.lower() != "id")
     if is_revision and min(sample.value for sample in samples) > max(numbers):
         yield generated.Sequence(gaps=True)
     if creating:
@@ -141,5 +140,7 @@ def tally_of(samples: Sequence[Sample]) -> Iterator[Expression]:
 
 def _looks_random(text: str) -> bool:
     longest = max(re.findall(r"[A-Za-z0-9+/_=-]+", text), key=len, default="")
-    is_one_run = " " not in text and "://" not in text and len(longest) * 2 > len(text)
+    is_one_run = (
+        " " not in text and "://" not in text and not _PATH.match(text) and len(longest) * 2 > len(text)
+    )
     return is_one_run and (is_opaque(re.sub(r"[+/]", "", longest)) or text.startswith("redacted-"))

@@ -59,8 +59,8 @@ class Holdings:
             if found := next(filter(adds_up, _candidates(field, noun_of(link.holder), rows)), None):
                 yield found
 
-    def inverse(self, link: Link, links: Sequence[Link]) -> str:
-        """The targets' field that lists their holders' ids."""
+    def inverse(self, link: Link, links: Sequence[Link]) -> Link | None:
+        """The link by which the targets list their holders in turn, as ids or as copies."""
         holders, id_field = self._holders_of(link), self._model.type[link.holder].id_field
 
         def lists_its_holders(other: Link, target: Entity) -> bool:
@@ -68,13 +68,15 @@ class Holdings:
                 holder.id for holder in holders[target.key]
             }
 
-        for other in links if link.field else ():
+        for other in links:
             mirrors = (other.holder, other.target) == (link.target, link.holder) and other.field != link.field
-            if mirrors and other.many and not other.member and other.key == id_field:
-                having = (target for target in self._initial[link.target] if other.field in target.fields)
+            if mirrors and other.many and other.key == id_field:
+                having = (
+                    t for t in self._initial[link.target] if other.field in t.fields and t.key in holders
+                )
                 if all(lists_its_holders(other, target) for target in having):
-                    return other.field
-        return ""
+                    return other
+        return None
 
 
 def _is_number(value: Json) -> bool:

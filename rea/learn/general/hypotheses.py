@@ -1,5 +1,6 @@
 """The general table: ways in which a value could have come about, simplest first."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
@@ -9,7 +10,9 @@ from rea.learn.general.question import Input, Question
 from rea.learn.general.references import names_type
 from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.general.tables import known_objects
+from rea.learn.manifest.segments import is_opaque
 from rea.rules.expression import Expression
+from rea.rules.generated import token_like
 from rea.rules.inputs import Before, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.templates import around_any
@@ -110,6 +113,22 @@ def made_up(question: Question) -> Iterator[Expression]:
             yield from generators.tally_of(samples)
 
 
+def text_around_a_token(question: Question) -> Iterator[Expression]:
+    """A link with a part that is new with every call, such as a thumbnail's hash."""
+    text, others = (
+        question.sample.value,
+        [sample.value for sample in question.samples if sample is not question.sample],
+    )
+    if type(text) is not str or "/" not in text or not others:
+        return
+    runs = [
+        run for run in re.findall(r"\w+", text) if is_opaque(run) and all(run not in str(o) for o in others)
+    ]
+    if len(runs) == 1:
+        made = around_any(text, [*_spellings(text, question), (token_like(runs[0]), runs[0])])
+        yield from (template for template in made if template.is_generated())
+
+
 HYPOTHESES: tuple[Hypothesis, ...] = (
     as_given,
     the_time,
@@ -118,4 +137,5 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     an_object_for_an_id,
     text_around_values,
     made_up,
+    text_around_a_token,
 )

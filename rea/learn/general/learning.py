@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rea.learn.gate.run import Run
 from rea.learn.gate.verdicts import judged, replay_recording
 from rea.learn.general.fills import with_omissible_fields, without_summaries
+from rea.learn.general.layouts import with_plain_bodies
 from rea.learn.general.links import find_links
 from rea.learn.general.outcomes import observe_all
 from rea.learn.general.planner import Planner
@@ -28,6 +29,7 @@ _MOST_NAMED = 4
 
 
 def learn_general(blank: Model, timeline: Timeline) -> Model:
+    blank = with_plain_bodies(blank, timeline)
     sources = find_resources(timeline)
     history = History(sources, timeline)
     find_value_lists(sources, history, timeline)

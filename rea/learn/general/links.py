@@ -22,15 +22,20 @@ def find_links(model: Model, history: History, writes: Sequence[Write]) -> tuple
             counter.field for other in found if other.target == link.target for counter in other.counters
         }
         counters = (counter for counter in holdings.counters(link) if counter.field not in counted)
+        inverse = holdings.inverse(link, references)
         found.append(
             replace(
                 link,
                 copied=seen.following(link),
                 counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
-                inverse=holdings.inverse(link, references),
+                inverse=inverse.field if inverse else "",
+                inverse_members=(inverse.member, *inverse.copied) if inverse and inverse.member else (),
                 cascades=seen.cascades(link),
             )
         )
+    # A small count, such as `task_number`, may equal some task's id by chance.
+    counts = {(link.target, counter.field) for link in found for counter in link.counters}
+    found = [link for link in found if (link.holder, link.field) not in counts]
     # A clock that moved is put down to the holders that are counted, if they can account for it.
     touched: dict[str, set[str]] = {}
     for index, link in sorted(enumerate(found), key=lambda pair: not pair[1].counters):

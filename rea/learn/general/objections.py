@@ -22,6 +22,7 @@ from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import pointers, words
 
 _DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)
+_ALWAYS_UNIQUE = frozenset({"username", "login"})
 _REFUSING = (400, 409, 422, 500)
 
 
@@ -39,7 +40,7 @@ class Objections:
 
     def _shown_by_calls(self, plan: WritePlan) -> Iterator[Objection]:
         for event in self._timeline.of_tool[plan.tool] if plan.effect != "delete" else ():
-            if event.response and event.record.status in _REFUSING and type(event.sent) is dict:
+            if _is_refusal(event):
                 found = (read(plan, event) for read in (self._duplicate, self._missing, self._malformed))
                 yield from itertools.islice(filter(None, found), 1)
 
@@ -59,7 +60,7 @@ class Objections:
         return replace(plan, members=members, objections=tuple(found.values()))
 
     def _duplicate(self, plan: WritePlan, event: Event) -> Objection | None:
-        if event.record.status != 409 and not _DUPLICATE.search(event.record.response.text or ""):
+        if not _says_duplicate(event):
             return None
         population, id_field = self._populations[plan.type], self._model.type[plan.type].id_field
         if plan.effect == "create" and plan.address and plan.address.source == "path":
@@ -109,15 +110,37 @@ class Objections:
         return forms.pop() if len(forms) == 1 else None
 
     def _borrowed(self, plan: WritePlan) -> Iterator[Objection]:
+        for name in sorted(plan.members.keys() & _ALWAYS_UNIQUE):
+            if (field := _field_of(plan, name)) and self._populations[plan.type].tells_apart(field):
+                yield Objection("duplicate", name, None, field, by_convention=True)
         for other, objection in self._recorded:
             is_sibling = other.type == plan.type
             if objection.kind == "missing" and not objection.only_at:
-                for name in _required_likewise(plan, other, objection):
+                for name in _required_likewise(plan, self._model.type[plan.type].id_field, other, objection):
                     yield replace(objection, member=name, by_convention=True)
             field = _field_of(plan, objection.member) if objection.kind == "duplicate" else ""
             if field and (is_sibling or self._populations[plan.type].is_distinct(field)):
                 reply = objection.reply if is_sibling and plan.effect == "create" else None
                 yield Objection("duplicate", objection.member, reply, field, by_convention=True)
+
+
+def _is_refusal(event: Event) -> bool:
+    return event.response is not None and event.record.status in _REFUSING and type(event.sent) is dict
+
+
+def _says_duplicate(event: Event) -> bool:
+    return event.record.status == 409 or _DUPLICATE.search(event.record.response.text or "") is not None
+
+
+def passed_over(members: Sequence[str], events: Sequence[Event], wrapper: str) -> set[str]:
+    """Members that a refused call left out, where the application found fault with something else."""
+    found: set[str] = set()
+    for event in filter(_is_refusal, events):
+        lacking = [name for name in members if name not in unwrapped(event, wrapper)]
+        named = _mentioned(lacking, [event.record.response.text or ""])
+        if named or _says_duplicate(event):
+            found.update(name for name in lacking if name not in named)
+    return found
 
 
 def _lacking_member(plan: WritePlan, event: Event) -> str | None:
@@ -128,11 +151,13 @@ def _lacking_member(plan: WritePlan, event: Event) -> str | None:
     places = list(pointers.leaves([event.response.body]))
     in_texts = _mentioned(lacking, [value for _, value in places if type(value) is str])
     in_keys = _mentioned(lacking, [at for at, _ in places])
-    required = [name for name in lacking if plan.members[name].required and event.record.status < 500]
+    is_about_a_sent_one = _mentioned(list(body), [value for _, value in places if type(value) is str])
+    is_mute = event.record.status < 500 and not is_about_a_sent_one
+    required = [name for name in lacking if plan.members[name].required and is_mute]
     return next((names[0] for names in (in_texts, in_keys, required) if len(names) == 1), None)
 
 
-def _required_likewise(plan: WritePlan, other: WritePlan, objection: Objection) -> list[str]:
+def _required_likewise(plan: WritePlan, id_field: str, other: WritePlan, objection: Objection) -> list[str]:
     """The plan's members for which another plan's refusal of a missing member would do."""
     assert objection.reply
     is_sibling = other.type == plan.type
@@ -146,7 +171,12 @@ def _required_likewise(plan: WritePlan, other: WritePlan, objection: Objection) 
     )
     if not names_the_member or (names_its_type and not is_sibling):
         return []
-    return [n for n, m in plan.members.items() if m.required and (is_naming(n) or len(plan.members) == 1)]
+    required = [name for name, member in plan.members.items() if member.required]
+    return [
+        name
+        for name in required
+        if is_naming(name) or _field_of(plan, name) == id_field or len(plan.members) == 1
+    ]
 
 
 def _field_of(plan: WritePlan, member: str) -> str:

@@ -7,6 +7,7 @@ from rea.learn.plans.observations import Observer, Write, next_writes
 from rea.learn.state.history import History, Sighting, plain
 from rea.learn.timeline import Event, Timeline, precedes
 from rea.model.plans import WritePlan
+from rea.model.state import RETIRED
 from rea.values import exact, paths
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
@@ -21,6 +22,7 @@ def observe_all(
     following = dict(next_writes(writes, timeline))
     shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
     exists: dict[tuple[str, str, str], tuple[int, bool]] = {}
+    observed: dict[tuple[str, str], Event] = {}
     for write in sorted(writes, key=lambda write: write.event.index):
         if write.key is None:
             continue
@@ -34,6 +36,11 @@ def observe_all(
         exists[plain(write.key)] = write.event.index, write.effect != "delete"
         if write.effect != "delete":
             _take_outcome(write, sightings, shown[write.key[0]], history)
+        # The read of a tool's first call proposes its rules. That of a later call is a test of them.
+        if (branch := (write.event.request.tool.name, write.effect)) in observed:
+            write.learned_from = write.learned_from if observed[branch] is write.event else None
+        elif write.after is not None:
+            observed[branch] = write.event
 
 
 def _renamings(aims: dict[str, WritePlan], writes: Sequence[Write], history: History) -> list[Write]:
@@ -77,7 +84,8 @@ def _settle_effect(
         and tool.params[-1:] == (aim.address.name,)
         and paths.ends_in_parameter(tool.path_template)
     )
-    if write.effect == "update" and at_item and aim.address.in_collection and tool.method in ("PUT", "POST"):
+    may_create = aim.upserts or (at_item and aim.address.in_collection and tool.method in ("PUT", "POST"))
+    if write.effect == "update" and may_create:
         earlier = (s for s in history.of_type[aim.type][:_MOST_SIGHTINGS] if s.read.index < write.event.index)
         seems_new = write.event.record.status == 201 or any(seen.source.shape == "list" for seen in earlier)
         if existed is False or (existed is None and seems_new):
@@ -103,8 +111,25 @@ def _take_outcome(
             write.views_after[sighting.tool] = own
         if sighting.source.shape == "item" and write.effect == "update":
             after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
+    if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
+        after[RETIRED] = True
     write.after = after
     write.learned_from = seen[0].read if write.answered is None else None
+
+
+def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:
+    """Whether the entity is as it was, but is missing from the next repeat of a list that had it."""
+    assert write.key
+    earlier = [seen for seen in history.of(write.key) if seen.fields and seen.read.index < write.event.index]
+    before = {name: value for seen in earlier for name, value in (seen.fields or {}).items()}
+    listed = next((seen for seen in reversed(earlier) if seen.source.shape == "list"), None)
+    if listed is None or any(
+        not exact.same(before[name], after[name]) for name in before.keys() & after.keys()
+    ):
+        return False
+    repeats = (r for r in listed.source.reads if r.line == listed.read.line and r.index > write.event.index)
+    repeat = next(repeats, None)
+    return repeat is not None and all(seen.key != write.key for seen in history.of_read[repeat.index])
 
 
 def _shown_before(write: Write, sighting: Sighting, history: History) -> JsonObject:

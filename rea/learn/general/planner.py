@@ -96,7 +96,8 @@ class Planner:
                 return with_query(plan_document(model, aim, events, self._timeline), events)
             population = self._populations[aim.type]
             if effect == "create":
-                plan = plan_create(model, aim, writes, population, self._blank)
+                failed = [event for event in self._timeline.of_tool[aim.tool] if not event.ok]
+                plan = plan_create(model, aim, writes, population, self._blank, failed)
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
                 plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)

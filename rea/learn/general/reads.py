@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.engine import lists
+from rea.engine import extents, lists
 from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
@@ -38,14 +38,16 @@ class ListSampler:
 
     def take(self, read: Event, store: Store, doubts: Doubts) -> None:
         view = self._model.view[read.request.tool.name]
-        if view.shape != "list" or view.type not in self._complete or read.response is None:
+        if view.shape != "list" or read.response is None:
+            return
+        if view.type not in self._complete and not view.partition:
             return
         samples = self.samples.setdefault(view.tool, [])
         self._repeats[read.line] = repeats = self._repeats.get(read.line, 0) + 1
         if len(samples) >= _MOST_SAMPLES or repeats > _MOST_REPEATS or (read.ok and read.json is ABSENT):
             return
         collections, entities = lists.rows_of(view, read.request, store)
-        if self._is_unknown(view, collections, doubts) or _is_not_about_the_rows(read):
+        if self._is_unknown(view, read, collections, store, doubts) or _is_not_about_the_rows(read):
             return
         source = self._sources.by_tool[view.tool]
         pointer = None
@@ -60,9 +62,13 @@ class ListSampler:
             ListSample(call, rows, created, response.status, response.headers, response.body, pointer)
         )
 
-    def _is_unknown(self, view: View, collections: Sequence[str], doubts: Doubts) -> bool:
+    def _is_unknown(
+        self, view: View, read: Event, collections: Sequence[str], store: Store, doubts: Doubts
+    ) -> bool:
         """Whether the collections may have other members than those held."""
         is_listed = any((view.type, name) in self._model.is_listed for name in collections)
+        if view.partition:
+            is_listed = extents.holds_part(self._model, view, read.request, store)
         if view.address and view.address.in_collection and not is_listed:
             return True
         return any(doubts.membership_is_unknown(view.type, name) for name in collections)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rea.learn import shapes
+from rea.learn.general.memberships import mirror_of
 from rea.learn.manifest import segments
 from rea.learn.state.history import History
 from rea.model.model import Model
@@ -35,7 +36,7 @@ def find_references(model: Model, history: History) -> list[Link]:
     rows = {type: _as_first_seen(model, history, type) for type in model.type}
     found: list[Link] = []
     for holder in model.type:
-        found += filter(None, [_parent(model, holder)])
+        found += filter(None, [_parent(model, holder), mirror_of(holder, model, history)])
         held = rows[holder][:_MOST_ROWS]
         for field in dict.fromkeys(name for row in held for name in row):
             values = [row[field] for row in held if row.get(field) not in (None, [], "", 0)]
@@ -51,8 +52,8 @@ def _as_first_seen(model: Model, history: History, type: str) -> list[JsonObject
     return [*(entity.fields for entity in model.entities if entity.type == type), *first.values()]
 
 
-def _likelihood(link: Link) -> tuple[int, bool]:
-    return len(link.copied), words.akin(link.field, noun_of(link.target))
+def _likelihood(link: Link) -> tuple[bool, int]:
+    return words.akin(link.field, noun_of(link.target)), len(link.copied)
 
 
 def _parent(model: Model, holder: str) -> Link | None:

@@ -17,7 +17,8 @@ from rea.model.plans import WritePlan
 from rea.model.tools import Response
 from rea.model.views import Reply
 from rea.rules.expression import Constant, Expression
-from rea.rules.inputs import Own
+from rea.rules.inputs import Own, Sent, members_read
+from rea.rules.structures import Members
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -127,6 +128,8 @@ def _unstored(
     at = pointers.join([name])
     if plan.effect == "create":
         return _explained(setting, at, samples)
+    if all(Sent("").fits(sample.value, sample.scope) for sample in samples):
+        return Sent("")
     # The reply is about an entity that the recording may not have made, so the rule may not read the call.
     others = [
         w for w in of_type if w.store and name in (w.answered or {}) and w.effect != "delete" and w.after
@@ -138,12 +141,19 @@ def _unstored(
             dataclasses.replace(setting, at=at), [sample.at(sample.value, body={}) for sample in chosen]
         )
         entities = {exact.spell(sample.scope.fields.get(id_field)) for sample in chosen}
-        kept = (part.value for part in found.walk() if isinstance(part, Constant)) if found else ()
-        # Text that was seen for one entity only may be that entity's own.
-        is_particular = any(type(value) in (str, dict, list) and value for value in kept)
-        if found and (len(entities) > 1 or not is_particular):
+        if found and (len(entities) > 1 or not _is_particular(found)):
             return found
+    # Unless it is an object that gives back what this call sent, which no read would show.
+    found = explain(dataclasses.replace(setting, at=at), samples)
+    if isinstance(found, Members) and members_read(found) and not _is_particular(found):
+        return found
     raise NoPlan("incomplete-entities", name)
+
+
+def _is_particular(rule: Expression) -> bool:
+    """Text that was seen for one entity only may be that entity's own."""
+    kept = (part.value for part in rule.walk() if isinstance(part, Constant))
+    return any(type(value) in (str, dict, list) and value for value in kept)
 
 
 def _headers(setting: Setting, calls: Sequence[Sample], writes: Sequence[Write]) -> dict[str, Expression]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rea.learn import shapes
 from rea.learn.general.aliases import unite_types
-from rea.learn.general.envelopes import outer_values
+from rea.learn.general.envelopes import note_outer_values
 from rea.learn.manifest import segments
 from rea.learn.state.sources import (
     PATH_IDENTITY,
@@ -24,6 +24,7 @@ from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 _READING_VERBS = frozenset({"get", "show", "read", "info", "detail", "view"})
+_WRAPPERS = ("result", "data", "item", "record")
 _WEAK_NAMES = 3  # the last of the usual identity names, which one named after the type outranks
 
 
@@ -45,7 +46,7 @@ def find_resources(timeline: Timeline) -> Sources:
     unite_types(sources, timeline)
     for source in usable:
         if source.shape == "item":
-            source.outer, source.minted = outer_values(source, timeline)
+            note_outer_values(source, timeline)
     return sources
 
 
@@ -96,13 +97,22 @@ def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str
         is_echo = strict and (
             not shapes.is_identity_like(proof[1]) or shapes.list_pointer(reads[0].json) is not None
         )
-        return None if is_echo else (proof[0], [proof[1]])
+        return None if is_echo else (_inside_wrapper(reads, *proof), [proof[1]])
     each = [shapes.prove_identity([one]) for one in asked]
     found = Counter(place for place in each if place and shapes.is_identity_like(place[1]))
     if strict or not found or found.total() < len(each) or len({at for at, _ in found}) > 1:
         return None
     fields = sorted((field for _, field in found), key=lambda field: (field.lower() != "id", field))
     return next(iter(found))[0], fields
+
+
+def _inside_wrapper(reads: Sequence[Event], at: str, id_field: str) -> str:
+    """An envelope may repeat the identity of the entity that it holds, as in `{"id": 1, "result": {...}}`."""
+    for name in _WRAPPERS if not at else ():
+        pairs = ((pointers.get(read.json, f"/{name}/{id_field}"), read.json[id_field]) for read in reads)
+        if all(inner == outer for inner, outer in pairs):
+            return f"/{name}"
+    return at
 
 
 def _note_other_absences(reads: Sequence[Event]) -> None:

@@ -24,6 +24,7 @@ from rea.values.pointers import ABSENT
 SHORTEST_WORD = 3  # shorter text turns up in other text by chance
 _MOST_ROWS = 200
 _MOST_SIGHTINGS = 4000
+_FEWEST_LONE_VALUES = 4
 _ENUMERATING = frozenset(
     {"state", "status", "type", "kind", "mode", "level", "role", "priority", "visibility"}
 )
@@ -114,7 +115,13 @@ class Population:
             return [False, True]
         if not set(words.words(name)[-1:]) & _ENUMERATING or not all(type(value) is str for value in values):
             return []
-        return list(dict.fromkeys(values))
+        return [] if self._is_open_ended(name) else list(dict.fromkeys(values))
+
+    def _is_open_ended(self, name: str) -> bool:
+        """Where most entities have a value of their own, the next is likely to bring yet another."""
+        counts = Counter(map(exact.canonical, self.values(name)))
+        lone = sum(count == 1 for count in counts.values())
+        return lone >= _FEWEST_LONE_VALUES and lone * 2 > counts.total()
 
     def commonest(self, values: Sequence[Json]) -> tuple[Json, int, int]:
         """The commonest value, its count, and the runner-up's."""

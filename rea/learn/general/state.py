@@ -1,24 +1,28 @@
 """The initial state under the general rules: all that the reads show of what no write had reached yet."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rea.learn.general import views
-from rea.learn.general.completeness import listed_whole
-from rea.learn.general.envelopes import minted_places
+from rea.learn.general.completeness import listed_in_parts, listed_whole
+from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.general.marks import find_marks
 from rea.learn.general.reach import Reach
 from rea.learn.plans.observations import Write
 from rea.learn.state import changes, merging
-from rea.learn.state.history import History
+from rea.learn.state.history import History, Sighting
 from rea.learn.state.initial import State
 from rea.learn.state.sources import Source, Sources, writers_of
 from rea.learn.state.views import document_line
 from rea.learn.timeline import Event, Timeline, precedes
 from rea.model.state import EntityType
 from rea.model.views import View
-from rea.values import exact, pointers
+from rea.values import exact, pointers, words
+
+_AGO = re.compile(r"[\w ]{1,20}\s(second|minute|hour|day|week|month|year)s? ago")
+_MOST_SIGHTINGS = 200
 
 
 def general_state(sources: Sources, history: History, timeline: Timeline, writes: Sequence[Write]) -> State:
@@ -46,7 +50,7 @@ def _add_type(
     type, sightings = entity_type.collection_template, history.of_type[entity_type.collection_template]
     statistics = reach.late_statistics(sightings)
     marks = {name for source in sources.of_type(type) for name in source.marks}
-    volatile = (changes.volatile_fields(sightings, timeline) | statistics) - marks
+    volatile = (changes.volatile_fields(sightings, timeline) | statistics | _ages(sightings)) - marks
     lists = [read for source in sources.of_type(type, "list") for read in source.reads]
     reads = {
         read for read in (*lists, *(sighting.read for sighting in sightings)) if read.index in state.reads
@@ -69,10 +73,23 @@ def _add_type(
             )
             state.listed += [(type, collection) for collection in listed_whole(source, history)]
         state.views[view.tool] = view
+    if all(listed != type for listed, _ in state.listed):
+        for source in sources.of_type(type, "list"):
+            partition = listed_in_parts(source, history)
+            state.views[source.tool.name] = replace(state.views[source.tool.name], partition=partition)
     for source in sources.of_type(type, "count", "values"):
         state.views[source.tool.name] = views.summary_view(source, timeline)
     state.types.append(replace(entity_type, volatile_fields=tuple(sorted(volatile))))
     state.entities += entities.values()
+
+
+def _ages(sightings: Sequence[Sighting]) -> set[str]:
+    """Fields that say in words how long ago something was, and so change by themselves."""
+    rows = [sighting.fields for sighting in sightings[:_MOST_SIGHTINGS] if sighting.fields]
+    ages = {
+        name for row in rows for name, value in row.items() if type(value) is str and _AGO.fullmatch(value)
+    }
+    return ages | {name for row in rows for name in row if words.words(name)[-1:] == ("ago",)}
 
 
 def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
@@ -100,7 +117,10 @@ def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
     found = [document_line(read, with_query=True) for read in merging.latest_of_each_line(chosen)]
     state.reads.update(read.index for read in chosen)
     state.views[source.tool.name] = View(
-        source.tool.name, "document", lines=tuple(line for line, _ in found), minted=minted
+        source.tool.name,
+        "document",
+        lines=tuple(line for line, _ in found),
+        minted=minted + stamps(source.reads, None),
     )
     state.documents += {document.path: document for _, document in found}.values()
     return None

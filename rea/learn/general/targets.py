@@ -17,7 +17,7 @@ from rea.learn.timeline import Event, Timeline
 from rea.model.plans import ONLY_ELEMENT, Effect, WritePlan
 from rea.model.tools import Tool
 from rea.model.views import Address
-from rea.values import paths, pointers, words
+from rea.values import exact, paths, pointers, words
 from rea.values.exact import JsonObject
 
 
@@ -37,6 +37,7 @@ class Targets:
             self._by_evidence,
             self._at_collection_by_argument,
             self._below_item,
+            self._by_path_value,
             self._by_argument,
         ):
             for aim in find(tool, events):
@@ -44,7 +45,7 @@ class Targets:
                     aim = replace(aim, wrapper=self._wrapper(aim, events))
                 writes = [write for event in events for write in self._writes(aim, event)]
                 if aim.effect != "create" or not events or self._makes_entities(aim, tool, writes):
-                    return aim, writes
+                    return self._as_upsert(aim, writes) or (aim, writes)
         return WritePlan(tool.name, "none", reason="no-state-target"), []
 
     def _writes(self, aim: WritePlan, event: Event) -> list[Write]:
@@ -179,6 +180,32 @@ class Targets:
 
         return sum(map(is_new, writes)) * 2 >= len(writes) > 0
 
+    def _as_upsert(self, aim: WritePlan, writes: Sequence[Write]) -> tuple[WritePlan, list[Write]] | None:
+        """A create that is sent its id, and was seen to change an entity that already had it."""
+        if aim.effect != "create" or not any(map(self._meets_its_entity, writes)):
+            return None
+        bodies = [(unwrapped(write.event, aim.wrapper), write.key) for write in writes]
+        for name in bodies[0][0]:
+            if all(key and exact.spell(body.get(name)) == key[2] for body, key in bodies):
+                aim = replace(aim, effect="update", address=Address(aim.type, "body", name), upserts=True)
+                return aim, [found for write in writes for found in self._writes(aim, write.event)]
+        return None
+
+    def _meets_its_entity(self, write: Write) -> bool:
+        before = self._history.last_before(write.key, write.event) if write.key else None
+        return before is not None and before.fields is not None
+
+    def _by_path_value(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
+        """A path of its own that names a type and then an entity, such as `/admin/users/7`."""
+        stretches = "/".join(paths.outline(tool.path_template)).split("{}")
+        for name, stretch in reversed(list(zip(tool.params, stretches, strict=False))):
+            for type in (type for type in self._sources.types if words.akin(noun_of(type), stretch)):
+                within = shared_parameters(type, tool.path_template)
+                address = Address(type, "path", name, (), within == len(paths.parameters(type)), within)
+                if events and self._are_known(address, "", events):
+                    effect: Effect = "delete" if tool.method == "DELETE" else "update"
+                    yield WritePlan(tool.name, effect, address=address)
+
     def _at_collection_by_argument(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
         """A write at or below a nested collection is about its entities before it is about their parent."""
         own = paths.outline(tool.path_template)
@@ -219,11 +246,18 @@ class Targets:
         akin = words.akin(noun, address.name) or (
             words.akin(noun, tool.path_template) and shapes.is_identity_like(address.name)
         )
+        names = (
+            n for event in events for n in addressing.asked(address, event.request, unwrapped(event, wrapper))
+        )
+        is_telling = akin or all(segments.form(name) == "opaque" for name in names)
+        return is_telling and self._are_known(address, wrapper, events)
+
+    def _are_known(self, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
+        """Whether each call names entities, all of which some read shows."""
         for event in events:
             names = addressing.asked(address, event.request, unwrapped(event, wrapper))
             keys = [self._history.resolve(address, name, event.request) for name in names]
-            known = all(key and any(s.fields for s in self._history.of(key)) for key in keys)
-            if not keys or not known or not (akin or all(segments.form(name) == "opaque" for name in names)):
+            if not keys or not all(key and any(s.fields for s in self._history.of(key)) for key in keys):
                 return False
         return True
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine.draft import Key
-from rea.learn.general.envelopes import minted_places
+from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.state.history import Sighting
 from rea.learn.state.sources import PATH_IDENTITY, Source
 from rea.learn.state.views import Unreproduced, frame, list_line, outline_view
@@ -15,6 +15,7 @@ from rea.model.state import Entity
 from rea.model.views import Line, View
 from rea.rules.expression import Constant
 from rea.rules.inputs import Own
+from rea.rules.queries.projection import names_in
 from rea.values import pointers
 
 # How far the fields of a queried list may differ from those of the plain one.
@@ -37,13 +38,14 @@ def entity_view(
     base = usual[0].read if usual else source.reads[0]
     assert base.response
     if source.shape == "list":
-        minted = minted_places(source.reads, source.pointer, timeline)
+        minted = minted_places(source.reads, source.pointer, timeline) + stamps(source.reads, source.pointer)
         return replace(view, response=replace(base.response, body=None, headers={}), minted=minted)
+    framed = {at: at for at in source.outer} | source.repeated
     headers = set.intersection(set(base.record.headers), *(set(s.read.record.headers) for s in usual))
     return replace(
         view,
         response=replace(frame(base, source.pointer), headers=dict(sorted(headers))),
-        frame={at: Own(pointers.join([at])) for at in source.outer},
+        frame={at: Own(pointers.join([name])) for at, name in framed.items()},
         minted=source.minted,
         queries=tuple(dict.fromkeys(_other_arguments(source, sighting.read) for sighting in usual)),
         read_sets={name: Constant(value) for name, value in source.marks.items()},
@@ -74,7 +76,10 @@ def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
         adds, lacks = set.intersection(*names) - ever, always - set.union(*names)
         if source.shape == "item":
             return not adds and not lacks
-        is_projection = group[0].read.request.asks_for_some_fields
+        call = group[0].read.request
+        if not adds.isdisjoint(names_in([value for _, value in call.query])):
+            return False
+        is_projection = call.asks_for_some_fields
         may_lack = 0 if is_projection else _LACKING_SHARE * len(always)
         return len(adds) <= _MOST_ADDED and len(lacks) <= may_lack
 

@@ -21,6 +21,8 @@ class Route:
     segments: list[str]
     template: list[str] = field(default_factory=list)  # decided so far; a parameter is `{}` and its suffix
 
+    beside: set[str] = field(default_factory=set)  # the names that stood where it last took a literal
+
     def rest(self) -> tuple[str, ...]:
         return tuple(self.segments[len(self.template) + 1 :])
 
@@ -68,7 +70,9 @@ def _observed_identity(fork: Fork) -> Iterator[str]:
     for value in fork.branches:
         could_be_a_name = not fork.is_resource_root and value not in segments.ROUTE_WORDS
         is_listed = value in fork.listed and value not in segments.QUERY_WORDS
-        if is_listed or (could_be_a_name and _shows_itself(fork, value)):
+        # As in `/services/deregister/web`, beside `/services/web`.
+        follows_a_verb = all(value in route.beside and not route.rest() for route in fork.branches[value])
+        if is_listed or (could_be_a_name and (follows_a_verb or _shows_itself(fork, value))):
             yield value
 
 
@@ -184,6 +188,7 @@ def _advance(routes: list[Route], rules: Sequence[Rule]) -> list[list[Route]]:
                 segment = "{}" + segment[len(stem) :]
             else:
                 segment = segment.replace("{", "%7B").replace("}", "%7D")
+            route.beside = set() if segment.startswith("{}") else fork.parameters
             route.template.append(segment)
             groups.setdefault(paths.stem(segment), []).append(route)
     return list(groups.values())

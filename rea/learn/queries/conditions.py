@@ -27,7 +27,7 @@ _OPPOSITES = [
 def opposites(value: str) -> list[str]:
     """The words for the rows that a word leaves out."""
     paired = [pair[1 - pair.index(value)] for pair in _OPPOSITES if value in pair]
-    if paired or truth(value) is not None:
+    if paired or truth(value) is not None or not value.isalpha():
         return paired
     prefix = "in" if value.endswith(("active", "complete", "valid")) else "un"
     return [value.removeprefix(prefix) if value.startswith(prefix) else prefix + value]

@@ -99,7 +99,7 @@ def _on_every_field(tool: Recordings, schemes: Sequence[Scheme]) -> Iterator[tup
         for template, match in _relatives(scheme.template, scheme.operator, operators, scheme.match)
     ]
     for group in (schemes, related):
-        for field in tool.fields:
+        for field in tool.own_fields:
             for template, joiner, _, match in group:
                 nested = len(field.path) == 2 and joiner and (joiner != "_" or field.path[1] == "id")
                 if (len(field.path) == 1 or nested) and _suits(match, field):

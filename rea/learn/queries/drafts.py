@@ -96,6 +96,8 @@ def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collatio
         if not reshapes(tool, n, projection, 3 if rule.match else 1)
     }
     selection = replace(selection, filters=filters, languages=languages)
+    if projection and len(tool.sending(projection.name)) == len(tool.listings):
+        selection = replace(selection, constant=(*selection.constant, projection.name))
     evidence = [one for case in cases if (one := _sequenced(case, selection, paging))]
     ordering = _ordering(tool, evidence, selection, (sort, direction), collation)
     status, recorded = tool.listings[0].sample.status, tuple(tool.names)

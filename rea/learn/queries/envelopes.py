@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rea.learn.queries import measures
 from rea.learn.queries.links import link_header, links
 from rea.rules.queries.envelopes import (
+    Checksum,
     Constant,
     Items,
     Link,
@@ -21,6 +22,7 @@ from rea.rules.queries.envelopes import (
     Token,
     Unknown,
     When,
+    digest_of,
     holds,
 )
 from rea.rules.queries.facts import Facts
@@ -31,6 +33,7 @@ from rea.rules.queries.words import vocabulary, words
 from rea.values import exact
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
+from rea.values.words import names_checksum
 
 ITEMS = "\0items"  # stands for the listed items in a recorded body
 
@@ -54,6 +57,9 @@ class Explainer:
 
     def explain(self, name: str, own: list[Seen], kin: list[Seen], splits: int = 0) -> Node | None:
         """A node that yields each of `own` and, if one can, also what sibling lists showed in `kin`."""
+        is_text = all(type(seen.value) is str and seen.value for seen in own)
+        if is_text and names_checksum(name) and not self.lenient:
+            return Checksum({digest_of(seen.facts): seen.value for seen in own})
         if all(type(seen.value) is dict for seen in own):
             members = self._members(own, [seen for seen in kin if type(seen.value) is dict])
             if members or len({frozenset(seen.value) for seen in own}) == 1:

@@ -67,6 +67,11 @@ class Recordings:
         return list(dict.fromkeys(name for listing in self.listings for name in listing.arguments))
 
     @cached_property
+    def own_fields(self) -> list[Field]:
+        """Less those that rea keeps for itself, which no caller can name."""
+        return [field for field in self.fields if not field.path[0].startswith(("{", "/"))]
+
+    @cached_property
     def route_words(self) -> frozenset[str]:
         return frozenset(map(singular, words(urlsplit(self.listings[0].sample.call.url).path)))
 

@@ -27,13 +27,15 @@ def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
             return Projection(name, drops=True)
         always = Counter(member for members, seen in pairs for member in sorted(seen - members))
         narrowed = any(len(seen) < len(usual) - (not set(words(name)) & _CHOOSING) for seen in shown)
+        is_unavoidable = len(tool.sending(name)) == len(tool.listings)
+        adds = is_unavoidable or any(members & seen - usual for members, seen in pairs)
         if (
-            narrowed
+            (narrowed or (adds and set(words(name)) & _CHOOSING))
             and len(always) <= 3
             and all(members & seen for members, seen in pairs)
             and all(seen >= set(always) for seen in shown)
         ):
-            return Projection(name, tuple(always))
+            return Projection(name, tuple(always), adds=adds)
     return None
 
 

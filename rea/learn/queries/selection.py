@@ -9,7 +9,7 @@ from rea.errors import Refusal
 from rea.learn.queries.conditions import LIVE_VALUES, STATE_WORDS, distinct, learn_defaults, opposites
 from rea.learn.queries.filters import learn_filter
 from rea.learn.queries.listings import Recordings
-from rea.learn.queries.matches import is_search
+from rea.learn.queries.matches import is_search, named_candidates
 from rea.learn.queries.membership import Case
 from rea.learn.queries.naming import path_words
 from rea.learn.queries.trials import Trial, Trials
@@ -40,7 +40,8 @@ def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Se
     flags = {name: _FLAGS[said[-1]] for name in switches if (said := words(name)) and said[-1] in _FLAGS}
     names = [name for name in names if name not in flags]
     sent = {case: [name for name in names if name in case.listing.arguments] for case in cases}
-    plain = [case for case in cases if not sent[case]]
+    fixed = {name for name in names if _is_fixed(tool, name)}
+    plain = [case for case in cases if fixed.issuperset(sent[case])]
     selection = Selection(defaults=learn_defaults(tool, plain), flags=flags)
     # Arguments that some call sent alone come first; the others are tried again once all are known.
     company = {name: [len(sent[case]) for case in cases if name in sent[case]] for name in names}
@@ -54,7 +55,16 @@ def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Se
     selection = replace(selection, filters={n: selection.filters[n] for n in names if n in selection.filters})
     if not plain and not any("" in rule.named for rule in selection.filters.values()):
         selection = replace(selection, required=next(filter(is_search, selection.filters), ""))
-    return _with_implied_default(selection, plain)
+    idle = (n for n, rule in selection.filters.items() if not rule.match and not any(rule.named.values()))
+    always = (name for name in idle if len(tool.sending(name)) == len(tool.listings) and tool.values(name))
+    constant = tuple(name for name in always if "" not in tool.values(name))
+    return _with_implied_default(replace(selection, constant=constant), plain)
+
+
+def _is_fixed(tool: Recordings, name: str) -> bool:
+    """Whether every call sent the argument alike, and its name suggests no field and no search."""
+    is_always_sent = len(tool.sending(name)) == len(tool.listings) and len(tool.values(name)) == 1
+    return is_always_sent and not is_search(name) and not any(named_candidates(tool, name))
 
 
 def _learn(tool: Recordings, name: str, known: Selection, sent: dict[Case, list[str]]) -> Filter:

@@ -18,7 +18,7 @@ _NAMES: dict[Role, frozenset[str]] = {
     "page": vocabulary("page pagenumber pagenum pageno pageindex p currentpage paged"),
     "end": vocabulary("end stop"),
 }
-_WRAPPERS = vocabulary("pagination paging pager options params meta query filter")
+_WRAPPERS = vocabulary("pagination paging pager options params meta query filter q")
 INTEGER = re.compile(r"-?\d{1,9}", re.ASCII)
 _LINK = re.compile(r"<([^>]*)>")
 

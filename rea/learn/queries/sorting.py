@@ -40,7 +40,7 @@ def sort_arguments(tool: Recordings, names: list[str]) -> tuple[str, str]:
         for name in names
         if name != direction
         and (
-            squash(name) in SORT_NAMES
+            squash(name.rpartition("/")[2]) in SORT_NAMES
             or {"sort", "orderby", "ordering"} & {*words(name), "".join(words(name)[-2:])}
         )
     )
@@ -93,7 +93,7 @@ def learn_sort(
 def usual_keys(tool: Recordings, ordering: Ordering, collation: Collation, downward: bool) -> dict[str, Key]:
     """By convention a list that sorts by some fields sorts by any other, under its own name."""
     keys: dict[str, Key] = {}
-    for field in tool.fields:
+    for field in tool.own_fields:
         if not field.many and (len(field.path) == 1 or is_named(field, LABELS)) and len(keys) < _MAX_KEYS:
             own = next((key for key in ordering.default if key.path == field.path), None)
             key = own.facing(downward) if own else next(keys_for(field, collation, downward))

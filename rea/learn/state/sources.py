@@ -26,9 +26,8 @@ class Source:
     address: Address | None = None
     pointer: str = ""
     projected: list[Event] = field(default_factory=list)
-    outer: tuple[
-        str, ...
-    ] = ()  # values around an item that are its own; each is a field named by its pointer
+    outer: tuple[str, ...] = ()  # values around an item that are its own: fields named by their pointers
+    repeated: dict[str, str] = field(default_factory=dict)  # those that repeat one of its fields
     minted: tuple[str, ...] = ()  # values around an item that are new in every response
     marks: JsonObject = field(default_factory=dict)  # fields that reading an item sets
     values_of: str = ""  # the field whose values it lists

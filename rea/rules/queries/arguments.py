@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from rea.errors import BadInput, Refusal
+from rea.rules.queries import rison
 from rea.rules.queries.calls import ListCall
 from rea.rules.queries.words import squash, vocabulary, words
 from rea.values import exact
@@ -18,9 +19,10 @@ Arguments: TypeAlias = dict[str, tuple[str, ...]]
 
 SORT_NAMES = vocabulary(
     "sort sorts sortby sorting sortfield sortkey sortcolumn sorton order orderby ordering orderfield o"
+    " ordercolumn"
 )
-_FIELD_KEYS = vocabulary("field fieldname key property column attribute name id")
-_OPERATOR_KEYS = vocabulary("op operator operation comparator comparison condition type")
+_FIELD_KEYS = vocabulary("field fieldname key property column col attribute name id")
+_OPERATOR_KEYS = vocabulary("op opr operator operation comparator comparison condition type")
 _VALUE_KEYS = vocabulary("value values val")
 DIRECTION_KEYS = vocabulary("direction dir order sortorder desc descending asc ascending reverse")
 _SORT_BY_MEMBER = re.compile(r"(/?[\w$]+)[/\[]([\w.]+)\]?")
@@ -61,10 +63,11 @@ def _pairs(call: ListCall) -> Iterator[tuple[str, list[str]]]:
 
 
 def _embedded_json(text: str) -> Json:
-    if text[:1] + text[-1:] not in ("{}", "[]"):
+    is_rison = text.startswith(("(", "!(")) and text.endswith(")")
+    if not is_rison and text[:1] + text[-1:] not in ("{}", "[]"):
         return text
     try:
-        return exact.parse(text)
+        return exact.parse(rison.as_json(text) if is_rison else text)
     except BadInput:
         return text
 

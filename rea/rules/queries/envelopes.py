@@ -1,5 +1,6 @@
 """The small language in which a list's envelope and headers are computed from the facts of a page."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
@@ -133,6 +134,24 @@ class Token(_Node, frozen=True):
         return "a token for the next page"
 
 
+class Checksum(_Node, frozen=True):
+    """A tag that changes with the page. Only those of recorded pages are the application's own."""
+
+    recorded: dict[str, str]  # by `digest_of` the page
+
+    def value(self, facts: Facts) -> Json:
+        digest = digest_of(facts)
+        like = next(iter(self.recorded.values()))
+        return self.recorded.get(digest) or re.sub(r"\w{8,}", lambda run: digest[: len(run[0])], like)
+
+    def phrase(self) -> str:
+        return "a checksum of the page, made up unless that page was recorded"
+
+
+def digest_of(facts: Facts) -> str:
+    return exact.digest([facts.start, facts.total, facts.listed])
+
+
 class Link(_Node, frozen=True):
     relation: Relation
     style: LinkStyle
@@ -201,6 +220,7 @@ Node: TypeAlias = (
     | Aggregate
     | Echo
     | Token
+    | Checksum
     | Link
     | Text
     | Members

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -71,7 +72,8 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
                 return rejection.answer(arguments)
         items = list(map(show, facts.listed))
         if self.projection:
-            items = list(map(self.projection.shaper(arguments), items))
+            whole = map(partial(self.projection.widened, arguments), facts.listed, items)
+            items = list(map(self.projection.shaper(arguments), whole))
         facts = dataclasses.replace(facts, items=items)
         return Page(self.status, self.headers.value(facts), self.body.value(facts), facts.listed, assumed)
 

@@ -16,6 +16,13 @@ class Projection(Struct, frozen=True, omit_defaults=True):
     name: str
     always: tuple[str, ...] = ()  # members shown whether asked for or not
     drops: bool = False  # the argument names what to leave out
+    adds: bool = False  # it may name members that are not shown without it
+
+    def widened(self, arguments: Arguments, row: JsonObject, shown: JsonObject) -> JsonObject:
+        asked = names_in(arguments.get(self.name, ())) if self.adds else []
+        if unknown := next((name for name in asked if name not in row), None):
+            raise BadArgument(self.name, f"names `{unknown}`, which the recording did not show for every row")
+        return {name: row[name] for name in asked} | shown if asked else shown
 
     def shaper(self, arguments: Arguments) -> Callable[[JsonObject], JsonObject]:
         names = names_in(arguments.get(self.name, ()))

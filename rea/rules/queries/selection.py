@@ -44,6 +44,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     languages: tuple[str, ...] = ()  # arguments that hold `key:value` terms
     flags: dict[str, Operator] = {}  # arguments that, when true, change how text is searched
     required: str = ""  # the search that every recorded call made
+    constant: tuple[str, ...] = ()  # arguments that every call sent, whose absence no rule covers
 
     def manner(self, arguments: Arguments) -> Operator | None:
         return next((operator for flag, operator in self.flags.items() if _is_on(arguments, flag)), None)
@@ -55,6 +56,8 @@ class Selection(Struct, frozen=True, omit_defaults=True):
         sent = {name: values for name, values in sent.items() if name not in blank}
         if self.required and not sent:
             raise BadArgument(self.required, "is required: no recorded call went without it")
+        if lacking := next((name for name in self.constant if name not in arguments), None):
+            raise BadArgument(lacking, "is required: no recorded call went without it")
         assumed = any("" not in self.filters[name].recorded for name in blank)
         lifting = [*sent, *(name for name in blank if "" in self.filters[name].named)]
         if self.defaults and not any(self.filters[name].lifts_defaults for name in lifting):

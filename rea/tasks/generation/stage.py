@@ -7,6 +7,7 @@ from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, WritePlan
 from rea.model.state import Entity
 from rea.rules.inputs import PathValue
+from rea.rules.layouts import PLAIN
 from rea.tasks.generation.inputs import Input, inputs_for
 from rea.tasks.generation.naming import Names
 from rea.tasks.generation.samples import Samples
@@ -26,10 +27,13 @@ class Write:
         self.id_at = pointers.join([model.type[plan.type].id_field]) if plan.type else ""
         self._entities = entities
         recordings = model.recordings.get(plan.tool, ())
+        self._layout = model.request_layouts.get(plan.tool, PLAIN)
         self._calls = [
             {
                 "path": dict(zip(self.tool.params, map(paths.decode, found.spelled), strict=True)),
-                "body": pointers.get(found.body, pointers.join([plan.wrapper] if plan.wrapper else [])),
+                "body": pointers.get(
+                    self._layout.plain(found.body), pointers.join([plan.wrapper] if plan.wrapper else [])
+                ),
             }
             for found in recordings
             if found.response.status < 300
@@ -75,7 +79,9 @@ class Write:
         if self.plan.wrapper == ONLY_ELEMENT:
             arguments["body"] = [body]
         elif self.plan.body != "none":
-            arguments["body"] = {self.plan.wrapper: body} if self.plan.wrapper else body
+            arguments["body"] = self._layout.arranged(
+                {self.plan.wrapper: body} if self.plan.wrapper else body
+            )
         return arguments
 
 

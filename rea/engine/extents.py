@@ -1,0 +1,71 @@
+"""Whether the state holds every entity of a list that the recording never read whole."""
+
+from rea.engine import addressing
+from rea.engine.calls import Call
+from rea.engine.draft import Draft
+from rea.engine.links import names, weight
+from rea.engine.store import Store
+from rea.errors import Refusal
+from rea.model.model import Model
+from rea.model.state import Entity, Link
+from rea.model.views import View
+from rea.rules.queries.arguments import arguments_of
+from rea.rules.queries.calls import ListCall
+from rea.values import exact
+from rea.values.pointers import ABSENT
+
+
+def holds_collection(model: Model, view: View, call: Call, store: Store) -> bool:
+    collection = addressing.collection_for(view.type, call, store)
+    place = Entity(view.type, collection, "", {})
+    parents = (link for link in model.links if link.holder == view.type and not link.field)
+    return any(_holds_all_of(model, link, place, store) for link in parents)
+
+
+def holds_part(model: Model, view: View, call: Call, store: Store) -> bool:
+    assert view.partition
+    asked = _parts_asked(view, call)
+    links = [link for link in model.links if (link.holder, link.field) == (view.type, view.partition.field)]
+
+    def is_held(value: str) -> bool:
+        return any(
+            _holds_all_of(model, link, Entity(view.type, view.type, "", {link.field: value}), store)
+            for link in links
+        )
+
+    return bool(asked) and all(value in view.partition.values or is_held(value) for value in asked)
+
+
+def check_part(model: Model, view: View, call: Call, store: Store) -> bool:
+    """Refuses a call for a part that may have other members. True if the recording listed the part."""
+    assert view.partition
+    if not holds_part(model, view, call, store):
+        raise Refusal(
+            f"the recording listed {view.type} only by {view.partition.argument}, with the values "
+            f"{', '.join(view.partition.values[:12])}",
+            "not_recorded",
+        )
+    return set(_parts_asked(view, call)) <= set(view.partition.values)
+
+
+def _parts_asked(view: View, call: Call) -> tuple[str, ...]:
+    assert view.partition
+    arguments = arguments_of(ListCall("", call.query, None if call.body is ABSENT else call.body))
+    return arguments.get(view.partition.argument, ())
+
+
+def _holds_all_of(model: Model, link: Link, place: Entity, store: Store) -> bool:
+    """The holders of what `place` names are known when that is new, or counts just what the state holds."""
+    for name in names(link, place):
+        parent = Draft(model, store, None).find(link.target, link.key, name, place.type, place.collection)
+        if parent is None:
+            continue
+        if not store.base.learned or Store(store.base).get(*parent.key) is None:
+            return True
+        members = store.members(place.type, place.collection)
+        held = [e for e in members if not link.field or name in map(exact.spell, names(link, e))]
+        for counter in link.counters:
+            total = sum(weight(counter, entity) for entity in held)
+            if not counter.where and exact.same(parent.fields.get(counter.field), float(total)):
+                return True
+    return False
