@@ -39,7 +39,7 @@ def find_resources(timeline: Timeline) -> Sources:
             _read_as_item(source, sources, timeline)
     for source in usable:
         if source.shape == "recorded" and not _is_document_with_lists(source, timeline):
-            _read_as_list(source, sources)
+            _read_as_list(source, sources, timeline)
     for source in usable:
         if source.shape == "recorded":
             _read_as_something_else(source, sources, timeline)
@@ -144,7 +144,7 @@ def _collection_of(source: Source) -> tuple[str, ...]:
     return outline
 
 
-def _read_as_list(source: Source, sources: Sources) -> None:
+def _read_as_list(source: Source, sources: Sources, timeline: Timeline) -> None:
     outline = _collection_of(source)
     listing = [read for read in source.reads if source.items_in(read) is not None]
     if len(listing) * 2 <= len(source.reads):
@@ -153,7 +153,7 @@ def _read_as_list(source: Source, sources: Sources) -> None:
     type, lists = collection_template(outline), [source.items_in(read) or [] for read in listing]
     plain = [items for read, items in zip(listing, lists, strict=True) if not any(read.line[2:])]
     if type not in sources.types and any(lists):
-        names = _identity_names(lists, source.noun)
+        names = _identity_names(lists, source.noun, _written_names(outline, timeline))
         if id_field := shapes.infer_identity(lists, names) or shapes.infer_identity(plain, names):
             sources.types[type] = EntityType(type, id_field, "field-name")
     if known := sources.types.get(type):
@@ -167,13 +167,22 @@ def _read_as_list(source: Source, sources: Sources) -> None:
     return None
 
 
-def _identity_names(lists: Sequence[Sequence[JsonObject]], noun: str) -> list[str]:
+def _written_names(collection: tuple[str, ...], timeline: Timeline) -> set[str]:
+    """The names by which writes asked for the collection's entities."""
+    tools = (
+        t for t in timeline.tools if t.changes_state and paths.outline(t.path_template) == (*collection, "{}")
+    )
+    return {event.request.values[-1] for tool in tools for event in timeline.of_tool[tool.name] if event.ok}
+
+
+def _identity_names(lists: Sequence[Sequence[JsonObject]], noun: str, written: set[str]) -> list[str]:
     """The fields that could identify the items, the likeliest first."""
     own = sorted(
         {name for items in lists for item in items for name in item if shapes.is_identity_like(name)}
     )
     strong, weak = words.IDENTITY_NAMES[:-_WEAK_NAMES], words.IDENTITY_NAMES[-_WEAK_NAMES:]
-    return [*strong, *(name for name in own if words.akin(name, noun)), *weak, *own]
+    used = (n for n in own if written and written <= {str(item.get(n)) for items in lists for item in items})
+    return [*strong, *used, *(name for name in own if words.akin(name, noun)), *weak, *own]
 
 
 def _read_as_something_else(source: Source, sources: Sources, timeline: Timeline) -> None:

@@ -159,3 +159,25 @@ def test_a_field_is_no_reference_to_a_type_that_is_named_for_another():
     tape.get("/api/tickets", [{"id": 7, "status": 1}, {"id": 8, "status": 2}])
     tape.get("/api/teams", [{"id": 3, "status": 1}, {"id": 4, "status": 1}])
     assert [(link.holder, link.field) for link in tape.model("all").links] == [("/api/tickets", "status")]
+
+
+def test_a_parent_embeds_its_new_child():
+    tape = Tape()
+    items = {id: row(id, basket_id=basket) for id, basket in ((11, 1), (12, 2), (13, 1))}
+
+    def basket(id):
+        held = [{"id": one["id"], "title": one["title"]} for one in items.values() if one["basket_id"] == id]
+        return {"id": id, "name": f"Basket {id}", "items": held}
+
+    def look():
+        tape.get("/api/baskets", [basket(1), basket(2)])
+        tape.get("/api/items", list(items.values()))
+
+    look()
+    for id, at in ((14, 1), (15, 2)):
+        items[id] = row(id, basket_id=at)
+        tape.post("/api/items", {"title": items[id]["title"], "basket_id": at}, items[id])
+        look()
+    twin = tape.twin("all")
+    twin.request("POST", "/api/items", {"title": "Other", "basket_id": 2})
+    assert read(twin, "/api/baskets")[1]["items"] == [row(12), row(14, "Other")]

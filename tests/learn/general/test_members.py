@@ -98,3 +98,41 @@ def test_a_form_body_is_stored_with_the_fields_types():
     twin = app.twin()
     answer = twin.request("POST", "/api/notes", content=b"title=Caf%C3%A9&size=7", content_type=FORM)
     assert answer.body == read(twin, "/api/notes/4") == row(4, "Café", size=7)
+
+
+def test_a_kind_that_differs_for_most_entities_takes_a_new_value():
+    kinds = ("http", "smtp", "redis", "mysql", "sftp")
+    app = Collection(*(row(id, type=kind) for id, kind in enumerate(kinds, 1)))
+    app.create({"title": "Sixth", "type": "ftp"}, row(6, "Sixth", type="ftp"))
+    assert app.twin().request("POST", "/api/notes", {"title": "Other", "type": "ldap"}).body["type"] == "ldap"
+
+
+def test_a_member_that_a_refusal_did_not_miss_is_optional():
+    app = Collection(*(row(id, port=80 + id, note=None) for id in (1, 2, 3)))
+    app.create({"title": "Fourth", "port": 25}, row(4, "Fourth", port=25, note=None))
+    assert refusal(app.twin(), "POST", "/api/notes", {"title": "Other"}) == "missing_member"
+    app.tape.post("/api/notes", {}, {"missing": ["title"]}, 422)
+    answer = app.twin().request("POST", "/api/notes", {"title": "Other"})
+    assert (answer.body["port"], is_convention(answer)) == (None, True)
+
+
+def test_a_secret_is_a_mask_when_sent_and_a_blank_when_not():
+    app = notes(password=None)
+    app.create({"title": "Fourth", "password": "correct horse"}, row(4, "Fourth", password="***"))
+    app.create({"title": "Fifth"}, row(5, "Fifth", password=None))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "A", "password": "other"}).body["password"] == "***"
+    assert twin.request("POST", "/api/notes", {"title": "B"}).body["password"] is None
+
+
+def test_a_refusal_of_a_value_is_not_taken_for_one_of_a_missing_member():
+    app = Collection(*(row(id, rank=10 + id, owner=f"owner {id}") for id in (1, 2, 3)))
+    app.create({"title": "Fourth", "rank": 2, "owner": "ada"}, row(4, "Fourth", rank=2, owner="ada"))
+    app.tape.post("/api/notes", {"title": "Fifth", "rank": -1}, {"error": "rank is too low"}, 400)
+    assert refusal(app.twin(), "POST", "/api/notes", {"title": "Other", "rank": 3}) == "missing_member"
+
+
+def test_a_login_that_is_taken_is_refused():
+    app = Collection({"id": 1, "login": "ada"}, {"id": 2, "login": "omar"})
+    app.create({"login": "kenji"}, {"id": 3, "login": "kenji"})
+    assert refusal(app.twin(), "POST", "/api/notes", {"login": "ada"}) == "conflict"

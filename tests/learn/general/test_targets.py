@@ -131,3 +131,65 @@ def test_a_delete_by_search_takes_what_the_list_would_select():
     assert refusal(twin, "DELETE", "/api/notes") == "missing_argument"
     twin.request("DELETE", "/api/notes?tag=blue")
     assert column(twin, "/api/notes") == [1, 3]
+
+
+def services():
+    app = Collection(
+        *({"id": id, "port": port} for id, port in (("web-1", 80), ("db-1", 5432))), path="/api/service"
+    )
+    for id, port in (("mail-1", 25), ("cache-1", 6379), ("mail-1", 587), ("web-1", 8080)):
+        app.rows[id] = {"id": id, "port": port}
+        app.tape.put("/api/service/register", app.rows[id], status=200)
+        app.look()
+    del app.rows["cache-1"]
+    app.tape.call("PUT", "/api/service/deregister/cache-1")
+    app.tape.gone("/api/service/cache-1")
+    app.look()
+    return app.twin()
+
+
+def test_a_write_that_is_sent_its_id_creates_or_updates():
+    twin = services()
+    twin.request("PUT", "/api/service/register", {"id": "db-1", "port": 5433})
+    twin.request("PUT", "/api/service/register", {"id": "dns-1", "port": 53})
+    assert column(twin, "/api/service", "port") == [80, 5433, 53]
+
+
+def test_an_id_may_follow_a_verb():
+    twin = services()
+    twin.request("PUT", "/api/service/deregister/db-1")
+    assert column(twin, "/api/service") == ["web-1"]
+
+
+def test_a_write_may_name_its_entity_under_another_root():
+    app = notes()
+    del app.rows[1]
+    app.tape.delete("/api/admin/notes/1")
+    app.look()
+    twin = app.twin()
+    twin.request("DELETE", "/api/admin/notes/3")
+    assert column(twin, "/api/notes") == [1, 2]
+
+
+def test_a_delete_may_only_take_the_entity_off_its_list():
+    tape = Tape()
+    tape.get("/api/notes", [row(1), row(2), row(3)])
+    tape.get("/api/notes/1", row(1))
+    tape.delete("/api/notes/1")
+    tape.get("/api/notes/1", row(1))
+    tape.get("/api/notes", [row(2), row(3)])
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/3")
+    assert read(twin, "/api/notes") == [row(1), row(2)]
+    assert read(twin, "/api/notes/3") == row(3)
+
+
+@pytest.mark.parametrize(("calls", "is_served"), [(1, False), (2, True)])
+def test_the_read_that_proposes_a_rule_confirms_nothing_but_a_later_calls_does(calls, is_served):
+    tape, rows = Tape(), [row(1), row(2)]
+    tape.get("/api/notes", rows)
+    for id in range(3, 3 + calls):
+        rows = [*rows, row(id)]
+        tape.post("/api/notes", {"title": rows[-1]["title"]})
+        tape.get("/api/notes", rows)
+    assert tape.model("all").plan["post_notes"].served is is_served

@@ -65,6 +65,12 @@ DIALECTS = {
         {"$filter=year gt 1968": [4, 7]},
         {"$filter=contains(title,'Aleph') or genre eq 'fantasy'": [2, 6], "$filter=id in (1, 2)": [1, 2]},
     ),
+    "rison": (
+        {"q=(filters:!((col:title,opr:ct,value:the)))": [4, 6],
+         "q=(filters:!((col:available,opr:eq,value:!f)))": [2, 5, 7]},
+        {"q=(filters:!((col:title,opr:ct,value:'of w')))": [7],
+         "q=(filters:!((col:available,opr:eq,value:!t)))": [1, 3, 4, 6]},
+    ),
     "two filters never sent alone": (
         {"genre=scifi&available=true": [1, 4]},
         {"genre=stories": [3, 6, 7], "available=false": [2, 5, 7]},

@@ -1,7 +1,9 @@
 import pytest
 
 from rea.errors import Refusal
+from tests.support.collections import read, refusal, row
 from tests.support.lists import ALL, BOOKS, ask, call, learn, listed, sample
+from tests.support.tape import Tape
 
 LIVE = [1, 2, 4, 6, 7]
 
@@ -67,3 +69,13 @@ def test_select_ignores_paging_and_never_takes_an_empty_search_for_all_rows():
     for request in ("", "q=", "q=+"):
         with pytest.raises(Refusal, match="`q` is required"):
             plan.select(call(request), BOOKS)
+
+
+def test_a_projection_may_add_to_the_usual_members():
+    tape, rows = Tape(), [row(id, size=id) for id in (1, 2, 3)]
+    tape.get("/api/notes", [{"id": one["id"]} for one in rows])
+    tape.get("/api/notes?fields=title,size", rows)
+    twin = tape.twin("all")
+    assert read(twin, "/api/notes") == [{"id": 1}, {"id": 2}, {"id": 3}]
+    assert read(twin, "/api/notes?fields=size") == [{"id": id, "size": id} for id in (1, 2, 3)]
+    assert refusal(twin, "GET", "/api/notes?fields=colour") == "unsupported_query"

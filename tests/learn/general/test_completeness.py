@@ -1,0 +1,61 @@
+"""Lists that were never read without an argument."""
+
+import pytest
+
+from tests.support.collections import Collection, column, is_convention, read, refusal, row
+from tests.support.tape import Tape
+
+
+@pytest.fixture
+def by_project():
+    """Notes are listed only by project, and the third project's never."""
+    tape = Tape()
+    projects = Collection(
+        *({"id": id, "name": f"Project {id}"} for id in (1, 2, 3)), path="/api/projects", tape=tape
+    )
+    rows = [row(11, project=1), row(12, project=2), row(13, project=1)]
+    tape.get("/api/notes?project=1", [rows[0], rows[2]])
+    tape.get("/api/notes?project=2", [rows[1]])
+    for id, project in ((14, 1), (15, 2)):
+        rows.append(row(id, project=project))
+        tape.post("/api/notes", {"title": rows[-1]["title"], "project": project}, rows[-1])
+        tape.get(f"/api/notes?project={project}", [one for one in rows if one["project"] == project])
+    projects.create({"name": "Fourth"}, {"id": 4, "name": "Fourth"})
+    return tape.twin("all")
+
+
+def test_a_part_that_was_listed_shows_writes(by_project):
+    by_project.request("POST", "/api/notes", {"title": "Other", "project": 2})
+    assert column(by_project, "/api/notes?project=2") == [12, 14]
+
+
+def test_a_new_parent_has_a_known_part(by_project):
+    id = by_project.request("POST", "/api/projects", {"name": "New"}).body["id"]
+    answer = by_project.request("GET", f"/api/notes?project={id}")
+    assert answer.body == []
+    assert is_convention(answer)
+
+
+@pytest.mark.parametrize("target", ["/api/notes?project=3", "/api/notes"])
+def test_any_other_part_is_refused(by_project, target):
+    assert refusal(by_project, "GET", target) == "not_recorded"
+
+
+def test_an_argument_that_every_read_sent_alike_is_needed_and_hides_nothing():
+    tape = Tape()
+    tape.get("/api/notes?format=json", [row(1), row(2), row(3)])
+    tape.delete("/api/notes/1")
+    tape.get("/api/notes?format=json", [row(2), row(3)])
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/3")
+    assert read(twin, "/api/notes?format=json") == [row(1), row(2)]
+    assert refusal(twin, "GET", "/api/notes") == "unsupported_query"
+
+
+def test_an_absence_is_a_convention_where_no_list_was_read():
+    tape = Tape()
+    tape.get("/api/notes/1", row(1))
+    tape.gone("/api/notes/9")
+    assert is_convention(tape.twin("all").request("GET", "/api/notes/2"))
+    tape.get("/api/notes", [row(1)])
+    assert not is_convention(tape.twin("all").request("GET", "/api/notes/2"))

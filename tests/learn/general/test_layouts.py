@@ -1,0 +1,115 @@
+"""Fields nested in `attributes`, lists keyed by id, and envelopes that repeat the id."""
+
+import jsonschema
+import pytest
+
+import rea
+from tests.support.collections import read, refusal, row
+from tests.support.tape import Tape
+
+
+def resource(id, title, size, edited="2025-01-01T00:00:00Z"):
+    return {"type": "notes", "id": str(id), "attributes": {"title": title, "size": size, "updated": edited}}
+
+
+def sending(id=None, **attributes):
+    return {"data": {"type": "notes", **({"id": id} if id else {}), "attributes": attributes}}
+
+
+@pytest.fixture(scope="module")
+def nested():
+    tape = Tape()
+    rows = {
+        1: resource(1, "Buy milk", 10),
+        2: resource(2, "Call Ada", 20),
+        3: resource(3, "Water plants", 30),
+    }
+
+    def look(id):
+        tape.get(f"/api/notes/{id}", {"data": rows[id]})
+        tape.get("/api/notes", {"data": list(rows.values()), "meta": {"count": len(rows)}})
+
+    look(1)
+    for id, title, size in ((4, "Plan the trip", 45), (5, "Book Hall", 70)):
+        rows[id] = resource(id, title, size, tape.now())
+        tape.post("/api/notes", sending(title=title, size=size), {"data": rows[id]})
+        look(id)
+    for id, sent in ((1, {"title": "Buy bread"}), (2, {"size": 99})):
+        rows[id] = resource(
+            id, edited=tape.now(), **{n: rows[id]["attributes"][n] for n in ("title", "size")} | sent
+        )
+        tape.patch(f"/api/notes/{id}", sending(str(id), **sent), {"data": rows[id]})
+        look(id)
+    return tape.twin("all")
+
+
+def test_nested_fields_are_written_one_by_one(nested):
+    twin = nested.fork()
+    changed = twin.request("PATCH", "/api/notes/3", sending("3", size=7)).body["data"]
+    assert changed == resource(3, "Water plants", 7, changed["attributes"]["updated"])
+    assert changed["attributes"]["updated"] > "2025-03"
+    assert read(twin, "/api/notes/3") == {"data": changed}
+    assert read(twin, "/api/notes")["data"][2] == changed
+
+
+def test_the_state_holds_nested_fields_plainly(nested):
+    assert nested.state()["rea_state"]["entities"][0]["fields"]["title"] == "Buy milk"
+
+
+def test_a_field_outside_its_nest_is_refused(nested):
+    sent = {"data": {"type": "notes", "title": "Loose", "size": 1}}
+    assert refusal(nested.fork(), "POST", "/api/notes", sent) == "invalid_body"
+
+
+def test_the_schema_asks_for_the_nest(nested):
+    schema = next(tool.input_schema for tool in nested.tools if tool.name == "post_notes")
+    valid = jsonschema.Draft202012Validator(schema).is_valid
+    assert valid({"body": sending(title="Other", size=1)})
+    assert not valid({"body": sending(size=1)})
+    assert not valid({"body": {"data": {"type": "notes", "title": "Other", "size": 1}}})
+
+
+def test_tasks_send_nested_fields(nested):
+    tasks = rea.generate_tasks(nested, count=6)
+    assert len(tasks) == 6
+    for task in tasks:
+        episode = nested.fork()
+        for step in task.reference:
+            episode.call(step.tool, step.arguments)
+        assert rea.grade(task, episode).score == 1
+
+
+def test_a_field_that_happens_to_be_called_attributes_stays_a_field():
+    tape = Tape()
+    tape.get("/api/notes", [row(id, attributes={"colour": "red"}) for id in (1, 2)])
+    assert tape.twin("all").state()["rea_state"]["entities"][0]["fields"]["attributes"] == {"colour": "red"}
+
+
+def test_a_list_may_be_an_object_keyed_by_id():
+    tape = Tape()
+    rows = {name: {"id": name, "port": port} for name, port in (("web", 80), ("db", 5432), ("mail", 25))}
+    tape.get("/api/services", rows)
+    tape.get("/api/services/web", rows["web"])
+    tape.get("/api/services?port=25", {"mail": rows["mail"]})
+    tape.delete("/api/services/web")
+    tape.get("/api/services", {name: rows[name] for name in ("db", "mail")})
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/services/mail")
+    assert read(twin, "/api/services") == {name: rows[name] for name in ("web", "db")}
+    assert read(twin, "/api/services?port=5432") == {"db": rows["db"]}
+
+
+def test_an_envelope_may_repeat_the_id_and_a_reply_the_body():
+    tape, rows = Tape(), {id: row(id, size=id) for id in (1, 2, 3)}
+    for id, sent in ((1, None), (1, {"title": "Renamed"}), (2, {"size": 50})):
+        if sent:
+            rows[id] = rows[id] | sent
+            tape.put(f"/api/notes/{id}", sent, {"id": id, "result": sent})
+        tape.get(f"/api/notes/{id}", {"id": id, "result": rows[id]})
+        tape.get("/api/notes", {"result": list(rows.values())})
+    twin = tape.twin("all")
+    assert twin.request("PUT", "/api/notes/3", {"title": "Other"}).body == {
+        "id": 3,
+        "result": {"title": "Other"},
+    }
+    assert read(twin, "/api/notes/3") == {"id": 3, "result": row(3, "Other", size=3)}

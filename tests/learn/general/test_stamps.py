@@ -1,0 +1,65 @@
+"""Values that only say that something changed, or how long ago."""
+
+import hashlib
+import json
+import re
+from email.utils import format_datetime, parsedate_to_datetime
+
+from tests.support.collections import Collection, notes, read, row
+from tests.support.tape import START, Tape
+
+
+def checksum(value):
+    return hashlib.sha1(json.dumps(value).encode()).hexdigest()
+
+
+def test_a_lists_checksum_is_the_recorded_one_until_the_list_changes():
+    tape, rows = Tape(), [row(1), row(2), row(3)]
+    tape.get("/api/notes", {"entries": rows, "etag": checksum(rows)})
+    tape.delete("/api/notes/1")
+    tape.get("/api/notes", {"entries": rows[1:], "etag": checksum(rows[1:])})
+    twin = tape.twin("all")
+    assert read(twin, "/api/notes")["etag"] == checksum(rows)
+    twin.request("DELETE", "/api/notes/2")
+    made_up = read(twin, "/api/notes")["etag"]
+    assert re.fullmatch("[0-9a-f]{40}", made_up)
+    assert made_up not in (checksum(rows), checksum(rows[1:]))
+
+
+def test_a_documents_checksum_and_revision_move_with_a_write():
+    tape = Tape()
+    tape.get("/api/settings", {"theme": "light", "revision": 7, "etag": checksum(1)})
+    tape.patch("/api/settings", {"theme": "dark"})
+    tape.get("/api/settings", {"theme": "dark", "revision": 59, "etag": checksum(2)})
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/settings", {"theme": "blue"})
+    settings = read(twin, "/api/settings")
+    assert (settings["theme"], settings["revision"]) == ("blue", 8)
+    assert settings["etag"] not in (checksum(1), checksum(2))
+
+
+def test_a_link_may_hold_a_made_up_part():
+    def pictured(id):
+        return row(id, picture=f"/media/notes/{id}/{checksum(id)}.png")
+
+    app = Collection(*map(pictured, (1, 2, 3)))
+    for id in (4, 5):
+        app.create({"title": row(id)["title"]}, pictured(id))
+    made = app.twin().request("POST", "/api/notes", {"title": "Other"}).body
+    assert re.fullmatch(r"/media/notes/4/[0-9a-f]{40}\.png", made["picture"])
+
+
+def test_an_age_in_words_contradicts_no_write():
+    app = notes(edited="5 seconds ago")
+    app.change(2, edited="9 seconds ago")
+    app.update(1, {"title": "Renamed"}, {"title": "Renamed", "edited": "now"})
+    assert app.twin().request("PATCH", "/api/notes/3", {"title": "Other"}).body["title"] == "Other"
+
+
+def test_a_clock_may_be_an_http_date():
+    app = notes(created="Wed, 01 Jan 2025 10:00:00 GMT")
+    app.create({"title": "Fourth"}, row(4, "Fourth", created=app.tape.now("%a, %d %b %Y %H:%M:%S GMT")))
+    recorded = parsedate_to_datetime(app.rows[4]["created"])
+    made = app.twin().request("POST", "/api/notes", {"title": "Other"}).body["created"]
+    assert START < recorded < parsedate_to_datetime(made)
+    assert made == format_datetime(parsedate_to_datetime(made), usegmt=True)
