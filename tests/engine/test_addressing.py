@@ -13,13 +13,15 @@ def path(spelling):
     return f"/api/orgs/{spelling}/notes"
 
 
-def twin_holding(held):
+def twin_holding(held, read=()):
     tape = Tape()
     tape.get("/api/orgs", [{"name": PLAIN}, {"name": "home"}])
     tape.get(path("home"), [note(1, org="home")])
     tape.get(f"{path('home')}/1", note(1, org="home"))
     for spelling, ids in held.items():
         tape.get(path(spelling), [note(id, org=PLAIN) for id in ids])
+    for spelling in read:
+        tape.get(f"{path(spelling)}/4", note(4, org=PLAIN))
     create(tape, {"title": "Note 9"}, note(9, org="home"), path("home"))
     tape.delete(f"{path('home')}/9")
     tape.gone(f"{path('home')}/9")
@@ -67,3 +69,27 @@ def test_but_not_those_of_the_state_that_it_replaced(restart):
     load(twin, ESCAPED)
     twin.reset() if restart == "reset" else load(twin, "home")
     assert created_in(twin, PLAIN) == path(PLAIN)
+
+
+def test_a_collection_that_was_listed_empty_keeps_its_spelling():
+    assert created_in(twin_holding({ESCAPED: []}), PLAIN) == path(ESCAPED)
+
+
+def test_a_load_keeps_a_spelling_that_only_an_item_read_showed():
+    twin = twin_holding({}, read=[ESCAPED])
+    load(twin, "home")
+    assert created_in(twin, PLAIN) == path(ESCAPED)
+
+
+@pytest.mark.parametrize(("id", "spelling"), [(2, PLAIN), (3, ESCAPED)])
+def test_an_item_is_sought_under_the_verbatim_spelling_and_then_the_others(id, spelling):
+    twin = twin_holding({ESCAPED: [2, 3], PLAIN: [2]})
+    assert twin.call("get_orgs_notes_by_id", {"org_id": PLAIN, "id": id}).state["collection"] == path(
+        spelling
+    )
+
+
+@pytest.mark.parametrize(("first", "second"), [(ESCAPED, ESCAPED_TOO), (ESCAPED_TOO, ESCAPED)])
+def test_of_two_lists_that_fit_equally_the_first_recorded_answers(first, second):
+    twin = twin_holding({first: [2], second: [3]})
+    assert twin.call("get_orgs_notes", {"org_id": PLAIN}).state["collection"] == path(first)

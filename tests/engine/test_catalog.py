@@ -15,6 +15,7 @@ from tests.support.notes import (
     update,
     whole_life,
 )
+from tests.support.tape import Tape
 
 READS = {LIST, ITEM, "get_settings"}
 SERVED = {CREATE, PATCH, DELETE, "patch_settings"}
@@ -74,3 +75,14 @@ def test_served_writes_are_charged_to_the_discovery_budget():
     assert len(tape.twin(replay_only=True).tools) == 4
     with pytest.raises(rea.OverLimit, match="1 MiB"):
         assert tape.twin().tools
+
+
+def test_descriptions_say_what_is_not_modelled():
+    team, tape = "/api/teams/7/notes", Tape()
+    tape.get(f"{team}?tag=a", [note(1, url="/teams/7")])
+    tape.get(f"{team}/1", note(1, url="/teams/7"))
+    create(tape, {"title": "Note 2"}, note(2, url="/teams/7"), team)
+    said = {tool.name: tool.description for tool in tape.twin().tools}
+    assert "a created entity does not appear" in said["get_teams_notes"]
+    assert f'served only for "{team}"' in said["post_teams_notes"]
+    assert "No other entity changes" in said["post_teams_notes"]

@@ -11,6 +11,7 @@ from rea.engine.state_document import MAX_STATE_BYTES
 from rea.values import exact, pointers
 from rea.values.pointers import ABSENT
 from tests.support.notes import CREATE, ITEM, LIST, NOTES, PATCH, note, whole_life
+from tests.support.tape import Tape
 
 
 @pytest.fixture
@@ -122,3 +123,12 @@ def test_a_learned_state_past_the_limit_is_unavailable_and_replay_stands_in(twin
     assert standing_in.call(ITEM, {"id": 1}).state == {"source": "recording"}
     with pytest.raises(rea.BadInput, match="unavailable"):
         standing_in.state()
+
+
+def test_what_one_view_shows_differently_loads_back():
+    tape = Tape()
+    tape.get(NOTES, [note(1, "The…")])
+    tape.get(f"{NOTES}/1", note(1, "The whole title"))
+    twin = tape.twin()
+    twin.load_state(twin.state())
+    assert twin.call(LIST).body == [note(1, "The…")]

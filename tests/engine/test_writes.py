@@ -1,9 +1,11 @@
 """Served writes: their effect, their refusals and their generated values."""
 
 import math
+import string
 
 import pytest
 
+import rea
 from rea.engine.state_document import MAX_STATE_BYTES
 from rea.values import exact
 from tests.support.notes import (
@@ -219,3 +221,102 @@ def test_order_holds_over_many_writes_and_forks():
         twin.call(CREATE, {"body": {"title": "Mine"}})
     assert ids(twin.call(LIST)) == list(range(102, 0, -1))
     assert ids(earlier.call(LIST)) == list(range(101, 0, -1))
+
+
+def test_a_withheld_write_is_refused_even_for_an_entity_that_is_missing():
+    tape = started()
+    tape.gone(f"{NOTES}/9")
+    tape.delete(f"{NOTES}/1")
+    assert refused(tape.twin(), DELETE, id=8).code == "withheld"
+
+
+def test_a_delete_by_route_takes_no_body(twin):
+    with pytest.raises(rea.Refusal, match="takes no body"):
+        twin.request("DELETE", f"{NOTES}/1", {"why": "old"})
+    assert ids(twin.call(LIST)) == [1, 2]
+
+
+def test_a_body_must_be_exact_even_where_nothing_of_it_is_stored():
+    tape = started(note(1, x="a"))
+    create(tape, {"title": "New", "about": {"name": "Long enough"}}, note(2, "New", x="Long enough"))
+    body = {"title": "Mine", "about": {"name": "Fine", "__proto__": 1}}
+    assert refused(tape.twin(), CREATE, body=body).code == "inexact_json"
+
+
+def ranked():
+    """A twin whose create counts `rank` within each team, where both teams' largest is 5."""
+    tape = Tape()
+    tape.get("/api/teams/7/notes", [note(1, rank=5)])
+    tape.get("/api/teams/8/notes", [note(2, rank=5)])
+    tape.get("/api/teams/7/notes/1", note(1, rank=5))
+    create(tape, {"title": "Note 3"}, note(3, rank=6), "/api/teams/7/notes")
+    tape.patch("/api/teams/7/notes/3", {"rank": 9}, note(3, rank=9))
+    tape.get("/api/teams/7/notes/3", note(3, rank=9))
+    tape.delete("/api/teams/7/notes/3")
+    tape.gone("/api/teams/7/notes/3")
+    return tape.twin()
+
+
+def made_in(twin, team):
+    return twin.request("POST", f"/api/teams/{team}/notes", {"title": "Mine"}).body
+
+
+def test_a_stored_value_moves_a_sequence_only_in_its_collection_and_while_it_stands():
+    twin = ranked()
+    twin.request("PATCH", "/api/teams/7/notes/1", {"rank": 40})
+    assert made_in(twin, 8)["rank"] == 6
+    twin.request("PATCH", "/api/teams/7/notes/1", {"rank": 2})
+    assert made_in(twin, 7)["rank"] == 6
+
+
+def test_a_collections_own_sequence_gives_no_value_twice_either():
+    twin = ranked()
+    twin.request("DELETE", f"/api/teams/7/notes/{made_in(twin, 7)['id']}")
+    assert made_in(twin, 7)["rank"] == 7
+
+
+def test_a_sequence_value_that_the_state_could_not_hold_is_refused():
+    twin = ranked()
+    twin.request("PATCH", "/api/teams/7/notes/1", {"rank": 2**14_000 - 1})
+    assert refused(twin, "post_teams_notes", team_id=7, body={"title": "Mine"}).code == "inexact_json"
+
+
+def test_a_collection_that_a_create_began_is_found_again():
+    twin = ranked()
+    made = made_in(twin, 9)
+    assert twin.request("GET", f"/api/teams/9/notes/{made['id']}").body == made
+
+
+def test_the_room_to_grow_is_that_of_the_state_last_installed(twin):
+    with_fields(twin, 0, title="x" * (MAX_STATE_BYTES - len(exact.encode(twin.state()))))
+    assert refused(twin, CREATE, body=NEW).code == "resource_constraint"
+    twin.reset()
+    assert twin.call(CREATE, {"body": NEW}).status == 201
+
+
+def test_uuids_depend_on_the_tool_and_the_field():
+    tape, paths = Tape(), (NOTES, "/api/memos")
+    for path in paths:
+        tape.get(f"{path}/1", note(1, a=None, b=None))
+    for path in paths:
+        drawn = {name: f"{name}0000000-0000-4000-8000-000000000000" for name in "ab"}
+        create(tape, {"title": "Note 2"}, note(2, **drawn), path)
+    made = [tape.twin().request("POST", path, {"title": "Mine"}).body for path in paths]
+    assert len({entity[name] for entity in made for name in "ab"}) == 4
+
+
+def test_uuids_depend_on_the_number_of_earlier_writes(twin):
+    at_once = twin.fork().call(CREATE, {"body": NEW}).body["ref"]
+    twin.call(PATCH, {"id": 1, "body": {"done": True}})
+    assert twin.call(CREATE, {"body": NEW}).body["ref"] != at_once
+
+
+def test_a_token_skips_those_that_earlier_creates_drew():
+    tape = Tape()
+    tape.get(NOTES, [note("a")])
+    tape.post(NOTES, {"title": "New"}, note("b", "New"))
+    tape.get(NOTES, [note("a"), note("b", "New")])
+    twin = tape.twin()
+    for _ in range(25):
+        twin.call(CREATE, {"body": {"title": "Mine"}})
+    assert "".join(ids(twin.call(LIST))) == string.ascii_lowercase

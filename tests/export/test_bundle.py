@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 import rea
 from rea.serve.server import in_background
 from tests.support.commands import CAPTURES, ROOT, cards_har, files_in, refusal, run, write_har
+from tests.support.notes import ITEM, NOTES, started
 
 HOSTILE = "\"\"\"'''\n\\N{x} {{ 7 * 7 }} `id` $(id)\nRUN false \u2028 é"
 RENAME = {
@@ -83,6 +84,18 @@ def test_the_readme_counts_served_writes_and_leaves_out_withheld_ones(har, expor
     assert "Tools: 4 (reads: 2, writes: 2)" in readme
     assert "| `post_cards` | write |" in readme
     assert "delete_cards_by_id" not in readme
+
+
+def test_the_export_says_how_many_tools_and_writes_it_wrote(har, tmp_path, capsys):
+    ran = run(capsys, "export", har, tmp_path / "bundle")
+    assert "4 tools (2 writes)" in " ".join((ran.out + ran.err).split())
+
+
+def test_the_smoke_check_is_a_read_though_a_write_has_the_shorter_answer(tmp_path, export):
+    tape = started()
+    tape.delete(f"{NOTES}/1", {"ok": 1})
+    tape.gone(f"{NOTES}/1")
+    assert f"the answer of `{ITEM}`" in (export(tape.save(tmp_path)) / "README.md").read_text()
 
 
 def test_the_same_input_gives_the_same_bytes_in_another_process(har, export, tmp_path):

@@ -190,3 +190,20 @@ def test_a_collection_of_unknown_entities_may_gain_one_but_not_keep_a_deleted_on
     tape.delete(f"{NOTES}/2")
     tape.get(NOTES, [note(id) for id in listed])
     assert tape.learned().verdict(DELETE) == verdict
+
+
+def test_the_read_that_a_write_to_an_unknown_entity_was_learned_from_does_not_confirm_it():
+    tape = started(plain(1))
+    tape.act(f"{ONE}/star")
+    tape.patch(ONE, {"title": "A"})
+    tape.get(ONE, starred(1, "A"))
+    assert tape.learned().verdict(PATCH) == "unconfirmed"
+
+
+def test_a_list_blames_a_tool_by_its_latest_call():
+    tape = started(plain(1), plain(2))
+    tape.patch(ONE, {"title": "A"}, plain(1, "A"))
+    tape.act(f"{ONE}/star")
+    tape.patch(f"{NOTES}/2", {"title": "B"}, plain(2, "B"))
+    tape.get(NOTES, [starred(1, "A"), plain(2, "Wrong")])
+    assert tape.learned().verdict(PATCH) == "contradicted"

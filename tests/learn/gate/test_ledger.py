@@ -154,3 +154,35 @@ def test_the_copy_loses_the_fields_that_a_read_shows_to_be_gone():
     tape.patch(ONE, {"title": "A"}, note(1, "A"))
     tape.get(NOTES, [note(1, "A")])
     assert verdicts(tape, PATCH) == ["served"]
+
+
+def test_later_reads_are_compared_with_the_outcome_of_such_a_call():
+    tape = started(note(1, state="open"), note(2, state="open"))
+    tape.patch(f"{NOTES}/2", {"title": "A"}, note(2, "A", state="open"))
+    tape.patch(ONE, {"title": 5}, note(1, 5, state="open"))
+    update(tape, {"state": "shut"}, note(1, 5, state="shut"), "PUT")
+    assert verdicts(tape, PUT) == ["served"]
+
+
+def test_a_field_that_was_sent_unchanged_is_part_of_the_effect():
+    tape = started()
+    tape.patch(ONE, {"title": "Note 1"}, note(1))
+    tape.get(ONE, note(1, "Other"))
+    assert verdicts(tape, PATCH) == ["contradicted"]
+
+
+def test_an_update_of_an_entity_that_was_then_deleted_is_not_blamed():
+    tape = started()
+    tape.patch(ONE, {"title": "A"}, note(1, "A"))
+    tape.delete(ONE)
+    tape.get(ONE, note(1, "A"))
+    assert verdicts(tape, PATCH, DELETE) == ["unconfirmed", "contradicted"]
+
+
+def test_a_list_that_shows_none_of_an_update_leaves_it_for_a_later_list():
+    tape = started()
+    tape.get(f"{NOTES}?tag=a", [note(2)])
+    tape.patch(ONE, {"title": "A"}, note(1, "A"))
+    tape.get(f"{NOTES}?tag=a", [note(2)])
+    later = tape.get(NOTES, [note(1, "A"), note(2)])
+    assert tape.learned().checks(PATCH) == [later]

@@ -42,6 +42,7 @@ def test_a_read_is_checked_on_the_line_that_serving_would_choose(first, second, 
         ("limit=2", "unconfirmed"),
         ("_start=0&_end=2", "unconfirmed"),
         ("limit=0&size=2", "unconfirmed"),
+        ("limit=9&size=2", "unconfirmed"),
         ("limit=0&_end=2", "unconfirmed"),
         ("limit=3", "contradicted"),
         ("limit=0", "contradicted"),
@@ -145,3 +146,20 @@ def test_a_listed_entity_that_is_not_held_does_not_relax():
     tape.delete(f"{NOTES}/1")
     tape.get(NOTES, [note(40)])
     assert "tags" in tape.learned().views["get_notes"]["required_fields"]
+
+
+def test_a_volatile_field_of_a_listed_entity_is_not_compared():
+    tape = Tape()
+    for views in (1, 2):
+        tape.get(NOTES, [note(1, views=views), note(2, views=0)])
+    tape.delete(f"{NOTES}/2")
+    tape.get(NOTES, [note(1, views=3)])
+    assert tape.learned().verdict(DELETE) == "served"
+
+
+def test_an_overlap_is_found_under_any_spelling_of_the_collection():
+    tape = Tape()
+    tape.get("/api/orgs/uid/%61cme1/notes", TWO)
+    tape.delete("/api/orgs/uid/%2561cme1/notes/1", lasts=15)
+    tape.get("/api/orgs/uid/%61cme1/notes", TWO)
+    assert tape.learned().verdict("delete_orgs_uid_notes_by_id") == "unconfirmed"

@@ -86,3 +86,11 @@ def test_the_state_view_has_the_tools_of_the_manifest(rules):
     names = {tool["name"] for tool in tape.manifest(template_rules=rules)["tools"]}
     assert names == learned.views.keys() | learned.writes.keys()
     assert ("get_notes_blue" in names) is (rules == ())
+
+
+def test_a_query_that_belongs_to_no_tool_is_no_write_either():
+    tape = Tape()
+    tape.post(f"{NOTES}/search", Raw("q=a", "application/x-www-form-urlencoded"), status=303)
+    tape.get(NOTES, [note(1)])
+    learned = tape.learned()
+    assert (list(learned.views), learned.shape("get_notes")) == (["get_notes"], "list")

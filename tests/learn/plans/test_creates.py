@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import rea
 from tests.support.notes import CREATE, NOTES, create, note, started
 from tests.support.tape import START, Tape, refused
 
@@ -274,3 +275,39 @@ def test_a_sequence_is_found_after_its_largest_value_was_deleted(number):
     create(tape, {"title": "New"}, note(3, "New", x=number))
     assert tape.learned().rules(CREATE)["x"] == "sequence"
     assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body["x"] == 6
+
+
+SPACED, SPACED_CREATE = "/api/teams/uid/Team%20seven/notes", "post_teams_uid_notes"
+
+
+def test_a_path_value_is_percent_decoded():
+    twin = recorded({}, "Team seven", path=SPACED).twin()
+    assert twin.request("POST", "/api/teams/uid/a%2Bb/notes", {"title": "Mine"}).body["x"] == "a+b"
+
+
+def test_a_constant_that_holds_a_decoded_path_value_ties_the_create():
+    twin = recorded({}, "Owned by Team seven", path=SPACED).twin()
+    with pytest.raises(rea.Refusal, match="served only for"):
+        twin.request("POST", "/api/teams/uid/other/notes", {"title": "Mine"})
+
+
+@pytest.mark.parametrize(("name", "rule"), [("team-seven", "copy"), ("Team Seven", "path")])
+def test_a_path_value_ranks_between_a_copy_and_a_slug(name, rule):
+    tape = recorded({"name": name}, "team-seven", path="/api/teams/uid/team-seven/notes")
+    assert tape.learned().rules(SPACED_CREATE)["x"] == rule
+
+
+def test_an_identity_may_count_within_its_collection():
+    tape = Tape()
+    tape.get("/api/teams/8/notes", [note(20)])
+    tape.get(TEAM, [note(2)])
+    tape.post(TEAM, {"title": "Note 3"}, note(3))
+    tape.get(TEAM, [note(2), note(3)])
+    assert tape.twin().request("POST", TEAM, {"title": "Mine"}).body["id"] == 3
+
+
+def test_a_template_is_built_around_any_generated_value():
+    tape = started(note(1, ref=None, link=None))
+    create(tape, {"title": "New"}, note(2, "New", ref=UUID, link=f"/share/{UUID}"))
+    made = tape.twin().request("POST", NOTES, {"title": "Mine"}).body
+    assert made["link"] == f"/share/{made['ref']}" != f"/share/{UUID}"

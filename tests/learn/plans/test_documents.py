@@ -148,3 +148,46 @@ def test_a_new_member_keeps_the_type_that_it_was_first_sent_with():
 
 def test_a_document_with_no_object_takes_no_members():
     assert recorded(["a"], ({"b": 2}, ["a", "b"])).learned().verdict(WRITE) == "no-state-target"
+
+
+def test_a_merge_needs_a_member_and_may_answer_with_nothing():
+    tape = recorded({"a": 1}, ({"a": 2}, {"a": 2}))
+    assert refused(tape.twin(), WRITE, body={}).code == "missing_member"
+    assert tape.learned().writes[WRITE]["response"] == "empty"
+
+
+def test_a_read_without_the_recorded_query_is_replayed():
+    tape = Tape()
+    tape.get(f"{SETTINGS}?for=me", {"a": 1})
+    tape.patch(SETTINGS, {"a": 2})
+    sources = [tape.twin().call(READ, arguments).state["source"] for arguments in ({"for": "me"}, {})]
+    assert sources == ["state", "recording"]
+
+
+def test_a_call_at_another_path_has_no_say_in_the_plan_and_casts_doubt():
+    tape = Tape()
+    tape.get("/api/users/2", {"id": 2, "bio": "a", "seen": False})
+    tape.get("/api/users/1/prefs", {"a": 1})
+    tape.patch("/api/users/2", {"bio": "b"}, {"id": 2, "bio": "b", "seen": False})
+    tape.patch("/api/users/2/prefs", {"a": "text"})
+    tape.get("/api/users/2", {"id": 2, "bio": "b", "seen": True})
+    tape.patch("/api/users/1/prefs", {"a": 2})
+    tape.get("/api/users/1/prefs", {"a": 2})
+    learned = tape.learned()
+    assert (learned.verdict("patch_users_by_id"), learned.verdict("patch_users_prefs")) == (
+        "served",
+        "served",
+    )
+
+
+def test_a_put_at_a_member_erases_nothing_beside_it():
+    tape = recorded({"a": 1, "ui": {"b": 1}})
+    tape.patch(SETTINGS, {"a": 2})
+    tape.put(SETTINGS, {"b": 3})
+    tape.get(SETTINGS, {"a": 2, "ui": {"b": 3}})
+    assert tape.learned().verdict(WRITE) == "served"
+
+
+def test_a_put_is_confirmed_by_the_member_that_it_removed():
+    tape = recorded({"a": 1, "b": 1}, ({"a": 1}, {"a": 1}), method="PUT")
+    assert tape.learned().verdict("put_settings") == "served"

@@ -165,3 +165,9 @@ def test_a_list_after_two_blind_creates_is_not_taken_for_the_first_ones():
     tape.post(NOTES, {"title": "New"})
     tape.get(NOTES, [note(1), note(2), MADE])
     assert tape.learned().verdict(CREATE) == "no-observation"
+
+
+def test_an_array_of_several_does_not_carry_the_entity():
+    tape = started()
+    tape.patch(f"{NOTES}/1", {"title": "New"}, [note(1, "New"), note(2)])
+    assert tape.learned().verdict(PATCH) == "no-observation"

@@ -95,3 +95,23 @@ def test_a_path_beside_an_item_or_a_document_has_no_target():
     tape.act("/api/restart")
     learned = tape.learned()
     assert {learned.verdict(tool) for tool in ("post_notes_archive", "post_restart")} == {"no-state-target"}
+
+
+def test_deleting_a_document_is_no_document_write():
+    tape = started()
+    tape.get("/api/settings", {"a": 1})
+    tape.put("/api/settings", {"a": 2})
+    tape.delete("/api/settings")
+    assert tape.learned().writes["delete_settings"]["effect"] == "none"
+
+
+def test_an_update_and_a_delete_answer_as_their_first_calls_did():
+    tape = started()
+    for id, status in ((1, 200), (2, 202)):
+        tape.patch(f"{NOTES}/{id}", {"title": "A"}, note(id, "A"), status)
+        tape.get(f"{NOTES}/{id}", note(id, "A"))
+        tape.delete(f"{NOTES}/{id}", status=status)
+        tape.gone(f"{NOTES}/{id}")
+    twin = tape.twin()
+    assert twin.call(PATCH, {"id": 2, "body": {"title": "Mine"}}).status == 200
+    assert twin.call(DELETE, {"id": 2}).status == 200

@@ -89,3 +89,20 @@ def test_a_list_of_the_new_entity_alone_is_no_evidence():
     tape.post("/api/teams/2/notes", {"title": "Note 9"}, note(9))
     tape.get("/api/teams/2/notes", notes([9]))
     assert tape.learned().writes["post_teams_notes"]["insert"] == "last"
+
+
+def test_the_identity_is_tried_before_a_clock():
+    held = [note(id, at=f"2024-01-0{id}T00:00:00Z") for id in (1, 2)]
+    tape = started(*held)
+    made = note(3, at=tape.now())
+    tape.post(NOTES, {"title": "Note 3"}, made)
+    tape.get(NOTES, [*held, made])
+    assert tape.learned().writes[CREATE]["insert"] == by("id", "ascending")
+
+
+def test_a_later_list_shows_the_position_though_the_gate_does_not_check_it():
+    tape = started()
+    create(tape, {"title": "Note 9"}, note(9))
+    tape.put(NOTES, {"seen": True})
+    tape.get(NOTES, notes([9, 1, 2]))
+    assert tape.learned().writes[CREATE]["insert"] == "first"

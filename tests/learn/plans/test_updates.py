@@ -214,3 +214,15 @@ def test_a_list_that_never_showed_a_field_does_not():
 def test_an_id_that_is_stored_as_the_text_that_was_sent_has_changed():
     tape = recorded(({"id": "1", "title": "A"}, {}))
     assert tape.learned().verdict(PATCH) == "unexplained-change"
+
+
+def test_a_put_does_not_require_what_only_a_later_call_sent():
+    tape = recorded(({"title": "A"}, {}), ({"title": "B", "state": "shut"}, {}), method="PUT")
+    plan = tape.learned().writes[PUT]
+    assert (plan["required_members"], plan["accepted_members"]) == (["title"], ["title", "state"])
+
+
+def test_a_post_needs_any_one_member():
+    twin = recorded(({"title": "A", "state": "shut"}, {}), method="POST").twin()
+    assert twin.request("POST", f"{NOTES}/2", {"state": "done"}).body["state"] == "done"
+    assert refused(twin, "post_notes_by_id", id=2, body={}).code == "missing_member"

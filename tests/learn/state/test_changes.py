@@ -78,3 +78,7 @@ def test_views_that_merely_differ_are_no_change(steps):
 def test_a_volatile_field_may_differ_between_two_tools_across_a_write():
     steps = ("/1", note(1, views=1)), ("/1", note(1, views=2)), WRITE, ("", [note(1, views=3)])
     assert shapes(*steps) == {"list", "item"}
+
+
+def test_lists_with_other_queries_may_have_other_members_across_a_write():
+    assert shapes(("?tag=a", [note(1)]), WRITE, ("?tag=b", [note(2)])) == {"list"}

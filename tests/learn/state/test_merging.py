@@ -103,3 +103,14 @@ def test_an_entity_that_was_last_seen_absent_is_not_held():
     tape.gone(f"{NOTES}/2")
     learned = tape.learned()
     assert (list(learned.entities), learned.shape(LIST)) == ([f"{NOTES}/1"], "list-differs")
+
+
+def test_a_line_that_omits_a_field_does_not_erase_what_another_showed():
+    tape = started(note(1, rank=3))
+    tape.get(f"{NOTES}/1", note(1))
+    tape.get(f"{NOTES}?brief=1", [note(1)])
+    assert tape.learned().entities[f"{NOTES}/1"]["fields"] == note(1, rank=3)
+
+
+def test_a_view_that_only_shows_another_instant_names_no_spelling():
+    assert list_formats((OLD, "2020-05-05 10:00:00Z")) == {}

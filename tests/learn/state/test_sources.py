@@ -1,5 +1,7 @@
 """What each read shows: an item, a list, a document, or a reason for none of them."""
 
+import base64
+
 import pytest
 
 from tests.support.notes import ITEM, LIST, NOTES, note, started
@@ -144,3 +146,17 @@ def test_an_empty_array_makes_no_list_of_an_object_whose_members_are_posted(held
     tape.get("/api/settings", held)
     tape.post("/api/settings", {"theme": "light"})
     assert tape.learned().shape("get_settings") == shape
+
+
+def test_a_projection_parameter_that_always_returned_the_item_is_served_from_the_state():
+    tape = started()
+    tape.get(f"{NOTES}/1?fields=all", note(1))
+    assert tape.twin().call(ITEM, {"id": 2, "fields": "all"}).body == note(2)
+
+
+def test_a_body_that_is_not_utf_8_is_unusable():
+    tape = Tape()
+    tape.get("/api/health", {"ok": True})
+    tape.get(NOTES, Raw(base64.b64encode(b'[{"id": 1, "title": "caf\xe9"}]').decode()))
+    tape.entries[-1]["response"]["content"] |= {"encoding": "base64", "size": 28}
+    assert tape.learned().shape(LIST) == "body-unusable"

@@ -104,3 +104,15 @@ def test_a_read_relaxes_other_views_for_a_field_that_its_own_did_not_require():
     tape.get(f"{NOTES}/2", note(2))
     create(tape, {"title": "Bare"}, note(3, "Bare"))
     assert tape.learned().views[LIST]["required_fields"] == ["id", "title"]
+
+
+def test_a_field_that_an_earlier_repeat_lacked_is_not_required():
+    tape = started()
+    tape.get(f"{NOTES}/1", note(1, pinned=True))
+    assert tape.learned().views[ITEM]["required_fields"] == ["id", "title"]
+
+
+def test_another_types_views_still_require_the_field():
+    tape = omitting_an_empty_member()
+    tape.get("/api/users", [{"id": 1, "tags": ["a"]}])
+    assert tape.learned().views["get_users"]["required_fields"] == ["id", "tags"]
