@@ -265,7 +265,7 @@ def test_a_stored_value_moves_a_sequence_only_in_its_collection_and_while_it_sta
     twin = ranked()
     twin.request("PATCH", "/api/teams/7/notes/1", {"rank": 40})
     assert made_in(twin, 8)["rank"] == 6
-    twin.request("PATCH", "/api/teams/7/notes/1", {"rank": 2})
+    twin.request("DELETE", "/api/teams/7/notes/1")
     assert made_in(twin, 7)["rank"] == 6
 
 
