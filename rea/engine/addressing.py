@@ -72,9 +72,20 @@ def find(address: Address, name: str, call: Call, store: Store) -> Entity | None
     for key in address.keys:
         for collection in scope_of(address, call, store):
             for entity in store.members(address.type, collection):
-                if key in entity.fields and exact.spell(entity.fields[key]) == name:
+                is_named = key in entity.fields and exact.spell(entity.fields[key]) == name
+                if is_named and fits_path(address, entity.fields, call):
                     return entity
     return None
+
+
+def fits_path(address: Address, fields: JsonObject, call: Call) -> bool:
+    """A name may be unique only within a parent that the path names, as in `/lists/{list_id}/member/ada`."""
+    unused = list(zip(call.tool.params, call.values, strict=True))[address.within :]
+    return address.in_collection or all(
+        exact.spell(fields[name]) == value
+        for name, value in unused
+        if name != address.name and name in fields
+    )
 
 
 def ancestors(model: Model, call: Call) -> Iterator[tuple[Address, str]]:

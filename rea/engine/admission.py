@@ -100,6 +100,7 @@ def _check_member(
     plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None
 ) -> None:
     if exact.kind_of(value) not in member.types:
+        _object_if_recorded(plan, "mistyped", name, value)
         kinds = " or ".join(member.types)
         raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
     if member.is_identity and exact.spell(value) != id:
@@ -113,14 +114,12 @@ def _check_member(
             f"each of {name} must be of type {' or '.join(member.element_types)}", "wrong_type", True
         )
     if member.pattern and type(value) is str and not re.fullmatch(member.pattern, value):
-        message = f"{name} must have the form of {quoted(member.example)}"
-        for objection in plan.objections:
-            if (objection.kind, objection.member) == ("malformed", name):
-                _object(objection, value, message)
-        raise Refusal(message, "unrecorded_value")
+        _object_if_recorded(plan, "malformed", name, value)
+        raise Refusal(f"{name} must have the form of {quoted(member.example)}", "unrecorded_value")
     if member.refers_to:
         for element in elements:
             if element not in (None, 0, "") and scope.world.lookup(*member.refers_to, element) is None:
+                _object_if_recorded(plan, "unknown", name, element)
                 raise Refusal(
                     f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference"
                 )
@@ -131,6 +130,12 @@ def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> N
     _object(
         objection, value, f"{plan.type} already holds an entity whose {objection.field} is {quoted(value)}"
     )
+
+
+def _object_if_recorded(plan: WritePlan, kind: str, name: str, subject: Json) -> None:
+    for objection in plan.objections:
+        if (objection.kind, objection.member) == (kind, name) and objection.reply:
+            raise Objected(objection, subject)
 
 
 def _object(objection: Objection, subject: Json, message: str) -> None:

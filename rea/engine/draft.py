@@ -15,7 +15,7 @@ Key = tuple[str, str, str]
 
 
 class Draft:
-    __slots__ = ("by_convention", "changes", "document", "drawn", "insert", "model", "now", "store")
+    __slots__ = ("by_convention", "changes", "document", "drawn", "insert", "model", "moved", "now", "store")
 
     def __init__(self, model: Model, store: Store, now: int | None) -> None:
         self.model, self.store, self.now = model, store, now
@@ -23,6 +23,7 @@ class Draft:
         self.document: tuple[Document, Document] | None = None
         self.drawn: list[tuple[Entity, str]] = []
         self.insert: Insert = LAST
+        self.moved: set[Key] = set()  # to the end of their collections
         self.by_convention = False
 
     @classmethod
@@ -71,6 +72,8 @@ class Draft:
             self.store.note_drawn(entity, name)
         for before, after in self.changes.values():
             if after is not None:
+                if self.moved and after.key in self.moved:
+                    self.store.lift(after)
                 self.store.put(after, self.insert)
             elif before is not None:
                 self.store.remove(before)

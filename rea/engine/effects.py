@@ -41,9 +41,9 @@ def targets(plan: WritePlan, call: Call, draft: Draft) -> tuple[list[str], list[
         view = draft.model.view[address.name]
         assert view.query
         _, held = lists.rows_of(view, call, store)
-        rows = view.query.select(lists.list_call(draft.model, view, call), [entity.fields for entity in held])
-        chosen = set(map(id, rows))
-        return [], [entity for entity in held if id(entity.fields) in chosen]
+        rows = lists.as_rows(draft.model, view, held, store)
+        chosen = set(map(id, view.query.select(lists.list_call(draft.model, view, call), rows)))
+        return [], [entity for entity, row in zip(held, rows, strict=True) if id(row) in chosen]
     body = admission.members_of(plan, call.body) if address.source == "body" else None
     names = addressing.asked(address, call, body)
     if not names:
@@ -104,6 +104,8 @@ def update(
         raise Refusal(f"the recording does not show {plan.tool} repeated on one entity", "unrecorded_value")
     changed = links.rewritten(entity, _admitted(values))
     _check_distinct(plan, changed, values, draft)
+    if plan.insert:
+        draft.moved.add(entity.key)
     links.change(draft, entity, changed)
     return Effect(scope, draft.get(entity.key), list(values))
 

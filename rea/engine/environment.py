@@ -172,10 +172,8 @@ class Environment:
 def _plain(call: Call, layout: Layout) -> Call:
     body = layout.plain(call.body)
     if not exact.same(layout.arranged(body), call.body):
-        beside = ", ".join(layout.outer)
-        raise Refusal(
-            f"{call.tool.name} takes every member but {beside} inside `{layout.nest}`", "invalid_body", True
-        )
+        nests = "; ".join(f"{', '.join(names)} inside `{nest}`" for nest, names in layout.nests.items())
+        raise Refusal(f"{call.tool.name} takes {nests}", "invalid_body", True)
     return replace(call, body=body)
 
 

@@ -5,6 +5,8 @@ from msgspec import Struct
 from rea.engine import addressing, extents, items
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
+from rea.engine.draft import Draft
+from rea.engine.links import names
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -109,6 +111,18 @@ def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entit
     return collections, [entity for name in collections for entity in store.members(view.type, name)]
 
 
+def as_rows(model: Model, view: View, entities: list[Entity], store: Store) -> list[JsonObject]:
+    """What a query sees of each entity: its fields, and the names of the entities that it refers to."""
+    rows = [entity.fields for entity in entities]
+    for join in view.joins:
+        link = next(one for one in model.links if (one.holder, one.field) == (view.type, join.field))
+        draft = Draft(model, store, None)
+        for index, entity in enumerate(entities):
+            found = (draft.find(link.target, link.key, n, *entity.key[:2]) for n in names(link, entity))
+            rows[index] = rows[index] | {join.column: [one.fields.get(join.name) for one in found if one]}
+    return rows
+
+
 def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     assert view.query and view.address and view.response
     collections, entities = rows_of(view, call, store)
@@ -119,7 +133,8 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         listed = extents.check_part(model, view, call, store)
     elif not listed and not extents.holds_collection(model, view, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
-    by_row = {id(entity.fields): entity for entity in entities}
+    rows = as_rows(model, view, entities, store)
+    by_row = dict(zip(map(id, rows), entities, strict=True))
     conventions = []
 
     def show(row: JsonObject) -> JsonObject:
@@ -127,7 +142,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         conventions.append(by_convention)
         return shown
 
-    page = view.query.run(list_call(model, view, call), [entity.fields for entity in entities], show)
+    page = view.query.run(list_call(model, view, call), rows, show)
     state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
     if len(collections) == 1:
         state["collection"] = collections[0]

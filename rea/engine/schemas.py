@@ -111,13 +111,11 @@ def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
 
 
 def _nested(schema: JsonObject, layout: Layout) -> JsonObject:
-    properties, required = (
-        layout.nested(schema["properties"]),
-        layout.nested(dict.fromkeys(schema.get("required", ()))),
-    )
-    if layout.nest in properties:
-        inner = {"description": "The entity's fields.", "properties": properties[layout.nest]}
-        properties[layout.nest] = schema | inner | {"required": list(required.get(layout.nest, ()))}
+    properties = layout.nested(schema["properties"])
+    required = layout.nested(dict.fromkeys(schema.get("required", ())))
+    for nest in layout.nests.keys() & properties.keys():
+        inner = {"description": "Fields of the entity.", "properties": properties[nest]}
+        properties[nest] = schema | inner | {"required": list(required.get(nest, ()))}
     return schema | {"properties": properties, "required": list(required)}
 
 

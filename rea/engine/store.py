@@ -118,6 +118,10 @@ class Store:
             self._removed.add(entity.key)
         self._set(entity, None, LAST)
 
+    def lift(self, entity: Entity) -> None:
+        """Take the entity out of its place in the order, for the `put` that follows."""
+        self._set(entity, None, LAST)
+
     def recreated(self) -> set[tuple[str, str, str]]:
         return {key for key in self._removed if self.get(*key)}
 

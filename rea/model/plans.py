@@ -46,7 +46,7 @@ class FieldRule(Struct, frozen=True, omit_defaults=True):
 class Objection(Struct, frozen=True, omit_defaults=True):
     """A call that the application refuses. With no `reply`, how it does so was not recorded."""
 
-    kind: Literal["missing", "duplicate", "malformed"]
+    kind: Literal["missing", "duplicate", "malformed", "mistyped", "unknown"]
     member: str
     reply: Reply | None = None
     field: str = ""  # where a duplicate is looked for
@@ -82,7 +82,7 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     query: dict[str, tuple[str, ...]] = {}  # the values recorded for each name
     required_query: tuple[str, ...] = ()
     rules: tuple[FieldRule, ...] = ()
-    insert: Insert | None = None
+    insert: Insert | None = None  # for an update: the entity moves to the end
     tied_to: str | None = None  # the one collection that a create is known for
     reply: Reply | None = None
     missing: Reply | None = None

@@ -131,7 +131,9 @@ def _rules(plan: WritePlan, labelled: bool) -> list[str]:
     lines = [_rule(rule) for rule in plan.rules if rule not in fixed]
     if fixed:
         lines.append(f"always as recorded: {', '.join(rule.field for rule in fixed)}")
-    if plan.insert and plan.insert.rule != "last":
+    if plan.insert and plan.effect == "update":
+        lines.append("the entity moves to the end of its list")
+    elif plan.insert and plan.insert.rule != "last":
         lines.append(f"a new entity is listed {plan.insert.in_words()}")
     lines += [_objection(objection) for objection in plan.objections]
     return [f"{plan.effect}: {line}" for line in lines] if labelled else lines

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rea.model.tools import Response
 from rea.rules.expression import Expression
 from rea.rules.queries.plan import QueryPlan
+from rea.values import words
 from rea.values.clocks import ClockFormat
 
 
@@ -55,6 +56,18 @@ class Partition(Struct, frozen=True):
     values: tuple[str, ...]
 
 
+class Join(Struct, frozen=True):
+    """A list that is filtered by the names of the entities that its own refer to."""
+
+    field: str  # that refers to them
+    name: str  # their field that callers use
+
+    @property
+    def column(self) -> str:
+        """Under this name, filters see the names beside a row's own fields."""
+        return f"{{{' '.join(sorted(words.nouns(self.field)))} name}}"
+
+
 class View(Struct, frozen=True, omit_defaults=True):
     tool: str
     shape: Literal["item", "list", "values", "document", "recorded"]
@@ -71,6 +84,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     projected_record_ordinals: tuple[int, ...] = ()
     query: QueryPlan | None = None
     partition: Partition | None = None
+    joins: tuple[Join, ...] = ()
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
     recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own
     follows_writes: bool = False  # a replayed read whose answer was seen to change across writes

@@ -11,8 +11,9 @@ from rea.values.exact import Json, JsonObject
 class Layout(Struct, frozen=True, omit_defaults=True):
     pointer: str  # of an entity, or of a list of them
     keyed_by: str = ""  # the list is an object, with each entity under the value of this field
-    nest: str = ""  # the member that holds an entity's fields, such as `attributes`
-    outer: tuple[str, ...] = ()  # the fields that stand beside the nest
+    nests: dict[str, tuple[str, ...]] = {}  # members such as `attributes`, with the fields that each holds
+    outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the first nest
+    keeps_empty: bool = False  # a nest is there even with nothing in it
 
     def plain(self, body: Json) -> Json:
         found = pointers.get(body, self.pointer)
@@ -23,24 +24,26 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     def arranged(self, body: Json) -> Json:
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is list:
-            return pointers.put(
-                body, self.pointer, {exact.spell(one.get(self.keyed_by)): one for one in found}
-            )
+            keyed = {exact.spell(entity.get(self.keyed_by)): entity for entity in found}
+            return pointers.put(body, self.pointer, keyed)
         return self._with_each(body, self.nested)
 
     def nested(self, fields: JsonObject) -> JsonObject:
-        inner = {name: value for name, value in fields.items() if name not in self.outer}
-        outer = {name: value for name, value in fields.items() if name in self.outer}
-        return outer | {self.nest: inner} if inner else outer
+        homes = {name: nest for nest, names in self.nests.items() for name in names}
+        inner: dict[str, JsonObject] = {nest: {} for nest in self.nests if self.keeps_empty}
+        for name, value in fields.items():
+            if name not in self.outer:
+                inner.setdefault(homes.get(name) or next(iter(self.nests)), {})[name] = value
+        return inner | {name: value for name, value in fields.items() if name in self.outer}
 
     def _unnested(self, entity: JsonObject) -> JsonObject:
-        inner = entity.get(self.nest)
-        if type(inner) is not dict:
-            return entity
-        return {name: value for name, value in entity.items() if name != self.nest} | inner
+        fields: JsonObject = {}
+        for name, value in entity.items():
+            fields |= value if name in self.nests and type(value) is dict else {name: value}
+        return fields
 
     def _with_each(self, body: Json, change: Callable[[JsonObject], JsonObject]) -> Json:
-        found = pointers.get(body, self.pointer) if self.nest else None
+        found = pointers.get(body, self.pointer) if self.nests else None
         if type(found) is list:
             return pointers.put(body, self.pointer, [change(e) if type(e) is dict else e for e in found])
         return pointers.put(body, self.pointer, change(found)) if type(found) is dict else body

@@ -22,6 +22,10 @@ def _ascii_slug(text: str) -> str:
     return slug("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
 
 
+def _part(text: str, mark: str, side: int) -> Json:
+    return text.rpartition(mark)[side] if mark in text else ABSENT
+
+
 def _number(text: str) -> Json:
     return exact.parse(text) if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?", text) else ABSENT
 
@@ -37,6 +41,9 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "slug": ("string", slug, "as a slug"),
     "ascii-slug": ("string", _ascii_slug, "as a slug without accents"),
     "percent-encode": ("string", paths.encode, "percent-encoded"),
+    "local-part": ("string", lambda text: _part(text, "@", 0), "up to its @"),
+    "domain": ("string", lambda text: _part(text, "@", 2), "after its @"),
+    "basename": ("string", lambda text: _part(text, "/", 2), "after its last slash"),
     "number": ("string", _number, "as a number"),
     "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
     "boolean": ("string", lambda text: {"true": True, "false": False}.get(text, ABSENT), "as a boolean"),
@@ -45,6 +52,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "bit": ("boolean", int, "as 0 or 1"),
     "sorted": ("array", lambda items: sorted(items, key=_sort_key), "sorted"),
     "join": ("array", lambda items: ",".join(map(exact.spell, items)), "joined by commas"),
+    "repr": ("object", repr, "as Python prints it"),
     "length": ("array", len, "counted"),
 }
 

@@ -11,6 +11,10 @@ from rea.values.pointers import ABSENT
 
 SENT = Sent("/member")
 FORMS = {
+    "local-part": ("ada@example.org", "ada"),
+    "domain": ("ada@example.org", "example.org"),
+    "basename": ("docs/2025/plan.txt", "plan.txt"),
+    "repr": ({"a": True}, "{'a': True}"),
     "trim": (" A b ", "A b"),
     "lower": ("É B", "é b"),
     "upper": ("é b", "É B"),

@@ -20,8 +20,10 @@ _COMMON_SHARE = 0.6  # of the smaller view's fields
 def unite_types(sources: Sources, timeline: Timeline) -> None:
     rows = {type: _rows(type, sources) for type in sources.types}
     groups = {type: {type} for type in sources.types}
-    types = [type for type in sources.types if not is_membership(type, sources, timeline, rows)]
-    for a, b in itertools.combinations(types, 2):
+    memberships = {type for type in sources.types if is_membership(type, sources, timeline, rows)}
+    for a, b in itertools.combinations(sources.types, 2):
+        if memberships & {a, b} and not shared_parameters(a, b):
+            continue
         fields = {sources.types[a].id_field, sources.types[b].id_field}
         are_one = (_same_entities(rows[a], rows[b], name) for name in sorted(fields))
         if groups[a] is not groups[b] and any(are_one):
@@ -79,10 +81,16 @@ def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[st
     def as_identity(type: str) -> tuple[bool, bool, bool]:
         return (*paths.outline(type), "{}") not in posted, not sources.of_type(type, "item"), type != home
 
-    # The identity is the one that writes go by, if every source shows it.
+    # The identity is the one that writes go by, if every source shows it and no list repeats it.
     every_row = [row for type in group for row in rows[type]]
     by_use = (sources.types[type] for type in sorted(group, key=as_identity))
-    identity = next((found for found in by_use if all(found.id_field in row for row in every_row)), None)
+    lists = [
+        s.items_in(read) or [] for type in group for s in sources.of_type(type, "list") for read in s.reads
+    ]
+    shown = (found for found in by_use if all(found.id_field in row for row in every_row))
+    identity = next(
+        (found for found in shown if all(shapes.identifies(found.id_field, items) for items in lists)), None
+    )
     if identity is None:
         return
     for type, found in [(type, sources.of_type(type, "item", "list", "count")) for type in group]:

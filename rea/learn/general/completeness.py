@@ -6,8 +6,8 @@ from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event
-from rea.model.views import Partition
-from rea.rules.queries.arguments import arguments_of
+from rea.model.views import Join, Partition
+from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
@@ -45,20 +45,20 @@ def listed_whole(source: Source, history: History) -> list[str]:
     return list(whole)
 
 
-def listed_in_parts(source: Source, history: History) -> Partition | None:
+def arguments_by_read(source: Source) -> dict[Event, Arguments]:
+    bodies = {read: None if read.sent is pointers.ABSENT else read.sent for read in source.reads}
+    return {read: arguments_of(ListCall("", read.request.query, body)) for read, body in bodies.items()}
+
+
+def listed_in_parts(source: Source, history: History, joins: dict[str, Join]) -> Partition | None:
     """The argument that every read sent, if it names a field; with the values that were listed whole."""
     if source.tool.params or not (source.address and source.address.in_collection):
         return None
-    sent = {
-        read: arguments_of(
-            ListCall("", read.request.query, None if read.sent is pointers.ABSENT else read.sent)
-        )
-        for read in source.reads
-    }
+    sent = arguments_by_read(source)
     fixed = _fixed_arguments(source)
     for name in sorted(set.intersection(*map(set, sent.values()))):
         parts = {read: values[0] for read, arguments in sent.items() if len(values := arguments[name]) == 1}
-        if field := _field_equal_to(name, parts, history):
+        if field := joins[name].field if name in joins else _field_equal_to(name, parts, history):
             seen: dict[str, set[str]] = {}
             whole: dict[str, None] = {}
             for read, part in parts.items():

@@ -122,4 +122,7 @@ def _clocks_set_by(write: Write, before: JsonObject, after: JsonObject) -> dict[
 
 def _is_during(instant: int, write: Write) -> bool:
     started = write.event.record.started_ns
-    return started is not None and started // clocks.SECOND * clocks.SECOND <= instant <= write.event.end
+    lag = clocks.SECOND if write.event.record.status == 202 else 0  # accepted, and done a moment later
+    return (
+        started is not None and started // clocks.SECOND * clocks.SECOND <= instant <= write.event.end + lag
+    )

@@ -1,17 +1,19 @@
 """A recorded error as a reply to other calls: whatever it repeats of the call follows the call."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rea.engine import addressing
+from rea.learn import shapes
 from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.timeline import Event
 from rea.model.views import Address, Reply
 from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Item, PathValue, Sent
 from rea.rules.structures import Entry
-from rea.rules.templates import around, token_spans
+from rea.rules.templates import Template, around, token_spans
 from rea.rules.transforms import Transform
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
@@ -26,6 +28,7 @@ def reworded(
     """`tokens` are looked for inside text, the first also as a lone member's name; `wholes` as values."""
     assert event.response
     wholes = [*wholes, *([(event.sent, Sent(""))] if type(event.sent) is dict and event.sent else [])]
+    printed = [(repr(found), Transform(Sent(at), "repr")) for at, found in shapes.places(event.sent) if found]
     values: dict[str, Expression] = {}
     for at, value in [("", event.response.body), *pointers.walk(event.response.body)]:
         if any(at.startswith(done + "/") for done in values):
@@ -34,7 +37,7 @@ def reworded(
             values[at] = found
         elif type(value) is dict and tokens and list(value) == [tokens[0][0]]:
             values[at] = Entry(tokens[0][1], Constant(value[tokens[0][0]]))
-        elif type(value) is str and (holes := _holes(value, tokens)):
+        elif type(value) is str and (holes := _holes(value, [*printed, *tokens])):
             values[at] = around(value, holes)
     return Reply(replace(event.response, headers={}), values=values)
 
@@ -81,6 +84,32 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
 def _as_number(name: str) -> list[tuple[Json, Expression]]:
     is_number = name.isascii() and name.isdecimal() and len(name) < _MOST_DIGITS
     return [(int(name), Transform(Item(), "number"))] if is_number else []
+
+
+def about_another_type(reply: Reply, noun: str, other: str) -> Reply:
+    """The reply with one type's name in place of another's, in the same case."""
+    old, new = (" ".join(map(words.singular, words.words(name))) for name in (noun, other))
+
+    def renamed(value: Json) -> Json:
+        if type(value) is dict:
+            return {name: renamed(member) for name, member in value.items()}
+        if type(value) is list:
+            return list(map(renamed, value))
+        for case in (str.lower, str.capitalize) if type(value) is str else ():
+            value = re.sub(rf"\b{re.escape(case(old))}\b", case(new), value)
+        return value
+
+    def rewritten(rule: Expression) -> Expression:
+        if isinstance(rule, Template):
+            return Template(tuple(map(rewritten, rule.parts)))
+        if isinstance(rule, Transform) and isinstance(rule.of, Sent) and words.akin(rule.of.pointer, noun):
+            return replace(rule, of=Sent(renamed(rule.of.pointer)))
+        return Constant(renamed(rule.value)) if isinstance(rule, Constant) else rule
+
+    response = replace(reply.response, body=renamed(reply.response.body))
+    return replace(
+        reply, response=response, values={at: rewritten(rule) for at, rule in reply.values.items()}
+    )
 
 
 def fixed_text(reply: Reply) -> str:

@@ -68,7 +68,7 @@ def _recast(name: str, pairs: Sequence[tuple[Json, Json]]) -> Expression | None:
     own, shown = Own(pointers.join([name])), Constant(differing[0][1])
     cases = {case_of(stored) for stored, _ in differing}
     if len(cases) > 1:
-        return shown if len(differing) == len(pairs) else None
+        return shown if all(exact.same(value, shown.value) for _, value in pairs) else None
     is_consistent = all(exact.same(value, shown.value) for stored, value in pairs if case_of(stored) in cases)
     return Table(own, {cases.pop(): shown}, own) if is_consistent and not differing[0][0] else None
 

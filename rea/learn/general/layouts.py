@@ -1,10 +1,11 @@
 """Finds the tools that nest fields or list entities as an object, and makes their calls plain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rea.learn import shapes
+from rea.learn.general.generators import says_modified
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.rules.layouts import Layout
@@ -12,7 +13,9 @@ from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
-_NESTS = ("attributes", "properties", "fields")
+_OF_FIELDS = frozenset({"attributes", "properties", "fields"})
+_NESTS = (*sorted(_OF_FIELDS), "spec", "body", "info", "metadata", "meta", "status", "data", "resources")
+_MOST_BESIDE = 4
 _BESIDE_A_NEST = frozenset(
     {"id", "key", "type", "link", "links", "self", "href", "relationships", "meta", "etag", "expand"}
 )
@@ -43,34 +46,54 @@ def _flatten_reply(event: Event, layout: Layout) -> None:
 
 def _layout_of(bodies: Sequence[Json], *, may_be_keyed: bool) -> Layout | None:
     """The first layout that gives back every body exactly."""
-    proposed = (layout for body in bodies[:_MOST_BODIES] for layout in _proposals(body, may_be_keyed))
-    for layout in dict.fromkeys(proposed):
-        entities = [entity for body in bodies for entity in _entities(pointers.get(body, layout.pointer))]
-        if layout.nest:
-            beside = {name for entity in entities for name in entity if name != layout.nest}
-            layout = replace(layout, outer=tuple(sorted(beside)))
-        elif not all(type(one) is dict for entity in entities for one in entity.values()):
-            continue
-        if all(exact.same(layout.arranged(layout.plain(body)), body) for body in bodies):
-            return layout
+    for at in dict.fromkeys(at for body in bodies[:_MOST_BODIES] for at in _places(body)):
+        found = [pointers.get(body, at) for body in bodies]
+        for layout in (_nested(at, found), _keyed(at, found) if may_be_keyed else None):
+            if layout and all(exact.same(layout.arranged(layout.plain(body)), body) for body in bodies):
+                return layout
     return None
 
 
-def _proposals(body: Json, may_be_keyed: bool) -> Iterator[Layout]:
-    members = [] if shapes.is_entity(body) else [p for p in pointers.walk(body) if p[0].count("/") == 1]
-    for at, found in [("", body), *(members if type(body) is dict else ())]:
-        for entity in _entities(found)[:1]:
-            yield from (Layout(at, nest=nest) for nest in _NESTS if _is_nested_in(nest, entity))
-        if may_be_keyed and type(found) is dict and found:
-            key, first = next(iter(found.items()))
-            names = first if type(first) is dict else ()
-            yield from (Layout(at, n) for n in names if first[n] == key and shapes.is_identity_like(n))
+def _places(body: Json) -> list[str]:
+    is_an_envelope = type(body) is dict and not shapes.is_entity(body)
+    return ["", *(pointers.join([name]) for name in (body if is_an_envelope else ()))]
 
 
-def _entities(found: Json) -> list[JsonObject]:
-    return [one for one in (found if type(found) is list else [found]) if type(one) is dict]
+def _keyed(at: str, found: Sequence[Json]) -> Layout | None:
+    if not all(type(one) is dict and all(type(e) is dict for e in one.values()) for one in found):
+        return None
+    key, entity = next((pair for one in found for pair in one.items()), ("", {}))
+    names = (name for name, value in entity.items() if value == key and shapes.is_identity_like(name))
+    return next((Layout(at, keyed_by=name) for name in names), None)
 
 
-def _is_nested_in(nest: str, entity: JsonObject) -> bool:
-    beside = ["".join(words.words(name)) for name in entity if name != nest]
-    return type(entity.get(nest)) is dict and bool(beside) and _BESIDE_A_NEST.issuperset(beside)
+def _nested(at: str, found: Sequence[Json]) -> Layout | None:
+    entities = [e for one in found for e in (one if type(one) is list else [one]) if type(e) is dict]
+    outer = dict.fromkeys(name for entity in entities for name in entity)
+    nests: dict[str, tuple[str, ...]] = {}
+    for nest in (nest for nest in _NESTS if nest in outer):
+        held = [entity[nest] for entity in entities if nest in entity]
+        names = tuple(dict.fromkeys(name for one in held if type(one) is dict for name in one))
+        taken = {*outer, *(name for others in nests.values() for name in others)}
+        if names and all(type(one) is dict for one in held) and taken.isdisjoint(names):
+            nests[nest] = names
+    beside = tuple(name for name in outer if name not in nests)
+    if not nests or not _hold_the_fields(nests, beside, entities):
+        return None
+    return Layout(at, "", nests, beside, all(nests.keys() <= entity.keys() for entity in entities))
+
+
+def _hold_the_fields(
+    nests: dict[str, tuple[str, ...]], beside: Sequence[str], entities: Sequence[JsonObject]
+) -> bool:
+    """Whether the nests hold an entity's own fields, and are neither fields themselves nor an envelope's."""
+    others = [name for name in beside if "".join(words.words(name)) not in _BESIDE_A_NEST]
+    if beside and not others and _OF_FIELDS & nests.keys():
+        return True
+    inner = [name for names in nests.values() for name in names]
+    is_thin = len(others) <= _MOST_BESIDE and not any(
+        type(entity.get(name)) in (dict, list) for entity in entities for name in others if name not in _NESTS
+    )
+    is_named_inside = not shapes.is_entity(entities[0]) and any(map(words.names_identity, inner))
+    has_own_clock = shapes.is_entity(entities[0]) and any(map(says_modified, inner))
+    return is_thin and (has_own_clock or (is_named_inside and len(nests) > 1))

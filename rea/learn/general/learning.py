@@ -12,6 +12,7 @@ from rea.learn.general.planner import Planner
 from rea.learn.general.reads import ListSampler, finished_views
 from rea.learn.general.resources import find_resources
 from rea.learn.general.samples import Population
+from rea.learn.general.scopes import with_scopes
 from rea.learn.general.state import general_state
 from rea.learn.general.targets import Targets
 from rea.learn.general.value_lists import find_value_lists
@@ -39,7 +40,8 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     model = state.added_to(blank)
     aims = [_if_its_document_is_held(aim, model) for aim in aims]
     model = replace(model, links=find_links(model, history, writes), writes=tuple(aims))
-    sampler = ListSampler(model, sources)
+    model = with_scopes(model, sources, history)
+    sampler = ListSampler(model, sources, writes)
     track(model, timeline, history, writes, state.reads, sampler.take)
 
     populations = {type: Population(model, history, type) for type in model.type}

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.general.errors import fixed_text, reworded
+from rea.learn import shapes
+from rea.learn.general.errors import about_another_type, fixed_text, reworded
 from rea.learn.general.members import echo_of, is_naming
 from rea.learn.general.references import noun_of
 from rea.learn.general.samples import Population
@@ -19,7 +20,7 @@ from rea.rules.inputs import Item
 from rea.rules.references import Related
 from rea.rules.templates import token_spans
 from rea.rules.transforms import TRANSFORMS, Transform
-from rea.values import pointers, words
+from rea.values import exact, pointers, words
 
 _DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)
 _ALWAYS_UNIQUE = frozenset({"username", "login"})
@@ -41,7 +42,8 @@ class Objections:
     def _shown_by_calls(self, plan: WritePlan) -> Iterator[Objection]:
         for event in self._timeline.of_tool[plan.tool] if plan.effect != "delete" else ():
             if _is_refusal(event):
-                found = (read(plan, event) for read in (self._duplicate, self._missing, self._malformed))
+                readings = self._duplicate, self._missing, self._malformed, self._unacceptable
+                found = (read(plan, event) for read in readings)
                 yield from itertools.islice(filter(None, found), 1)
 
     def added_to(self, plan: WritePlan) -> WritePlan:
@@ -55,6 +57,8 @@ class Objections:
         for (kind, name), objection in found.items():
             if kind == "missing" and plan.effect == "create" and not objection.only_at:
                 members[name] = replace(members[name], required=True)
+            if kind == "unknown":
+                members[name] = replace(members[name], refers_to=self._referred(plan, name))
             if kind == "malformed":
                 members[name] = replace(members[name], pattern=self._form(plan, name) or "")
         return replace(plan, members=members, objections=tuple(found.values()))
@@ -99,6 +103,32 @@ class Objections:
                 return Objection("malformed", name, reworded(event, [(value, Item())]))
         return None
 
+    def _unacceptable(self, plan: WritePlan, event: Event) -> Objection | None:
+        """The one member that the refusal names, if its value has another type or names no entity."""
+        body = unwrapped(event, plan.wrapper)
+        named = _mentioned(
+            [name for name in body if name in plan.members], [event.record.response.text or ""]
+        )
+        found = []
+        for name, value in ((name, body[name]) for name in named):
+            reply = reworded(event, [(value, Item())] if type(value) is str else [], [(value, Item())])
+            if exact.kind_of(value) not in plan.members[name].types:
+                found.append(Objection("mistyped", name, reply))
+            elif shapes.is_key(value) and self._names_nothing(self._referred(plan, name), str(value)):
+                found.append(Objection("unknown", name, reworded(event, [(str(value), Item())])))
+        return found[0] if len(found) == 1 else None
+
+    def _referred(self, plan: WritePlan, member: str) -> tuple[str, str] | None:
+        rules = (rule.value for rule in plan.rules if rule.when_sent == (member,))
+        related = ((rule.type, rule.key) for rule in rules if isinstance(rule, Related))
+        return plan.members[member].refers_to or next(related, None)
+
+    def _names_nothing(self, referred: tuple[str, str] | None, name: str) -> bool:
+        if referred is None:
+            return False
+        type, key = referred
+        return all(str(row.get(key)) != name for row in self._populations[type].rows)
+
     def _form(self, plan: WritePlan, member: str) -> str | None:
         """The pattern of a member whose values all have one length and one punctuation."""
         values = [row.get(_field_of(plan, member)) for row in self._populations[plan.type].rows]
@@ -115,11 +145,17 @@ class Objections:
                 yield Objection("duplicate", name, None, field, by_convention=True)
         for other, objection in self._recorded:
             is_sibling = other.type == plan.type
+            if objection.reply and not is_sibling:
+                nouns = noun_of(other.type), noun_of(plan.type)
+                objection = replace(objection, reply=about_another_type(objection.reply, *nouns))
+            if objection.kind in ("mistyped", "unknown") and is_sibling and objection.member in plan.members:
+                yield replace(objection, by_convention=True)
             if objection.kind == "missing" and not objection.only_at:
                 for name in _required_likewise(plan, self._model.type[plan.type].id_field, other, objection):
                     yield replace(objection, member=name, by_convention=True)
             field = _field_of(plan, objection.member) if objection.kind == "duplicate" else ""
             if field and (is_sibling or self._populations[plan.type].is_distinct(field)):
+                # Applications word this, and decide it, type by type.
                 reply = objection.reply if is_sibling and plan.effect == "create" else None
                 yield Objection("duplicate", objection.member, reply, field, by_convention=True)
 
@@ -164,7 +200,8 @@ def _required_likewise(plan: WritePlan, id_field: str, other: WritePlan, objecti
     if plan.effect != "create":
         member = plan.members.get(objection.member)
         return [objection.member] if is_sibling and member and "string" in member.types else []
-    names_its_type = bool(words.nouns(noun_of(other.type)) & words.nouns(fixed_text(objection.reply)))
+    own = words.nouns(noun_of(other.type)) - words.nouns(noun_of(plan.type))
+    names_its_type = bool(own & words.nouns(fixed_text(objection.reply)))
     # Only a refusal that names the member can be reworded for another.
     names_the_member = any(
         isinstance(p, Item) for rule in objection.reply.values.values() for p in rule.walk()

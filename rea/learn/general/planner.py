@@ -26,7 +26,7 @@ from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
 from rea.model.views import Reply
 from rea.rules.inputs import Item, PathValue
-from rea.rules.inserts import Insert
+from rea.rules.inserts import FIRST, LAST, Insert
 from rea.values.pointers import ABSENT
 
 _MOST_CHOICES = 8
@@ -101,6 +101,7 @@ class Planner:
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
                 plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)
+                plan = replace(plan, insert=LAST if self._placing(aim.type) == "latest" else None)
                 self._refused.setdefault(aim.type, set()).update(refused)
                 writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
             else:
@@ -130,10 +131,15 @@ class Planner:
         return replace(aim, members=members)
 
     def _insert(self, plan: WritePlan, writes: Sequence[Write]) -> Insert:
-        queries = [view.query for view in self._model.views if view.type == plan.type and view.query]
-        if not queries:
+        placing = self._placing(plan.type)
+        if placing is None:
             return choose_insert(self._model, plan, writes, self._history)
-        return Insert(min(queries, key=lambda query: query.orders_by_fields).insert)
+        return FIRST if placing == "first" else LAST
+
+    def _placing(self, type: str) -> str | None:
+        """Where written entities go, as the list that depends most on stored order shows."""
+        queries = [view.query for view in self._model.views if view.type == type and view.query]
+        return min(queries, key=lambda query: query.orders_by_fields).insert if queries else None
 
     def _missing(self, aim: WritePlan) -> Reply | None:
         """What the tool answers for an entity that is not there: as recorded, or else as its reads refuse."""

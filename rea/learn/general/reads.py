@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine import extents, lists
+from rea.engine.draft import Key
 from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
@@ -12,12 +13,14 @@ from rea.learn.general.errors import missing_reply
 from rea.learn.general.fills import with_fills
 from rea.learn.general.samples import Population
 from rea.learn.manifest import segments
+from rea.learn.plans.observations import Write
 from rea.learn.queries.samples import ListSample
 from rea.learn.queries.search import learn_queries
 from rea.learn.state.history import History
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
+from rea.model.state import Entity
 from rea.model.views import View
 from rea.values import pointers
 from rea.values.pointers import ABSENT
@@ -29,10 +32,14 @@ _MOST_REPEATS = 16
 class ListSampler:
     """Collects each list read beside the entities held at that moment."""
 
-    def __init__(self, model: Model, sources: Sources) -> None:
+    def __init__(self, model: Model, sources: Sources, writes: Sequence[Write]) -> None:
         self._model, self._sources = model, sources
         self._initial = {entity.key for entity in model.entities}
         self._complete = {type for type, _ in model.listed}
+        self._written: dict[Key, list[int]] = {}
+        for write in writes:
+            if write.key:
+                self._written.setdefault(write.key, []).append(write.event.index)
         self._repeats: dict[object, int] = {}
         self.samples: dict[str, list[ListSample]] = {}
 
@@ -57,10 +64,14 @@ class ListSampler:
         entities.sort(key=lambda entity: entity.key not in self._initial)
         created = sum(entity.key not in self._initial for entity in entities)
         call, response = lists.list_call(self._model, view, read.request), read.response
-        rows = [entity.fields for entity in entities]
-        samples.append(
-            ListSample(call, rows, created, response.status, response.headers, response.body, pointer)
-        )
+        rows = lists.as_rows(self._model, view, entities, store)
+        answer = response.status, response.headers, response.body
+        samples.append(ListSample(call, rows, created, *answer, pointer, self._by_last_write(entities, read)))
+
+    def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
+        earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)
+        last = {place: indexes[-1] for place, indexes in enumerate(earlier) if indexes}
+        return tuple(sorted(last, key=last.__getitem__))
 
     def _is_unknown(
         self, view: View, read: Event, collections: Sequence[str], store: Store, doubts: Doubts

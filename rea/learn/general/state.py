@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.general import views
-from rea.learn.general.completeness import listed_in_parts, listed_whole
+from rea.learn.general.completeness import listed_whole
 from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.general.marks import find_marks
 from rea.learn.general.reach import Reach
@@ -73,10 +73,6 @@ def _add_type(
             )
             state.listed += [(type, collection) for collection in listed_whole(source, history)]
         state.views[view.tool] = view
-    if all(listed != type for listed, _ in state.listed):
-        for source in sources.of_type(type, "list"):
-            partition = listed_in_parts(source, history)
-            state.views[source.tool.name] = replace(state.views[source.tool.name], partition=partition)
     for source in sources.of_type(type, "count", "values"):
         state.views[source.tool.name] = views.summary_view(source, timeline)
     state.types.append(replace(entity_type, volatile_fields=tuple(sorted(volatile))))

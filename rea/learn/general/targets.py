@@ -182,7 +182,7 @@ class Targets:
 
     def _as_upsert(self, aim: WritePlan, writes: Sequence[Write]) -> tuple[WritePlan, list[Write]] | None:
         """A create that is sent its id, and was seen to change an entity that already had it."""
-        if aim.effect != "create" or not any(map(self._meets_its_entity, writes)):
+        if aim.effect != "create" or not any(map(self._changes_its_entity, writes)):
             return None
         bodies = [(unwrapped(write.event, aim.wrapper), write.key) for write in writes]
         for name in bodies[0][0]:
@@ -191,9 +191,16 @@ class Targets:
                 return aim, [found for write in writes for found in self._writes(aim, write.event)]
         return None
 
-    def _meets_its_entity(self, write: Write) -> bool:
-        before = self._history.last_before(write.key, write.event) if write.key else None
-        return before is not None and before.fields is not None
+    def _changes_its_entity(self, write: Write) -> bool:
+        if write.key is None:
+            return False
+        sides = (
+            self._history.last_before(write.key, write.event),
+            next(self._history.after(write.key, write.event), None),
+        )
+        before, after = ((side.fields or {}) if side else {} for side in sides)
+        sent = {name for _, found in shapes.places(write.event.sent) for name in found}
+        return any(not exact.same(before[name], after[name]) for name in sent & before.keys() & after.keys())
 
     def _by_path_value(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
         """A path of its own that names a type and then an entity, such as `/admin/users/7`."""

@@ -48,7 +48,12 @@ class Listing:
         return [*pointers.leaves(around), *self.sample.headers.items()]
 
     def stored(self, insert: str) -> list[JsonObject]:
-        """The rows as a store that puts new ones `first` or `last` would hold them."""
+        """The rows as a store that puts new ones `first` or `last`, or every write's `latest`, holds them."""
+        if insert == "latest":
+            written = dict.fromkeys(self.sample.written)
+            return [
+                self.rows[at] for at in (*(at for at in range(len(self.rows)) if at not in written), *written)
+            ]
         first_new = len(self.rows) - self.sample.created
         return self.rows if insert == "last" else self.rows[first_new:][::-1] + self.rows[:first_new]
 

@@ -132,6 +132,7 @@ class _Proposer:
     def orderings(self, likely: list[Key]) -> Iterator[Ordering]:
         yield from self._alone(likely)
         yield from (Ordering((), insert) for insert in _INSERTS)
+        yield Ordering((), "latest")
         others = [key for key in self._leading(self._fields, 2) if key not in likely]
         yield from self._alone(others)
         names = [field for field in self._fields if path_words(field.path)[-1:] in (("name",), ("title",))]

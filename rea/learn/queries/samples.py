@@ -14,3 +14,4 @@ class ListSample(Struct, frozen=True):
     headers: dict[str, str]
     body: Json
     pointer: str | None  # of the listed items in `body`; None for a count or an error
+    written: tuple[int, ...] = ()  # the places of the rows that were written, the latest last

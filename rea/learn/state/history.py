@@ -43,7 +43,7 @@ def collection_in(type: str, call: Call) -> str:
 class History:
     def __init__(self, sources: Sources, timeline: Timeline) -> None:
         self._sources = sources
-        self._named: dict[tuple[str, str, str], dict[Key, None]] = {}  # by type, field and value
+        self._named: dict[tuple[str, str, str], dict[Key, JsonObject]] = {}  # by type, field and value
         self._name_fields = {
             type: {found.id_field} | {k for s in sources.of_type(type) if s.address for k in s.address.keys}
             for type, found in sources.types.items()
@@ -81,9 +81,8 @@ class History:
         """From now on `resolve` also finds the type's entities by this field."""
         for sighting in self.of_type[type]:
             if sighting.fields and name in sighting.fields:
-                self._named.setdefault((type, name, exact.spell(sighting.fields[name])), {})[sighting.key] = (
-                    None
-                )
+                place = type, name, exact.spell(sighting.fields[name])
+                self._named.setdefault(place, {})[sighting.key] = sighting.fields
 
     def resolve(self, address: Address, name: str, call: Call) -> Key | None:
         """The entity that a call names, at whatever time; None if not even its collection is known."""
@@ -92,8 +91,9 @@ class History:
         for field in (self._sources.types[address.type].id_field, *address.keys):
             if address.in_collection and not address.keys:
                 break
-            for key in self._named.get((address.type, field, name), ()):
-                if call.closeness((paths.match(address.type, key[1]) or [])[:shared]) is not None:
+            for key, fields in self._named.get((address.type, field, name), {}).items():
+                is_near = call.closeness((paths.match(address.type, key[1]) or [])[:shared]) is not None
+                if is_near and (field not in address.keys or addressing.fits_path(address, fields, call)):
                     return key
         return (address.type, collection_in(address.type, call), name) if shared == count else None
 
@@ -128,5 +128,5 @@ class History:
             key = self.resolve(source.address, str(id), read.request)
         if key:
             for name in self._name_fields[source.type] & fields.keys():
-                self._named.setdefault((source.type, name, exact.spell(fields[name])), {})[key] = None
+                self._named.setdefault((source.type, name, exact.spell(fields[name])), {})[key] = fields
             yield Sighting(read, source, key, fields)

@@ -42,6 +42,7 @@ _COLLATIONS: dict[Collation, tuple[Callable[[str], Json], str]] = {
 STYLES = {
     "sign": (re.compile(r"(?P<way>[-+])(?P<word>.+)"), "-{}"),
     "colon": (re.compile(r"(?P<word>.+):(?P<way>asc|desc)", re.I), "{}:desc"),
+    "leading": (re.compile(r"(?P<way>asc|desc):(?P<word>.+)", re.I), "desc:{}"),
     "dot": (re.compile(r"(?P<word>.+)\.(?P<way>asc|desc)", re.I), "{}.desc"),
     "space": (re.compile(r"(?P<word>.+) (?P<way>asc|desc)", re.I), "{} desc"),
     "comma": (re.compile(r"(?P<word>.+),(?P<way>asc|desc)", re.I), "{},desc"),
@@ -127,7 +128,9 @@ def is_descending(name: str, text: str) -> bool | None:
 
 class Ordering(Struct, frozen=True, omit_defaults=True):
     default: tuple[Key, ...] = ()
-    insert: Literal["first", "last"] = "last"
+    insert: Literal["first", "last", "latest"] = (
+        "last"  # "latest": a changed row goes last, as a new one does
+    )
     unexplained: bool = False  # no rule reproduces the default order, so stored order stands in
     doubts: tuple[Key, ...] = ()  # fit the capture as well as the default does
     sort: str = ""  # the argument that names fields

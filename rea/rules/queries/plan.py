@@ -39,7 +39,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     recorded: tuple[str, ...] = ()  # the arguments that this tool was recorded with; others are conventions
 
     @property
-    def insert(self) -> Literal["first", "last"]:
+    def insert(self) -> Literal["first", "last", "latest"]:
         """Where created rows go in the stored order."""
         return self.ordering.insert
 
@@ -131,7 +131,8 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     def describe(self) -> list[str]:
         """Each learned rule in words."""
         order = ", then ".join(key.describe() for key in self.ordering.default)
-        rules = [f"Ordered by {order}." if order else f"In stored order, with new rows {self.insert}."]
+        placing = "new and changed rows last" if self.insert == "latest" else f"new rows {self.insert}"
+        rules = [f"Ordered by {order}." if order else f"In stored order, with {placing}."]
         rules += ["The recording does not explain the default order."] * self.ordering.unexplained
         rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
         if self.paging.default_size:

@@ -59,3 +59,18 @@ def test_an_absence_is_a_convention_where_no_list_was_read():
     assert is_convention(tape.twin("all").request("GET", "/api/notes/2"))
     tape.get("/api/notes", [row(1)])
     assert not is_convention(tape.twin("all").request("GET", "/api/notes/2"))
+
+
+def test_a_filter_may_name_the_entity_that_a_row_refers_to():
+    tape = Tape()
+    projects = Collection(
+        {"id": 21, "name": "garden"}, {"id": 22, "name": "office"}, path="/api/projects", tape=tape
+    )
+    rows = [row(1, project_id=21), row(2, project_id=22), row(3, project_id=21)]
+    tape.get("/api/notes", rows)
+    tape.get("/api/notes?project=garden", [rows[0], rows[2]])
+    projects.update(21, {"name": "yard"})
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/projects/22", {"name": "study"})
+    assert read(twin, "/api/notes?project=study") == [rows[1]]
+    assert read(twin, "/api/notes?project=office") == []

@@ -119,3 +119,31 @@ def test_an_update_of_a_deleted_entity_is_not_answered_as_a_repeated_delete():
     twin = app.twin()
     twin.request("DELETE", "/api/notes/2")
     assert twin.request("PATCH", "/api/notes/2", {"title": "Other"}).status == 404
+
+
+def test_a_value_of_another_type_is_refused_as_recorded():
+    app = notes(size=1)
+    app.create({"title": "Fourth", "size": 40}, row(4, "Fourth", size=40))
+    app.tape.post("/api/notes", {"title": "Fifth", "size": "huge"}, {"size": "'huge' is no number"}, 422)
+    answer = app.twin().request("POST", "/api/notes", {"title": "Other", "size": "tiny"})
+    assert (answer.status, answer.body) == (422, {"size": "'tiny' is no number"})
+
+
+def test_an_unknown_reference_is_refused_as_recorded():
+    boards = Collection({"id": 21, "name": "Garden"}, {"id": 22, "name": "Office"}, path="/api/boards")
+    app = Collection(row(1, board=21), row(2, board=22), tape=boards.tape)
+    app.create({"title": "Third", "board": 22}, row(3, "Third", board=22))
+    app.tape.post("/api/notes", {"title": "Fourth", "board": 909}, {"board": "no such object: 909"}, 400)
+    answer = app.twin().request("POST", "/api/notes", {"title": "Other", "board": 77})
+    assert (answer.status, answer.body) == (400, {"board": "no such object: 77"})
+
+
+def test_a_missing_member_is_refused_in_another_types_words_with_the_body_that_was_sent():
+    boards = Collection({"id": 21, "name": "Garden", "size": 5}, path="/api/boards")
+    boards.create({"name": "Office", "size": 7}, {"id": 22, "name": "Office", "size": 7})
+    boards.tape.post("/api/boards", {"size": 9}, {"error": "Board {'size': 9} lacks 'name'"}, 400)
+    app = Collection(row(1, size=1), row(2, size=2), tape=boards.tape)
+    app.create({"title": "Third", "size": 30}, row(3, "Third", size=30))
+    answer = app.twin().request("POST", "/api/notes", {"size": 4})
+    assert answer.body == {"error": "Note {'size': 4} lacks 'title'"}
+    assert is_convention(answer)

@@ -113,3 +113,35 @@ def test_an_envelope_may_repeat_the_id_and_a_reply_the_body():
         "result": {"title": "Other"},
     }
     assert read(twin, "/api/notes/3") == {"id": 3, "result": row(3, "Other", size=3)}
+
+
+def test_fields_may_be_spread_over_several_nests():
+    tape = Tape()
+
+    def spread(id, colour, updated="2025-01-01T00:00:00Z"):
+        return {"id": id, "body": {"colour": colour, "updated": updated}, "metadata": {"owner": f"user {id}"}}
+
+    rows = {id: spread(id, colour) for id, colour in ((1, "red"), (2, "teal"), (3, "grey"))}
+    tape.get("/api/tags", list(rows.values()))
+    rows[1] = spread(1, "amber", tape.now())
+    tape.put("/api/tags/1", {"colour": "amber"}, rows[1])
+    tape.get("/api/tags", list(rows.values()))
+    twin = tape.twin("all")
+    changed = twin.request("PUT", "/api/tags/3", {"colour": "lime"}).body
+    assert changed == spread(3, "lime", changed["body"]["updated"])
+    assert changed["body"]["updated"] > "2025-03"
+
+
+def test_the_identity_may_stand_in_a_nest():
+    tape = Tape()
+    rows = [
+        {"kind": "Pod", "metadata": {"name": name}, "spec": {"image": f"{name}:1"}} for name in ("web", "db")
+    ]
+    tape.get("/api/pods", {"items": rows})
+    tape.get("/api/pods/web", rows[0])
+    tape.delete("/api/pods/web")
+    tape.get("/api/pods", {"items": rows[1:]})
+    twin = tape.twin("all")
+    assert read(twin, "/api/pods/db") == rows[1]
+    twin.request("DELETE", "/api/pods/db")
+    assert read(twin, "/api/pods") == {"items": rows[:1]}

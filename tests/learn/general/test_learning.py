@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from tests.support.collections import Collection, notes, row
+from tests.support.collections import Collection, column, notes, read, row
 from tests.support.notes import whole_life
+from tests.support.tape import Tape
 
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 CALLS = [
@@ -63,3 +64,43 @@ def test_a_single_create_makes_up_whatever_it_does_under_the_core_rules(values):
         return first == second
 
     assert repeats("all") <= repeats("core")
+
+
+def test_a_changed_entity_moves_to_the_end_where_the_recording_shows_it():
+    app = Collection(*(row(id) for id in (3, 1, 4, 2)))
+    for id in (3, 4):
+        app.rows[id] = app.rows.pop(id)
+        app.update(id, {"title": f"Renamed {7 - id}"})
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/1", {"title": "Other"})
+    assert column(twin, "/api/notes") == [3, 4, 2, 1]
+    assert "recreated" not in twin.metadata()
+
+
+def test_a_list_that_masks_a_field_masks_its_new_value():
+    tape, rows = Tape(), {id: row(id, code=f"code of {id}") for id in (1, 2, 3)}
+
+    def look(*ids):
+        for id in ids:
+            tape.get(f"/api/notes/{id}", rows[id])
+        tape.get("/api/notes", [one | {"code": ""} for one in rows.values()])
+
+    look(1, 2)
+    rows[1] = row(1, code="another code")
+    tape.patch("/api/notes/1", {"code": "another code"}, rows[1])
+    look(1)
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/notes/2", {"code": "a third"})
+    assert read(twin, "/api/notes/2")["code"] == "a third"
+    assert column(twin, "/api/notes", "code") == ["", "", ""]
+
+
+def test_a_field_may_be_a_part_of_an_address():
+    def listed(id, address):
+        return {"id": id, "address": address, "box": address.split("@")[0], "host": address.split("@")[1]}
+
+    app = Collection(listed(1, "news@example.org"), listed(2, "board@example.com"))
+    app.create({"address": "design@example.net"}, listed(3, "design@example.net"))
+    assert app.twin().request("POST", "/api/notes", {"address": "jobs@a.test"}).body == listed(
+        3, "jobs@a.test"
+    )

@@ -193,3 +193,15 @@ def test_the_read_that_proposes_a_rule_confirms_nothing_but_a_later_calls_does(c
         tape.post("/api/notes", {"title": rows[-1]["title"]})
         tape.get("/api/notes", rows)
     assert tape.model("all").plan["post_notes"].served is is_served
+
+
+def test_a_name_may_be_unique_only_within_the_parent_that_the_path_names():
+    tape = Tape()
+    seats = [
+        {"id": id, "team_id": team, "login": login, "role": "member"}
+        for id, team, login in ((11, 1, "ada"), (12, 2, "omar"), (13, 2, "ada"), (14, 1, "omar"))
+    ]
+    tape.get("/api/seats", seats)
+    tape.get("/api/teams/1/seats/ada", seats[0])
+    tape.get("/api/teams/2/seats/omar", seats[1])
+    assert read(tape.twin("all"), "/api/teams/2/seats/ada") == seats[2]

@@ -42,7 +42,8 @@ def test_without_a_sort_key_new_rows_go_where_recorded_ones_went(insert, after):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["sort=-{}", "sort={}:desc", "order={}.desc", "$orderby={} desc", "sort={},desc", "sort={}_desc",
+    ["sort=-{}", "sort={}:desc", "sort=desc:{}",
+     "order={}.desc", "$orderby={} desc", "sort={},desc", "sort={}_desc",
      "order[{}]=desc", "sortBy={}&sortOrder=DESC", "sort={}&reverse=true", "_sort={}&_order=desc",
      "orderby={}&order=desc", "order={}&direction=desc"],
 )  # fmt: skip
