@@ -15,7 +15,18 @@ Key = tuple[str, str, str]
 
 
 class Draft:
-    __slots__ = ("by_convention", "changes", "document", "drawn", "insert", "model", "moved", "now", "store")
+    __slots__ = (
+        "by_convention",
+        "changes",
+        "document",
+        "drawn",
+        "insert",
+        "model",
+        "moved",
+        "now",
+        "spreading",
+        "store",
+    )
 
     def __init__(self, model: Model, store: Store, now: int | None) -> None:
         self.model, self.store, self.now = model, store, now
@@ -24,6 +35,7 @@ class Draft:
         self.drawn: list[tuple[Entity, str]] = []
         self.insert: Insert = LAST
         self.moved: set[Key] = set()  # to the end of their collections
+        self.spreading: list[Key] = []  # the entities whose change is being passed along their links
         self.by_convention = False
 
     @classmethod

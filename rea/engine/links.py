@@ -15,11 +15,15 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
     entity = new or old
     assert entity is not None
     draft.set(entity.key, new)
+    if entity.key in draft.spreading:
+        return  # Entities that embed each other would pass the change back and forth for ever.
+    draft.spreading.append(entity.key)
     for link in draft.model.links_of.get(entity.type, ()):
         if link.holder == entity.type and _may_move_targets(link, old, new, written):
             _update_targets(draft, link, old, new, written)
         if link.target == entity.type and old is not None:
             _update_holders(draft, link, old, new)
+    draft.spreading.pop()
 
 
 def _may_move_targets(link: Link, old: Entity | None, new: Entity | None, written: bool) -> bool:

@@ -79,7 +79,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
             run.abandoned.update(subjects)
         return
     listed = {entity.key for entity in listing.entities}
-    unfiltered = listing.is_whole or _lists_all_by_default(view, read, len(listed))
+    unfiltered = listing.is_whole or _lists_all_by_default(run, view, read, len(listed))
     showing = [
         change
         for change in pending
@@ -94,16 +94,10 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         run.abandoned.update(subjects)
 
 
-def _lists_all_by_default(view: View, read: Event, listed: int) -> bool:
-    """Whether the call has no argument but, at most, a page size that it did not reach."""
-    if view.query is None:
-        return False
-    idle = {*view.query.selection.constant, view.query.projection.name if view.query.projection else ""}
-    narrowing = [(name, value) for name, value in read.request.query if name not in idle]
-    is_plain = not read.line[3] and all(
-        value.isdecimal() and int(value[:9]) > listed for _, value in narrowing
+def _lists_all_by_default(run: Run, view: View, read: Event, listed: int) -> bool:
+    return view.query is not None and view.query.keeps_every_row(
+        lists.list_call(run.model, view, read.request), listed
     )
-    return is_plain and not any(name in view.query.selection.filters for name, _ in narrowing)
 
 
 def _explains_absence(change: Change, store: Store) -> bool:
@@ -218,7 +212,7 @@ def _take_list(run: Run, view: View, read: Event, collections: list[str], sighti
         run.ledger.settle(read, [sighting.key])
     listing, _ = _compare(run, replace(view, required=()), read, run.store)
     shown = {sighting.key for sighting in sightings}
-    if listing and (not any(read.line[2:]) or _lists_all_by_default(view, read, len(shown))):
+    if listing and (not any(read.line[2:]) or _lists_all_by_default(run, view, read, len(shown))):
         for entity in listing.entities:
             if entity.key not in shown:
                 run.store.remove(entity)

@@ -63,7 +63,7 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         scopes += [replace(in_type, shared_with=(other,)) for other in model.type if other != population.type]
         best = max(scopes, key=lambda sequence: sum(sequence.fits(s.value, s.scope) for s in samples))
         yield replace(best, gaps=True)
-    elif type(value) is str:
+    elif all(type(sample.value) is str for sample in samples):
         yield token_of([sample.value for sample in samples])
 
 

@@ -92,7 +92,10 @@ def _hold_the_fields(
         return True
     inner = [name for names in nests.values() for name in names]
     is_thin = len(others) <= _MOST_BESIDE and not any(
-        type(entity.get(name)) in (dict, list) for entity in entities for name in others if name not in _NESTS
+        type(entity.get(name)) in (dict, list) and entity[name]
+        for entity in entities
+        for name in others
+        if name not in _NESTS
     )
     is_named_inside = not shapes.is_entity(entities[0]) and any(map(words.names_identity, inner))
     has_own_clock = shapes.is_entity(entities[0]) and any(map(says_modified, inner))

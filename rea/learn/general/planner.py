@@ -73,6 +73,8 @@ class Planner:
         writes = self._of_tool.get(aim.tool, [])
         if aim.reason or not any(event.ok for event in self._timeline.of_tool[aim.tool]):
             return replace(aim, reason=aim.reason or "no-call")
+        if aim.address and aim.address.source == "search" and not self._model.view[aim.address.name].query:
+            return replace(aim, reason="no-state-target", detail="no rule explains its list's search")
         if aim.effect == "document":
             return self._branch(aim, "document", [])
         created = [write for write in writes if write.effect == "create"]

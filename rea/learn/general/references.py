@@ -40,7 +40,8 @@ def find_references(model: Model, history: History) -> list[Link]:
         held = rows[holder][:_MOST_ROWS]
         for field in dict.fromkeys(name for row in held for name in row):
             values = [row[field] for row in held if row.get(field) not in (None, [], "", 0)]
-            if values and field != model.type[holder].id_field:
+            id_field = model.type[holder].id_field
+            if values and not all(row.get(field) == row.get(id_field) for row in held):
                 links = (_reference(model, holder, field, values, type, rows[type]) for type in model.type)
                 found += sorted(filter(None, links), key=_likelihood, reverse=True)[:1]
     return found

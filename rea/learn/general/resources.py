@@ -19,7 +19,7 @@ from rea.learn.timeline import Event, Timeline
 from rea.model.state import EntityType
 from rea.model.tools import Tool
 from rea.model.views import Address
-from rea.values import paths, pointers, words
+from rea.values import exact, paths, pointers, words
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -69,7 +69,7 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
     for way, name, collection in ways:
         whole = [read for read in source.reads if not read.request.asks_for_some_fields]
         found = _identities(whole, name, strict=way == "query")
-        if found is None:
+        if found is None or (way == "query" and _needs_another_name(whole, name, found[0])):
             continue
         source.pointer, (id_field, *others) = found
         source.projected = [read for read in source.reads if read.request.asks_for_some_fields]
@@ -83,6 +83,21 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
         return
 
 
+def _needs_another_name(reads: Sequence[Event], name: str, at: str) -> bool:
+    """Whether every read also sent another of the entity's fields, as a name and a version go together."""
+    repeated = (
+        {
+            n
+            for n, value in read.request.query
+            if n != name and exact.spell(pointers.get(read.json, at).get(n)) == value
+        }
+        for read in reads
+    )
+    others = set.intersection(*repeated)
+    named = {read.request.named_values[name] for read in reads}
+    return bool(others) and len({read.line for read in reads}) > len(named)
+
+
 def _is_verb(segment: str) -> bool:
     return not _READING_VERBS.isdisjoint(words.words(segment)[:1])
 
@@ -94,9 +109,10 @@ def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str
         for read in reads
     ]
     if proof := shapes.prove_identity(asked):
-        is_echo = strict and (
-            not shapes.is_identity_like(proof[1]) or shapes.list_pointer(reads[0].json) is not None
-        )
+        # An entity may hold a list of its own, as the run with this `run_id` does its metrics.
+        is_its_own = bool(proof[0]) and words.akin(proof[0], proof[1])
+        is_a_list = shapes.list_pointer(reads[0].json) is not None and not is_its_own
+        is_echo = strict and (is_a_list or not shapes.is_identity_like(proof[1]))
         return None if is_echo else (_inside_wrapper(reads, *proof), [proof[1]])
     each = [shapes.prove_identity([one]) for one in asked]
     found = Counter(place for place in each if place and shapes.is_identity_like(place[1]))

@@ -15,7 +15,7 @@ from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.inputs import Sent, members_read
 from rea.rules.structures import Table
-from rea.values import paths
+from rea.values import paths, words
 from rea.values.pointers import ABSENT
 
 
@@ -66,6 +66,7 @@ def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> W
         required = always and (needs_all or name == changes.naming or (not is_read and len(bodies) > 1))
         members[name] = replace(_member(name, changes, rules, population, is_read), required=required)
     takes_none = not sent and all(write.event.sent is ABSENT for write in changes.calls)
+    says_delete = words.words(tool.path_template)[-1:] == ("delete",)
     return replace(
         aim,
         effect="update",
@@ -73,7 +74,7 @@ def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> W
         members=members,
         needs_a_member=bool(sent) and all(bodies),
         rules=tuple(rules),
-        only_once=not sent and tool.method == "DELETE",
+        only_once=sent.keys() <= {changes.naming} and (tool.method == "DELETE" or says_delete),
     )
 
 

@@ -58,7 +58,8 @@ def named_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
     """Comparisons with the fields that the argument's name suggests."""
     texts = tool.values(name)
     if any(_EXPRESSION.search(text) for text in texts):
-        yield Candidate(SAME, Match(tuple(tool.fields[:MAX_EXPRESSION_FIELDS]), syntax="expression"))
+        fields = tuple(tool.fields[:MAX_EXPRESSION_FIELDS])
+        yield from (Candidate(SAME, Match(fields, folded=f, syntax="expression")) for f in (True, False))
     divisions = list(dict.fromkeys(readings(name.split(" ")[-1], tool.route_words)))
     found: dict[Field, tuple[tuple[int, bool, bool], Reading]] = {}
     for reading in divisions:

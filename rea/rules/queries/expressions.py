@@ -15,9 +15,9 @@ _TOKEN = re.compile(
 _OPENERS = {"(": ")", "[": "]"}
 
 
-def expression_check(text: str, fields: Sequence[Field]) -> RowCheck:
+def expression_check(text: str, fields: Sequence[Field], folded: bool) -> RowCheck:
     """Whether a row satisfies the expression. Raises `ValueError` for one that cannot be read."""
-    parser = _Parser(_tokens(text.strip()), fields)
+    parser = _Parser(_tokens(text.strip()), fields, folded)
     check = parser.alternatives()
     if parser.ahead:
         raise ValueError(f"has an unexpected `{parser.ahead[-1]}`")
@@ -43,7 +43,8 @@ def _literal(token: str) -> str:
 
 
 class _Parser:
-    def __init__(self, tokens: list[str], fields: Sequence[Field]) -> None:
+    def __init__(self, tokens: list[str], fields: Sequence[Field], folded: bool) -> None:
+        self.folded = folded  # whether `like` and `~` ignore case
         self.ahead = tokens[::-1]
         self.fields = {squash(dotted(field.path)): field for field in reversed(fields)}
 
@@ -100,7 +101,8 @@ class _Parser:
 
     def _meaning(self, token: str) -> Meaning:
         if meaning := MEANINGS.get(token) or MEANINGS.get(squash(token)):
-            return meaning
+            is_exact = not self.folded and meaning.operator == "like" and squash(token) != "ilike"
+            return meaning._replace(folded=False) if is_exact else meaning
         raise ValueError(f"has the unknown operator `{token}`")
 
     def _take(self) -> str:

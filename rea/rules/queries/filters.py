@@ -59,7 +59,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
             terms = [quoted or word for text in texts for quoted, word in _QUOTED_OR_WORD.findall(text)]
             return self._compare(meaning._replace(every=True), terms)
         if self.syntax == "expression":
-            checks = [expression_check(text, self.fields) for text in texts]
+            checks = [expression_check(text, self.fields, self.folded) for text in texts]
         elif self.syntax in PREFIXES and any(prefix_of(text, self.syntax) for text in texts):
             checks = [self._prefixed(meaning, text) for text in texts]
         else:

@@ -81,6 +81,19 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         """The rows that match a call, in its order and without paging."""
         return self.facts(call, self._arguments(call), rows)[0].matched
 
+    def keeps_every_row(self, call: ListCall, listed: int) -> bool:
+        """Whether a call that listed so many rows had no filter of its own, and did not fill its page."""
+        idle = {*self.selection.constant, *self.ignored, self.ordering.sort, self.ordering.direction}
+        idle |= {self.projection.name} if self.projection else set()
+        arguments = self._arguments(call)
+        if any(name not in idle and name not in self.paging.roles and name[0] != "{" for name in arguments):
+            return False
+        try:
+            window = self.paging.window(arguments, [])
+        except BadArgument:
+            return False
+        return window.start == 0 and (window.size is None or listed < window.size)
+
     def facts(self, call: ListCall, arguments: Arguments, rows: list[JsonObject]) -> tuple[Facts, bool]:
         """The page that a call asks for, and whether it rests on a convention."""
         for name in arguments:

@@ -28,7 +28,11 @@ def create(script: Script, write: Write, *, parent: New | None = None, link: Lin
     arguments = write.arguments(write.placing(collection), [(c.input, c.value) for c in choices])
     change = script.play(write, arguments, "create")[0]
     noun = script.stage.names.noun[change.type]
-    script.say(sentences.creating(noun, place, choices), choices)
+    member = next((c for c in choices if write.is_membership and c.input.place == write.id_at), None)
+    if member:
+        script.say(sentences.joining(member, place, [c for c in choices if c is not member]), choices)
+    else:
+        script.say(sentences.creating(noun, place, choices), choices)
     fields = _fields(script, write, change, choices)
     script.expect.append({"create": spelled} | ({"fields": fields} if fields else {}))
     entity = Entity(change.type, change.collection, change.id, change.after)

@@ -1,5 +1,6 @@
 """One instruction for each kind of write. Each states every value that the grader will demand."""
 
+from rea.model.state import RETIRED
 from rea.tasks.generation.choices import Choice
 from rea.tasks.generation.expectations import ANY
 from rea.tasks.generation.sight import path_values
@@ -29,6 +30,11 @@ def creating(noun: str, place: str, choices: list[Choice]) -> str:
     others = [_having(choice) for choice in choices if choice is not title and choice is not owner]
     details = f"{',' if place else ''} with {listed(others)}" if others else ""
     return f"create {with_article(noun)}{called}{place}{details}"
+
+
+def joining(member: Choice, place: str, others: list[Choice]) -> str:
+    details = f", with {listed([_having(choice) for choice in others])}" if others else ""
+    return f"add {member.words} to {place.removeprefix(' in ')}{details}"
 
 
 def _is_owner(choice: Choice) -> bool:
@@ -97,11 +103,16 @@ def acting(write: Write, subject: str, at: str, value: Json) -> str:
         verb = last[0]
         if value is True and verb in at:  # "pause" already says that it is `paused`
             return f"{verb} {subject}"
+    if pointers.split(at) == [RETIRED]:
+        return f"delete {subject}"
     name = " ".join(map(in_words, pointers.split(at)))
     field = f'"{name}" flag' if type(value) is bool else as_noun(name)
     return f"{verb} {subject}, so that its {field} is {'set' if value == ANY else literal(value)}"
 
 
 def deleting(write: Write, subject: str) -> str:
+    member, _, group = subject.rpartition(" in the ")
+    if write.is_membership and member:
+        return f"remove {member} from the {group}"
     is_forced = any(word in ("force", "permanent", "purge") for name in write.query() for word in words(name))
     return f"{'permanently ' if is_forced else ''}delete {subject}"

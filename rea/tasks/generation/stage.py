@@ -25,6 +25,7 @@ class Write:
         self.inputs = inputs_for(model, plan)
         self.documents = [held for held in model.documents if held.tool == plan.document_tool]
         self.id_at = pointers.join([model.type[plan.type].id_field]) if plan.type else ""
+        self.is_membership = any(link.holder == plan.type and link.mirrors for link in model.links)
         self._entities = entities
         recordings = model.recordings.get(plan.tool, ())
         self._layout = model.request_layouts.get(plan.tool, PLAIN)

@@ -104,3 +104,10 @@ def test_a_field_may_be_a_part_of_an_address():
     assert app.twin().request("POST", "/api/notes", {"address": "jobs@a.test"}).body == listed(
         3, "jobs@a.test"
     )
+
+
+def test_ids_of_two_types_have_no_rule():
+    app = notes()
+    app.create({"title": "Fourth"}, row(4, "Fourth") | {"id": "fourth"})
+    app.create({"title": "Fifth"}, row(5, "Fifth"))
+    assert app.tape.model("all").plan["post_notes"].reason == "unexplained-change"

@@ -1,5 +1,9 @@
 """What a write does to other entities."""
 
+from msgspec.structs import replace
+
+import rea
+from rea.model.state import Link
 from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row
 from tests.support.tape import Tape
 
@@ -181,3 +185,17 @@ def test_a_parent_embeds_its_new_child():
     twin = tape.twin("all")
     twin.request("POST", "/api/items", {"title": "Other", "basket_id": 2})
     assert read(twin, "/api/baskets")[1]["items"] == [row(12), row(14, "Other")]
+
+
+def test_a_copy_that_holds_itself_is_not_followed_for_ever():
+    def person(id, name, partner):
+        return {"id": id, "name": name, "partner": partner}
+
+    ada, omar = person(1, "Ada Byron", None), person(2, "Omar Haddad", None)
+    app = Collection(ada | {"partner": omar}, omar | {"partner": ada}, person(3, "Kenji Sato", None))
+    app.update(3, {"name": "Kenji Ito"})
+    model = app.tape.model("all")
+    links = (Link("/api/notes", "/api/notes", "id", "partner", member="id", copied=("name", "partner")),)
+    twin = rea.Environment(replace(model, links=links))
+    twin.request("PATCH", "/api/notes/1", {"name": "Ada King"})
+    assert read(twin, "/api/notes/2")["partner"]["name"] == "Ada King"

@@ -2,6 +2,7 @@
 
 import pytest
 
+import rea
 from tests.support.collections import Collection, column, read, refusal
 from tests.support.tape import NOTHING, Tape
 
@@ -81,3 +82,12 @@ def test_an_unknown_user_cannot_join(teams):
 
 def test_a_team_that_was_never_listed_has_unknown_members(teams):
     assert refusal(teams[0], "GET", "/api/teams/3/members") == "not_recorded"
+
+
+def test_tasks_speak_of_joining_and_leaving(teams):
+    tasks = rea.generate_tasks(teams[0], count=30)
+    prompts = [
+        task.prompt for task in tasks if len(task.reference) == 1 and "members" in task.reference[0].tool
+    ]
+    assert {prompt.split()[0] for prompt in prompts} >= {"Add", "Remove"}
+    assert not any(prompt.startswith("Create") for prompt in prompts)

@@ -205,3 +205,31 @@ def test_a_name_may_be_unique_only_within_the_parent_that_the_path_names():
     tape.get("/api/teams/1/seats/ada", seats[0])
     tape.get("/api/teams/2/seats/omar", seats[1])
     assert read(tape.twin("all"), "/api/teams/2/seats/ada") == seats[2]
+
+
+def test_a_delete_by_a_search_that_no_rule_explains_is_withheld():
+    tape = Tape()
+    tape.get("/api/notes?q=milk", [row(1)])
+    tape.delete("/api/notes?q=milk")
+    tape.get("/api/notes?q=milk", [])
+    assert refusal(tape.twin("all"), "DELETE", "/api/notes?q=milk") == "withheld"
+
+
+def test_a_name_that_needs_a_version_is_no_identity():
+    tape = Tape()
+    for version in ("1", "2"):
+        tape.get(f"/api/models/get?name=churn&version={version}", {"name": "churn", "version": version})
+    twin = tape.twin("all")
+    assert twin.request("GET", "/api/models/get?name=churn&version=1").body["version"] == "1"
+    assert refusal(twin, "GET", "/api/models/get?name=churn&version=3") == "not_recorded"
+
+
+def test_a_soft_delete_by_post_is_not_repeated():
+    app = notes(stage="active")
+    app.tape.post("/api/notes/delete", {"note_id": 1}, {}, 200)
+    app.change(1, stage="deleted")
+    app.look()
+    twin = app.twin()
+    twin.request("POST", "/api/notes/delete", {"note_id": 2})
+    assert column(twin, "/api/notes", "stage") == ["active", "deleted", "active"]
+    assert refusal(twin, "POST", "/api/notes/delete", {"note_id": 2}) == "unrecorded_value"

@@ -61,6 +61,9 @@ DIALECTS = {
         {"filter=(year<1945 || title~'sea') %26%26 author.name!='Lem'": [2, 3],
          "filter=available=false": [2, 5, 7]},
     ),
+    "expression that minds case": ({"filter=title LIKE '%25ea%25'": [2, 7], "filter=title LIKE 'e%25'": [2],
+                                    "filter=title LIKE '%25the%25'": []},
+                                   {"filter=title LIKE '%25al%25'": []}),
     "expression in words": (
         {"$filter=year gt 1968": [4, 7]},
         {"$filter=contains(title,'Aleph') or genre eq 'fantasy'": [2, 6], "$filter=id in (1, 2)": [1, 2]},
