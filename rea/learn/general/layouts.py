@@ -17,7 +17,22 @@ _OF_FIELDS = frozenset({"attributes", "properties", "fields"})
 _NESTS = (*sorted(_OF_FIELDS), "spec", "body", "info", "metadata", "meta", "status", "data", "resources")
 _MOST_BESIDE = 4
 _BESIDE_A_NEST = frozenset(
-    {"id", "key", "type", "link", "links", "self", "href", "relationships", "meta", "etag", "expand"}
+    {
+        "id",
+        "uid",
+        "uuid",
+        "pk",
+        "key",
+        "type",
+        "link",
+        "links",
+        "self",
+        "href",
+        "relationships",
+        "meta",
+        "etag",
+        "expand",
+    }
 )
 _MOST_BODIES = 20  # that propose a layout; all must then bear it
 

@@ -94,9 +94,12 @@ class Application:
         return next((row for row in self.rows if row[self.design.id_field] == id), None)
 
     def _shown(self, entity, clock):
-        return {
+        fields = {
             n: CLOCKS[clock](v) if isinstance(v, datetime) else copy.deepcopy(v) for n, v in entity.items()
         }
+        for trait in self.design.traits:
+            fields = trait.shown(self, fields)
+        return fields
 
     def _reply(self, kind, entity):
         item = ITEMS[self.design.item](self._shown(entity, self.design.clock))

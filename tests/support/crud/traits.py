@@ -39,6 +39,10 @@ class Trait:
         """The body of a 404."""
         return usual
 
+    def shown(self, app, fields):
+        """How an answer arranges the entity."""
+        return fields
+
     def created(self, app, entity):
         pass
 
@@ -220,6 +224,28 @@ class Merged(Trait):
         return sent | {"margins": entity["margins"] | sent["margins"]} if "margins" in sent else sent
 
 
+class Attributes(Trait):
+    def shown(self, app, fields):
+        id_field = app.design.id_field
+        return {id_field: fields.pop(id_field), "attributes": fields}
+
+
+class Domain(Trait):
+    members = (
+        Member(
+            "address",
+            ("ann@north.test", "ben@south.test", "cyd@east.test", "dot@west.test", "eve@centre.test"),
+            TEXT.map("{0}@{0}.example".format),
+        ),
+    )
+
+    def created(self, app, entity):
+        entity["host"] = entity["address"].partition("@")[2]
+
+    def updated(self, app, entity, sent):
+        self.created(app, entity)
+
+
 class OwnAbsence(Trait):
     def absence(self, id, usual):
         return {"error": f"There is no thing '{id}'"}
@@ -238,6 +264,8 @@ GENERAL = (
     Retyped(),
     Objects(),
     Merged(),
+    Attributes(),
+    Domain(),
     OwnAbsence(),
 )
 
