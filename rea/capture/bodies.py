@@ -1,5 +1,7 @@
 """The one owner of recorded bodies: which are JSON, and which may enter a state."""
 
+import re
+
 from rea.capture.records import Body
 from rea.errors import BadInput
 from rea.values import exact
@@ -8,11 +10,12 @@ from rea.values.pointers import ABSENT
 
 MAX_BODY_BYTES = 256 * 1024
 _PARSED_BYTES_PER_BYTE = 8
+_DIALECT = re.compile(r"-json-(patch|[\d.]+)$")
 
 
 def is_json(body: Body) -> bool:
     media_type = body.content_type.partition(";")[0].strip().lower()
-    return media_type.endswith(("/json", "+json", "/x-json"))
+    return media_type.endswith(("/json", "+json", "/x-json")) or _DIALECT.search(media_type) is not None
 
 
 def usable_json(body: Body, budget: Budget) -> exact.Json:

@@ -170,11 +170,9 @@ class Environment:
 
 
 def _plain(call: Call, layout: Layout) -> Call:
-    body = layout.plain(call.body)
-    if not exact.same(layout.arranged(body), call.body):
-        nests = "; ".join(f"{', '.join(names)} inside `{nest}`" for nest, names in layout.nests.items())
-        raise Refusal(f"{call.tool.name} takes {nests}", "invalid_body", True)
-    return replace(call, body=body)
+    if not layout.fits(call.body):
+        raise Refusal(f"{call.tool.name} takes {layout.in_words()}", "invalid_body", True)
+    return replace(call, body=layout.plain(call.body))
 
 
 def _detached(answer: Answer) -> Answer:

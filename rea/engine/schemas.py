@@ -94,6 +94,8 @@ def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
     required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
     if required:
         schema["required"] = required
+    if layout and layout.patch_operations:
+        return _patch(schema["properties"], layout)
     if layout:
         schema = _nested(schema, layout)
     if not plan.wrapper:
@@ -117,6 +119,18 @@ def _nested(schema: JsonObject, layout: Layout) -> JsonObject:
         inner = {"description": "Fields of the entity.", "properties": properties[nest]}
         properties[nest] = schema | inner | {"required": list(required.get(nest, ()))}
     return schema | {"properties": properties, "required": list(required)}
+
+
+def _patch(members: JsonObject, layout: Layout) -> JsonObject:
+    kinds = (member["type"] for member in members.values())
+    types = sorted({one for kind in kinds for one in ([kind] if type(kind) is str else kind)})
+    properties = {
+        "op": {"type": "string", "enum": list(layout.patch_operations), "description": "The operation."},
+        "path": {"type": "string", "enum": [f"/{name}" for name in members], "description": "The field."},
+        "value": {"type": types, "description": "Its new value."},
+    }
+    step = {"type": "object", "properties": properties, "required": list(properties)}
+    return {"type": "array", "items": step, "minItems": 1, "description": "A JSON Patch."}
 
 
 def _member_schema(member: Member) -> JsonObject:

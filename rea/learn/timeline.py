@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from rea.capture.records import Record
+from rea.capture.records import Body, Record
 from rea.engine.arguments import FORM, form_members
 from rea.engine.calls import Call, Query, line_of
 from rea.learn.bodies import Bodies
@@ -94,8 +94,8 @@ class Timeline:
         assert start is not None
         if tool:
             sent = bodies.json(record.request)
-            if general and record.request.content_type.lower().startswith(FORM) and record.request.text:
-                sent = form_members(record.request.text)
+            if general and sent is ABSENT and record.request.text:
+                sent = _read_leniently(record.request, bodies)
             query = tuple(pair for pair in record.query if pair[0] not in self.cache_busters)
             call = Call.by_route(tool, paths.match(tool.path_template, record.path) or (), query, sent)
         event = Event(
@@ -151,6 +151,14 @@ class Timeline:
                     call.spelled, call.query, event.response, body, not self.is_initial(event)
                 )
         return tuple(first.values())
+
+
+def _read_leniently(body: Body, bodies: Bodies) -> Json:
+    """A form, or JSON under another media type, as curl and `fetch` label it by default."""
+    assert body.text
+    if body.text.lstrip().startswith(("{", "[")):
+        return bodies.json(replace(body, content_type="application/json"))
+    return form_members(body.text) if body.content_type.lower().startswith(FORM) else ABSENT
 
 
 def precedes(read: Event, write: Event) -> bool:

@@ -1,5 +1,6 @@
 """Values that the application makes up: clocks, sequences, UUIDs and tokens."""
 
+import base64
 import re
 import string
 import uuid
@@ -17,6 +18,7 @@ from rea.values.exact import Json
 CLOCK_WINDOW = 600 * clocks.SECOND
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _NUMBERED = re.compile(r"(.*?)(\d{1,30})", re.ASCII)
+_GLOBAL_ID = re.compile(r"[\w/:]+[:/]\d+", re.ASCII)
 _ATTEMPTS = 4096
 _ALPHABETS = {
     "a": string.ascii_lowercase,
@@ -63,19 +65,27 @@ class Sequence(Node, frozen=True):
     width: int = 0
     shared_with: tuple[str, ...] = ()  # other types that draw on it
     gaps: bool = False  # things that the recording cannot see draw on it too
+    encoded: bool = False  # in base64, as a global id such as `Project:7` is
 
     def produce(self, scope: Scope) -> Json:
         number = scope.world.next_number(
             scope.name, per_collection=self.per_collection, shared_with=self.shared_with
         )
-        return number if self.prefix is None else f"{self.prefix}{number:0{self.width}}"
+        text = f"{self.prefix}{number:0{self.width}}"
+        return (
+            number
+            if self.prefix is None
+            else base64.b64encode(text.encode()).decode()
+            if self.encoded
+            else text
+        )
 
     def fits(self, value: Json, scope: Scope) -> bool:
         if not self.gaps:
             return Expression.fits(self, value, scope)
         if self.prefix is None:
             return type(value) is int
-        return type(value) is str and value.startswith(self.prefix) and number_in(value) is not None
+        return type(value) is str and _decoded(value).startswith(self.prefix) and number_in(value) is not None
 
     def in_words(self) -> str:
         shared = f", shared with {', '.join(self.shared_with)}" if self.shared_with else ""
@@ -151,15 +161,25 @@ def number_in(value: Json) -> int | None:
     """An integer, or the number that a string such as `17` or `a17` ends in."""
     if type(value) is int or (type(value) is float and value.is_integer()):
         return int(value)
-    match = _NUMBERED.fullmatch(value) if type(value) is str and len(value) < 64 else None
+    match = _NUMBERED.fullmatch(_decoded(value)) if type(value) is str and len(value) < 64 else None
     return int(match[2]) if match else None
 
 
 def numbered_like(value: int | str, *, per_collection: bool = False, gaps: bool = False) -> Sequence:
-    match = _NUMBERED.fullmatch(value) if isinstance(value, str) else None
+    match = _NUMBERED.fullmatch(_decoded(value)) if isinstance(value, str) else None
     if match is None:
         return Sequence(per_collection, gaps=gaps)
-    return Sequence(per_collection, match[1], len(match[2]) if match[2][0] == "0" else 0, gaps=gaps)
+    width = len(match[2]) if match[2][0] == "0" else 0
+    return Sequence(per_collection, match[1], width, gaps=gaps, encoded=match[0] != value)
+
+
+def _decoded(text: str) -> str:
+    """The `Type:number` that a global id holds in base64; any other text as it is."""
+    try:
+        inner = base64.b64decode(text, validate=True).decode()
+    except ValueError:
+        return text
+    return inner if _GLOBAL_ID.fullmatch(inner) else text
 
 
 def token_like(value: str) -> Token:

@@ -1,5 +1,6 @@
 """Bodies that arrange entities in a way of their own. Rules are learned and run on the plain arrangement."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -14,14 +15,36 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     nests: dict[str, tuple[str, ...]] = {}  # members such as `attributes`, with the fields that each holds
     outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the first nest
     keeps_empty: bool = False  # a nest is there even with nothing in it
+    patch_operations: tuple[str, ...] = ()  # the body is a JSON Patch that sets fields by these
 
     def plain(self, body: Json) -> Json:
+        if self.patch_operations:
+            return {step["path"][1:]: step["value"] for step in body} if self.fits(body) else body
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is dict:
             return pointers.put(body, self.pointer, list(found.values()))
         return self._with_each(body, self._unnested)
 
+    def fits(self, body: Json) -> bool:
+        """Whether the body is arranged in this way, so that making it plain loses nothing."""
+        if not self.patch_operations:
+            return exact.same(self.arranged(self.plain(body)), body)
+        return type(body) is list and all(
+            type(step) is dict
+            and step.keys() == {"op", "path", "value"}
+            and step["op"] in self.patch_operations
+            and re.fullmatch("/[^/~]+", exact.spell(step["path"]))
+            for step in body
+        )
+
+    def in_words(self) -> str:
+        if self.patch_operations:
+            return f"a JSON Patch whose steps {' or '.join(self.patch_operations)} whole fields"
+        return "; ".join(f"{', '.join(names)} inside `{nest}`" for nest, names in self.nests.items())
+
     def arranged(self, body: Json) -> Json:
+        if self.patch_operations:
+            return [{"op": self.patch_operations[0], "path": f"/{n}", "value": v} for n, v in body.items()]
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is list:
             keyed = {exact.spell(entity.get(self.keyed_by)): entity for entity in found}

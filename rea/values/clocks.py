@@ -19,7 +19,7 @@ _EPOCH_SECONDS = range(10**9, 10**10)
 
 
 class ClockFormat(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds", "http"]
+    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds", "epoch-finer", "http"]
     separator: str = ""
     fraction_digits: int = 0
     zone: str = ""  # as spelled; none is read as UTC
@@ -31,7 +31,7 @@ class Reading(Struct, frozen=True):
 
 
 def read(value: Json, *, dates: bool = False) -> Reading | None:
-    """The instant that a value spells, if it spells one. Bare and HTTP dates count only with `dates`."""
+    """The instant that a value spells, if any. Bare dates and rarer spellings count only with `dates`."""
     if type(value) is str:
         if dates and value.endswith(" GMT"):
             return _read_http(value)
@@ -40,6 +40,9 @@ def read(value: Json, *, dates: bool = False) -> Reading | None:
         return Reading(value * SECOND, ClockFormat("epoch-seconds"))
     if type(value) is int and value // 1000 in _EPOCH_SECONDS:
         return Reading(value * 10**6, ClockFormat("epoch-milliseconds"))
+    if dates and type(value) is int:
+        finer = (digits for digits in (6, 9) if value // 10**digits in _EPOCH_SECONDS)
+        return next((Reading(value * 10 ** (9 - n), ClockFormat("epoch-finer", "", n)) for n in finer), None)
     if type(value) is float and int(value) in _EPOCH_SECONDS:
         return Reading(round(value * 10**6) * 1000, ClockFormat("epoch-seconds", fraction_digits=6))
     return None
@@ -82,6 +85,8 @@ def write(instant: int, spelling: ClockFormat) -> Json:
         return instant // 1000 / 10**6 if spelling.fraction_digits else instant // SECOND
     if spelling.kind == "epoch-milliseconds":
         return instant // 10**6
+    if spelling.kind == "epoch-finer":
+        return instant // int(10 ** (9 - spelling.fraction_digits))
     seconds, nanoseconds = divmod(instant, SECOND)
     if spelling.kind == "http":
         return format_datetime(_EPOCH + timedelta(seconds=seconds), usegmt=True)

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.memberships import is_membership
+from rea.learn.manifest import segments
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
-from rea.values import exact, paths, pointers
+from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json, JsonObject
 
 _SHORTEST_TEXT = 3
@@ -25,7 +26,7 @@ def unite_types(sources: Sources, timeline: Timeline) -> None:
         if memberships & {a, b} and not shared_parameters(a, b):
             continue
         fields = {sources.types[a].id_field, sources.types[b].id_field}
-        are_one = (_same_entities(rows[a], rows[b], name) for name in sorted(fields))
+        are_one = (_same_entities(rows[a], rows[b], name, _noun(a) == _noun(b)) for name in sorted(fields))
         if groups[a] is not groups[b] and any(are_one):
             united = groups[a] | groups[b]
             groups |= dict.fromkeys(united, united)
@@ -49,17 +50,23 @@ def _shown(source: Source, read: Event) -> Sequence[Json]:
     )
 
 
-def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str) -> bool:
-    by_key = {row[key]: row for row in theirs if shapes.is_key(row.get(key))}
-    pairs = [(row, by_key[row[key]]) for row in ours if shapes.is_key(row.get(key)) and row[key] in by_key]
-    return sum(_alike(a, b, key) for a, b in pairs) * 2 > len(pairs)
+def _noun(type: str) -> str:
+    """`/ticket`, `/tickets` and `/tickets/all` have one."""
+    literals = (s for s in reversed(paths.outline(type)) if s != "{}" and s not in segments.ROUTE_WORDS)
+    return words.singular(next(literals, type))
 
 
-def _alike(a: JsonObject, b: JsonObject, key: str) -> bool:
+def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str, named_alike: bool) -> bool:
+    by_key = {str(row[key]): row for row in theirs if shapes.is_key(row.get(key))}
+    pairs = [(row, by_key[str(row[key])]) for row in ours if key in row and str(row[key]) in by_key]
+    return sum(_alike(a, b, key, named_alike) for a, b in pairs) * 2 > len(pairs)
+
+
+def _alike(a: JsonObject, b: JsonObject, key: str, named_alike: bool) -> bool:
     shared = (a.keys() & b.keys()) - {key}
     equal = [name for name in shared if exact.same(a[name], b[name])]
     has_text = any(type(a[name]) is str and len(a[name]) >= _SHORTEST_TEXT for name in equal)
-    overlaps = len(shared) + 1 >= _COMMON_SHARE * min(len(a), len(b))
+    overlaps = named_alike or len(shared) + 1 >= _COMMON_SHARE * min(len(a), len(b))
     return has_text and overlaps and len(equal) >= _EQUAL_SHARE * len(shared)
 
 

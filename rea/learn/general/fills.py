@@ -84,12 +84,27 @@ def without_summaries(model: Model, history: History) -> tuple[Entity, ...]:
         read = {
             seen.key for seen in history.of_type[view.type] if seen.source.shape == "item" and seen.fields
         }
-        for entity in (entity for entity in own if summarised and entity.key not in read):
-            listed = {name: value for name, value in entity.fields.items() if name in summarised}
-            fields = {name: value for name, value in entity.fields.items() if name not in summarised}
+        blanks = _blanks_behind(lists, [entity for entity in own if entity.key in read])
+        for entity in (entity for entity in own if (summarised or blanks) and entity.key not in read):
+            held = entity.fields
+            undone = {n: blank for n, (shown, blank) in blanks.items() if exact.same(held.get(n), shown)}
+            listed = {name: value for name, value in held.items() if name in summarised}
+            fields = {name: value for name, value in held.items() if name not in summarised} | undone
             views = {v.tool: listed | entity.view_fields.get(v.tool, {}) for v in lists}
             entities[entity.key] = replace(entity, fields=fields, view_fields=entity.view_fields | views)
     return tuple(entities.values())
+
+
+def _blanks_behind(lists: Sequence[View], read: Sequence[Entity]) -> dict[str, tuple[Json, Json]]:
+    """By field: a value that a list shows for a blank and that no item read showed, and that blank."""
+    found = {}
+    for name, recast in ((name, recast) for view in lists for name, recast in view.recasts.items()):
+        for case, shown in recast.cases.items() if isinstance(recast, Table) else ():
+            if isinstance(shown, Constant) and not any(
+                exact.same(e.fields.get(name), shown.value) for e in read
+            ):
+                found[name] = shown.value, exact.parse(case)
+    return found
 
 
 def _respelled(view: View) -> list[str]:

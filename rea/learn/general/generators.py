@@ -55,9 +55,10 @@ def clock_of(samples: Sequence[Sample], held: Sequence[Json]) -> Iterator[Clock]
 
 def identity_of(samples: Sequence[Sample], population: Population, model: Model) -> Iterator[Expression]:
     value, name = samples[0].value, samples[0].scope.name
+    alike = [held for held in population.values(name) if type(held) is type(value)]
     if is_uuid(value):
         yield Uuid(upper=value.isupper())
-    elif _is_numbered([sample.value for sample in samples] + population.values(name)):
+    elif _is_numbered([sample.value for sample in samples] + alike):
         scopes = [generated.numbered_like(value, per_collection=local) for local in _scopes_for(name)]
         in_type = generated.numbered_like(value)
         scopes += [replace(in_type, shared_with=(other,)) for other in model.type if other != population.type]

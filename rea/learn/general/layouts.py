@@ -9,12 +9,13 @@ from rea.learn.general.generators import says_modified
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.rules.layouts import Layout
-from rea.values import exact, pointers, words
+from rea.values import pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 _OF_FIELDS = frozenset({"attributes", "properties", "fields"})
 _NESTS = (*sorted(_OF_FIELDS), "spec", "body", "info", "metadata", "meta", "status", "data", "resources")
+_SETTING = ("replace", "add")
 _MOST_BESIDE = 4
 _BESIDE_A_NEST = frozenset(
     {
@@ -47,7 +48,7 @@ def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
             for event in events:
                 _flatten_reply(event, layout)
         sent = [e.sent for e in timeline.of_tool[tool.name] if e.ok and e.sent is not ABSENT]
-        if tool.changes_state and (layout := _layout_of(sent, may_be_keyed=False)):
+        if tool.changes_state and (layout := _patch(sent) or _layout_of(sent, may_be_keyed=False)):
             requests[tool.name] = layout
             for event in timeline.of_tool[tool.name]:
                 event.call = replace(event.request, body=layout.plain(event.sent))
@@ -64,9 +65,16 @@ def _layout_of(bodies: Sequence[Json], *, may_be_keyed: bool) -> Layout | None:
     for at in dict.fromkeys(at for body in bodies[:_MOST_BODIES] for at in _places(body)):
         found = [pointers.get(body, at) for body in bodies]
         for layout in (_nested(at, found), _keyed(at, found) if may_be_keyed else None):
-            if layout and all(exact.same(layout.arranged(layout.plain(body)), body) for body in bodies):
+            if layout and all(map(layout.fits, bodies)):
                 return layout
     return None
+
+
+def _patch(bodies: Sequence[Json]) -> Layout | None:
+    """Calls with other steps, such as `remove`, stay as they are, and so are not modelled."""
+    setting = [body for body in bodies if body and Layout("", patch_operations=_SETTING).fits(body)]
+    used = {step["op"] for body in setting for step in body}
+    return Layout("", patch_operations=tuple(op for op in _SETTING if op in used)) if used else None
 
 
 def _places(body: Json) -> list[str]:

@@ -15,7 +15,7 @@ from rea.learn.general.samples import Population
 from rea.learn.general.scopes import with_scopes
 from rea.learn.general.state import general_state
 from rea.learn.general.targets import Targets
-from rea.learn.general.value_lists import find_value_lists
+from rea.learn.general.value_lists import find_value_lists, reproduced
 from rea.learn.plans.observations import Observer, Write
 from rea.learn.plans.tracking import track
 from rea.learn.state.history import History
@@ -38,6 +38,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     state = general_state(sources, history, timeline, writes)
 
     model = state.added_to(blank)
+    model = replace(model, views=reproduced(model, sources, state.reads))
     aims = [_if_its_document_is_held(aim, model) for aim in aims]
     model = replace(model, links=find_links(model, history, writes), writes=tuple(aims))
     model = with_scopes(model, sources, history)

@@ -12,12 +12,12 @@ from rea.learn.general.marks import find_marks
 from rea.learn.general.reach import Reach
 from rea.learn.plans.observations import Write
 from rea.learn.state import changes, merging
-from rea.learn.state.history import History, Sighting
+from rea.learn.state.history import History, Sighting, collection_in
 from rea.learn.state.initial import State
 from rea.learn.state.sources import Source, Sources, writers_of
 from rea.learn.state.views import document_line
 from rea.learn.timeline import Event, Timeline, precedes
-from rea.model.state import EntityType
+from rea.model.state import Entity, EntityType
 from rea.model.views import View
 from rea.values import exact, pointers, words
 
@@ -75,6 +75,12 @@ def _add_type(
         state.views[view.tool] = view
     for source in sources.of_type(type, "count", "values"):
         state.views[source.tool.name] = views.summary_view(source, timeline)
+    read, ids = sources.listed_ids.get(type, (None, []))
+    if read and read.index in state.reads:
+        # A list of ids shows that its entities exist, and in what order, though nothing else of them.
+        keys = [(type, collection_in(type, read.request), id) for id in ids]
+        entities = {key: Entity(*key, {entity_type.id_field: key[2]}) for key in keys} | entities
+        state.listed.append(keys[0][:2])
     state.types.append(replace(entity_type, volatile_fields=tuple(sorted(volatile))))
     state.entities += entities.values()
 

@@ -44,7 +44,7 @@ def table_by(name: str, cause: str, samples: Sequence[Sample], population: Popul
     for row in (*rows, *(sample.scope.fields for sample in samples)):
         if name in row or may_be_absent:
             groups.setdefault(case(row), []).append(row)
-    initial = [case(row) for row in population.initial if cause in row and name in row]
+    initial = [case(row) for row in population.initial if cause in row and (name in row or may_be_absent)]
     recurs = len(set(initial)) < len(initial) or all(type(row[cause]) is bool for row in rows)
     if not recurs or len(groups) > _MOST_CASES:
         return None

@@ -260,11 +260,11 @@ def _singly(parts: Sequence[Sample]) -> list[Sample]:
 def _is_a_setting(name: str, value: Json) -> bool:
     """What one call stored may be that entity's own, unless it is a flag, a blank or the name of a state."""
     is_state = bool(words.nouns(name) & {"status", "state", "stage", "phase"})
-    return not value or type(value) is bool or is_state or (type(value) is str and value.isalpha())
+    return not value or value in (True, "1", "0") or is_state or (type(value) is str and value.isalpha())
 
 
 def _would_have_moved(name: str, write: Write) -> bool:
-    reading, started = clocks.read((write.after or {}).get(name)), write.event.record.started_ns
+    reading, started = clocks.read((write.after or {}).get(name), dates=True), write.event.record.started_ns
     if reading is None or started is None or write.before is None or name not in write.before.fields:
         return False
     is_coarse = reading.format.kind != "epoch-milliseconds" and not reading.format.fraction_digits

@@ -1,10 +1,14 @@
 """Lists of plain values: the ids of a collection, or the tags in use."""
 
+from rea.engine import values
+from rea.engine.state_document import learned
+from rea.engine.store import Store
 from rea.learn.general.envelopes import members_around, minted_places
 from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources, collection_template
 from rea.learn.timeline import Timeline
-from rea.model.views import Address
+from rea.model.model import Model
+from rea.model.views import Address, View
 from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json
 
@@ -14,9 +18,32 @@ def find_value_lists(sources: Sources, history: History, timeline: Timeline) -> 
         if source.shape in ("recorded", "document") and source.reads and source.tool.method == "GET":
             at, listed = _texts_in(source.reads[0].json)
             found = _field_listed(source, listed, sources, history) if listed else None
+            if found and found[1] == sources.types[found[0].type].id_field:
+                sources.listed_ids[found[0].type] = source.reads[0], listed
             if found and _is_all_that_varies(source, at, timeline):
                 source.address, source.values_of = found
                 source.shape, source.reason, source.pointer = "values", None, at
+
+
+def reproduced(model: Model, sources: Sources, initial_reads: set[int]) -> tuple[View, ...]:
+    """The views, with a list of values replayed unless the state gives what its first reads showed."""
+    store = Store(learned(model))
+
+    def is_wrong(view: View) -> bool:
+        reads = (
+            r
+            for r in sources.by_tool[view.tool].reads
+            if r.index in initial_reads and r.line[2] in view.queries
+        )
+        pairs = ((read.json, values.render(view, read.request, store)) for read in reads)
+        return any(not exact.same(*(pointers.get(body, view.pointer) for body in pair)) for pair in pairs)
+
+    return tuple(
+        View(view.tool, "recorded", reason="list-differs")
+        if view.shape == "values" and is_wrong(view)
+        else view
+        for view in model.views
+    )
 
 
 def _is_all_that_varies(source: Source, at: str, timeline: Timeline) -> bool:
@@ -46,6 +73,6 @@ def _field_listed(
         first = {sighting.key: sighting.fields for sighting in reversed(sightings) if sighting.fields}
         for name in dict.fromkeys(n for row in first.values() for n in row if words.akin(n, source.noun)):
             held = (row[name] for row in first.values() if type(row.get(name)) is list)
-            if set(listed) <= {value for values in held for value in values if type(value) is str}:
+            if set(listed) <= {value for listing in held for value in listing if type(value) is str}:
                 return Address(type_name, "none", in_collection=False), name
     return None

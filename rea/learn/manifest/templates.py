@@ -51,6 +51,23 @@ class Fork:
         reads = (r.body for r in self.answers(value) if r.record.method == "GET" and r.record.status < 300)
         return {frozenset(body) if type(body) is dict else frozenset() for body in reads}
 
+    def is_only_put_or_deleted(self, value: str) -> bool:
+        """As a tag is, with no body on either side."""
+        is_bare = all(
+            not route.record.request.text and route.body is ABSENT for route in self.branches[value]
+        )
+        return (
+            value not in segments.ROUTE_WORDS
+            and is_bare
+            and self.calls(value) <= {("PUT", ()), ("DELETE", ())}
+        )
+
+    def is_ever_missing(self, value: str) -> bool:
+        statuses = {
+            r.record.status for r in self.branches[value] if r.record.method == "GET" and not r.rest()
+        }
+        return 404 in statuses
+
     def calls(self, value: str) -> set[tuple[str, tuple[str, ...]]]:
         return {(route.record.method, route.rest()) for route in self.branches[value]}
 
@@ -105,12 +122,28 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
         ):
             for name in fields:
                 alike.setdefault(name, set()).add(value)
+        elif follows_a_plural and fork.is_only_put_or_deleted(value):
+            alike.setdefault("written", set()).add(value)
         elif follows_a_plural and value not in segments.ROUTE_WORDS and words.singular(value) == value:
             # Plain words are names only when they answer with objects of one shape.
             for shape in filter(None, fork.shapes_read(value)):
                 if shapes.list_pointer(next(fork.answers(value)).body) is None:
                     alike.setdefault(shape, set()).add(value)
-    return (value for values in alike.values() if len(values) > 1 for value in values)
+    yield from (value for values in alike.values() if len(values) > 1 for value in values)
+    yield from _names_of_a_store(fork)
+
+
+def _names_of_a_store(fork: Fork) -> Iterator[str]:
+    """Three words that answer alike in depth, beside one that is not found, as the keys of a store do."""
+    values = [value for value in fork.branches if value not in segments.ROUTE_WORDS]
+    if fork.is_resource_root or not any(map(fork.is_ever_missing, values)):
+        return
+    alike: dict[frozenset[str], set[str]] = {}
+    for value in values:
+        for route in (r for r in fork.answers(value) if r.record.method == "GET" and r.record.status < 300):
+            shape = frozenset(at for at, _ in pointers.walk(route.body) if at.count("/") <= 2)
+            alike.setdefault(shape, set()).add(value)
+    yield from (value for names in alike.values() if len(names) > 2 for value in names)
 
 
 def _fields_repeating(fork: Fork, value: str) -> set[tuple[str, str]]:

@@ -87,6 +87,10 @@ class Explainer:
             ours = [Seen(seen.facts, seen.value.get(name, ABSENT)) for seen in own]
             showing = {seen.facts.call.url for seen in kin if name in seen.value}
             theirs = [Seen(s.facts, s.value.get(name, ABSENT)) for s in kin if s.facts.call.url in showing]
+            if all(seen.value is ABSENT for seen in ours) and all(
+                seen.value is not ABSENT for seen in theirs
+            ):
+                continue  # Siblings always have it and this list never does, so it is not theirs to lend.
             node = self.explain(name, ours, theirs)
             if node is None and not self.lenient:
                 return None

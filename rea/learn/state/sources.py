@@ -57,6 +57,8 @@ class Source:
 class Sources:
     by_tool: dict[str, Source] = field(default_factory=dict)
     types: dict[str, EntityType] = field(default_factory=dict)
+    # By type: a read that lists its ids, and those ids.
+    listed_ids: dict[str, tuple[Event, list[str]]] = field(default_factory=dict)
 
     def of_type(self, type: str, *shapes: str) -> list[Source]:
         wanted = shapes or ("item", "list")

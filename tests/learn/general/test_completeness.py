@@ -74,3 +74,21 @@ def test_a_filter_may_name_the_entity_that_a_row_refers_to():
     twin.request("PATCH", "/api/projects/22", {"name": "study"})
     assert read(twin, "/api/notes?project=study") == [rows[1]]
     assert read(twin, "/api/notes?project=office") == []
+
+
+def test_an_id_that_only_a_list_of_ids_showed_is_never_said_to_be_absent():
+    tape = Tape()
+    tape.get("/api/policies", {"keys": ["admin", "default", "reader"]})
+    for name in ("reader", "admin"):
+        tape.get(f"/api/policies/{name}", {"name": name, "rules": name[::-1]})
+    tape.gone("/api/policies/nobody")
+    twin = tape.twin("all")
+    assert read(twin, "/api/policies") == {"keys": ["admin", "default", "reader"]}
+    assert refusal(twin, "GET", "/api/policies/default") == "missing_field"
+
+
+def test_a_list_of_tags_that_the_state_does_not_give_is_replayed():
+    app = Collection(row(1, tags=["red"]), row(2, tags=["blue"]))
+    app.tape.get("/api/tags", ["red"])
+    answer = app.twin().request("GET", "/api/tags")
+    assert (answer.body, answer.state["source"]) == (["red"], "recording")

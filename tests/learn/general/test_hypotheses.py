@@ -1,5 +1,7 @@
 """Inputs that are stored in another form."""
 
+import base64
+
 import pytest
 
 from tests.support.collections import Collection, is_convention, notes, read, refusal, row
@@ -84,3 +86,14 @@ def test_an_id_is_stored_as_a_copy_that_follows_its_entity():
     twin.request("PATCH", "/api/users/22", {"name": "Bob Hill"})
     assert [note["user"]["name"] for note in read(twin, "/api/notes")] == ["Ada Byron", *["Bob Hill"] * 2]
     assert refusal(twin, "POST", "/api/notes", {"title": "New", "user_id": 99}) == "unknown_reference"
+
+
+def test_an_id_may_be_a_number_in_base64():
+    def global_id(number):
+        return base64.b64encode(f"Note:{number}".encode()).decode()
+
+    app = Collection(*({"id": global_id(n), "title": row(n)["title"]} for n in (8, 9)))
+    app.create({"title": "Third"}, {"id": global_id(10), "title": "Third"})
+    twin = app.twin()
+    made = [twin.request("POST", "/api/notes", {"title": title}).body["id"] for title in ("One", "Two")]
+    assert made == [global_id(10), global_id(11)]

@@ -1,11 +1,13 @@
 """Fields nested in `attributes`, lists keyed by id, and envelopes that repeat the id."""
 
+import json
+
 import jsonschema
 import pytest
 
 import rea
-from tests.support.collections import read, refusal, row
-from tests.support.tape import Tape
+from tests.support.collections import notes, read, refusal, row
+from tests.support.tape import Raw, Tape
 
 
 def resource(id, title, size, edited="2025-01-01T00:00:00Z"):
@@ -145,3 +147,25 @@ def test_the_identity_may_stand_in_a_nest():
     assert read(twin, "/api/pods/db") == rows[1]
     twin.request("DELETE", "/api/pods/db")
     assert read(twin, "/api/pods") == {"items": rows[:1]}
+
+
+def test_a_json_patch_sets_fields():
+    def setting(**fields):
+        return [{"op": "replace", "path": f"/{name}", "value": value} for name, value in fields.items()]
+
+    app = notes(size=1)
+    for id, fields in ((1, {"title": "Renamed"}), (2, {"size": 50})):
+        sent = Raw(json.dumps(setting(**fields)), "application/vnd.notes-json-patch")
+        app.tape.patch(f"/api/notes/{id}", sent, app.change(id, **fields))
+        app.look()
+    twin = app.twin()
+    assert twin.request("PATCH", "/api/notes/3", setting(title="Other", size=9)).body == row(
+        3, "Other", size=9
+    )
+    assert refusal(twin, "PATCH", "/api/notes/3", [{"op": "remove", "path": "/size"}]) == "invalid_body"
+    assert refusal(twin, "PATCH", "/api/notes/3", {"size": 4}) == "invalid_body"
+    schema = next(tool.input_schema for tool in twin.tools if tool.name == "patch_notes_by_id")
+    jsonschema.validate({"id": 3, "body": setting(size=9)}, schema)
+    assert all(
+        type(task.reference[0].arguments["body"]) is list for task in rea.generate_tasks(twin, count=3)
+    )

@@ -111,3 +111,25 @@ def test_ids_of_two_types_have_no_rule():
     app.create({"title": "Fourth"}, row(4, "Fourth") | {"id": "fourth"})
     app.create({"title": "Fifth"}, row(5, "Fifth"))
     assert app.tape.model("all").plan["post_notes"].reason == "unexplained-change"
+
+
+def test_an_item_shows_the_blank_that_its_list_fills():
+    tape = Tape()
+    tape.get("/api/notes", [row(id, owner={"name": "Ada"}) for id in (1, 2, 3)])
+    for id in (1, 2):
+        tape.get(f"/api/notes/{id}", row(id, owner=None))
+    twin = tape.twin("all")
+    assert read(twin, "/api/notes/3")["owner"] is None
+    assert column(twin, "/api/notes", "owner") == [{"name": "Ada"}] * 3
+
+
+def test_a_field_that_only_one_kind_has_follows_the_kind():
+    def made(id, kind):
+        return row(id, kind=kind, **({"overlaps": False} if kind == "spans" else {}))
+
+    app = Collection(made(1, "labels"), made(2, "spans"), made(3, "labels"))
+    for id, kind in ((4, "spans"), (5, "labels")):
+        app.create({"title": row(id)["title"], "kind": kind}, made(id, kind))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "A", "kind": "spans"}).body["overlaps"] is False
+    assert "overlaps" not in twin.request("POST", "/api/notes", {"title": "B", "kind": "labels"}).body

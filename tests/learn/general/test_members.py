@@ -1,5 +1,7 @@
 """What all of a tool's calls show: optional and borrowed members, envelopes, merges and forms."""
 
+import pytest
+
 from tests.support.collections import Collection, is_convention, notes, read, refusal, row
 from tests.support.tape import Raw
 
@@ -136,3 +138,15 @@ def test_a_login_that_is_taken_is_refused():
     app = Collection({"id": 1, "login": "ada"}, {"id": 2, "login": "omar"})
     app.create({"login": "kenji"}, {"id": 3, "login": "kenji"})
     assert refusal(app.twin(), "POST", "/api/notes", {"login": "ada"}) == "conflict"
+
+
+@pytest.mark.parametrize("media_type", [FORM, "text/plain"])
+def test_json_under_another_media_type_is_learned_without_its_secrets(media_type):
+    app = notes()
+    app.rows[4] = row(4, "Fourth")
+    sent = Raw('{"title": "Fourth", "password": "correct-horse-battery"}', media_type)
+    app.tape.post("/api/notes", sent, app.rows[4])
+    app.look()
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "Other", "password": "x"}).body == row(4, "Other")
+    assert "correct-horse" not in repr(twin.model)

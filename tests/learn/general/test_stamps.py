@@ -5,6 +5,8 @@ import json
 import re
 from email.utils import format_datetime, parsedate_to_datetime
 
+import pytest
+
 from tests.support.collections import Collection, notes, read, row
 from tests.support.tape import START, Tape
 
@@ -63,3 +65,13 @@ def test_a_clock_may_be_an_http_date():
     made = app.twin().request("POST", "/api/notes", {"title": "Other"}).body["created"]
     assert START < recorded < parsedate_to_datetime(made)
     assert made == format_datetime(parsedate_to_datetime(made), usegmt=True)
+
+
+@pytest.mark.parametrize("per_second", [10**6, 10**9])
+def test_a_clock_may_count_finer_than_milliseconds(per_second):
+    app = notes(created=1_700_000_000 * per_second)
+    now = int(START.timestamp()) + app.tape.seconds
+    app.create({"title": "Fourth"}, row(4, "Fourth", created=now * per_second + 17))
+    twin = app.twin()
+    made = twin.request("POST", "/api/notes", {"title": "Other"}).body["created"]
+    assert made == (twin.model.write_clock // 10**9 + 1) * per_second

@@ -233,3 +233,21 @@ def test_a_soft_delete_by_post_is_not_repeated():
     twin.request("POST", "/api/notes/delete", {"note_id": 2})
     assert column(twin, "/api/notes", "stage") == ["active", "deleted", "active"]
     assert refusal(twin, "POST", "/api/notes/delete", {"note_id": 2}) == "unrecorded_value"
+
+
+def test_a_word_that_is_put_below_an_item_joins_its_list():
+    app = notes(tags=["old"])
+    for id, tag in ((1, "desktop"), (2, "tools")):
+        app.tape.call("PUT", f"/api/notes/{id}/tags/{tag}", status=204)
+        app.change(id, tags=["old", tag])
+        app.look()
+    twin = app.twin()
+    twin.request("PUT", "/api/notes/3/tags/stable")
+    assert read(twin, "/api/notes/3")["tags"] == ["old", "stable"]
+
+
+def test_a_singular_path_reads_the_entities_of_a_plural_one():
+    tape = Tape()
+    tape.get("/api/tickets", [row(id, link=f"/t/{id}", rank=id, kind="brief") for id in (1, 2, 3)])
+    tape.get("/api/ticket/1", row(1, owner="ada", queue="help", status="new", due=None))
+    assert [found.collection_template for found in tape.model("all").types] == ["/api/tickets"]

@@ -58,3 +58,12 @@ def test_route_words_stay_literal():
 def test_an_unknown_rule_is_refused():
     with pytest.raises(BadInput, match="unknown template rule 'guess'"):
         templates({"/api/days": OK}, ["guess"])
+
+
+def test_plain_words_are_keys_when_three_answer_alike_and_another_is_not_found():
+    tape = Tape()
+    for name in ("billing", "mail", "backup"):
+        tape.get(f"/v1/secret/data/{name}", {"data": {"host": "db", "port": 1}})
+    assert len(tape.manifest()["tools"]) == 3
+    tape.gone("/v1/secret/data/nothing")
+    assert [tool["path_template"] for tool in tape.manifest()["tools"]] == ["/v1/secret/data/{id}"]
