@@ -79,7 +79,8 @@ def without_summaries(model: Model, history: History) -> tuple[Entity, ...]:
     for view in (view for view in model.views if view.shape == "item"):
         own = [entity for entity in model.entities if entity.type == view.type]
         lists = [other for other in model.views if other.type == view.type and other.shape == "list"]
-        explained = {*view.fills, *(name for other in lists for name in _respelled(other))}
+        explained = {model.type[view.type].id_field, *view.fills}
+        explained |= {name for other in lists for name in _respelled(other)}
         summarised = {name for e in own for v in lists for name in e.view_fields.get(v.tool, ())} - explained
         read = {
             seen.key for seen in history.of_type[view.type] if seen.source.shape == "item" and seen.fields

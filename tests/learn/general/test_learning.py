@@ -133,3 +133,13 @@ def test_a_field_that_only_one_kind_has_follows_the_kind():
     twin = app.twin()
     assert twin.request("POST", "/api/notes", {"title": "A", "kind": "spans"}).body["overlaps"] is False
     assert "overlaps" not in twin.request("POST", "/api/notes", {"title": "B", "kind": "labels"}).body
+
+
+def test_an_id_that_a_list_spells_as_text_still_loads_back():
+    tape = Tape()
+    tape.get("/api/notes", [row(id) | {"id": str(id)} for id in (1, 2, 3)])
+    tape.get("/api/notes/1", row(1))
+    twin = tape.twin("all")
+    state = twin.state()
+    twin.load_state(state)
+    assert twin.state() == state
