@@ -129,8 +129,9 @@ def absence(
     """How the application says that there is no such entity."""
     if answer := missing_ancestor(model, call, store):
         return answer
-    is_unseen = model.cautious and not _would_be_known(model, address, name, call, store)
-    return _missing(model, reply, address, name, call, store, by_convention=is_unseen)
+    is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
+    by_convention = model.cautious and (is_borrowed or not _would_be_known(model, address, name, call, store))
+    return _missing(model, reply, address, name, call, store, by_convention)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:

@@ -37,7 +37,8 @@ def plan_create(
     blank: Json,
     refused: Sequence[Event],
 ) -> WritePlan:
-    observed = [write for write in writes if write.after is not None and write.store]
+    # A create that met its entity and left it as it was shows nothing of a new one.
+    observed = [write for write in writes if write.after is not None and write.store and not write.before]
     if not observed:
         raise NoPlan("no-observation")
     calls = [call_sample(model, aim, write) for write in observed]

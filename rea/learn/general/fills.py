@@ -115,12 +115,22 @@ def _respelled(view: View) -> list[str]:
 
 
 def with_omissible_fields(model: Model) -> Model:
-    """A field that a create may leave out cannot be required of its entities."""
+    """A field that a create may leave out, or an original may lack, cannot be required of an entity."""
     omissible: dict[str, set[str]] = {}
     for plan in (branch for whole in model.writes for branch in whole.branches):
         omissible.setdefault(plan.type, set()).update(
             rule.field for rule in plan.rules if rule.otherwise == Omitted()
         )
+
+    for link in model.links:
+        originals = [view for view in model.views if view.type == link.target and view.required]
+        lacking = (
+            n
+            for n in link.mirrors
+            if n in omissible.get(link.target, ())
+            or any(n in v.fields and n not in v.required for v in originals)
+        )
+        omissible.setdefault(link.holder, set()).update(lacking)
 
     def relaxed(plan: WritePlan) -> WritePlan:
         plan = replace(plan, creating=relaxed(plan.creating)) if plan.creating else plan

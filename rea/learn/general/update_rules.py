@@ -15,12 +15,12 @@ from rea.learn.plans.observations import Write
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
-from rea.rules.inputs import Sent, fields_read, members_read
+from rea.rules.inputs import PathValue, Sent, fields_read, members_read
 from rea.rules.names import rule_name
 from rea.rules.structures import Added, Elements, Merged, Removed, Swapped, Table, case_of
 from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
-from rea.values import clocks, exact, pointers, words
+from rea.values import clocks, exact, paths, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -53,7 +53,7 @@ class UpdateRules:
         ]
         todo = [n for n in changes.fields if n in self._sent or n in changed or generators.says_modified(n)]
         # In rounds, since one field may follow from another; the weakest hypotheses come last.
-        direct = (self._as_sent, self._the_time, self._one_more)
+        direct = (self._element_in_path, self._as_sent, self._the_time, self._one_more)
         following = (self._from_fields, self._from_other_members)
         weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
         for hypotheses in (direct, following, weak, following):
@@ -93,6 +93,16 @@ class UpdateRules:
         return Setting(
             self._changes.model, self._population, tuple(own), creating=False, at=pointers.join([name])
         )
+
+    def _element_in_path(self, name: str) -> Iterator[FieldRule]:
+        """`/tags/red` is about that one element, even where the recorded lists held no other."""
+        outline = paths.outline(self._tool.path_template)
+        is_below = self._changes.aim.address is not None and self._changes.aim.address.name != "id"
+        if is_below and outline[-1] == "{}" and words.akin(outline[-2], name):
+            kind = Removed if self._tool.method == "DELETE" else Added
+            for as_integer in (False, True):
+                change = kind(PathValue("id", as_integer))
+                yield from (_rule(name, change), _rule(name, Transform(change, "sorted")))
 
     def _as_sent(self, name: str) -> Iterator[FieldRule]:
         if name in self._sent:

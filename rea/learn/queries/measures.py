@@ -20,8 +20,10 @@ _NAMES = {
     "listed": vocabulary("count size itemcount length numberofelements returned results resultcount"),
     "held": vocabulary("total totalcount"),
     "offset": vocabulary("offset start skip startat startindex from"),
-    "size": vocabulary("limit perpage pagesize size maxresults itemsperpage hitsperpage take pagelen"),
-    "page": vocabulary("page currentpage pagenumber number current pageindex"),
+    "size": vocabulary(
+        "limit perpage pagesize size maxresults itemsperpage hitsperpage take pagelen maxsize"
+    ),
+    "page": vocabulary("page currentpage pagenumber number current pageindex index"),
     "pages": vocabulary("pages totalpages pagecount numpages nbpages"),
     "pages_or_one": vocabulary("pages totalpages pagecount numpages"),
     "last_page": vocabulary("last lastpage"),

@@ -147,3 +147,11 @@ def test_a_missing_member_is_refused_in_another_types_words_with_the_body_that_w
     answer = app.twin().request("POST", "/api/notes", {"size": 4})
     assert answer.body == {"error": "Note {'size': 4} lacks 'title'"}
     assert is_convention(answer)
+
+
+def test_a_write_that_answers_with_a_reads_absence_says_that_it_is_a_convention():
+    app = notes()
+    app.delete(1)
+    assert is_convention(app.twin().request("DELETE", "/api/notes/77"))
+    app.tape.delete("/api/notes/1", {"error": "gone"}, 404)
+    assert not is_convention(app.twin().request("DELETE", "/api/notes/77"))

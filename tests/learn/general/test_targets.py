@@ -236,14 +236,19 @@ def test_a_soft_delete_by_post_is_not_repeated():
 
 
 def test_a_word_that_is_put_below_an_item_joins_its_list():
-    app = notes(tags=["old"])
+    app = Collection(row(1, tags=[]), row(2, tags=[]), row(3, tags=["old"]))
     for id, tag in ((1, "desktop"), (2, "tools")):
         app.tape.call("PUT", f"/api/notes/{id}/tags/{tag}", status=204)
-        app.change(id, tags=["old", tag])
+        app.change(id, tags=[tag])
         app.look()
+    app.tape.delete("/api/notes/2/tags/tools")
+    app.change(2, tags=[])
+    app.look()
     twin = app.twin()
     twin.request("PUT", "/api/notes/3/tags/stable")
     assert read(twin, "/api/notes/3")["tags"] == ["old", "stable"]
+    twin.request("DELETE", "/api/notes/3/tags/old")
+    assert read(twin, "/api/notes/3")["tags"] == ["stable"]
 
 
 def test_a_singular_path_reads_the_entities_of_a_plural_one():
