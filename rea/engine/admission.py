@@ -134,7 +134,8 @@ def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> N
 
 def _object_if_recorded(plan: WritePlan, kind: str, name: str, subject: Json) -> None:
     for objection in plan.objections:
-        if (objection.kind, objection.member) == (kind, name) and objection.reply:
+        is_alike = objection.sent_type in ("", exact.kind_of(subject))
+        if (objection.kind, objection.member) == (kind, name) and is_alike and objection.reply:
             raise Objected(objection, subject)
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from rea.engine.draft import Draft
-from rea.model.state import Counter, Entity, Link
+from rea.model.state import RETIRED, Counter, Entity, Link
 from rea.values import clocks, exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -64,7 +64,7 @@ def _name_in(link: Link, element: Json) -> Json:
 
 
 def weight(counter: Counter, holder: Entity | None) -> Decimal:
-    if holder is None:
+    if holder is None or RETIRED in holder.fields:
         return Decimal(0)
     if counter.where and not exact.same(pointers.get(holder.fields, counter.where), counter.equals):
         return Decimal(0)

@@ -10,7 +10,7 @@ from rea.engine.links import names
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
-from rea.model.state import Entity
+from rea.model.state import RETIRED, Entity
 from rea.model.views import Line, View
 from rea.rules.expression import quoted
 from rea.rules.queries.calls import ListCall
@@ -133,9 +133,12 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         listed = extents.check_part(model, view, call, store)
     elif not listed and not extents.holds_collection(model, view, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
+    held = len(entities)
+    if all(condition.field.path != (RETIRED,) for condition in view.query.selection.defaults):
+        entities = [entity for entity in entities if RETIRED not in entity.fields]
     rows = as_rows(model, view, entities, store)
     by_row = dict(zip(map(id, rows), entities, strict=True))
-    conventions = []
+    conventions = [len(entities) < held]
 
     def show(row: JsonObject) -> JsonObject:
         shown, by_convention = items.shown_by(model, view, by_row[id(row)], store)

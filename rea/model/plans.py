@@ -50,6 +50,7 @@ class Objection(Struct, frozen=True, omit_defaults=True):
     member: str
     reply: Reply | None = None
     field: str = ""  # where a duplicate is looked for
+    sent_type: str = ""  # the JSON type that was turned down
     only_at: dict[str, str] = {}  # path values, for a rule of one collection's
     by_convention: bool = False
 

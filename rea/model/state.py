@@ -75,4 +75,6 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
         if not (self.counters or self.touches or self.inverse):
             return frozenset()
         conditions = (name for counter in self.counters for name in pointers.split(counter.where)[:1])
-        return frozenset({self.field, *conditions, *(counter.sums for counter in self.counters)} - {""})
+        return frozenset(
+            {self.field, RETIRED, *conditions, *(counter.sums for counter in self.counters)} - {""}
+        )

@@ -34,7 +34,8 @@ def check_document(run: Run, view: View, read: Event) -> None:
     elif found:
         run.fail(read, [key], pending, found)
         pending = []
-    showing = [change for change in pending if change.changed & change.places]
+    compared = {place for change in pending for place in change.places if not skip(pointers.join(place))}
+    showing = [change for change in pending if change.changed & change.places & compared]
     run.ledger.confirm(showing, read)
     run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
     run.store.put_document(replace(document, value=read.json))

@@ -1,17 +1,16 @@
 """One type that the API shows under several paths: created here, listed there, read somewhere else."""
 
 import itertools
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.memberships import is_membership
 from rea.learn.manifest import segments
-from rea.learn.state.sources import Source, Sources
-from rea.learn.timeline import Event, Timeline
-from rea.values import exact, paths, pointers, words
-from rea.values.exact import Json, JsonObject
+from rea.learn.state.sources import Sources
+from rea.learn.timeline import Timeline
+from rea.values import exact, paths, words
+from rea.values.exact import JsonObject
 
 _SHORTEST_TEXT = 3
 _EQUAL_SHARE = 0.7  # of the fields that two views of an entity both have
@@ -21,13 +20,11 @@ _COMMON_SHARE = 0.6  # of the smaller view's fields
 def unite_types(sources: Sources, timeline: Timeline) -> None:
     rows = {type: _rows(type, sources) for type in sources.types}
     groups = {type: {type} for type in sources.types}
-    memberships = {type for type in sources.types if is_membership(type, sources, timeline, rows)}
     for a, b in itertools.combinations(sources.types, 2):
-        if memberships & {a, b} and not shared_parameters(a, b):
-            continue
         fields = {sources.types[a].id_field, sources.types[b].id_field}
         are_one = (_same_entities(rows[a], rows[b], name, _noun(a) == _noun(b)) for name in sorted(fields))
-        if groups[a] is not groups[b] and any(are_one):
+        joins = (is_membership(*pair, sources, timeline, rows) for pair in ((a, b), (b, a)))
+        if groups[a] is not groups[b] and any(are_one) and not any(joins):
             united = groups[a] | groups[b]
             groups |= dict.fromkeys(united, united)
     for group in {frozenset(group) for group in groups.values() if len(group) > 1}:
@@ -38,16 +35,10 @@ def _rows(type: str, sources: Sources) -> list[JsonObject]:
     """Each entity as it was first seen."""
     id_field, first = sources.types[type].id_field, dict[str, JsonObject]()
     for source in sources.of_type(type):
-        for row in (row for read in source.reads for row in _shown(source, read)):
-            if isinstance(row, dict) and shapes.is_key(row.get(id_field)):
+        for row in (row for read in source.reads for row in source.rows_in(read)):
+            if shapes.is_key(row.get(id_field)):
                 first.setdefault(str(row[id_field]), row)
     return list(first.values())
-
-
-def _shown(source: Source, read: Event) -> Sequence[Json]:
-    return (
-        source.items_in(read) or [] if source.shape == "list" else [pointers.get(read.json, source.pointer)]
-    )
 
 
 def _noun(type: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rea.engine.draft import Key
 from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
 from rea.learn.state.sources import Source
@@ -16,10 +17,9 @@ _MOST_DIGITS = 10
 _SIZES = frozenset({"limit", "size", "max", "count", "take", "top", "per", "perpage", "pagesize"})
 _SHAPING = _SIZES | {"sort", "order", "ordering", "orderby", "direction", "page", "offset", "start", "skip"}
 _SHAPING |= {"cursor", "token", "after", "expand", "include", "list", "fields"}
-_PRESENTING = frozenset(
-    {"format", "verbose", "detail", "details", "detailed", "full", "depth", "version", "lang", "locale"}
-    | {"context", "embed", "populate", "pretty", "view", "output", "with", "recursion"}
-)
+_PRESENTING = frozenset({"format", "verbose", "detail", "details", "depth", "lang", "locale", "pretty"})
+_PRESENTING |= {"embed", "populate", "recursion"}
+_MANNERS = frozenset({"full", "json", "edit", "detail", "detailed", "summary", "compact"})
 
 
 def listed_whole(source: Source, history: History) -> list[str]:
@@ -50,8 +50,13 @@ def arguments_by_read(source: Source) -> dict[Event, Arguments]:
     return {read: arguments_of(ListCall("", read.request.query, body)) for read, body in bodies.items()}
 
 
-def listed_in_parts(source: Source, history: History, joins: dict[str, Join]) -> Partition | None:
-    """The argument that every read sent, if it names a field; with the values that were listed whole."""
+def listed_in_parts(
+    source: Source, history: History, joins: dict[str, Join], known: set[Key]
+) -> Partition | None:
+    """The argument that every read sent, if it names a field; with the values that were listed whole.
+
+    `known` are the entities that the state holds or that the recording creates.
+    """
     if source.tool.params or not (source.address and source.address.in_collection):
         return None
     sent = arguments_by_read(source)
@@ -62,7 +67,8 @@ def listed_in_parts(source: Source, history: History, joins: dict[str, Join]) ->
             seen: dict[str, set[str]] = {}
             whole: dict[str, None] = {}
             for read, part in parts.items():
-                if {value for _, value in _filters(read) - fixed} <= {part}:
+                is_held = all(sighting.key in known for sighting in history.of_read[read.index])
+                if is_held and len(_filters(read) - fixed) <= 1:
                     ids = seen.setdefault(part, set())
                     ids.update(sighting.key[2] for sighting in history.of_read[read.index])
                     whole |= {part: None} if _is_last_page(source, read, len(ids)) else {}
@@ -86,8 +92,13 @@ def _fixed_arguments(source: Source) -> set[tuple[str, str]]:
     return {
         (name, value)
         for name, value in always
-        if _PRESENTING & set(words.words(name)) and not any(words.akin(name, field) for field in fields)
+        if _only_presents(name, value) and not any(words.akin(name, field) for field in fields)
     }
+
+
+def _only_presents(name: str, value: str) -> bool:
+    said = set(words.words(name))
+    return bool(said & _PRESENTING) or said == {"api", "version"} or value.lower() in _MANNERS
 
 
 def _arguments(read: Event) -> list[tuple[str, str]]:

@@ -8,8 +8,9 @@ from rea.learn import shapes
 from rea.learn.general.generators import says_modified
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
+from rea.model.tools import Tool
 from rea.rules.layouts import Layout
-from rea.values import pointers, words
+from rea.values import paths, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -17,42 +18,52 @@ _OF_FIELDS = frozenset({"attributes", "properties", "fields"})
 _NESTS = (*sorted(_OF_FIELDS), "spec", "body", "info", "metadata", "meta", "status", "data", "resources")
 _SETTING = ("replace", "add")
 _MOST_BESIDE = 4
-_BESIDE_A_NEST = frozenset(
-    {
-        "id",
-        "uid",
-        "uuid",
-        "pk",
-        "key",
-        "type",
-        "link",
-        "links",
-        "self",
-        "href",
-        "relationships",
-        "meta",
-        "etag",
-        "expand",
-    }
-)
+_BESIDE_A_NEST = frozenset({"id", "uid", "uuid", "pk", "key", "type", "link", "links", "self", "href"})
+_BESIDE_A_NEST |= {"relationships", "meta", "etag", "expand"}
 _MOST_BODIES = 20  # that propose a layout; all must then bear it
 
 
 def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
     """Rewrites the timeline's successful calls, and gives the model the layouts that restore them."""
-    replies, requests = {}, {}
+    replies = _sharing({t.name: found for t in timeline.tools if (found := _reply_layout(t, timeline))})
+    nests = {nest for layout in replies.values() for nest in layout.nests}
+    requests = {}
     for tool in timeline.tools:
-        events = [event for event in timeline.of_tool[tool.name] if event.ok and event.json is not ABSENT]
-        if layout := _layout_of([event.json for event in events], may_be_keyed=not tool.changes_state):
-            replies[tool.name] = layout
-            for event in events:
-                _flatten_reply(event, layout)
-        sent = [e.sent for e in timeline.of_tool[tool.name] if e.ok and e.sent is not ABSENT]
-        if tool.changes_state and (layout := _patch(sent) or _layout_of(sent, may_be_keyed=False)):
+        events = timeline.of_tool[tool.name]
+        sent = [event.sent for event in events if event.ok and event.sent is not ABSENT]
+        layout = _patch(sent) or _layout_of(sent, may_be_keyed=False)
+        # What no answer treats as a nest is a field like any other.
+        if tool.changes_state and layout and layout.nests.keys() <= nests:
             requests[tool.name] = layout
-            for event in timeline.of_tool[tool.name]:
+            for event in events:
                 event.call = replace(event.request, body=layout.plain(event.sent))
+        for event in events if tool.name in replies else ():
+            if event.ok and event.json is not ABSENT:
+                _flatten_reply(event, replies[tool.name])
     return replace(model, reply_layouts=replies, request_layouts=requests)
+
+
+def _reply_layout(tool: Tool, timeline: Timeline) -> Layout | None:
+    bodies = [event.json for event in timeline.of_tool[tool.name] if event.ok and event.json is not ABSENT]
+    outline = paths.outline(tool.path_template)
+    is_written_whole = any(
+        other.method in ("PUT", "PATCH") and paths.outline(other.path_template) == outline
+        for other in timeline.tools
+    )
+    return _layout_of(bodies, may_be_keyed=not (tool.changes_state or is_written_whole))
+
+
+def _sharing(layouts: dict[str, Layout]) -> dict[str, Layout]:
+    """A field that a tool never showed stands where the other tools with the same nests have it."""
+    shared = {}
+    for tool, layout in layouts.items():
+        homes: dict[str, str] = {}
+        for other in (layout, *(one for one in layouts.values() if one.nests.keys() == layout.nests.keys())):
+            for nest, names in {"": other.outer, **other.nests}.items():
+                homes |= {name: nest for name in names if name not in homes}
+        at = {nest: tuple(n for n, home in homes.items() if home == nest) for nest in ("", *layout.nests)}
+        shared[tool] = replace(layout, outer=at.pop(""), nests=at)
+    return shared
 
 
 def _flatten_reply(event: Event, layout: Layout) -> None:

@@ -41,7 +41,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     model = replace(model, views=reproduced(model, sources, state.reads))
     aims = [_if_its_document_is_held(aim, model) for aim in aims]
     model = replace(model, links=find_links(model, history, writes), writes=tuple(aims))
-    model = with_scopes(model, sources, history)
+    model = with_scopes(model, sources, history, writes)
     sampler = ListSampler(model, sources, writes)
     track(model, timeline, history, writes, state.reads, sampler.take)
 

@@ -113,7 +113,7 @@ class Objections:
         for name, value in ((name, body[name]) for name in named):
             reply = reworded(event, [(value, Item())] if type(value) is str else [], [(value, Item())])
             if exact.kind_of(value) not in plan.members[name].types:
-                found.append(Objection("mistyped", name, reply))
+                found.append(Objection("mistyped", name, reply, sent_type=exact.kind_of(value)))
             elif shapes.is_key(value) and self._names_nothing(self._referred(plan, name), str(value)):
                 found.append(Objection("unknown", name, reworded(event, [(str(value), Item())])))
         return found[0] if len(found) == 1 else None

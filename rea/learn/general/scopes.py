@@ -1,11 +1,12 @@
 """How a list's arguments reach other types: by the name of a related entity, or as its one parent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.completeness import arguments_by_read, listed_in_parts
+from rea.learn.plans.observations import Write
 from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources
 from rea.model.model import Model
@@ -13,13 +14,15 @@ from rea.model.views import Join, View
 from rea.values import exact, words
 
 
-def with_scopes(model: Model, sources: Sources, history: History) -> Model:
+def with_scopes(model: Model, sources: Sources, history: History, writes: Sequence[Write]) -> Model:
+    known = {entity.key for entity in model.entities}
+    known.update(write.key for write in writes if write.key and write.effect == "create")
     whole = {type for type, _ in model.listed}
 
     def scoped(view: View) -> View:
         source = sources.by_tool[view.tool]
         joins = dict(_joins(model, source, history))
-        partition = None if view.type in whole else listed_in_parts(source, history, joins)
+        partition = None if view.type in whole else listed_in_parts(source, history, joins, known)
         return replace(view, joins=tuple(dict.fromkeys(joins.values())), partition=partition)
 
     views = (

@@ -87,11 +87,17 @@ def _add_type(
 
 def _ages(sightings: Sequence[Sighting]) -> set[str]:
     """Fields that say in words how long ago something was, and so change by themselves."""
-    rows = [sighting.fields for sighting in sightings[:_MOST_SIGHTINGS] if sighting.fields]
-    ages = {
-        name for row in rows for name, value in row.items() if type(value) is str and _AGO.fullmatch(value)
+    texts: dict[str, list[str]] = {}
+    for sighting in sightings[:_MOST_SIGHTINGS]:
+        for name, value in (sighting.fields or {}).items():
+            if type(value) is str and value:
+                texts.setdefault(name, []).append(value)
+    return {
+        name
+        for name, values in texts.items()
+        if words.words(name)[-1:] == ("ago",)
+        or sum(bool(_AGO.fullmatch(v)) for v in values) * 2 > len(values)
     }
-    return ages | {name for row in rows for name in row if words.words(name)[-1:] == ("ago",)}
 
 
 def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
@@ -118,11 +124,13 @@ def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
         return source.give_up("no-init-recording")
     found = [document_line(read, with_query=True) for read in merging.latest_of_each_line(chosen)]
     state.reads.update(read.index for read in chosen)
+    sent = {pointers.split(at)[-1] for write in writes for at, _ in pointers.walk(write.sent)}
+    unsent = (at for at in stamps(source.reads, None) if pointers.split(at)[-1] not in sent)
     state.views[source.tool.name] = View(
         source.tool.name,
         "document",
         lines=tuple(line for line, _ in found),
-        minted=minted + stamps(source.reads, None),
+        minted=(*minted, *unsent),
     )
     state.documents += {document.path: document for _, document in found}.values()
     return None

@@ -240,7 +240,11 @@ class UpdateRules:
         found = explain(self._setting(name, self._steady(name)), samples)
         kept = [part.value for part in found.walk() if isinstance(part, Constant)] if found else []
         is_text = isinstance(found, Template)
-        if found and (len(samples) > 1 or is_text or all(_is_a_setting(name, value) for value in kept)):
+        is_a_flag = all(held in (0, 1, "0", "1") for held in (*kept, *self._population.values(name)))
+        is_a_flag &= not words.names_identity(name)
+        if found and (
+            len(samples) > 1 or is_text or is_a_flag or all(_is_a_setting(name, value) for value in kept)
+        ):
             yield _rule(name, found)
 
     def _reset(self, name: str) -> Iterator[FieldRule]:
@@ -270,7 +274,7 @@ def _singly(parts: Sequence[Sample]) -> list[Sample]:
 def _is_a_setting(name: str, value: Json) -> bool:
     """What one call stored may be that entity's own, unless it is a flag, a blank or the name of a state."""
     is_state = bool(words.nouns(name) & {"status", "state", "stage", "phase"})
-    return not value or value in (True, "1", "0") or is_state or (type(value) is str and value.isalpha())
+    return not value or type(value) is bool or is_state or (type(value) is str and value.isalpha())
 
 
 def _would_have_moved(name: str, write: Write) -> bool:

@@ -35,6 +35,7 @@ class Fork:
     is_resource_root: bool
     ending: list[Route]
     branches: dict[str, list[Route]]
+    every: Sequence[Route]  # of the recording
     parameters: set[str] = field(default_factory=set)
 
     @cached_property
@@ -51,16 +52,15 @@ class Fork:
         reads = (r.body for r in self.answers(value) if r.record.method == "GET" and r.record.status < 300)
         return {frozenset(body) if type(body) is dict else frozenset() for body in reads}
 
-    def is_only_put_or_deleted(self, value: str) -> bool:
-        """As a tag is, with no body on either side."""
-        is_bare = all(
-            not route.record.request.text and route.body is ABSENT for route in self.branches[value]
-        )
-        return (
-            value not in segments.ROUTE_WORDS
-            and is_bare
-            and self.calls(value) <= {("PUT", ()), ("DELETE", ())}
-        )
+    @cached_property
+    def elements(self) -> set[str]:
+        """The texts in any response's lists that are named as the previous segment is, such as tags."""
+        places = (place for route in self.every for place in pointers.walk(route.body))
+        lists = (found for at, found in places if type(found) is list and at.endswith(f"/{self.previous}"))
+        return {text for found in lists for text in found if type(text) is str}
+
+    def is_an_element(self, value: str) -> bool:
+        return self.calls(value) <= {("PUT", ()), ("DELETE", ())} and value in self.elements
 
     def is_ever_missing(self, value: str) -> bool:
         statuses = {
@@ -122,7 +122,7 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
         ):
             for name in fields:
                 alike.setdefault(name, set()).add(value)
-        elif follows_a_plural and fork.is_only_put_or_deleted(value):
+        elif follows_a_plural and fork.is_an_element(value):
             alike.setdefault("written", set()).add(value)
         elif follows_a_plural and value not in segments.ROUTE_WORDS and words.singular(value) == value:
             # Plain words are names only when they answer with objects of one shape.
@@ -142,7 +142,8 @@ def _names_of_a_store(fork: Fork) -> Iterator[str]:
     for value in values:
         for route in (r for r in fork.answers(value) if r.record.method == "GET" and r.record.status < 300):
             shape = frozenset(at for at, _ in pointers.walk(route.body) if at.count("/") <= 2)
-            alike.setdefault(shape, set()).add(value)
+            if len(shape) > 2 and shapes.list_pointer(route.body) is None:
+                alike.setdefault(shape, set()).add(value)
     yield from (value for names in alike.values() if len(names) > 2 for value in names)
 
 
@@ -188,7 +189,7 @@ def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[st
     rules = [RULES[name] for name in rule_names]
     groups = [routes] if routes else []
     while groups:
-        groups += _advance(groups.pop(), rules)
+        groups += _advance(groups.pop(), rules, routes)
     named: dict[tuple[str, ...], str] = {}
     for route in routes:
         if tuple(route.template) not in named:
@@ -196,11 +197,11 @@ def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[st
     return [named[tuple(route.template)] for route in routes]
 
 
-def _advance(routes: list[Route], rules: Sequence[Rule]) -> list[list[Route]]:
+def _advance(routes: list[Route], rules: Sequence[Rule], every: Sequence[Route]) -> list[list[Route]]:
     """Decide the next segment of routes that are alike so far, and group them anew."""
     so_far = [paths.stem(segment) for segment in routes[0].template]
     depth = len(so_far)
-    fork = Fork(so_far[-1] if so_far else "", depth <= segments.base_length(so_far), [], {})
+    fork = Fork(so_far[-1] if so_far else "", depth <= segments.base_length(so_far), [], {}, every)
     for route in routes:
         if len(route.segments) == depth:
             fork.ending.append(route)

@@ -59,7 +59,9 @@ class Explainer:
         """A node that yields each of `own` and, if one can, also what sibling lists showed in `kin`."""
         is_text = all(type(seen.value) is str and seen.value for seen in own)
         if is_text and names_checksum(name) and not self.lenient:
-            return Checksum({digest_of(seen.facts): seen.value for seen in own})
+            recorded = {digest_of(seen.facts): seen.value for seen in own}
+            if len(set(recorded.values())) > 1 or (len(recorded) == 1 and "etag" in words(name)):
+                return Checksum(recorded)
         if all(type(seen.value) is dict for seen in own):
             members = self._members(own, [seen for seen in kin if type(seen.value) is dict])
             if members or len({frozenset(seen.value) for seen in own}) == 1:

@@ -49,6 +49,11 @@ class Source:
             found = pointers.get(read.json, other)
         return found if type(found) is list and all(type(item) is dict for item in found) else None
 
+    def rows_in(self, read: Event) -> list[JsonObject]:
+        """The entities that a read shows, as an item or in a list."""
+        found = self.items_in(read) if self.shape == "list" else [pointers.get(read.json, self.pointer)]
+        return [row for row in found or () if type(row) is dict]
+
     def give_up(self, reason: str) -> None:
         self.shape, self.reason = "recorded", reason
 

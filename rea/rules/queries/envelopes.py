@@ -142,7 +142,9 @@ class Checksum(_Node, frozen=True):
     def value(self, facts: Facts) -> Json:
         digest = digest_of(facts)
         like = next(iter(self.recorded.values()))
-        return self.recorded.get(digest) or re.sub(r"\w{8,}", lambda run: digest[: len(run[0])], like)
+        return self.recorded.get(digest) or re.sub(
+            r"\w+(?=\W*$)", lambda run: digest[: max(len(run[0]), 8)], like
+        )
 
     def phrase(self) -> str:
         return "a checksum of the page, made up unless that page was recorded"
