@@ -96,20 +96,25 @@ def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
         schema["required"] = required
     if layout and layout.patch_operations:
         return _patch(schema["properties"], layout)
-    if layout:
+    if layout and layout.nests:
         schema = _nested(schema, layout)
     if not plan.wrapper:
         return schema
     inner = schema | {"description": "The members to write."}
     if plan.wrapper == ONLY_ELEMENT:
-        return {
-            "type": "array",
-            "items": inner,
-            "minItems": 1,
-            "maxItems": 1,
-            "description": "An array of one object.",
-        }
+        return _array_of_one(inner)
+    inner = _array_of_one(inner) if layout and layout.single else inner
     return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
+
+
+def _array_of_one(item: JsonObject) -> JsonObject:
+    return {
+        "type": "array",
+        "items": item,
+        "minItems": 1,
+        "maxItems": 1,
+        "description": "An array of one object.",
+    }
 
 
 def _nested(schema: JsonObject, layout: Layout) -> JsonObject:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rea.values import exact, pointers
+from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
+
+LINKED_ID = "id"  # the field that holds what an entity shows only at the end of its link
 
 
 class Layout(Struct, frozen=True, omit_defaults=True):
@@ -16,6 +18,8 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the first nest
     keeps_empty: bool = False  # a nest is there even with nothing in it
     patch_operations: tuple[str, ...] = ()  # the body is a JSON Patch that sets fields by these
+    single: bool = False  # the one entity stands in an array
+    id_link: str = ""  # a pointer into each entity, to the link that ends in its id
 
     def plain(self, body: Json) -> Json:
         if self.patch_operations:
@@ -23,7 +27,9 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is dict:
             return pointers.put(body, self.pointer, list(found.values()))
-        return self._with_each(body, self._unnested)
+        if self.single and type(found) is list and len(found) == 1:
+            body = pointers.put(body, self.pointer, found[0])
+        return self._with_each(body, self._plain_entity)
 
     def fits(self, body: Json) -> bool:
         """Whether the body is arranged in this way, so that making it plain loses nothing."""
@@ -40,7 +46,8 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     def in_words(self) -> str:
         if self.patch_operations:
             return f"a JSON Patch whose steps {' or '.join(self.patch_operations)} whole fields"
-        return "; ".join(f"{', '.join(names)} inside `{nest}`" for nest, names in self.nests.items())
+        single = [f"an array of one object at {self.pointer}"] if self.single else []
+        return "; ".join([*single, *(f"{', '.join(names)} inside `{n}`" for n, names in self.nests.items())])
 
     def arranged(self, body: Json) -> Json:
         if self.patch_operations:
@@ -49,9 +56,14 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         if self.keyed_by and type(found) is list:
             keyed = {exact.spell(entity.get(self.keyed_by)): entity for entity in found}
             return pointers.put(body, self.pointer, keyed)
-        return self._with_each(body, self.nested)
+        body = self._with_each(body, self._arranged_entity)
+        if self.single and type(found) is dict:
+            return pointers.put(body, self.pointer, [pointers.get(body, self.pointer)])
+        return body
 
     def nested(self, fields: JsonObject) -> JsonObject:
+        if not self.nests:
+            return fields
         homes = {name: nest for nest, names in self.nests.items() for name in names}
         inner: dict[str, JsonObject] = {nest: {} for nest in self.nests if self.keeps_empty}
         for name, value in fields.items():
@@ -59,14 +71,19 @@ class Layout(Struct, frozen=True, omit_defaults=True):
                 inner.setdefault(homes.get(name) or next(iter(self.nests)), {})[name] = value
         return inner | {name: value for name, value in fields.items() if name in self.outer}
 
-    def _unnested(self, entity: JsonObject) -> JsonObject:
+    def _arranged_entity(self, fields: JsonObject) -> JsonObject:
+        return self.nested(pointers.put(fields, f"/{LINKED_ID}", pointers.ABSENT) if self.id_link else fields)
+
+    def _plain_entity(self, entity: JsonObject) -> JsonObject:
         fields: JsonObject = {}
         for name, value in entity.items():
             fields |= value if name in self.nests and type(value) is dict else {name: value}
+        if self.id_link and type(link := pointers.get(entity, self.id_link)) is str:
+            fields[LINKED_ID] = paths.decode(paths.stem(link.rstrip("/").rpartition("/")[2]))
         return fields
 
     def _with_each(self, body: Json, change: Callable[[JsonObject], JsonObject]) -> Json:
-        found = pointers.get(body, self.pointer) if self.nests else None
+        found = pointers.get(body, self.pointer) if self.nests or self.id_link else None
         if type(found) is list:
             return pointers.put(body, self.pointer, [change(e) if type(e) is dict else e for e in found])
         return pointers.put(body, self.pointer, change(found)) if type(found) is dict else body

@@ -22,7 +22,9 @@ def unite_types(sources: Sources, timeline: Timeline) -> None:
     groups = {type: {type} for type in sources.types}
     for a, b in itertools.combinations(sources.types, 2):
         fields = {sources.types[a].id_field, sources.types[b].id_field}
-        are_one = (_same_entities(rows[a], rows[b], name, _noun(a) == _noun(b)) for name in sorted(fields))
+        are_one = (
+            _same_entities(rows[a], rows[b], name, type_noun(a) == type_noun(b)) for name in sorted(fields)
+        )
         joins = (is_membership(*pair, sources, timeline, rows) for pair in ((a, b), (b, a)))
         if groups[a] is not groups[b] and any(are_one) and not any(joins):
             united = groups[a] | groups[b]
@@ -41,7 +43,7 @@ def _rows(type: str, sources: Sources) -> list[JsonObject]:
     return list(first.values())
 
 
-def _noun(type: str) -> str:
+def type_noun(type: str) -> str:
     """`/ticket`, `/tickets` and `/tickets/all` have one."""
     literals = (s for s in reversed(paths.outline(type)) if s != "{}" and s not in segments.ROUTE_WORDS)
     return words.singular(next(literals, type))

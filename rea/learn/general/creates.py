@@ -205,7 +205,8 @@ class _Rules:
         samples = self._samples(name)
         if name in self._type.volatile_fields:
             return self._keep(name, constant(samples[0].value))
-        tables = [table_by(name, cause, samples, self._population) for cause in self._readable()]
+        causes = (cause for cause in self._readable() if not self.found[cause].value.is_generated())
+        tables = [table_by(name, cause, samples, self._population) for cause in causes]
         for table in (table_by_collection(name, samples, self._population), *tables):
             if table and all(table.fits(sample.value, sample.scope) for sample in samples):
                 return self._keep(name, table)

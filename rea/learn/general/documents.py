@@ -32,6 +32,8 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
     wrapper = _wrapper([event.sent for event, _ in calls], document.value)
     sent = unwrapped(exemplar, wrapper)
     pointer, held = written_object(document.value, sent)
+    if wrapper and not held.keys() & sent.keys() and type(document.value.get(wrapper)) is dict:
+        pointer, held = pointers.join([wrapper]), document.value[wrapper]
     later = (read for read in timeline.of_tool[aim.document_tool] if read.index > exemplar.index and read.ok)
     shown = next(
         (pointers.get(read.json, pointer) for read in later if document_for(model, aim, read) is document),

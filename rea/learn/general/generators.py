@@ -19,6 +19,7 @@ from rea.values.exact import Json
 _PATH = re.compile(r"/[a-z]+/")
 _SLACK = 3 * SECOND
 _QUARTER_HOUR = 900
+_FEWEST_CODES = 5
 REVISION_WORDS = frozenset({"index", "rev", "revision", "serial", "seq", "sequence", "generation", "version"})
 _TOKEN_WORDS = REVISION_WORDS | {"hash", "etag", "token", "secret", "key", "salt", "nonce", "id", "accessor"}
 _NUMBERING_WORDS = frozenset({"id", "number", "position", "order", "iid", "index"})
@@ -111,6 +112,18 @@ def made_up(
         is_named, is_repeated = bool(set(words.words(name)) & _TOKEN_WORDS), len(values) > 1
         if (is_named and is_repeated) or (_are_distinct(held) and (is_named or (creating and is_repeated))):
             yield token_of(values)
+    elif creating and len(values) > 1 and _are_short_codes([*held, *values]):
+        yield token_of(values)
+
+
+def _are_short_codes(values: Sequence[Json]) -> bool:
+    """Each is too short to look random, but there are many, all of one length, and together they do."""
+    if len(values) < _FEWEST_CODES or any(type(value) is not str for value in values):
+        return False
+    joined = "".join(values)
+    switches = len(re.findall(r"(?=[A-Za-z][0-9]|[a-z][A-Z])", joined))
+    is_mixed = is_opaque(joined) and switches > len(values) and len({value[:2] for value in values}) > 2
+    return is_mixed and len(set(map(len, values))) == 1 and _are_distinct(values)
 
 
 def _are_distinct(values: Sequence[Json]) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the tools that nest fields or list entities as an object, and makes their calls plain."""
+"""Finds the tools that arrange entities in a way of their own, and makes their calls plain."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.generators import says_modified
+from rea.learn.general.self_links import self_link_layouts
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.tools import Tool
@@ -25,13 +26,15 @@ _MOST_BODIES = 20  # that propose a layout; all must then bear it
 
 def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
     """Rewrites the timeline's successful calls, and gives the model the layouts that restore them."""
-    replies = _sharing({t.name: found for t in timeline.tools if (found := _reply_layout(t, timeline))})
+    singles = {at for tool in timeline.tools if (at := _place_of_a_single_item(tool, timeline))}
+    found = {tool.name: _reply_layout(tool, timeline, singles) for tool in timeline.tools}
+    replies = self_link_layouts(timeline) | _sharing({name: one for name, one in found.items() if one})
     nests = {nest for layout in replies.values() for nest in layout.nests}
     requests = {}
     for tool in timeline.tools:
         events = timeline.of_tool[tool.name]
         sent = [event.sent for event in events if event.ok and event.sent is not ABSENT]
-        layout = _patch(sent) or _layout_of(sent, may_be_keyed=False)
+        layout = _patch(sent) or _single(sent, singles) or _layout_of(sent, may_be_keyed=False)
         # What no answer treats as a nest is a field like any other.
         if tool.changes_state and layout and layout.nests.keys() <= nests:
             requests[tool.name] = layout
@@ -43,8 +46,33 @@ def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
     return replace(model, reply_layouts=replies, request_layouts=requests)
 
 
-def _reply_layout(tool: Tool, timeline: Timeline) -> Layout | None:
+def _place_of_a_single_item(tool: Tool, timeline: Timeline) -> str | None:
+    """Where a read answers with an array of just the entity that its path names."""
+    reads = [read for read in timeline.of_tool[tool.name] if read.ok and read.json is not ABSENT]
+    if tool.method != "GET" or not reads or not paths.ends_in_parameter(tool.path_template):
+        return None
+    at = shapes.list_pointer(reads[0].json)
+    if not at or not _single([read.json for read in reads], {at}):
+        return None
+    proof = shapes.prove_identity([(r.request.values[-1:], pointers.get(r.json, at)) for r in reads])
+    return at if proof and proof[1] in words.IDENTITY_NAMES else None
+
+
+def _single(bodies: Sequence[Json], places: set[str]) -> Layout | None:
+    for at in sorted(places) if bodies else ():
+        found = [pointers.get(body, at) for body in bodies]
+        if all(type(one) is list and list(map(type, one)) == [dict] for one in found):
+            nested = replace(_nested(at, found) or Layout(at), single=True)
+            return nested if all(map(nested.fits, bodies)) else Layout(at, single=True)
+    return None
+
+
+def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout | None:
     bodies = [event.json for event in timeline.of_tool[tool.name] if event.ok and event.json is not ABSENT]
+    if (tool.changes_state or _place_of_a_single_item(tool, timeline)) and (
+        single := _single(bodies, singles)
+    ):
+        return single
     outline = paths.outline(tool.path_template)
     is_written_whole = any(
         other.method in ("PUT", "PATCH") and paths.outline(other.path_template) == outline

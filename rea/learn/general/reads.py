@@ -9,10 +9,10 @@ from rea.engine.draft import Key
 from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
+from rea.learn.general.disorder import lists_in_any_order
 from rea.learn.general.errors import missing_reply
 from rea.learn.general.fills import with_fills
 from rea.learn.general.samples import Population
-from rea.learn.manifest import segments
 from rea.learn.plans.observations import Write
 from rea.learn.queries.samples import ListSample
 from rea.learn.queries.search import learn_queries
@@ -105,7 +105,7 @@ def finished_views(
             view = replace(view, query=plans.get(view.tool), lines=() if view.tool in plans else view.lines)
             view = replace(
                 view,
-                any_order=_lists_in_any_order(view, usable.get(view.tool, ()), id_fields.get(view.tool, "")),
+                any_order=lists_in_any_order(view, usable.get(view.tool, ()), id_fields.get(view.tool, "")),
             )
             if not view.query and not view.lines:
                 is_body = model.tool[view.tool].method != "GET"
@@ -114,10 +114,3 @@ def finished_views(
             view = replace(view, missing=missing_reply(timeline.of_tool[view.tool], view.address))
         views.append(with_fills(model, view, populations[view.type], history) if view.required else view)
     return tuple(views)
-
-
-def _lists_in_any_order(view: View, samples: Sequence[ListSample], id_field: str) -> bool:
-    """An application with random ids often lists by a random key that it does not show."""
-    if view.query is None or view.query.order_is_known or not view.fields:
-        return False
-    return all(segments.form(str(row.get(id_field))) == "opaque" for row in samples[0].rows)

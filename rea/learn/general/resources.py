@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rea.learn import shapes
-from rea.learn.general.aliases import unite_types
+from rea.learn.general.aliases import type_noun, unite_types
 from rea.learn.general.envelopes import note_outer_values
 from rea.learn.manifest import segments
 from rea.learn.state.sources import (
@@ -170,6 +170,8 @@ def _read_as_list(source: Source, sources: Sources, timeline: Timeline) -> None:
     plain = [items for read, items in zip(listing, lists, strict=True) if not any(read.line[2:])]
     if type not in sources.types and any(lists):
         names = _identity_names(lists, source.noun, _written_names(outline, timeline))
+        # `/notes` may list what `/note/{id}` reads.
+        names += [kin.id_field for name, kin in sources.types.items() if type_noun(name) == type_noun(type)]
         if id_field := shapes.infer_identity(lists, names) or shapes.infer_identity(plain, names):
             sources.types[type] = EntityType(type, id_field, "field-name")
     if known := sources.types.get(type):
@@ -223,6 +225,9 @@ def _is_keyed_by_path(source: Source, timeline: Timeline) -> bool:
 def _read_as_keyed_by_path(source: Source, sources: Sources, timeline: Timeline) -> None:
     """An entity that only its path names, such as a secret or a role's settings."""
     type = collection_template(paths.outline(source.tool.path_template)[:-1])
+    if type in sources.types and _repeats_listed_rows(source, type, sources):
+        source.shape, source.reason, source.address, source.id_from_path = "item", None, Address(type), True
+        return
     if type in sources.types or not _is_keyed_by_path(source, timeline):
         source.shape, source.reason = "document", None
         return
@@ -232,4 +237,14 @@ def _read_as_keyed_by_path(source: Source, sources: Sources, timeline: Timeline)
         (at for at in wrappers if all(isinstance(pointers.get(r.json, at), dict) for r in source.reads)), ""
     )
     sources.types[type] = EntityType(type, PATH_IDENTITY, "path-parameter")
-    source.shape, source.reason, source.address = "item", None, Address(type)
+    source.shape, source.reason, source.address, source.id_from_path = "item", None, Address(type), True
+
+
+def _repeats_listed_rows(source: Source, type: str, sources: Sources) -> bool:
+    """Whether the first read shows what the list's row with that id does, though not the id."""
+    read, id_field = source.reads[0], sources.types[type].id_field
+    rows = (row for other in sources.of_type(type, "list") for row in other.rows_in(other.reads[0]))
+    row = next((row for row in rows if row.get(id_field) == read.request.values[-1]), {})
+    shared = row.keys() & read.json.keys()
+    is_repeated = bool(shared) and all(exact.same(row[name], read.json[name]) for name in shared)
+    return is_repeated and id_field not in read.json

@@ -63,7 +63,7 @@ def _add_type(
         own = [
             sighting for sighting in sightings if sighting.source is source and sighting.fields is not None
         ]
-        view = views.entity_view(source, own, entities, timeline)
+        view = views.entity_view(source, entity_type.id_field, own, entities, timeline)
         unsteady = statistics - {name for s in early if s.source is source for name in s.fields or ()}
         view = replace(view, fields=tuple(name for name in view.fields if name not in unsteady))
         if source.shape == "list":

@@ -206,7 +206,8 @@ class Targets:
         """A path of its own that names a type and then an entity, such as `/admin/users/7`."""
         stretches = "/".join(paths.outline(tool.path_template)).split("{}")
         for name, stretch in reversed(list(zip(tool.params, stretches, strict=False))):
-            for type in (type for type in self._sources.types if words.akin(noun_of(type), stretch)):
+            is_telling = all(_names_one_thing(event.request.named_values[name]) for event in events)
+            for type in (t for t in self._sources.types if is_telling or words.akin(noun_of(t), stretch)):
                 within = shared_parameters(type, tool.path_template)
                 address = Address(type, "path", name, (), within == len(paths.parameters(type)), within)
                 if events and self._are_known(address, "", events):
@@ -282,6 +283,11 @@ class Targets:
             if wraps and akin and not beside & fields:
                 return str(name)
         return ""
+
+
+def _names_one_thing(name: str) -> bool:
+    """A random id or an address, which no entity of another type has by chance."""
+    return segments.form(name) == "opaque" or "@" in name
 
 
 def unwrapped(event: Event, wrapper: str) -> JsonObject:

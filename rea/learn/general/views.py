@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rea.engine.draft import Key
 from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.state.history import Sighting
-from rea.learn.state.sources import PATH_IDENTITY, Source
+from rea.learn.state.sources import Source
 from rea.learn.state.views import Unreproduced, frame, list_line, outline_view
 from rea.learn.timeline import Event, Timeline
 from rea.model.state import Entity
@@ -24,10 +24,14 @@ _LACKING_SHARE = 1 / 4
 
 
 def entity_view(
-    source: Source, sightings: Sequence[Sighting], entities: dict[Key, Entity], timeline: Timeline
+    source: Source,
+    id_field: str,
+    sightings: Sequence[Sighting],
+    entities: dict[Key, Entity],
+    timeline: Timeline,
 ) -> View:
     usual = _usual(source, sightings)
-    hidden = {PATH_IDENTITY, *source.outer}
+    hidden = {*source.outer, *([id_field] if source.id_from_path else [])}
     distinct = {tuple(s.fields or ()): s.fields or {} for s in usual}.values()
     shown = [{name: value for name, value in fields.items() if name not in hidden} for fields in distinct]
     initial = (

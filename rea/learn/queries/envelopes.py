@@ -73,7 +73,8 @@ class Explainer:
         sent = dict.fromkeys(argument for seen in own for argument in seen.facts.arguments)
         arguments = sorted(sent, key=lambda argument: own[0].facts.paging.roles.get(argument) != "page")
         tests = (*_SPLITS, *arguments) if name else (*arguments, *_SPLITS)
-        return self._split(name, own, tests, splits) or _volatile(name, own) or self._nearly(name, own)
+        node = self._split(name, own, tests, splits) or _volatile(name, own) or self._nearly(name, own)
+        return node or (None if self.lenient or splits or not name else _unknown_between_pages(name, own))
 
     def _is_link_header(self, name: str) -> bool:
         return self.lenient and name.lower() == "link"
@@ -189,6 +190,15 @@ class Explainer:
         }
         best = max(fits, key=fits.__getitem__, default=None)
         return best if best and fits[best] * 3 >= len(seen) * 2 else None
+
+
+def _unknown_between_pages(name: str, seen: list[Seen]) -> Node | None:
+    """A member that has a value only beside other pages costs those pages, and not the whole list."""
+    for test in ("has_previous", "has_next", "is_paged"):
+        others = [one.value for one in seen if not holds(test, False, one.facts)]
+        if others and all(value is others[0] for value in others) and others[0] in (ABSENT, None):
+            return When(test, Unknown(name), Missing() if others[0] is ABSENT else Constant(None))
+    return None
 
 
 def _example(seen: list[Seen]) -> Seen:

@@ -62,6 +62,8 @@ def suggested(name: str, value: Json, facts: Facts, fields: Sequence[Field]) -> 
         yield Aggregate("list", ("id",), "matched")
     if {"first", "last", "next", "from"} & set(said):
         yield from _at_edges(near or fields[:20])
+    if type(value) is int and len(said) > 1 and said[0] in ("next", "prev", "previous"):
+        yield from _measures_named(said[0])
     for start in range(1, len(said)):  # a vendor's or the collection's name may come first
         yield from _measures_named("".join(said[start:]))
 

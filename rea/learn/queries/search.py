@@ -1,5 +1,7 @@
 """Learns the query plans of all an application's lists: each alone, then in the light of its siblings."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from rea.learn.queries.conventions import alike, with_conventions
@@ -8,6 +10,7 @@ from rea.learn.queries.envelopes import ITEMS, Explainer, Seen
 from rea.learn.queries.listings import Listing, read_recordings
 from rea.learn.queries.rejections import learn_rejections
 from rea.learn.queries.samples import ListSample
+from rea.learn.queries.signs import stated_total
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key
 from rea.rules.queries.plan import QueryPlan
 from rea.values import pointers
@@ -22,7 +25,15 @@ def learn_queries(samples: dict[str, list[ListSample]], id_fields: dict[str, str
     drafts = _in_one_collation(drafts)
     drafts = {name: with_conventions(draft, _siblings(draft, drafts)) for name, draft in drafts.items()}
     plans = {name: _finished(draft, alike(draft, _siblings(draft, drafts))) for name, draft in drafts.items()}
+    for name, draft in drafts.items():
+        plans[name] = plans[name] or _finished(_without_miscounted(draft), [])
     return {name: plan for name, plan in plans.items() if plan}
+
+
+def _without_miscounted(draft: Draft) -> Draft:
+    """Where a few totals are off, a write added rows that nothing shows. The gate judges those reads."""
+    pages = {one: facts for one, facts in draft.pages.items() if stated_total(one) in (None, facts.total)}
+    return dataclasses.replace(draft, pages=pages) if len(pages) * 3 >= len(draft.pages) * 2 else draft
 
 
 def _siblings(draft: Draft, drafts: dict[str, Draft]) -> list[Draft]:

@@ -8,7 +8,7 @@ from rea.engine import addressing
 from rea.engine.calls import Call
 from rea.engine.draft import Key
 from rea.learn import shapes
-from rea.learn.state.sources import PATH_IDENTITY, Source, Sources
+from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.views import Address
 from rea.values import exact, paths, pointers
@@ -112,8 +112,8 @@ class History:
             if type(found) is dict:
                 outer = ((at, pointers.get(read.json, at)) for at in source.outer)
                 added = {at: value for at, value in outer if value is not pointers.ABSENT}
-                if self._sources.types[source.type].id_field == PATH_IDENTITY:
-                    added[PATH_IDENTITY] = read.request.values[-1]
+                if source.id_from_path:
+                    added[self._sources.types[source.type].id_field] = read.request.values[-1]
                 found = found | added if added else found
                 yield from self._seen(source, read, found)
 

@@ -31,6 +31,7 @@ class Source:
     minted: tuple[str, ...] = ()  # values around an item that are new in every response
     marks: JsonObject = field(default_factory=dict)  # fields that reading an item sets
     values_of: str = ""  # the field whose values it lists
+    id_from_path: bool = False  # an item that does not repeat its id
 
     @property
     def type(self) -> str:

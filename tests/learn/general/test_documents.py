@@ -106,3 +106,14 @@ def test_a_list_of_ids_follows_the_entities():
     twin = tape.twin("all")
     twin.request("DELETE", "/api/notes/delta")
     assert read(twin, "/api/notes") == ["alpha"]
+
+
+def test_a_write_fills_a_wrapper_that_was_empty():
+    tape = Tape()
+    tape.get("/api/site/metadata", {"metadata": {}})
+    for owner in ("legal", "sales"):
+        tape.put("/api/site/metadata", {"metadata": {"owner": owner}})
+        tape.get("/api/site/metadata", {"metadata": {"owner": owner}})
+    twin = tape.twin("all")
+    twin.request("PUT", "/api/site/metadata", {"metadata": {"owner": "shop"}})
+    assert read(twin, "/api/site/metadata") == {"metadata": {"owner": "shop"}}

@@ -97,3 +97,22 @@ def test_an_id_may_be_a_number_in_base64():
     twin = app.twin()
     made = [twin.request("POST", "/api/notes", {"title": title}).body["id"] for title in ("One", "Two")]
     assert made == [global_id(10), global_id(11)]
+
+
+@pytest.mark.parametrize(
+    ("codes", "is_served"),
+    [
+        (("XGtPgA", "CQsLtg", "8T5GXw", "k8wX0A", "RHGtfg"), True),
+        (("Berlin", "Lisbon", "Madrid", "Vienna", "Prague"), False),
+    ],
+)
+def test_short_codes_are_made_up_if_together_they_look_random(codes, is_served):
+    collection = Collection(*(row(id, short=codes[id - 1]) for id in (1, 2, 3)))
+    for id in (4, 5):
+        collection.create({"title": row(id)["title"]}, row(id, short=codes[id - 1]))
+    twin = collection.twin()
+    if is_served:
+        made = twin.request("POST", "/api/notes", {"title": "Other"}).body["short"]
+        assert (len(made), made in codes) == (6, False)
+    else:
+        assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"

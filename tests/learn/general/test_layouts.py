@@ -169,3 +169,77 @@ def test_a_json_patch_sets_fields():
     assert all(
         type(task.reference[0].arguments["body"]) is list for task in rea.generate_tasks(twin, count=3)
     )
+
+
+def linked(id, title):
+    return {
+        "url": f"https://app.test/api/notes/{id}/",
+        "title": title,
+        "next": "https://app.test/api/tags/9/",
+    }
+
+
+def test_an_id_may_stand_only_at_the_end_of_the_entitys_link():
+    tape, rows = Tape(), {id: linked(id, f"Note {'abc'[id - 1]}") for id in (1, 2, 3)}
+
+    def look(id):
+        tape.get(f"/api/notes/{id}/", rows[id])
+        tape.get("/api/notes/", {"results": list(rows.values())})
+
+    look(1)
+    for id, title in ((4, "Plan the trip"), (5, "Book Hall")):
+        rows[id] = linked(id, title)
+        tape.post("/api/notes/", {"title": title}, rows[id])
+        look(id)
+    twin = tape.twin("all")
+    assert twin.request("POST", "/api/notes/", {"title": "Other"}).body == linked(4, "Other")
+    assert read(twin, "/api/notes/4/") == linked(4, "Other")
+    assert read(twin, "/api/notes/")["results"][2:] == [linked(3, "Note c"), linked(4, "Other")]
+
+
+@pytest.fixture(scope="module")
+def in_arrays():
+    tape, rows = Tape(), {id: row(id) for id in (1, 2, 3)}
+
+    def look(id):
+        tape.get(f"/api/notes/{id}", {"notes": [rows[id]]})
+        tape.get("/api/notes", {"notes": list(rows.values())})
+
+    look(1)
+    for id, title in ((4, "Find keys"), (5, "Sell bike")):
+        rows[id] = row(id, title)
+        tape.post("/api/notes", {"notes": [{"title": title}]}, {"notes": [rows[id]]})
+        look(id)
+    return tape.twin("all")
+
+
+def test_one_entity_may_stand_in_an_array(in_arrays):
+    twin = in_arrays.fork()
+    made = twin.request("POST", "/api/notes", {"notes": [{"title": "Other"}]}).body
+    assert made == read(twin, "/api/notes/4") == {"notes": [row(4, "Other")]}
+    assert read(twin, "/api/notes/2") == {"notes": [row(2)]}
+
+
+@pytest.mark.parametrize("sent", [{"title": "Bare"}, [], [{"title": "One"}, {"title": "Two"}]])
+def test_anything_but_an_array_of_one_is_refused_and_outside_the_schema(in_arrays, sent):
+    schema = next(tool.input_schema for tool in in_arrays.tools if tool.name == "post_notes")
+    valid = jsonschema.Draft202012Validator(schema).is_valid
+    assert valid({"body": {"notes": [{"title": "Other"}]}})
+    assert not valid({"body": {"notes": sent}})
+    assert refusal(in_arrays.fork(), "POST", "/api/notes", {"notes": sent})
+
+
+def test_an_item_need_not_repeat_the_id_that_its_list_shows():
+    tape = Tape()
+    tape.get("/api/quotas", [{"name": name, "limit": limit} for name, limit in (("r1", 5), ("r2", 8))])
+    tape.get("/api/quotas/r1", {"limit": 5})
+    assert read(tape.twin("all"), "/api/quotas/r2") == {"limit": 8}
+
+
+def test_a_list_takes_its_identity_from_the_item_with_its_noun():
+    tape = Tape()
+    rows = [{"place": place, "text": f"Key to {place}"} for place in ("a1", "b2", "c3")]
+    tape.get("/api/keys", rows)
+    for one in rows[:2]:
+        tape.get(f"/api/key/{one['place']}", one)
+    assert read(tape.twin("all"), "/api/key/c3") == rows[2]

@@ -256,3 +256,15 @@ def test_a_singular_path_reads_the_entities_of_a_plural_one():
     tape.get("/api/tickets", [row(id, link=f"/t/{id}", rank=id, kind="brief") for id in (1, 2, 3)])
     tape.get("/api/ticket/1", row(1, owner="ada", queue="help", status="new", due=None))
     assert [found.collection_template for found in tape.model("all").types] == ["/api/tickets"]
+
+
+def test_an_address_names_its_entity_under_any_path():
+    ids = [f"{name}@example.test" for name in ("ada", "bob", "cy")]
+    users = Collection(*({"id": id, "locked": False} for id in ids), path="/api/users")
+    for id in ids[:2]:
+        users.change(id, locked=True)
+        users.tape.post(f"/api/lock/{id}", reply={}, status=200)
+        users.look()
+    twin = users.twin()
+    twin.request("POST", f"/api/lock/{ids[2]}")
+    assert read(twin, f"/api/users/{ids[2]}")["locked"] is True

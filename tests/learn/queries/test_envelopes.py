@@ -138,6 +138,23 @@ def test_a_member_may_list_every_matching_id():
 
 
 def test_one_recorded_way_to_the_next_page_is_not_repeated_for_every_page():
-    assert (
-        learn(sample("", ALL, wrap={"next": None}), sample("limit=2", [1, 2], wrap={"next": 90210})) is None
+    plan = learn(sample("", ALL, wrap={"next": None}), sample("limit=2", [1, 2], wrap={"next": 90210}))
+    assert ask(plan, "", BOOKS[:3]).rows == BOOKS[:3]
+    with pytest.raises(Refusal, match="for such a page"):
+        ask(plan, "limit=3")
+
+
+def test_a_number_named_next_or_previous_is_that_pages_offset():
+    plan = learn(
+        sample("", ALL, wrap={}), sample("limit=2&from=2", [3, 4], wrap={"next_batch": 4, "prev_batch": 0})
     )
+    assert around(ask(plan, "limit=1&from=4")) == {"next_batch": 5, "prev_batch": 3}
+
+
+def test_a_total_that_counts_an_unseen_row_does_not_cost_the_plan():
+    def page(number, total):
+        more = {"next": f"{URL}?limit={number}&offset={number}"} if number < total else {}
+        return sample(f"limit={number}", ALL[:number], wrap={"total": total, **more})
+
+    plan = learn(page(2, 7), page(3, 7), page(9, 7), page(7, 8))
+    assert around(ask(plan, "limit=4")) == {"total": 7, "next": f"{URL}?limit=4&offset=4"}

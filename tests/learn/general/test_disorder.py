@@ -1,0 +1,36 @@
+"""Lists in an order that the application does not explain."""
+
+import pytest
+
+from tests.support.collections import is_convention, refusal, row
+from tests.support.tape import Tape
+
+
+def twin_of(*orders):
+    """The list at first, and after each of two creates."""
+    tape = Tape()
+    for made, order in zip((None, 7, 8), orders, strict=True):
+        if made:
+            tape.post("/api/notes", {"title": f"Note {made}"}, row(made, f"Note {made}"))
+        tape.get("/api/notes", [row(id, f"Note {id}") for id in order])
+    return tape.twin("all")
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        pytest.param([(3, 1, 6, 2, 5), (3, 7, 1, 6, 2, 5), (3, 7, 1, 6, 2, 8, 5)], id="by a hidden key"),
+        pytest.param([(3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 1, 5, 3, 7)], id="shuffled each time"),
+    ],
+)
+def test_a_create_is_served_and_the_order_is_marked(orders):
+    twin = twin_of(*orders)
+    twin.request("POST", "/api/notes", {"title": "Other"})
+    listed = twin.request("GET", "/api/notes")
+    assert [note["id"] for note in listed.body] == [3, 1, 6, 2, 5, 7]
+    assert is_convention(listed)
+
+
+def test_a_missing_row_still_withholds_the_create():
+    twin = twin_of((3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 5, 3, 7))
+    assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
