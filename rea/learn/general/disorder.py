@@ -22,7 +22,7 @@ def lists_in_any_order(view: View, samples: Sequence[ListSample], id_field: str)
 
 def _listed(sample: ListSample) -> list[JsonObject]:
     found = None if sample.pointer is None else pointers.get(sample.body, sample.pointer)
-    return found if type(found) is list else []
+    return [row for row in found if type(row) is dict] if type(found) is list else []
 
 
 def _are_shuffled(a: ListSample, b: ListSample, id_field: str) -> bool:
