@@ -12,6 +12,7 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 _AUTHORITY = re.compile(r"[a-z][a-z0-9+.-]*://[^/?#]*")
+_NUMBERED_WORD = re.compile(r"[#/][a-z]{3,}(\d+)$")  # as in `#comment7`
 _MOST_PLACES = 5
 _MOST_TEMPLATES = 64
 
@@ -89,7 +90,10 @@ def around_generated(value: Json, scope: Scope) -> Iterator[Expression]:
 
 def around_any(text: str, sources: Sequence[tuple[Expression, str]]) -> Iterator[Template]:
     """Every template of the text over the sources, those that explain the most first."""
-    places = list(_places(text, sources).items())[:_MOST_PLACES]
+    spans = _places(text, sources)
+    if ending := _NUMBERED_WORD.search(text):
+        spans |= {ending.span(1): [source for source, token in sources if token == ending[1]]}
+    places = list(spans.items())[:_MOST_PLACES]
     choices = itertools.product(*([*found[:3], None] for _, found in places))
     for choice in sorted(choices, key=lambda chosen: chosen.count(None))[:_MOST_TEMPLATES]:
         holes = [(span, source) for (span, _), source in zip(places, choice, strict=True) if source]

@@ -108,7 +108,7 @@ def _explains_absence(change: Change, store: Store) -> bool:
 def _check_sent_members(
     run: Run, view: View, read: Event, subjects: list[Subject], sightings: list[Sighting]
 ) -> None:
-    """While the list is in doubt it still shows whether later writes stored what they were sent."""
+    """While the list is in doubt it still shows whether later writes did as they were asked."""
     shown = {sighting.key: sighting.fields or {} for sighting in sightings}
     for change in run.ledger.pending(*subjects):
         entity = run.store.get(*change.key)
@@ -120,6 +120,9 @@ def _check_sent_members(
             ]
             if sent and agrees_on(sent, shown[change.key], held):
                 run.ledger.confirm([change], read)
+        is_gone = change.branch[1] == "delete" and change.direct and not entity and change.key not in shown
+        if is_gone and is_later and _lists_all_by_default(run, view, read, len(shown)):
+            run.ledger.confirm([change], read)
 
 
 def _with_unknown_entities_as_shown(

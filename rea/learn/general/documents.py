@@ -12,7 +12,7 @@ from rea.learn.plans.scopes import NoPlan
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
-from rea.rules.expression import Expression
+from rea.model.state import Document
 from rea.rules.generated import Clock
 from rea.rules.inputs import Sent
 from rea.rules.names import rule_name
@@ -34,21 +34,26 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
     pointer, held = written_object(document.value, sent)
     if wrapper and not held.keys() & sent.keys() and type(document.value.get(wrapper)) is dict:
         pointer, held = pointers.join([wrapper]), document.value[wrapper]
-    later = (read for read in timeline.of_tool[aim.document_tool] if read.index > exemplar.index and read.ok)
-    shown = next(
-        (pointers.get(read.json, pointer) for read in later if document_for(model, aim, read) is document),
-        None,
-    )
-    after: JsonObject = shown if type(shown) is dict else held | sent
+
+    def outcome(event: Event, written: Document) -> JsonObject:
+        later = (r for r in timeline.of_tool[aim.document_tool] if r.index > event.index and r.ok)
+        read = next((r for r in later if document_for(model, aim, r) is written), None)
+        shown = pointers.get(read.json, pointer) if read else None
+        return shown if type(shown) is dict else held | unwrapped(event, wrapper)
+
+    after = outcome(exemplar, document)
     replaces = exemplar.record.method == "PUT" and not (held.keys() - sent.keys()) & after.keys()
     keeps_some = bool(held.keys() - sent.keys()) and not replaces
     members: dict[str, Member] = {}
-    for event, _ in calls:
+    rules = []
+    for event, written in calls:
         for name, value in unwrapped(event, wrapper).items():
+            if name not in members:
+                before = None if replaces else held.get(name)
+                rules.append(_member_rule(name, value, before, outcome(event, written).get(name)))
             required = event is exemplar and exemplar.record.method == "PUT" and not keeps_some
             known = members.setdefault(name, Member((), value, required))
             members[name] = replace(known, types=tuple(dict.fromkeys([*known.types, exact.kind_of(value)])))
-    rules = [_member_rule(name, sent, {} if replaces else held, after) for name in members]
     unsent = (
         _unsent_rule(name, held.get(name), value) for name, value in after.items() if name not in members
     )
@@ -75,14 +80,14 @@ def _wrapper(bodies: Sequence[exact.Json], document: exact.Json) -> str:
     return str(name) if name == "data" or name not in document or objects == [pointers.join([name])] else ""
 
 
-def _member_rule(name: str, sent: JsonObject, before: JsonObject, after: JsonObject) -> FieldRule:
-    value: Expression = Sent(pointers.join([name]))
-    given, held = sent.get(name), before.get(name)
-    if type(given) is dict and not exact.same(given, after.get(name)):
-        value = Merged(value)
+def _member_rule(name: str, given: exact.Json, held: exact.Json, stored: exact.Json) -> FieldRule:
+    value = Sent(pointers.join([name]))
+    if type(given) is dict and not exact.same(given, stored):
+        return FieldRule(name, rule_name(name, Merged(value)), Merged(value), (name,))
     was_replaced = type(given) is dict and type(held) is dict and not held.keys() <= given.keys()
-    may_merge = type(held) is dict and not was_replaced and not isinstance(value, Merged)
-    return FieldRule(name, rule_name(name, value), value, (name,), may_merge=may_merge)
+    return FieldRule(
+        name, rule_name(name, value), value, (name,), may_merge=type(held) is dict and not was_replaced
+    )
 
 
 def _unsent_rule(name: str, before: exact.Json, after: exact.Json) -> FieldRule | None:

@@ -24,9 +24,10 @@ from rea.learn.state.history import History
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
-from rea.model.views import Reply
+from rea.model.views import Reply, View
 from rea.rules.inputs import Item, PathValue
 from rea.rules.inserts import FIRST, LAST, Insert
+from rea.values import exact
 from rea.values.pointers import ABSENT
 
 _MOST_CHOICES = 8
@@ -34,6 +35,13 @@ _MOST_CHOICES = 8
 
 def _has_unusable_body(event: Event, aim: WritePlan) -> bool:
     return event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
+
+
+def _common_absence(views: Sequence[View]) -> Reply | None:
+    """The one way in which the application says that any entity is missing, if several types show it."""
+    replies = {view.type: view.missing for view in views if view.missing}.values()
+    said = {(reply.response.status, exact.canonical(reply.response.body)) for reply in replies}
+    return next(iter(replies)) if len(replies) > 1 and len(said) == 1 and min(said)[0] >= 400 else None
 
 
 class Planner:
@@ -151,7 +159,8 @@ class Planner:
             return reply
         views = [] if aim.address.source == "element" else self._model.views
         absences = (view.missing for view in views if view.type == aim.type and view.missing)
-        return next((reply for reply in absences if reply.response.status >= 400), None)
+        own_type = next((reply for reply in absences if reply.response.status >= 400), None)
+        return own_type or _common_absence(views)
 
     def _repeated_delete(self, aim: WritePlan) -> Reply | None:
         """Some applications report success for an entity that they have already deleted."""

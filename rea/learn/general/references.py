@@ -112,6 +112,10 @@ def _copied_members(
         agreeing = sum(exact.same(copy.get(name), original.get(name)) for copy, original in pairs)
         return agreeing * 2 > len(pairs) or _moves(example[name], its_original.get(name))
 
+    def is_never_filled_in(name: str) -> bool:
+        return len(pairs) > 1 and all(c.get(name) == example[name] != o.get(name) for c, o in pairs)
+
+    shared = [name for name in shared if not (is_never_filled_in(name) and is_copied(name))]
     copied = tuple(filter(is_copied, shared))
     has_text = any(type(example[n]) is str and example[n] and not clocks.read(example[n]) for n in copied)
     is_copy = (has_text and len(copied) * 2 > len(shared)) or (is_named and len(copied) == len(shared))

@@ -153,9 +153,7 @@ class Targets:
                 yield WritePlan(tool.name, "create", address=Address(type, "none"))
 
     def _by_evidence(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:
-        types = sorted(
-            self._sources.types, key=lambda type: -len(words.nouns(type) & words.nouns(tool.path_template))
-        )
+        types = sorted(self._sources.types, key=lambda type: -len(_nouns(type) & _nouns(tool.path_template)))
         for type in types if tool.method in ("POST", "PUT") and events else ():
             if shared_parameters(type, tool.path_template) == len(paths.parameters(type)):
                 yield WritePlan(tool.name, "create", address=Address(type, "none"))
@@ -163,7 +161,7 @@ class Targets:
     def _makes_entities(self, aim: WritePlan, tool: Tool, writes: Sequence[Write]) -> bool:
         if tool.method == "POST" and paths.outline(tool.path_template) == paths.outline(aim.type):
             return True
-        akin = bool(words.nouns(aim.type) & words.nouns(tool.path_template))
+        akin = bool(_nouns(aim.type) & _nouns(tool.path_template))
 
         def is_new(write: Write) -> bool:
             if write.key is None or self._history.last_before(write.key, write.event):
@@ -283,6 +281,12 @@ class Targets:
             if wraps and akin and not beside & fields:
                 return str(name)
         return ""
+
+
+def _nouns(template: str) -> frozenset[str]:
+    """Less the words of the API's base, which all its routes share."""
+    outline = paths.outline(template)
+    return words.nouns("/".join(outline[segments.base_length(outline) :]))
 
 
 def _names_one_thing(name: str) -> bool:

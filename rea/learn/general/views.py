@@ -74,6 +74,11 @@ def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
     main = by_query.get(((), b"")) or by_query[counts.most_common(1)[0][0]]
     names_in_main = [set(sighting.fields or ()) for sighting in main]
     ever, always = set.union(*names_in_main), set.intersection(*names_in_main)
+    first_in_main = {sighting.key: sighting.fields or {} for sighting in reversed(main)}
+
+    def has_changed(sighting: Sighting) -> bool:
+        fields = sighting.fields or {}
+        return any(fields.get(name, value) != value for name, value in first_in_main[sighting.key].items())
 
     def is_alike(group: list[Sighting]) -> bool:
         names = [set(sighting.fields or ()) for sighting in group]
@@ -82,6 +87,8 @@ def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
             return not adds and not lacks
         call = group[0].read.request
         if not adds.isdisjoint(names_in([value for _, value in call.query])):
+            return False
+        if adds and any(sighting.key in first_in_main and not has_changed(sighting) for sighting in group):
             return False
         is_projection = call.asks_for_some_fields
         may_lack = 0 if is_projection else _LACKING_SHARE * len(always)

@@ -117,3 +117,15 @@ def test_a_write_fills_a_wrapper_that_was_empty():
     twin = tape.twin("all")
     twin.request("PUT", "/api/site/metadata", {"metadata": {"owner": "shop"}})
     assert read(twin, "/api/site/metadata") == {"metadata": {"owner": "shop"}}
+
+
+def test_an_object_that_only_a_later_call_sends_may_merge():
+    tape, held = Tape(), {"theme": "light", "editor": {"numbers": False, "tab": 4}}
+    tape.get("/api/config", held)
+    tape.patch("/api/config", {"theme": "dark"})
+    tape.get("/api/config", held | {"theme": "dark"})
+    tape.patch("/api/config", {"editor": {"numbers": True}})
+    tape.get("/api/config", {"theme": "dark", "editor": {"numbers": True, "tab": 4}})
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/config", {"editor": {"tab": 2}})
+    assert read(twin, "/api/config")["editor"] == {"numbers": False, "tab": 2}

@@ -1,5 +1,7 @@
 """Where the recording shows how the application refuses, the twin refuses in its words."""
 
+import pytest
+
 from tests.support.collections import Collection, column, is_convention, notes, refusal, row
 
 
@@ -155,3 +157,22 @@ def test_a_write_that_answers_with_a_reads_absence_says_that_it_is_a_convention(
     assert is_convention(app.twin().request("DELETE", "/api/notes/77"))
     app.tape.delete("/api/notes/1", {"error": "gone"}, 404)
     assert not is_convention(app.twin().request("DELETE", "/api/notes/77"))
+
+
+@pytest.mark.parametrize(
+    ("other", "is_lent"), [({"error": "not found"}, True), ({"error": "no user"}, False)]
+)
+def test_an_absence_that_all_types_word_alike_is_lent_to_one_that_shows_none(other, is_lent):
+    app = notes()
+    app.tape.gone("/api/notes/99")
+    Collection({"id": 1, "name": "Ada"}, path="/api/users", tape=app.tape)
+    app.tape.get("/api/users/99", other, 404)
+    app.tape.get("/api/tags", [{"id": 1, "label": "red"}, {"id": 2, "label": "blue"}])
+    app.tape.delete("/api/tags/2")
+    app.tape.get("/api/tags", [{"id": 1, "label": "red"}])
+    twin = app.twin()
+    if is_lent:
+        answer = twin.request("DELETE", "/api/tags/7")
+        assert (answer.status, answer.body, is_convention(answer)) == (404, other, True)
+    else:
+        assert refusal(twin, "DELETE", "/api/tags/7") == "entity_not_found"

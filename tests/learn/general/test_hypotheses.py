@@ -116,3 +116,11 @@ def test_short_codes_are_made_up_if_together_they_look_random(codes, is_served):
         assert (len(made), made in codes) == (6, False)
     else:
         assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
+
+
+def test_an_id_may_end_a_word_in_a_link():
+    app = Collection(*(row(id, link=f"/board#note{id}") for id in (1, 2, 3)))
+    app.create({"title": row(4)["title"]}, row(4, link="/board#note4"))
+    twin = app.twin()
+    links = [twin.request("POST", "/api/notes", {"title": title}).body["link"] for title in ("One", "Two")]
+    assert links == ["/board#note4", "/board#note5"]

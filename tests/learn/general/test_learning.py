@@ -143,3 +143,14 @@ def test_an_id_that_a_list_spells_as_text_still_loads_back():
     state = twin.state()
     twin.load_state(state)
     assert twin.state() == state
+
+
+def test_a_list_confirms_a_delete_that_followed_an_unmodelled_write():
+    tape = Tape()
+    tape.get("/api/notes", [row(1), row(2), row(3)])
+    tape.act("/api/notes/tidy")
+    tape.delete("/api/notes/2")
+    tape.get("/api/notes", [row(1), row(3)])
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/3")
+    assert read(twin, "/api/notes") == [row(1), row(2)]

@@ -242,3 +242,39 @@ def test_a_title_that_ends_in_ago_is_no_stamp():
     app.update(2, {"title": "Renamed"})
     app.update(3, {"title": "Another"})
     assert app.twin().request("PATCH", "/api/notes/3", {"title": "Other"}).body["title"] == "Other"
+
+
+def test_a_field_that_an_argument_adds_stays_out_of_the_plain_list():
+    app = notes()
+    app.tape.get("/api/notes?expand=author", [row(id, expand={"author": "Ada"}) for id in (1, 2, 3)])
+    app.delete(3)
+    twin = app.twin()
+    twin.request("DELETE", "/api/notes/2")
+    assert read(twin, "/api/notes") == [row(1), row(3)]
+
+
+def test_a_bulk_update_is_no_create_of_a_type_that_shares_only_the_base():
+    app = notes(status="unread")
+    for id in (1, 2):
+        app.tape.put("/api/notes", {"note_ids": [id], "status": "read"})
+        app.change(id, status="read")
+        app.look()
+    app.tape.get("/api/users", [{"id": 2, "name": "Bob", "opens": "read"}])
+    twin = app.twin()
+    twin.request("PUT", "/api/notes", {"note_ids": [3], "status": "read"})
+    assert read(twin, "/api/notes/3")["status"] == "read"
+
+
+def test_a_member_that_no_copy_fills_in_does_not_follow_the_original():
+    feeds = Collection(*({"id": id, "name": f"Feed {id}", "rank": 3} for id in (1, 2)), path="/api/feeds")
+
+    def entries():
+        copies = [{"id": 10 + id, "feed": feed | {"rank": 0}} for id, feed in feeds.rows.items()]
+        feeds.tape.get("/api/entries", copies)
+
+    entries()
+    feeds.update(1, {"name": "Renamed"})
+    entries()
+    twin = feeds.twin()
+    twin.request("PATCH", "/api/feeds/2", {"name": "Other"})
+    assert read(twin, "/api/entries")[1]["feed"] == {"id": 2, "name": "Other", "rank": 0}
