@@ -44,6 +44,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "local-part": ("string", lambda text: _part(text, "@", 0), "up to its @"),
     "domain": ("string", lambda text: _part(text, "@", 2), "after its @"),
     "basename": ("string", lambda text: _part(text, "/", 2), "after its last slash"),
+    "undotted": ("string", lambda text: text.removesuffix("."), "without its final dot"),
     "number": ("string", _number, "as a number"),
     "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
     "boolean": ("string", lambda text: {"true": True, "false": False}.get(text, ABSENT), "as a boolean"),

@@ -24,6 +24,7 @@ FORMS = {
     "slug": ("Café, open!", "caf-open"),
     "ascii-slug": ("Ann's Café", "anns-cafe"),
     "percent-encode": ("a b/c", "a%20b%2Fc"),
+    "undotted": ("example.test.", "example.test"),
     "number": ("-1.5", -1.5),
     "split": ("a, b,,c", ["a", "b", "c"]),
     "boolean": ("false", False),

@@ -14,7 +14,7 @@ from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Item, PathValue, Sent
 from rea.rules.structures import Entry
 from rea.rules.templates import Template, around, token_spans
-from rea.rules.transforms import Transform
+from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
@@ -73,7 +73,8 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
         for p, v in zip(call.tool.params, call.values, strict=True)
         if p != address.name and len(v) >= SHORTEST_WORD
     )
-    reply = reworded(event, [(name, Item()), *others], _as_number(name))
+    forms = ((TRANSFORMS[form][1](name), Transform(Item(), form)) for form in ("lower", "undotted"))
+    reply = reworded(event, [(name, Item()), *forms, *others], _as_number(name))
     if len(name) >= SHORTEST_WORD:
         return reply
     # A small number may equal the error's own code.

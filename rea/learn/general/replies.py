@@ -62,7 +62,8 @@ def reply_for(
     omissible = _omissible_fields(model, plan.type)
     # Fields that some entities have and these did not are shown too, as a read would show them.
     unseen = (name for name in omissible if all(name not in call.scope.fields for call in calls))
-    fields = tuple(dict.fromkeys([*stored, *unseen]))
+    is_a_summary = any(n in calls[0].scope.fields and n not in (first.answered or {}) for n in omissible)
+    fields = tuple(dict.fromkeys([*stored, *(() if is_a_summary else unseen)]))
     optional = tuple(
         n for n in fields if n in omissible or any(n not in (w.answered or {}) for w in answered)
     )

@@ -135,6 +135,8 @@ def _hints_at_search(name: str) -> bool:
 
 def _meanings(name: str, field: Field, reading: Reading, texts: Sequence[str]) -> Iterator[Meaning]:
     if spelled := reading.meaning:
+        if field.kind == "text" and reading.operator in ("from", "to"):
+            yield _EQUALS  # A sender or a recipient, sooner than a stretch of the alphabet.
         if field.many and spelled.operator == "contains":
             yield Meaning("equals", spelled.negated)
         yield spelled

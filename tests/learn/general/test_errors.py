@@ -176,3 +176,9 @@ def test_an_absence_that_all_types_word_alike_is_lent_to_one_that_shows_none(oth
         assert (answer.status, answer.body, is_convention(answer)) == (404, other, True)
     else:
         assert refusal(twin, "DELETE", "/api/tags/7") == "entity_not_found"
+
+
+def test_an_absence_may_spell_the_id_without_its_final_dot():
+    app = Collection({"id": "alpha.example."}, {"id": "beta.example."}, path="/api/zones")
+    app.tape.get("/api/zones/gone.example.", {"error": "no zone 'gone.example'"}, 404)
+    assert app.twin().request("GET", "/api/zones/new.example.").body == {"error": "no zone 'new.example'"}

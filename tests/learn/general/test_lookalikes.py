@@ -278,3 +278,12 @@ def test_a_member_that_no_copy_fills_in_does_not_follow_the_original():
     twin = feeds.twin()
     twin.request("PATCH", "/api/feeds/2", {"name": "Other"})
     assert read(twin, "/api/entries")[1]["feed"] == {"id": 2, "name": "Other", "rank": 0}
+
+
+def test_an_answer_that_left_out_one_optional_field_leaves_out_the_others():
+    app = Collection(row(1, pinned=True), row(2, pinned=True), row(3, colour="red"))
+    for id, title in ((1, "First text"), (2, "Other text")):
+        app.change(id, title=title)
+        app.tape.patch(f"/api/notes/{id}", {"title": title}, row(id, title))
+        app.look()
+    assert app.twin().request("PATCH", "/api/notes/3", {"title": "New"}).body == row(3, "New")

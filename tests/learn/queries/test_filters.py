@@ -11,6 +11,7 @@ DIALECTS = {
     "reference": ({"author_id=1": [1, 5]}, {"author_id=3": [3, 6], "author_id=1,3": [1, 3, 5, 6]}),
     "embedded name": ({"author=Lem": [1, 5]}, {"author=Borges": [3, 6]}),
     "unrelated name": ({"writer=Lem": [1, 5]}, {"writer=Borges": [3, 6]}),
+    "a recipient": ({"to-author=Borges": [3, 6]}, {"to-author=Lem": [1, 5]}),
     "membership": ({"tag=space": [1, 4, 5]}, {"tag=war": [5, 7]}),
     "all of a list": ({"tags=space,classic": [1]}, {"tags=space,war": [5]}),
     "any of a list": ({"tags=war,magic": [2, 5, 6, 7]}, {"tags=war,classic": [1, 2, 5, 7]}),
