@@ -114,6 +114,9 @@ def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:
     scope = scope_for(plan, call, draft, entity.collection)
     scope.before = scope.fields = entity.fields
     admission.check_members(plan, scope, entity.id)
+    for objection in (objection for objection in plan.objections if objection.kind == "in-use"):
+        if links.is_named(draft, entity, objection.member, objection.field):
+            raise admission.Objected(objection, entity.id)
     if current := draft.get(entity.key):
         links.change(draft, current, None)
     return Effect(scope, entity)

@@ -46,10 +46,10 @@ class FieldRule(Struct, frozen=True, omit_defaults=True):
 class Objection(Struct, frozen=True, omit_defaults=True):
     """A call that the application refuses. With no `reply`, how it does so was not recorded."""
 
-    kind: Literal["missing", "duplicate", "malformed", "mistyped", "unknown"]
-    member: str
+    kind: Literal["missing", "duplicate", "malformed", "mistyped", "unknown", "in-use"]
+    member: str  # for "in-use": the type whose entities name the one to delete
     reply: Reply | None = None
-    field: str = ""  # where a duplicate is looked for
+    field: str = ""  # where a duplicate, or that name, is looked for
     sent_type: str = ""  # the JSON type that was turned down
     only_at: dict[str, str] = {}  # path values, for a rule of one collection's
     by_convention: bool = False

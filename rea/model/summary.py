@@ -148,6 +148,8 @@ def _rule(rule: FieldRule) -> str:
 
 def _objection(objection: Objection) -> str:
     how = f"answers {objection.reply.response.status}" if objection.reply else "is refused"
+    if objection.kind == "in-use":
+        return f"an entity that one of {objection.member} names {how}"
     return f"a {objection.kind} {objection.member} {how}"
 
 

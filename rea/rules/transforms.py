@@ -31,6 +31,7 @@ def _number(text: str) -> Json:
 
 
 # name: (the JSON type that it takes, the function, its words). In the order tried.
+_FLAGS = {"true": True, "false": False, "1": True, "0": False}
 TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "trim": ("string", str.strip, "trimmed"),
     "lower": ("string", str.lower, "in lower case"),
@@ -47,7 +48,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "undotted": ("string", lambda text: text.removesuffix("."), "without its final dot"),
     "number": ("string", _number, "as a number"),
     "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
-    "boolean": ("string", lambda text: {"true": True, "false": False}.get(text, ABSENT), "as a boolean"),
+    "boolean": ("string", lambda text: _FLAGS.get(text, ABSENT), "as a boolean"),
     "text": ("number", exact.spell, "as text"),
     "negate": ("boolean", lambda flag: not flag, "negated"),
     "bit": ("boolean", int, "as 0 or 1"),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from rea.learn.general.nouns import names_type
 from rea.learn.general.question import Question
-from rea.learn.general.references import names_type
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related

@@ -12,7 +12,7 @@ from rea.learn.general.objections import passed_over
 from rea.learn.general.question import Setting
 from rea.learn.general.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.general.search import explain
-from rea.learn.general.tables import table_by, table_by_collection
+from rea.learn.general.tables import table_by, table_by_collection, table_by_option
 from rea.learn.plans.creates import mentions_path
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import NoPlan
@@ -59,7 +59,7 @@ def plan_create(
             or (blank_for(example, blank) if name in optional and not is_naming(name) else None)
             for rule in readers
         ]
-        if None in defaults or (not readers and (is_naming(name) or len(sent) == 1)):
+        if None in defaults or (not readers and (is_naming(name) or is_secret(name) or len(sent) == 1)):
             members[name] = replace(members[name], required=True)
             continue
         for rule, default in zip(readers, defaults, strict=True):
@@ -207,6 +207,7 @@ class _Rules:
             return self._keep(name, constant(samples[0].value))
         causes = (cause for cause in self._readable() if not self.found[cause].value.is_generated())
         tables = [table_by(name, cause, samples, self._population) for cause in causes]
+        tables += table_by_option(name, samples, self._population)
         for table in (table_by_collection(name, samples, self._population), *tables):
             if table and all(table.fits(sample.value, sample.scope) for sample in samples):
                 return self._keep(name, table)

@@ -137,7 +137,7 @@ def _new_numbers(
     if creating and (len(samples) > 1 or said & _NUMBERING_WORDS):
         yield from (generated.Sequence(per_collection=local) for local in _scopes_for(name))
     numbers = [value for value in held if type(value) is int]
-    if not numbers or not _are_distinct(held):
+    if not numbers or not (_are_distinct(held) or (said & REVISION_WORDS and len(set(numbers)) > 2)):
         return
     is_revision = bool(said & {*REVISION_WORDS, "id"}) and (creating or name.lower() != "id")
     if is_revision and min(sample.value for sample in samples) > max(numbers):

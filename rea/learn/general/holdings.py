@@ -7,14 +7,14 @@ from rea.engine.draft import Draft, Key
 from rea.engine.links import names, weight
 from rea.engine.state_document import learned
 from rea.engine.store import Store
-from rea.learn.general.references import noun_of
+from rea.learn.general.nouns import noun_of
 from rea.model.model import Model
 from rea.model.state import Counter, Entity, Link
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
-_COUNTING_WORDS = frozenset({"count", "total", "num", "number", "size"})
+_COUNTING_WORDS = frozenset({"count", "total", "num", "number", "size", "occurrences", "uses", "usage"})
 
 
 class Holdings:
@@ -94,8 +94,9 @@ def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[C
     # A condition that the counter's own name mentions, as `open_issues` does, goes first.
     named = [(at, v) for at, v in conditions.values() if own & set(words.words(at if type(v) is bool else v))]
     states = [(at, v) for at, v in conditions.values() if set(words.words(at)) & {"state", "status"}]
-    if counts:
+    if counts or own & _COUNTING_WORDS:
         yield from (Counter(field, where=at, equals=value) for at, value in named)
+    if counts:
         yield Counter(field)
         yield from (Counter(field, where=at, equals=value) for at, value in states)
     amounts = dict.fromkeys(n for row in rows for n, v in row.items() if _is_number(v))

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from rea.learn import shapes
 from rea.learn.general import generators
+from rea.learn.general.nouns import names_type
 from rea.learn.general.question import Input, Question
-from rea.learn.general.references import names_type
 from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.general.tables import known_objects
 from rea.learn.manifest.segments import is_opaque

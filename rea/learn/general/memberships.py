@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rea.learn.general.nouns import names_type
 from rea.learn.state.history import History, Sighting
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Timeline
@@ -44,6 +45,10 @@ def _outlives_the_list(type: str, original: str, sources: Sources, timeline: Tim
             id, at = event.request.values[-1], event.index
             joins = method != "DELETE" and not event.record.request.text and first.get(id, at) < at
             if joins or (method == "DELETE" and last.get(id, at) > at):
+                return True
+        elif path == outline and method == "POST" and isinstance(event.sent, dict):
+            named = (str(value) for name, value in event.sent.items() if names_type(name, original))
+            if any(first.get(id, event.index) < event.index for id in named):
                 return True
     return False
 

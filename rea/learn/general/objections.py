@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.errors import about_another_type, fixed_text, reworded
+from rea.learn.general.in_use import in_use
 from rea.learn.general.members import echo_of, is_naming
-from rea.learn.general.references import noun_of
+from rea.learn.general.nouns import noun_of
 from rea.learn.general.samples import Population
 from rea.learn.general.targets import unwrapped
 from rea.learn.plans.observations import Write
@@ -40,7 +41,10 @@ class Objections:
         self._recorded = [(plan, objection) for plan in plans for objection in self._shown_by_calls(plan)]
 
     def _shown_by_calls(self, plan: WritePlan) -> Iterator[Objection]:
-        for event in self._timeline.of_tool[plan.tool] if plan.effect != "delete" else ():
+        if plan.effect == "delete":
+            yield from in_use(self._model, plan, self._timeline.of_tool[plan.tool], self._writes)
+            return
+        for event in self._timeline.of_tool[plan.tool]:
             if _is_refusal(event):
                 readings = self._duplicate, self._missing, self._malformed, self._unacceptable
                 found = (read(plan, event) for read in readings)
@@ -52,7 +56,8 @@ class Objections:
             for other, objection in self._recorded
             if (other.tool, other.effect) == (plan.tool, plan.effect)
         ]
-        found = {(objection.kind, objection.member): objection for objection in (*self._borrowed(plan), *own)}
+        every = (*self._borrowed(plan), *plan.objections, *own)
+        found = {(objection.kind, objection.member): objection for objection in every}
         members = dict(plan.members)
         for (kind, name), objection in found.items():
             if kind == "missing" and plan.effect == "create" and not objection.only_at:

@@ -10,6 +10,7 @@ from rea.learn.general.borrowing import borrow_members, with_derived_fields
 from rea.learn.general.creates import plan_create
 from rea.learn.general.defaults import blank_text
 from rea.learn.general.documents import plan_document
+from rea.learn.general.duplicates import without_altered_duplicates
 from rea.learn.general.errors import missing_reply, reworded
 from rea.learn.general.members import member_of
 from rea.learn.general.objections import Objections
@@ -107,7 +108,10 @@ class Planner:
             population = self._populations[aim.type]
             if effect == "create":
                 failed = [event for event in self._timeline.of_tool[aim.tool] if not event.ok]
-                plan = plan_create(model, aim, writes, population, self._blank, failed)
+                writes, objections = without_altered_duplicates(aim, writes)
+                plan = plan_create(
+                    model, replace(aim, objections=objections), writes, population, self._blank, failed
+                )
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
                 plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rea.learn import shapes
-from rea.learn.general.references import names_type
+from rea.learn.general.nouns import names_type
 from rea.learn.general.samples import Population, Sample
 from rea.learn.manifest import segments
 from rea.model.model import Model

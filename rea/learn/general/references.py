@@ -1,10 +1,10 @@
 """Which entities name which others: by an id, by an embedded copy, or by their path."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from rea.learn import shapes
 from rea.learn.general.memberships import mirror_of
+from rea.learn.general.nouns import names_type, noun_of
 from rea.learn.manifest import segments
 from rea.learn.state.history import History
 from rea.model.model import Model
@@ -13,19 +13,6 @@ from rea.values import clocks, exact, paths, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
-
-
-def noun_of(type: str) -> str:
-    return next((segment for segment in reversed(paths.outline(type)) if segment != "{}"), "")
-
-
-@lru_cache(maxsize=8192)
-def names_type(name: str, type: str) -> bool:
-    """Whether a member's name says that it refers to the type: `post`, `parent_post_id`, `tags`."""
-    said = [word for word in words.words(name) if words.nouns(word)]
-    return bool(said) and words.singular(said[-1]) in {
-        words.singular(w) for w in words.words(noun_of(type))[-1:]
-    }
 
 
 def elements_of(value: Json) -> list[Json]:

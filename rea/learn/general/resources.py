@@ -69,10 +69,14 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> None:
     for way, name, collection in ways:
         whole = [read for read in source.reads if not read.request.asks_for_some_fields]
         found = _identities(whole, name, strict=way == "query")
+        if found is None and way == "path":
+            # An argument may put the entity in another envelope.
+            whole = [read for read in whole if not read.request.query]
+            found = _identities(whole, name, strict=False)
         if found is None or (way == "query" and _needs_another_name(whole, name, found[0])):
             continue
         source.pointer, (id_field, *others) = found
-        source.projected = [read for read in source.reads if read.request.asks_for_some_fields]
+        source.projected = [read for read in source.reads if read.request.query and read not in whole]
         source.reads = whole
         type = collection_template(collection)
         known = sources.types.setdefault(type, EntityType(type, id_field, "path-parameter"))

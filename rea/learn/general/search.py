@@ -9,8 +9,8 @@ from rea.learn.general.hypotheses import HYPOTHESES
 from rea.learn.general.question import Question, Setting
 from rea.learn.general.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
-from rea.rules.inputs import Item
-from rea.rules.structures import Each, Elements, Members
+from rea.rules.inputs import Item, Sent
+from rea.rules.structures import Each, Elements, Members, Table, case_of
 from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import pointers
 from rea.values.pointers import ABSENT
@@ -29,7 +29,7 @@ def explain(setting: Setting, samples: Sequence[Sample], *, or_constant: bool = 
                 return _with_rivals(rule, question)
             if possible is None and question.varies and is_possible(rule, question):
                 possible = rule
-    found = possible or _part_by_part(question)
+    found = possible or _part_by_part(question) or _kind_by_kind(question)
     return constant(samples[0].value) if found is None and or_constant and not question.varies else found
 
 
@@ -57,6 +57,21 @@ def _element_by_element(question: Question) -> Iterator[Expression]:
             becomes = explain(inner, elements, or_constant=False)
             if becomes and any(isinstance(part, Item) for part in becomes.walk()):
                 yield Each(source, becomes)
+
+
+def _kind_by_kind(question: Question) -> Expression | None:
+    """An object whose members depend on the `type` that it was sent with."""
+    for kind in (Sent(f"{question.setting.at}/{name}") for name in ("type", "kind")):
+        groups: dict[str, list[Sample]] = {}
+        for sample in question.samples:
+            groups.setdefault(case_of(kind.produce(sample.scope)), []).append(sample)
+        if len(groups) > 1 and case_of(ABSENT) not in groups:
+            found = (
+                (case, explain(question.setting, group, or_constant=False)) for case, group in groups.items()
+            )
+            cases = {case: rule for case, rule in found if rule}
+            return Table(kind, cases) if len(cases) == len(groups) else None
+    return None
 
 
 def _part_by_part(question: Question) -> Expression | None:

@@ -58,7 +58,9 @@ def _add_type(
     latest = set(merging.latest_of_each_line(sorted(reads, key=lambda read: read.index)))
     early = [sighting for sighting in sightings if sighting.read in latest]
     late = reach.late_news(sightings, early, state.reads, lists, statistics)
-    entities = {entity.key: entity for entity in merging.merge(early + late, volatile)}
+    entities = {
+        entity.key: entity for entity in merging.merge(views.without_unusual_values(early + late), volatile)
+    }
     for source in sources.of_type(type):
         own = [
             sighting for sighting in sightings if sighting.source is source and sighting.fields is not None

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from rea.learn import shapes
+from rea.learn.general.members import is_secret
 from rea.learn.general.samples import Population, Sample
 from rea.rules.expression import Constant, Expression, Omitted, constant
 from rea.rules.generated import Clock
-from rea.rules.inputs import Own, PathValue
+from rea.rules.inputs import Own, PathValue, Sent
 from rea.rules.structures import Table, case_of
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
@@ -81,6 +82,24 @@ def table_by_collection(name: str, samples: Sequence[Sample], population: Popula
         return None
     cases = {case: constant(values[0]) for case, values in groups.items()}
     return Table(PathValue(parameter), cases, Omitted() if Omitted() in cases.values() else None)
+
+
+def table_by_option(name: str, samples: Sequence[Sample], population: Population) -> Iterator[Expression]:
+    """A field with few values, by the one word in every call that is not stored, such as a `preset`."""
+    held = [case_of(row.get(name)) for row in population.initial]
+    options = [
+        member
+        for member in samples[0].scope.body
+        if all(_is_an_option(s.scope.body.get(member), s.scope.fields) for s in samples)
+        and not is_secret(member)
+    ]
+    if len(options) == 1 and len(set(held)) < len(held) and all(case_of(s.value) in held for s in samples):
+        cases = {case_of(sample.scope.body[options[0]]): constant(sample.value) for sample in samples}
+        yield Table(Sent(pointers.join(options)), cases)
+
+
+def _is_an_option(sent: Json, stored: JsonObject) -> bool:
+    return type(sent) is str and sent.isidentifier() and sent.islower() and sent not in stored.values()
 
 
 def _all_alike(values: Sequence[Json]) -> Expression | None:

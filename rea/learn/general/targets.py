@@ -8,7 +8,7 @@ from rea.engine import addressing
 from rea.engine.draft import Key
 from rea.learn import shapes
 from rea.learn.general.aliases import shared_parameters
-from rea.learn.general.references import noun_of
+from rea.learn.general.nouns import noun_of
 from rea.learn.manifest import segments
 from rea.learn.plans.observations import Observer, Write
 from rea.learn.state.history import History

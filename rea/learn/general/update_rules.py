@@ -234,7 +234,7 @@ class UpdateRules:
 
     def _set_by_action(self, name: str) -> Iterator[FieldRule]:
         samples = self._changes.samples(name)
-        if self._sent or not self._changes.of(name):
+        if not self._changes.of(name) or (self._sent and not self._is_an_action_with_options()):
             return
         yield from (_rule(name, value) for value in self._values(name, samples))
         found = explain(self._setting(name, self._steady(name)), samples)
@@ -246,6 +246,12 @@ class UpdateRules:
             len(samples) > 1 or is_text or is_a_flag or all(_is_a_setting(name, value) for value in kept)
         ):
             yield _rule(name, found)
+
+    def _is_an_action_with_options(self) -> bool:
+        """Whether the calls all sent the same, and none of it is a field. Only that is then accepted."""
+        bodies = [[call.scope.body.get(m) for m in self._sent] for call in self._changes.calls.values()]
+        are_alike = len(bodies) > 1 and all(exact.same(body, bodies[0]) for body in bodies)
+        return are_alike and self._tool.method == "POST" and set(self._sent).isdisjoint(self._changes.fields)
 
     def _reset(self, name: str) -> Iterator[FieldRule]:
         changed = self._changes.samples(name, self._changes.of(name))

@@ -1,5 +1,6 @@
 """Views under the general rules, from all of a tool's reads. The gate checks the later ones."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 
@@ -54,6 +55,23 @@ def entity_view(
         queries=tuple(dict.fromkeys(_other_arguments(source, sighting.read) for sighting in usual)),
         read_sets={name: Constant(value) for name, value in source.marks.items()},
     )
+
+
+def without_unusual_values(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """A query that shows other fields may also blank some, so it only adds to what the usual reads show."""
+    shown = [sighting for sighting in sightings if sighting.fields]
+    sources = {sighting.tool: sighting.source for sighting in shown}.values()
+    usual = {id(s): s for source in sources for s in _usual(source, [s for s in shown if s.source is source])}
+    known: dict[Key, set[str]] = {}
+    for sighting in usual.values():
+        known.setdefault(sighting.key, set()).update(sighting.fields or ())
+
+    def news(sighting: Sighting) -> Sighting:
+        held = known.get(sighting.key, ())
+        fields = {name: value for name, value in (sighting.fields or {}).items() if name not in held}
+        return dataclasses.replace(sighting, fields=fields)
+
+    return [s if not s.fields or id(s) in usual else news(s) for s in sightings]
 
 
 def _other_arguments(source: Source, read: Event) -> tuple[tuple[str, str], ...]:

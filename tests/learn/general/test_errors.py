@@ -182,3 +182,33 @@ def test_an_absence_may_spell_the_id_without_its_final_dot():
     app = Collection({"id": "alpha.example."}, {"id": "beta.example."}, path="/api/zones")
     app.tape.get("/api/zones/gone.example.", {"error": "no zone 'gone.example'"}, 404)
     assert app.twin().request("GET", "/api/zones/new.example.").body == {"error": "no zone 'new.example'"}
+
+
+def test_a_delete_is_refused_while_others_name_the_entity():
+    books = Collection(
+        *({"id": id, "name": f"Book {'ABCD'[id - 1]}"} for id in (1, 2, 3, 4)), path="/api/books"
+    )
+    app = Collection(row(1, book_id=1), row(2, book_id=2), row(3, book_id=1), tape=books.tape)
+    app.tape.delete("/api/books/1", {"error": "Book A still has notes"}, 409)
+    books.delete(4)
+    app.delete(3)
+    twin = app.twin()
+    assert outcome(twin.request("DELETE", "/api/books/2")) == (409, {"error": "Book B still has notes"})
+    twin.request("DELETE", "/api/notes/2")
+    assert twin.request("DELETE", "/api/books/2").status == 204
+    assert column(twin, "/api/books") == [1, 3, 4]
+
+
+def test_a_name_in_use_that_the_application_altered_is_refused_and_teaches_nothing():
+    app = notes()
+    app.create({"title": "Find keys"}, row(4, "Find keys"))
+    app.create({"title": "Find keys"}, row(5, "Find keys (1)"))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "Other"}).body == row(4, "Other")
+    assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "conflict"
+
+
+def test_a_password_that_every_create_sent_is_required():
+    app = notes()
+    app.create({"title": "Find keys", "password": "dummy-word"}, row(4, "Find keys"))
+    assert refusal(app.twin(), "POST", "/api/notes", {"title": "Other"}) == "missing_member"

@@ -124,3 +124,39 @@ def test_an_id_may_end_a_word_in_a_link():
     twin = app.twin()
     links = [twin.request("POST", "/api/notes", {"title": title}).body["link"] for title in ("One", "Two")]
     assert links == ["/board#note4", "/board#note5"]
+
+
+def test_an_object_is_completed_by_the_type_that_it_was_sent_with():
+    app = notes(settings={})
+    for id, sent, added in (
+        (4, {"type": "text", "hint": "Say why"}, {"rows": 3}),
+        (5, {"type": "stars"}, {}),
+    ):
+        app.create({"title": row(id)["title"], "settings": sent}, row(id, settings=sent | added))
+    twin, sent = app.twin(), {"type": "text", "hint": "Other hint"}
+    made = twin.request("POST", "/api/notes", {"title": "New", "settings": sent}).body
+    assert made["settings"] == sent | {"rows": 3}
+    assert (
+        refusal(twin, "POST", "/api/notes", {"title": "x", "settings": {"type": "map"}}) == "unrecorded_value"
+    )
+
+
+def test_an_option_that_is_not_stored_may_choose_a_fields_value():
+    app = Collection(row(1, joining="invite"), row(2, joining="open"), row(3, joining="invite"))
+    for id, preset, joining in ((4, "private_chat", "invite"), (5, "public_chat", "open")):
+        app.create({"title": row(id)["title"], "preset": preset}, row(id, joining=joining))
+    twin = app.twin()
+    assert (
+        twin.request("POST", "/api/notes", {"title": "New", "preset": "public_chat"}).body["joining"]
+        == "open"
+    )
+    assert refusal(twin, "POST", "/api/notes", {"title": "New", "preset": "other"}) == "unrecorded_value"
+
+
+def test_an_action_takes_just_the_options_that_it_was_recorded_with():
+    app = notes(locked=False)
+    for id in (1, 2):
+        app.update(id, {"erase": False}, {"locked": True}, "POST", "/deactivate")
+    twin = app.twin()
+    assert refusal(twin, "POST", "/api/notes/3/deactivate", {"erase": True}) == "unrecorded_value"
+    assert twin.request("POST", "/api/notes/3/deactivate", {"erase": False}).body["locked"] is True

@@ -199,3 +199,15 @@ def test_a_copy_that_holds_itself_is_not_followed_for_ever():
     twin = rea.Environment(replace(model, links=links))
     twin.request("PATCH", "/api/notes/1", {"name": "Ada King"})
     assert read(twin, "/api/notes/2")["partner"]["name"] == "Ada King"
+
+
+def test_a_count_may_be_named_after_the_flag_that_it_counts():
+    books = Collection(*({"id": id, "ship_it_count": n} for id, n in ((1, 2), (2, 1))), path="/api/books")
+    flags = ((1, 1, True), (2, 1, True), (3, 1, False), (4, 2, True))
+    app = Collection(*(row(id, book_id=book, ship_it=flag) for id, book, flag in flags), tape=books.tape)
+    app.delete(1)
+    books.change(1, ship_it_count=1)
+    books.look()
+    twin = app.twin()
+    twin.request("DELETE", "/api/notes/4")
+    assert read(twin, "/api/books/2")["ship_it_count"] == 0

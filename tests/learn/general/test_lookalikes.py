@@ -287,3 +287,17 @@ def test_an_answer_that_left_out_one_optional_field_leaves_out_the_others():
         app.tape.patch(f"/api/notes/{id}", {"title": title}, row(id, title))
         app.look()
     assert app.twin().request("PATCH", "/api/notes/3", {"title": "New"}).body == row(3, "New")
+
+
+def test_a_summary_that_blanks_a_field_does_not_blank_it_in_the_state():
+    tape, whole = Tape(), [row(id, data={"nodes": [id]}, size=id, rank=1, kind="flow") for id in (1, 2)]
+    tape.get("/api/notes", whole)
+    tape.get("/api/notes?headers=true", [row(id, data=None) for id in (1, 2)])
+    assert read(tape.twin("all"), "/api/notes") == whole
+
+
+def test_an_argument_that_changes_an_items_envelope_does_not_cost_the_item():
+    app = notes()
+    app.tape.get("/api/notes/1?page=1", {"note": row(1), "comments": {"items": [], "total": 0}})
+    app.delete(3)
+    assert read(app.twin(), "/api/notes/2") == row(2)

@@ -91,3 +91,17 @@ def test_tasks_speak_of_joining_and_leaving(teams):
     ]
     assert {prompt.split()[0] for prompt in prompts} >= {"Add", "Remove"}
     assert not any(prompt.startswith("Create") for prompt in prompts)
+
+
+def test_a_post_that_names_a_known_entity_shows_a_membership():
+    users = Collection(*map(user, range(11, 16)), path="/api/users")
+    tape = Collection(
+        *({"id": id, "name": f"Team {id}"} for id in (1, 2)), path="/api/teams", tape=users.tape
+    ).tape
+    tape.get("/api/teams/1/users", [user(11)])
+    for members in ((11, 12), (11, 12, 14)):
+        tape.post("/api/teams/1/users", {"user_id": members[-1]}, user(members[-1]))
+        tape.get("/api/teams/1/users", list(map(user, members)))
+    twin = tape.twin("all")
+    twin.request("POST", "/api/teams/1/users", {"user_id": 13})
+    assert read(twin, "/api/teams/1/users") == [user(11), user(13)]

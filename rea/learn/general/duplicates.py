@@ -1,0 +1,29 @@
+"""Creates that sent a name in use, and were given another, such as "Notes (1)"."""
+
+from collections.abc import Sequence
+
+from rea.learn.general.targets import unwrapped
+from rea.learn.plans.observations import Write
+from rea.model.plans import Objection, WritePlan
+
+
+def without_altered_duplicates(
+    aim: WritePlan, writes: Sequence[Write]
+) -> tuple[Sequence[Write], tuple[Objection, ...]]:
+    """The calls to learn from, and objections that refuse calls like the others."""
+    altered = {write: name for write in writes if (name := _altered_member(aim, write))}
+    usual = [write for write in writes if write not in altered]
+    if not usual:
+        return writes, ()
+    return usual, tuple(Objection("duplicate", name, None, name) for name in dict.fromkeys(altered.values()))
+
+
+def _altered_member(aim: WritePlan, write: Write) -> str | None:
+    if not (write.store and write.after):
+        return None
+    for name, sent in unwrapped(write.event, aim.wrapper).items():
+        stored = write.after.get(name)
+        is_longer = type(sent) is type(stored) is str and stored != sent and str(stored).startswith(sent)
+        if is_longer and sent and write.store.has_held(aim.type, name, sent):
+            return name
+    return None
