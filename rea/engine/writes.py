@@ -1,6 +1,10 @@
 """Served writes: the whole effect and its reply are worked out first, and only then committed."""
 
-from rea.engine import admission, effects, items, links, rendering
+import copy
+
+from msgspec.structs import replace
+
+from rea.engine import admission, effects, items, links, lists, rendering
 from rea.engine.admission import Objected
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
@@ -14,6 +18,7 @@ from rea.model.reasons import withheld_because
 from rea.model.state import Entity
 from rea.rules.expression import Scope
 from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
 
 
 def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) -> Answer:
@@ -41,6 +46,10 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
         return _objection(plan, call, objected, draft)
     effect.scope.by_convention |= draft.by_convention
     answer = _reply(model, plan, effect, store)
+    if plan.reply and plan.reply.listed_by:
+        listed = _list_after(draft, plan.reply.listed_by, call)
+        basis = {"basis": "convention"} if "basis" in listed.state else {}
+        answer = replace(answer, body=listed.body, state=answer.state | basis)
     growth = draft.growth()
     if growth > 0 and store.growth + growth > room:
         raise Refusal(
@@ -64,6 +73,15 @@ def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answe
             raise
     effect.scope.by_convention = True
     return rendering.reply_with(plan.reply, effect.scope, provenance, links.rewritten(entity, fields))
+
+
+def _list_after(draft: Draft, tool: str, call: Call) -> Answer:
+    """Read from a copy, since the write must not stand if its list cannot be shown."""
+    model, trial = draft.model, copy.copy(draft)
+    trial.store = draft.store.fork()
+    trial.commit()
+    read = Call.by_route(model.tool[tool], call.spelled[: len(model.tool[tool].params)], (), ABSENT)
+    return lists.read(model, model.view[tool], read, trial.store)
 
 
 def _is_bulk(plan: WritePlan) -> bool:

@@ -33,6 +33,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     clock_formats: dict[str, ClockFormat] = {}
     values: dict[str, Expression] = {}  # by pointer into the body
     headers: dict[str, Expression] = {}
+    listed_by: str = ""  # the list tool whose answer, after the write, is the body
 
 
 class Line(Struct, frozen=True, omit_defaults=True):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
 
 LINKED_ID = "id"  # the field that holds what an entity shows only at the end of its link
 
@@ -18,6 +19,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the first nest
     keeps_empty: bool = False  # a nest is there even with nothing in it
     patch_operations: tuple[str, ...] = ()  # the body is a JSON Patch that sets fields by these
+    key_only: bool = False  # with `keyed_by`: the entity does not repeat its key
     single: bool = False  # the one entity stands in an array
     id_link: str = ""  # a pointer into each entity, to the link that ends in its id
 
@@ -26,7 +28,10 @@ class Layout(Struct, frozen=True, omit_defaults=True):
             return {step["path"][1:]: step["value"] for step in body} if self.fits(body) else body
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is dict:
-            return pointers.put(body, self.pointer, list(found.values()))
+            rows = (
+                {self.keyed_by: k} | e if self.key_only and type(e) is dict else e for k, e in found.items()
+            )
+            return pointers.put(body, self.pointer, list(rows))
         if self.single and type(found) is list and len(found) == 1:
             body = pointers.put(body, self.pointer, found[0])
         return self._with_each(body, self._plain_entity)
@@ -55,6 +60,10 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is list:
             keyed = {exact.spell(entity.get(self.keyed_by)): entity for entity in found}
+            if self.key_only:
+                keyed = {
+                    key: pointers.put(e, pointers.join([self.keyed_by]), ABSENT) for key, e in keyed.items()
+                }
             return pointers.put(body, self.pointer, keyed)
         body = self._with_each(body, self._arranged_entity)
         if self.single and type(found) is dict:
@@ -72,7 +81,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         return inner | {name: value for name, value in fields.items() if name in self.outer}
 
     def _arranged_entity(self, fields: JsonObject) -> JsonObject:
-        return self.nested(pointers.put(fields, f"/{LINKED_ID}", pointers.ABSENT) if self.id_link else fields)
+        return self.nested(pointers.put(fields, f"/{LINKED_ID}", ABSENT) if self.id_link else fields)
 
     def _plain_entity(self, entity: JsonObject) -> JsonObject:
         fields: JsonObject = {}

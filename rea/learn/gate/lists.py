@@ -84,7 +84,11 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         change
         for change in pending
         if shows(run, view, read, change)
-        and (change.key in listed or (unfiltered and _explains_absence(change, store)))
+        and (
+            change.key in listed
+            or (unfiltered and _explains_absence(change, store))
+            or (run.model.cautious and _left_this_list(run, read, change, store))
+        )
     ]
     run.ledger.confirm((change for change in showing if change.direct), read)
     if len(listed) > 1:
@@ -98,6 +102,15 @@ def _lists_all_by_default(run: Run, view: View, read: Event, listed: int) -> boo
     return view.query is not None and view.query.keeps_every_row(
         lists.list_call(run.model, view, read.request), listed
     )
+
+
+def _left_this_list(run: Run, read: Event, change: Change, store: Store) -> bool:
+    """Whether the same call listed the deleted entity, and nothing else was done to it since."""
+    earlier = (seen.read for seen in reversed(run.history.of(change.key)) if seen.read.line == read.line)
+    last = next((one for one in earlier if one.index < change.event.index), None)
+    if last is None or store.get(*change.key):
+        return False
+    return all(event is change.event for _, event in run.ledger.calls_since(last.index))
 
 
 def _explains_absence(change: Change, store: Store) -> bool:

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from rea.learn.general.nouns import names_type
 from rea.learn.general.question import Question
+from rea.learn.manifest import segments
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related
@@ -83,6 +84,8 @@ def _follows_the_entity(rule: Expression, read: Sequence[_Reading], question: Qu
     # Entities that an update has not reached cannot bear out that it copies their own text.
     copies_text = isinstance(rule, Own) and type(value) is str and _is_telling(value)
     if copies_text and question.sample.scope.before and population.tells_apart(steps[0][0]):
+        return True
+    if rule == Own(pointers.join([question.id_field])) and segments.form(str(value)) == "opaque":
         return True
     parameters = [part.name for part in read if isinstance(part, PathValue)]
     is_named = _is_named(read, question)

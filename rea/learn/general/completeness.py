@@ -61,11 +61,14 @@ def listed_in_parts(
         return None
     sent = arguments_by_read(source)
     fixed = _fixed_arguments(source)
+    always = set.intersection(*map(_filters, source.reads))
     for name in sorted(set.intersection(*map(set, sent.values()))):
         parts = {read: values[0] for read, arguments in sent.items() if len(values := arguments[name]) == 1}
         if field := joins[name].field if name in joins else _field_equal_to(name, parts, history):
             seen: dict[str, set[str]] = {}
             whole: dict[str, None] = {}
+            # As `parent_type` does beside `parent_id`, a steady argument may say what the part is.
+            fixed |= {pair for pair in always if pair[0] != name and words.akin(pair[0], name)}
             for read, part in parts.items():
                 is_held = all(sighting.key in known for sighting in history.of_read[read.index])
                 if is_held and len(_filters(read) - fixed) <= 1:

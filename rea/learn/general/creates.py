@@ -20,6 +20,7 @@ from rea.learn.timeline import Event
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.expression import Constant, Expression, constant
+from rea.rules.generated import Uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
@@ -140,10 +141,8 @@ class _Rules:
         setting = Setting(self._model, self._population, own=self._readable(), at=pointers.join([name]))
         if name not in self.found:
             chosen = explain(setting, samples, or_constant=False)
-            if chosen and (
-                chosen.is_generated()
-                or (type(samples[0].value) is int and not _is_from_the_call(chosen, name))
-            ):
+            is_own_number = type(samples[0].value) is int and not self._population.link(name)
+            if chosen and (chosen.is_generated() or (is_own_number and not _is_from_the_call(chosen, name))):
                 chosen = None
             chosen = chosen or next(generators.identity_of(samples, self._population, self._model), None)
             if chosen is None:
@@ -240,8 +239,8 @@ class _Rules:
 
 
 def _is_built(expression: Expression) -> bool:
-    """Text or an object, which is better explained once the entity's simple fields are."""
-    return rule_name("", expression) in ("template", "built", "token")
+    """Text, an object or a random value, which is better explained once the entity's simple fields are."""
+    return rule_name("", expression) in ("template", "built", "token") or isinstance(expression, Uuid)
 
 
 def _is_from_the_call(expression: Expression, name: str) -> bool:

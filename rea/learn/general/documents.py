@@ -30,6 +30,9 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
     if type(exemplar.sent) is not dict:
         raise NoPlan("body-unusable")
     wrapper = _wrapper([event.sent for event, _ in calls], document.value)
+    shown = (read.json for read in timeline.of_tool[aim.document_tool] if type(read.json) is dict and read.ok)
+    if wrapper not in document.value and any(wrapper in later for later in shown):
+        wrapper = ""  # The write added it as a member.
     sent = unwrapped(exemplar, wrapper)
     pointer, held = written_object(document.value, sent)
     if wrapper and not held.keys() & sent.keys() and type(document.value.get(wrapper)) is dict:

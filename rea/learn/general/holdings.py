@@ -49,7 +49,8 @@ class Holdings:
         rows = [entity.fields for entity in self._initial[link.holder]][:_MOST_ROWS]
 
         def adds_up(counter: Counter) -> bool:
-            return all(
+            is_itself = link.holder == link.target and counter.sums == counter.field
+            return not is_itself and all(
                 sum(weight(counter, holder) for holder in holders[target.key]) == Decimal(repr(held))
                 for target in targets
                 if _is_number(held := target.fields.get(counter.field))

@@ -78,7 +78,26 @@ def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout |
         other.method in ("PUT", "PATCH") and paths.outline(other.path_template) == outline
         for other in timeline.tools
     )
-    return _layout_of(bodies, may_be_keyed=not (tool.changes_state or is_written_whole))
+    may_be_keyed = not (tool.changes_state or is_written_whole)
+    return _layout_of(bodies, may_be_keyed=may_be_keyed) or (
+        _keyed_by_item_ids(bodies, outline, timeline) if may_be_keyed else None
+    )
+
+
+def _keyed_by_item_ids(bodies: Sequence[Json], outline: tuple[str, ...], timeline: Timeline) -> Layout | None:
+    """An object whose members' names are the ids that the path below it was asked for."""
+    below = (
+        t for t in timeline.tools if t.method == "GET" and paths.outline(t.path_template) == (*outline, "{}")
+    )
+    reads = [read for tool in below for read in timeline.of_tool[tool.name] if read.ok]
+    asked = {read.request.values[-1] for read in reads}
+    proof = shapes.prove_identity([(read.request.values[-1:], read.json) for read in reads])
+    for at in _places(bodies[0]) if bodies and asked else ():
+        found = [pointers.get(body, at) for body in bodies]
+        layout = Layout(at, keyed_by=proof[1] if proof else "id", key_only=True)
+        if _are_maps(found) and any(asked & one.keys() for one in found) and all(map(layout.fits, bodies)):
+            return layout
+    return None
 
 
 def _sharing(layouts: dict[str, Layout]) -> dict[str, Layout]:
@@ -121,8 +140,12 @@ def _places(body: Json) -> list[str]:
     return ["", *(pointers.join([name]) for name in (body if is_an_envelope else ()))]
 
 
+def _are_maps(found: Sequence[Json]) -> bool:
+    return all(type(one) is dict and all(type(e) is dict for e in one.values()) for one in found)
+
+
 def _keyed(at: str, found: Sequence[Json]) -> Layout | None:
-    if not all(type(one) is dict and all(type(e) is dict for e in one.values()) for one in found):
+    if not _are_maps(found):
         return None
     key, entity = next((pair for one in found for pair in one.items()), ("", {}))
     names = (name for name, value in entity.items() if value == key and shapes.is_identity_like(name))

@@ -13,6 +13,7 @@ from rea.learn.general.reads import ListSampler, finished_views
 from rea.learn.general.resources import find_resources
 from rea.learn.general.samples import Population
 from rea.learn.general.scopes import with_scopes
+from rea.learn.general.sets import sort_sets
 from rea.learn.general.state import general_state
 from rea.learn.general.targets import Targets
 from rea.learn.general.value_lists import find_value_lists, reproduced
@@ -33,6 +34,8 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     blank = with_plain_bodies(blank, timeline)
     sources = find_resources(timeline)
     history = History(sources, timeline)
+    if sort_sets(history, timeline):
+        history = History(sources, timeline)
     find_value_lists(sources, history, timeline)
     aims, writes = _observed_writes(blank, sources, history, timeline)
     state = general_state(sources, history, timeline, writes)

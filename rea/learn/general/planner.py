@@ -12,6 +12,7 @@ from rea.learn.general.defaults import blank_text
 from rea.learn.general.documents import plan_document
 from rea.learn.general.duplicates import without_altered_duplicates
 from rea.learn.general.errors import missing_reply, reworded
+from rea.learn.general.list_replies import list_reply
 from rea.learn.general.members import member_of
 from rea.learn.general.objections import Objections
 from rea.learn.general.replies import reply_for
@@ -120,9 +121,9 @@ class Planner:
                 writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
             else:
                 plan = self._delete(aim, writes, population)
-            plan = replace(
-                plan, reply=reply_for(model, plan, writes, self._of_type.get(aim.type, []), population)
-            )
+            reply = list_reply(model, plan, writes, self._timeline)
+            of_type = self._of_type.get(aim.type, [])
+            plan = replace(plan, reply=reply or reply_for(model, plan, writes, of_type, population))
         except NoPlan as none:
             return replace(aim, reason=none.reason, detail=none.detail)
         read = (part for rule in plan.rules for part in rule.value.walk() if isinstance(part, PathValue))

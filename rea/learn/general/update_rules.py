@@ -24,6 +24,8 @@ from rea.values import clocks, exact, paths, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
+_SHORTEST_STEM = 4  # as `meta` is of `metadata`
+
 
 class Unexplained(Exception):
     def __init__(self, field: str, writes: Sequence[Write]) -> None:
@@ -108,10 +110,12 @@ class UpdateRules:
         if name in self._sent:
             yield from self._from_member(name, name)
         elif self._changes.of(name) and self._is_named_by_the_path(name):
-            yield _rule(name, Sent("") if self._tool.method == "PUT" else Merged(Sent("")))
+            yield from [_rule(name, Sent(""))] if self._tool.method == "PUT" else ()
+            yield _rule(name, Merged(Sent("")))
 
     def _is_named_by_the_path(self, name: str) -> bool:
-        return words.akin(self._tool.path_template.rstrip("/").rpartition("/")[2], name)
+        last = self._tool.path_template.rstrip("/").rpartition("/")[2]
+        return words.akin(last, name) or (len(name) >= _SHORTEST_STEM and last.startswith(name))
 
     def _from_other_members(self, name: str) -> Iterator[FieldRule]:
         bodies = [self._changes.calls[write].scope.body for write in self._changes.of(name)]

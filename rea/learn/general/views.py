@@ -58,10 +58,12 @@ def entity_view(
 
 
 def without_unusual_values(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """A query that shows other fields may also blank some, so it only adds to what the usual reads show."""
+    """A query may blank a field or echo itself in one, so it only adds to what plainer reads show."""
     shown = [sighting for sighting in sightings if sighting.fields]
     sources = {sighting.tool: sighting.source for sighting in shown}.values()
     usual = {id(s): s for source in sources for s in _usual(source, [s for s in shown if s.source is source])}
+    plain = {(s.tool, s.key) for s in shown if not any(s.read.line[2:])}
+    usual = {at: s for at, s in usual.items() if (s.tool, s.key) not in plain or not any(s.read.line[2:])}
     known: dict[Key, set[str]] = {}
     for sighting in usual.values():
         known.setdefault(sighting.key, set()).update(sighting.fields or ())

@@ -60,5 +60,11 @@ def form(value: str) -> str:
     return "coded" if re.search(r"[0-9]", value) else "word"
 
 
+def is_reserved(value: str) -> bool:
+    """A word that a sign keeps apart from the names beside it, such as `_search` or `@users`."""
+    return re.fullmatch(r"[@_$][a-z][a-z_-]*", value) is not None
+
+
 def is_identifier_like(value: str) -> bool:
-    return value not in ROUTE_WORDS and not _VERSION.fullmatch(value) and bool(re.search(r"[0-9@: ]", value))
+    is_a_word = value in ROUTE_WORDS or is_reserved(value) or _VERSION.fullmatch(value)
+    return not is_a_word and bool(re.search(r"[0-9@: ]", value))

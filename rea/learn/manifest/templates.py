@@ -156,6 +156,8 @@ def _prefix_variance(fork: Fork) -> Iterator[str]:
     others = [
         value for value in fork.branches if value not in fork.parameters and value not in segments.ROUTE_WORDS
     ]
+    if not any(map(segments.is_reserved, fork.parameters)):
+        others = [value for value in others if not segments.is_reserved(value)]
     if not others or not fork.parameters:
         return
     forms = {segments.form(value) for value in fork.parameters}

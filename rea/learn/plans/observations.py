@@ -80,7 +80,8 @@ class Observer:
         else:
             for at, id in _named_ids(event, id_field):
                 key = (type, collection, id)
-                if at.endswith(f"/{id_field}") or (self._is_new(key, event) and self._history.of(key)):
+                is_the_one = at.endswith(f"/{id_field}") and not _is_one_of_many(event.json, at)
+                if is_the_one or (self._is_new(key, event) and self._history.of(key)):
                     write.key, write.id_at = key, at
                     break
             else:
@@ -145,6 +146,11 @@ class Observer:
                 ):
                     write.after, write.learned_from = sighting.fields, sighting.read
                     return
+
+
+def _is_one_of_many(body: Json, at: str) -> bool:
+    around = pointers.get(body, pointers.join(pointers.split(at)[:-2]))
+    return type(around) is list and len(around) > 1
 
 
 def _names_an_id(body: Json) -> bool:

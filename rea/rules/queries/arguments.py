@@ -24,7 +24,7 @@ SORT_NAMES = vocabulary(
 _FIELD_KEYS = vocabulary("field fieldname key property column col attribute name id")
 _OPERATOR_KEYS = vocabulary("op opr operator operation comparator comparison condition type")
 _VALUE_KEYS = vocabulary("value values val")
-DIRECTION_KEYS = vocabulary("direction dir order sortorder desc descending asc ascending reverse")
+DIRECTION_KEYS = vocabulary("direction dir sortdir order sortorder desc descending asc ascending reverse")
 _SORT_BY_MEMBER = re.compile(r"(/?[\w$]+)[/\[]([\w.]+)\]?")
 
 

@@ -92,3 +92,15 @@ def test_a_list_of_tags_that_the_state_does_not_give_is_replayed():
     app.tape.get("/api/tags", ["red"])
     answer = app.twin().request("GET", "/api/tags")
     assert (answer.body, answer.state["source"]) == (["red"], "recording")
+
+
+def test_a_steady_argument_may_say_what_kind_of_parent_a_part_has():
+    tape, rows = Tape(), [row(id, parentId=70 + id % 2, parentKind="book") for id in (1, 2, 3, 4)]
+    for parent in (70, 71):
+        listed = [one for one in rows if one["parentId"] == parent]
+        tape.get(f"/api/notes?parentType=book&parentId={parent}", listed)
+    tape.delete("/api/notes/1")
+    tape.get("/api/notes?parentType=book&parentId=71", [rows[2]])
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/2")
+    assert column(twin, "/api/notes?parentType=book&parentId=70") == [4]

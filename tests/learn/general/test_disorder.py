@@ -34,3 +34,23 @@ def test_a_create_is_served_and_the_order_is_marked(orders):
 def test_a_missing_row_still_withholds_the_create():
     twin = twin_of((3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 5, 3, 7))
     assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
+
+
+def test_a_field_that_reads_show_in_different_orders_is_served_sorted():
+    tape, tags = Tape(), {1: ["red", "blue"], 2: []}
+
+    def look(id):
+        tape.get(f"/api/notes/{id}", row(id, tags=tags[id]))
+        tape.get("/api/notes", [row(one, tags=held[::-1]) for one, held in tags.items()])
+
+    look(1)
+    for id, sent in ((2, ["work", "home"]), (1, ["old", "new"])):
+        tags[id] = sent
+        tape.patch(f"/api/notes/{id}", {"tags": sent})
+        look(id)
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/notes/2", {"tags": ["zoo", "art"]})
+    assert twin.request("GET", "/api/notes").body == [
+        row(1, tags=["blue", "red"]),
+        row(2, tags=["art", "zoo"]),
+    ]

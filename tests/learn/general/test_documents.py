@@ -129,3 +129,13 @@ def test_an_object_that_only_a_later_call_sends_may_merge():
     twin = tape.twin("all")
     twin.request("PATCH", "/api/config", {"editor": {"tab": 2}})
     assert read(twin, "/api/config")["editor"] == {"numbers": False, "tab": 2}
+
+
+def test_a_member_that_a_write_adds_is_no_wrapper():
+    tape = Tape()
+    tape.get("/api/site/settings", {"theme": "dark"})
+    tape.patch("/api/site/settings", {"interface": {"language": "de"}})
+    tape.get("/api/site/settings", {"theme": "dark", "interface": {"language": "de"}})
+    twin = tape.twin("all")
+    twin.request("PATCH", "/api/site/settings", {"interface": {"language": "fr"}})
+    assert read(twin, "/api/site/settings") == {"theme": "dark", "interface": {"language": "fr"}}

@@ -160,3 +160,20 @@ def test_an_action_takes_just_the_options_that_it_was_recorded_with():
     twin = app.twin()
     assert refusal(twin, "POST", "/api/notes/3/deactivate", {"erase": True}) == "unrecorded_value"
     assert twin.request("POST", "/api/notes/3/deactivate", {"erase": False}).body["locked"] is True
+
+
+def test_a_field_that_repeats_a_random_id_is_not_made_up_anew():
+    ids = [f"{digit * 8}-aaaa-4bbb-8ccc-{digit * 12}" for digit in "12345"]
+    app = Collection(*({"id": id, "name": f"Node {id[0]}", "root": ids[0]} for id in ids[:3]))
+    for id, name in zip(ids[3:], ("Fourth", "Fifth"), strict=True):
+        app.create({"name": name}, {"id": id, "name": name, "root": id})
+    made = app.twin().request("POST", "/api/notes", {"name": "Other"}).body
+    assert made["root"] == made["id"]
+
+
+def test_a_put_below_an_entity_may_merge_any_members_into_a_field():
+    app = notes(meta={"zoom": 1})
+    app.update(1, {"species": "mouse"}, {"meta": {"zoom": 1, "species": "mouse"}}, "PUT", "/metadata")
+    app.update(2, {"zoom": 4}, {"meta": {"zoom": 4}}, "PUT", "/metadata")
+    changed = app.twin().request("PUT", "/api/notes/3/metadata", {"operator": "Ana"}).body
+    assert changed["meta"] == {"zoom": 1, "operator": "Ana"}

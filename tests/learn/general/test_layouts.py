@@ -243,3 +243,15 @@ def test_a_list_takes_its_identity_from_the_item_with_its_noun():
     for one in rows[:2]:
         tape.get(f"/api/key/{one['place']}", one)
     assert read(tape.twin("all"), "/api/key/c3") == rows[2]
+
+
+def test_a_keyed_list_need_not_repeat_its_keys():
+    tape, rows = Tape(), {f"n{id}": {"title": row(id)["title"]} for id in (1, 2, 3)}
+    tape.get("/api/notes", rows)
+    for id in ("n1", "n2"):
+        tape.get(f"/api/notes/{id}", {"uid": id, **rows[id]})
+    tape.delete("/api/notes/n1")
+    tape.get("/api/notes", {id: rows[id] for id in ("n2", "n3")})
+    twin = tape.twin("all")
+    twin.request("DELETE", "/api/notes/n3")
+    assert read(twin, "/api/notes") == {id: rows[id] for id in ("n1", "n2")}

@@ -301,3 +301,20 @@ def test_an_argument_that_changes_an_items_envelope_does_not_cost_the_item():
     app.tape.get("/api/notes/1?page=1", {"note": row(1), "comments": {"items": [], "total": 0}})
     app.delete(3)
     assert read(app.twin(), "/api/notes/2") == row(2)
+
+
+def test_a_field_that_echoes_the_query_keeps_its_plain_value():
+    tape = Tape()
+    for target in ("/api/notes", "/api/notes?limit=5"):
+        tape.get(target, [row(id, seen_at=target) for id in (1, 2)])
+    assert read(tape.twin("all"), "/api/notes")[0]["seen_at"] == "/api/notes"
+
+
+def test_a_word_behind_a_sign_is_a_route_and_no_name():
+    tape = Tape()
+    for name in ("news", "guides"):
+        tape.get(f"/api/site/{name}", {"id": name, "link": f"/site/{name}"})
+    for route in ("@users", "@groups"):
+        tape.get(f"/api/site/{route}", {"link": f"/site/{route}", "items": []})
+    templates = {tool.path_template for tool in tape.model("all").tools}
+    assert templates == {"/api/site/{id}", "/api/site/@users", "/api/site/@groups"}

@@ -268,3 +268,17 @@ def test_an_address_names_its_entity_under_any_path():
     twin = users.twin()
     twin.request("POST", f"/api/lock/{ids[2]}")
     assert read(twin, f"/api/users/{ids[2]}")["locked"] is True
+
+
+def test_a_write_may_answer_with_its_list():
+    app = notes()
+    for id in (4, 5):
+        app.rows[id] = row(id)
+        app.tape.post("/api/notes", {"title": row(id)["title"]}, list(app.rows.values()), 200)
+        app.look()
+    del app.rows[4]
+    app.tape.delete("/api/notes/4", list(app.rows.values()))
+    app.look()
+    twin = app.twin()
+    assert twin.request("DELETE", "/api/notes/1").body == [row(2), row(3)]
+    assert twin.request("POST", "/api/notes", {"title": "New"}).body == [row(2), row(3), row(4, "New")]
