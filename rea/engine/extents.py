@@ -1,4 +1,6 @@
-"""Whether the state holds every entity of a list that the recording never read whole."""
+"""Whether the state holds all that a list call depends on, where the recording showed only a part."""
+
+from collections.abc import Sequence
 
 from rea.engine import addressing
 from rea.engine.calls import Call
@@ -9,7 +11,7 @@ from rea.errors import Refusal
 from rea.model.model import Model
 from rea.model.state import Entity, Link
 from rea.model.views import View
-from rea.rules.queries.arguments import arguments_of
+from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import exact
 from rea.values.pointers import ABSENT
@@ -48,10 +50,28 @@ def check_part(model: Model, view: View, call: Call, store: Store) -> bool:
     return set(_parts_asked(view, call)) <= set(view.partition.values)
 
 
+def check_filtered_fields(model: Model, view: View, call: Call, entities: Sequence[Entity]) -> None:
+    """Refuses a filter on a field that only item reads show, while some entity was never read so."""
+    assert view.query
+    for argument in _arguments(call) if call.query or call.body is not ABSENT else ():
+        rule = view.query.selection.filters.get(argument)
+        fields = rule.match.fields if rule and rule.match else ()
+        if len(fields) == 1 and (name := fields[0].path[0]) not in view.fields:
+            all_have_it = any(name in other.required for other in model.views if other.type == view.type)
+            if all_have_it and any(name not in entity.fields for entity in entities):
+                raise Refusal(
+                    f"`{argument}` filters by `{name}`, which the recording did not show for every row",
+                    "not_recorded",
+                )
+
+
+def _arguments(call: Call) -> Arguments:
+    return arguments_of(ListCall("", call.query, None if call.body is ABSENT else call.body))
+
+
 def _parts_asked(view: View, call: Call) -> tuple[str, ...]:
     assert view.partition
-    arguments = arguments_of(ListCall("", call.query, None if call.body is ABSENT else call.body))
-    return arguments.get(view.partition.argument, ())
+    return _arguments(call).get(view.partition.argument, ())
 
 
 def _holds_all_of(model: Model, link: Link, place: Entity, store: Store) -> bool:

@@ -136,6 +136,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     held = len(entities)
     if all(condition.field.path != (RETIRED,) for condition in view.query.selection.defaults):
         entities = [entity for entity in entities if RETIRED not in entity.fields]
+    extents.check_filtered_fields(model, view, call, entities)
     rows = as_rows(model, view, entities, store)
     by_row = dict(zip(map(id, rows), entities, strict=True))
     conventions = [len(entities) < held]

@@ -100,6 +100,8 @@ class Planner:
 
     def _branch(self, aim: WritePlan, effect: Effect, writes: Sequence[Write]) -> WritePlan:
         aim, model = replace(aim, effect=effect), self._model
+        # Calls with a body of another kind, such as a patch of nested fields, stay unmodelled.
+        writes = [write for write in writes if not _has_unusable_body(write.event, aim)] or writes
         events = [write.event for write in writes] or [e for e in self._timeline.of_tool[aim.tool] if e.ok]
         try:
             if events and _has_unusable_body(events[0], aim):

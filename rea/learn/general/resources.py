@@ -122,7 +122,7 @@ def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str
     found = Counter(place for place in each if place and shapes.is_identity_like(place[1]))
     if strict or not found or found.total() < len(each) or len({at for at, _ in found}) > 1:
         return None
-    fields = sorted((field for _, field in found), key=lambda field: (field.lower() != "id", field))
+    fields = sorted((field for _, field in found), key=lambda f: (f.lower() != "id", f.lower() != "uuid", f))
     return next(iter(found))[0], fields
 
 

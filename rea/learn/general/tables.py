@@ -56,7 +56,19 @@ def table_by(name: str, cause: str, samples: Sequence[Sample], population: Popul
         if value is None or (label in exercised and _may_be_its_own(value, group, population)):
             return None
         cases[label] = value
-    return Table(key, cases, exercised=exercised)
+    return _by_presence(key, cases) or Table(key, cases, exercised=exercised)
+
+
+def _by_presence(key: Expression, cases: dict[str, Expression]) -> Expression | None:
+    """A flag that only says whether a free text is there, as `paused` may of a `reason`."""
+    blank = {case: value for case, value in cases.items() if case in ("null", '""')}
+    texts = [value for case, value in cases.items() if case not in blank]
+    is_prose = any(" " in case for case in cases)
+    if blank and is_prose and len(texts) > 1 and all(value == texts[0] for value in texts):
+        return (
+            Table(key, blank, otherwise=texts[0]) if texts[0] in (Constant(True), Constant(False)) else None
+        )
+    return None
 
 
 def _may_be_its_own(value: Expression, rows: Sequence[JsonObject], population: Population) -> bool:

@@ -104,3 +104,12 @@ def test_a_steady_argument_may_say_what_kind_of_parent_a_part_has():
     twin = tape.twin("all")
     twin.request("DELETE", "/api/notes/2")
     assert column(twin, "/api/notes?parentType=book&parentId=70") == [4]
+
+
+def test_a_filter_on_a_field_that_some_rows_never_showed_is_refused():
+    tape = Tape()
+    tape.get("/api/notes", [row(id) for id in (1, 2, 3)])
+    for id, shelf in ((1, "top"), (2, "low")):
+        tape.get(f"/api/notes/{id}", row(id, shelf=shelf))
+    tape.get("/api/notes?shelf=top", [row(1)])
+    assert refusal(tape.twin("all"), "GET", "/api/notes?shelf=low") == "not_recorded"

@@ -177,3 +177,11 @@ def test_a_put_below_an_entity_may_merge_any_members_into_a_field():
     app.update(2, {"zoom": 4}, {"meta": {"zoom": 4}}, "PUT", "/metadata")
     changed = app.twin().request("PUT", "/api/notes/3/metadata", {"operator": "Ana"}).body
     assert changed["meta"] == {"zoom": 1, "operator": "Ana"}
+
+
+def test_a_flag_may_say_only_that_a_text_is_there():
+    app = Collection(*(row(id, paused=False, pause_reason=None) for id in (1, 2, 3, 4)))
+    for id, reason in ((1, "Disk swap"), (2, "Fan noise")):
+        app.update(id, {"reason": reason}, {"paused": True, "pause_reason": reason}, "PUT", "/pause")
+    changed = app.twin().request("PUT", "/api/notes/3/pause", {"reason": "New cables"}).body
+    assert changed == row(3, paused=True, pause_reason="New cables")

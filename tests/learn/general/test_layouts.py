@@ -255,3 +255,15 @@ def test_a_keyed_list_need_not_repeat_its_keys():
     twin = tape.twin("all")
     twin.request("DELETE", "/api/notes/n3")
     assert read(twin, "/api/notes") == {id: rows[id] for id in ("n1", "n2")}
+
+
+def test_a_patch_of_a_nested_field_does_not_cost_the_others():
+    app = notes(extra={})
+    for id, title in ((1, "First text"), (2, "Other text")):
+        app.update(id, [{"op": "replace", "path": "/title", "value": title}], {"title": title})
+    nested = [{"op": "add", "path": "/extra/rack", "value": "r1"}]
+    app.update(3, nested, {"extra": {"rack": "r1"}})
+    twin = app.twin()
+    sent = [{"op": "replace", "path": "/title", "value": "New"}]
+    assert twin.request("PATCH", "/api/notes/3", sent).body == row(3, "New", extra={})
+    assert refusal(twin, "PATCH", "/api/notes/3", nested) == "invalid_body"
