@@ -71,6 +71,13 @@ def showcase(session: nox.Session) -> None:
     session.run("python", "-m", "harness", "showcase", *session.posargs)
 
 
+@nox.session
+def survey(session: nox.Session) -> None:
+    """Hold agreement with the surveyed applications to its committed figures. `-- --update` rewrites them."""
+    install(session, "harness")
+    session.run("python", "-m", "harness", "survey", *session.posargs)
+
+
 @nox.session(default=False)
 def browser(session: nox.Session) -> None:
     """Run the tests that need Chromium."""

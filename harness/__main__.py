@@ -21,6 +21,7 @@ from harness.progress import note
 from harness.recording import record_showcase
 from harness.results import Result
 from harness.showcases import REPOSITORY, every_showcase, named
+from harness.survey import SURVEY, hold_to_snapshot, measure, table
 
 REPORTS = REPOSITORY / "reports"
 FAILED, CANNOT_RUN, INTERRUPTED = 1, 2, 130
@@ -49,6 +50,24 @@ def showcase(*, apps: Names = (), update: bool = False, out: Path = REPORTS) -> 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda each: take_census(each, update=update), chosen))
     return _conclude(out, "showcase", results)
+
+
+@cli.command
+def survey(*, update: bool = False, folder: Path = SURVEY) -> int:
+    """Compare each surveyed application's twin with its probes, and hold the result to the committed one.
+
+    Args:
+        update: Rewrite the committed figures with what is found.
+        folder: Holds a folder of recordings for each application.
+    """
+    tallies = measure(folder)
+    print(table(tallies))
+    try:
+        hold_to_snapshot(folder, tallies, update=update)
+    except HarnessError as difference:
+        note(str(difference))
+        return FAILED
+    return 0
 
 
 @cli.command

@@ -36,6 +36,7 @@ class _Judge:
             if not self._varies_alike(real, twin, runs, member):
                 yield _difference(at, real, twin)
         elif type(real) is dict and type(twin) is dict:
+            twin = self.mapping.under_their_names(real, twin)
             for name in real | twin:
                 below = at + pointers.join([name])
                 yield from self.values(real.get(name, ABSENT), twin.get(name, ABSENT), below, name)

@@ -12,7 +12,7 @@ from rea.compare.noise import Noise
 from rea.compare.pairing import pair_items
 from rea.compare.shapes import WORD
 from rea.values import clocks, exact, pointers
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 
 _NUMBER = re.compile(r"\b([0-9]+)\b")
 _OWN_NUMBERS = ("id", "pk", "ID", "Id", "iid", "number")  # a path takes the last one present
@@ -64,6 +64,11 @@ class Mapping:
         if shapes.kind(theirs) != shapes.kind(ours):
             return False
         return self._texts_correspond(exact.spell(theirs), exact.spell(ours), member)
+
+    def under_their_names(self, theirs: JsonObject, ours: JsonObject) -> JsonObject:
+        """Our object, where theirs keeps an entity under its generated id."""
+        names = {self._tokens[name]: name for name in theirs if name in self._tokens}
+        return {names.get(name, name): value for name, value in ours.items()} if names else ours
 
     def _texts_correspond(self, theirs: str, ours: str, member: str) -> bool:
         if self._tokens.get(theirs) == ours:

@@ -1,8 +1,9 @@
 """What an application does not repeat, as two runs of the same calls show."""
 
+from rea.compare import shapes
 from rea.compare.pairing import pair_items, without_indexes
 from rea.values import exact, pointers
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 
@@ -34,6 +35,7 @@ class Noise:
         if exact.same(first, second):
             return
         if type(first) is dict and type(second) is dict:
+            second = _under_the_same_ids(first, second)
             for name in first | second:
                 self._collect(first.get(name, ABSENT), second.get(name, ABSENT), at + pointers.join([name]))
         elif type(first) is list and type(second) is list and len(first) == len(second):
@@ -43,3 +45,13 @@ class Noise:
                 self._collect(first[i], second[j], f"{at}/{i}")
         else:
             self._values[self._place(at)] = (first, second)
+
+
+def _under_the_same_ids(first: JsonObject, second: JsonObject) -> JsonObject:
+    """Where each run keeps its new entities under random ids, the second's under the first's."""
+    ours, theirs = ([name for name in a if name not in b] for a, b in ((first, second), (second, first)))
+    if len(ours) != len(theirs) or not all(map(shapes.both_random, ours, theirs)):
+        return second
+    pairs = pair_items([first[name] for name in ours], [second[name] for name in theirs])
+    names = {theirs[j]: ours[i] for i, j in pairs}
+    return {names.get(name, name): value for name, value in second.items()}

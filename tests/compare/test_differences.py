@@ -195,3 +195,10 @@ def test_a_real_application_agrees_with_itself_unaided(application):
         assert mapping.translate(real.call).target == twin.call.target
         mapping.learn(real.call, real.reply, twin.reply, Noise())
         assert differences(real.reply, twin.reply, mapping, Noise()) == []
+
+
+@pytest.mark.parametrize(("title", "expected"), [("New", []), ("Other", [f"/body/{A}/title"])])
+def test_an_entity_under_its_generated_id_is_compared_with_its_counterpart(title, expected):
+    mapping = after_create({"id": A}, {"id": B})
+    real, again = {A: {"title": "New", "took": 5}}, {C: {"title": "New", "took": 6}}
+    assert pointers(real, {B: {"title": title, "took": 7}}, again=again, mapping=mapping) == expected
