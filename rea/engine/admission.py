@@ -132,6 +132,10 @@ def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> N
     )
 
 
+def object_to_deleting(objection: Objection, id: str) -> None:
+    _object(objection, id, f"entities of {objection.member} still name {quoted(id)}")
+
+
 def _object_if_recorded(plan: WritePlan, kind: str, name: str, subject: Json) -> None:
     for objection in plan.objections:
         is_alike = objection.sent_type in ("", exact.kind_of(subject))

@@ -114,9 +114,7 @@ def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:
     scope = scope_for(plan, call, draft, entity.collection)
     scope.before = scope.fields = entity.fields
     admission.check_members(plan, scope, entity.id)
-    for objection in (objection for objection in plan.objections if objection.kind == "in-use"):
-        if links.is_named(draft, entity, objection.member, objection.field):
-            raise admission.Objected(objection, entity.id)
+    _check_unused(plan, entity, draft)
     if current := draft.get(entity.key):
         links.change(draft, current, None)
     return Effect(scope, entity)
@@ -198,6 +196,18 @@ def _admitted(fields: JsonObject) -> JsonObject:
     except BadInput as error:
         raise Refusal(f"the state could not hold the result: {error.message}", error.code, True) from None
     return fields
+
+
+def _check_unused(plan: WritePlan, entity: Entity, draft: Draft) -> None:
+    for objection in (objection for objection in plan.objections if objection.kind == "in-use"):
+        for link in draft.model.links_of[entity.type]:
+            is_meant = (link.holder, link.field, link.target) == (
+                objection.member,
+                objection.field,
+                plan.type,
+            )
+            if is_meant and links.holders(draft, link, entity):
+                admission.object_to_deleting(objection, entity.id)
 
 
 def _check_distinct(plan: WritePlan, entity: Entity, values: JsonObject, draft: Draft) -> None:

@@ -57,13 +57,12 @@ def names(link: Link, holder: Entity) -> list[Json]:
     return [name for element in elements if (name := _name_in(link, element)) is not None]
 
 
-def is_named(draft: Draft, target: Entity, holder_type: str, field: str) -> bool:
-    """Whether an entity of that type names the target in that field, or by its path."""
-    ends = holder_type, field, target.type
-    link = next(link for link in draft.model.links if (link.holder, link.field, link.target) == ends)
-    name = exact.spell(target.fields.get(link.key))
-    holders = draft.near(holder_type, target.type, target.collection)
-    return any(name in map(exact.spell, names(link, holder)) for holder in holders)
+def holders(draft: Draft, link: Link, target: Entity) -> list[Entity]:
+    name, near = (
+        exact.spell(target.fields.get(link.key)),
+        draft.near(link.holder, target.type, target.collection),
+    )
+    return [holder for holder in near if name in map(exact.spell, names(link, holder))]
 
 
 def _name_in(link: Link, element: Json) -> Json:

@@ -71,6 +71,7 @@ class Timeline:
         self, records: Sequence[Record], manifest: Manifest, bodies: Bodies, *, general: bool
     ) -> None:
         own = [record for record in records if record.origin == manifest.origin]
+        self.is_general = general
         self.is_timed = all(record.started_ns is not None for record in own)
         if self.is_timed:
             own.sort(key=lambda record: record.started_ns or 0)

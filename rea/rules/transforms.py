@@ -31,6 +31,10 @@ def _number(text: str) -> Json:
 
 
 # name: (the JSON type that it takes, the function, its words). In the order tried.
+def _outline(value: Json) -> Json:
+    return [value.get("type", value.get("kind")), *sorted(value)]
+
+
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
 TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "trim": ("string", str.strip, "trimmed"),
@@ -55,6 +59,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "sorted": ("array", lambda items: sorted(items, key=_sort_key), "sorted"),
     "join": ("array", lambda items: ",".join(map(exact.spell, items)), "joined by commas"),
     "repr": ("object", repr, "as Python prints it"),
+    "outline": ("object", _outline, "by its type and members"),
     "length": ("array", len, "counted"),
 }
 

@@ -25,6 +25,7 @@ FORMS = {
     "ascii-slug": ("Ann's Café", "anns-cafe"),
     "percent-encode": ("a b/c", "a%20b%2Fc"),
     "undotted": ("example.test.", "example.test"),
+    "outline": ({"type": "text", "hint": "Why"}, ["text", "hint", "type"]),
     "number": ("-1.5", -1.5),
     "split": ("a, b,,c", ["a", "b", "c"]),
     "boolean": ("false", False),

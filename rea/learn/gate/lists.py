@@ -18,7 +18,7 @@ from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
 from rea.model.plans import Difference
 from rea.model.views import View
-from rea.values import pointers
+from rea.values import pointers, words
 from rea.values.pointers import ABSENT
 
 
@@ -87,7 +87,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         and (
             change.key in listed
             or (unfiltered and _explains_absence(change, store))
-            or (run.model.cautious and _left_this_list(run, read, change, store))
+            or (run.model.cautious and _left_this_list(run, view, read, change, store))
         )
     ]
     run.ledger.confirm((change for change in showing if change.direct), read)
@@ -104,13 +104,20 @@ def _lists_all_by_default(run: Run, view: View, read: Event, listed: int) -> boo
     )
 
 
-def _left_this_list(run: Run, read: Event, change: Change, store: Store) -> bool:
-    """Whether the same call listed the deleted entity, and nothing else was done to it since."""
+def _left_this_list(run: Run, view: View, read: Event, change: Change, store: Store) -> bool:
+    """Whether the same call, for one parent's entities, listed the entity just before it was deleted."""
+    following = run.timeline.next_change(change.event)
+    if store.get(*change.key) or not view.query or (following and following.index < read.index):
+        return False
+    parents = [link.field for link in run.model.links if link.holder == view.type]
+    parents += [view.partition.argument] if view.partition else []
+    filters = (name for name, _ in read.request.query if name in view.query.selection.filters)
+    # An entity that was only archived would leave a list of one state in the same way.
+    if read.line[3] or not all(any(words.akin(name, parent) for parent in parents) for name in filters):
+        return False
     earlier = (seen.read for seen in reversed(run.history.of(change.key)) if seen.read.line == read.line)
     last = next((one for one in earlier if one.index < change.event.index), None)
-    if last is None or store.get(*change.key):
-        return False
-    return all(event is change.event for _, event in run.ledger.calls_since(last.index))
+    return last is not None and run.timeline.next_change(last) is change.event
 
 
 def _explains_absence(change: Change, store: Store) -> bool:
@@ -123,6 +130,9 @@ def _check_sent_members(
 ) -> None:
     """While the list is in doubt it still shows whether later writes did as they were asked."""
     shown = {sighting.key: sighting.fields or {} for sighting in sightings}
+    # Unless just the rest are there, the unmodelled write may have had a hand in what is gone.
+    kept = {entity.key for subject in subjects for entity in run.store.members(view.type, subject[1])}
+    has_the_rest = bool(shown) and kept == shown.keys()
     for change in run.ledger.pending(*subjects):
         entity = run.store.get(*change.key)
         is_later = change.event.index > run.doubts.on_entity(change.key)
@@ -134,7 +144,7 @@ def _check_sent_members(
             if sent and agrees_on(sent, shown[change.key], held):
                 run.ledger.confirm([change], read)
         is_gone = change.branch[1] == "delete" and change.direct and not entity and change.key not in shown
-        if is_gone and is_later and _lists_all_by_default(run, view, read, len(shown)):
+        if is_gone and is_later and has_the_rest and _lists_all_by_default(run, view, read, len(shown)):
             run.ledger.confirm([change], read)
 
 

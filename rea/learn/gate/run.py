@@ -8,7 +8,7 @@ from rea.learn.gate.comparison import Comparison
 from rea.learn.gate.doubts import Doubts
 from rea.learn.gate.ledger import Branch, Change, Ledger, Subject, on_related_paths
 from rea.learn.state.history import History
-from rea.learn.timeline import Event
+from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import Difference
 from rea.model.views import View
@@ -17,8 +17,8 @@ from rea.values.exact import JsonObject
 
 
 class Run:
-    def __init__(self, model: Model, history: History) -> None:
-        self.model, self.history = model, history
+    def __init__(self, model: Model, history: History, timeline: Timeline) -> None:
+        self.model, self.history, self.timeline = model, history, timeline
         self.store = Store(learned(model))
         self.doubts, self.ledger, self.comparison = Doubts(model), Ledger(), Comparison()
         self.views = dict(model.view)

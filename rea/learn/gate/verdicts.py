@@ -22,7 +22,7 @@ _CHECKS = {"item": check_item, "list": check_list, "document": check_document, "
 def replay_recording(
     model: Model, timeline: Timeline, history: History, writes: Sequence[Write], initial_reads: set[int]
 ) -> Run:
-    run = Run(model, history)
+    run = Run(model, history, timeline)
     observed: dict[int, list[Write]] = {}
     for write in writes:
         observed.setdefault(write.event.index, []).append(write)

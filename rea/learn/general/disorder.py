@@ -14,7 +14,7 @@ def lists_in_any_order(view: View, samples: Sequence[ListSample], id_field: str)
     if view.query is None or not view.fields:
         return False
     plain = [sample for sample in samples if not sample.call.query and _listed(sample)]
-    if any(_are_shuffled(a, b, id_field) for a, b in itertools.pairwise(plain)):
+    if any(_are_shuffled(a, b) for a, b in itertools.pairwise(plain)):
         return True
     has_random_ids = all(segments.form(str(row.get(id_field))) == "opaque" for row in samples[0].rows)
     return not view.query.order_is_known and (has_random_ids or _scatters_new_rows(plain, id_field))
@@ -25,14 +25,10 @@ def _listed(sample: ListSample) -> list[JsonObject]:
     return [row for row in found if type(row) is dict] if type(found) is list else []
 
 
-def _are_shuffled(a: ListSample, b: ListSample, id_field: str) -> bool:
-    """Whether a repeat of a call gave rows that were never written, and are unchanged, in another order."""
-    written = {str(b.rows[place].get(id_field)) for place in b.written}
-    first, second = (
-        [exact.canonical(row) for row in _listed(sample) if str(row.get(id_field)) not in written]
-        for sample in (a, b)
-    )
-    return a.call == b.call and not _agree(first, second)
+def _are_shuffled(a: ListSample, b: ListSample) -> bool:
+    """Whether a repeat of a call, with no write between, gave the same rows in another order."""
+    first, second = ([exact.canonical(row) for row in _listed(sample)] for sample in (a, b))
+    return (a.call, a.writes) == (b.call, b.writes) and not _agree(first, second)
 
 
 def _scatters_new_rows(samples: Sequence[ListSample], id_field: str) -> bool:

@@ -1,10 +1,13 @@
 """Creates that sent a name in use, and were given another, such as "Notes (1)"."""
 
+import re
 from collections.abc import Sequence
 
 from rea.learn.general.targets import unwrapped
 from rea.learn.plans.observations import Write
 from rea.model.plans import Objection, WritePlan
+
+_SUFFIX = r"[ _-]?\(?(copy ?\d*|\d+)\)?"
 
 
 def without_altered_duplicates(
@@ -23,7 +26,8 @@ def _altered_member(aim: WritePlan, write: Write) -> str | None:
         return None
     for name, sent in unwrapped(write.event, aim.wrapper).items():
         stored = write.after.get(name)
-        is_longer = type(sent) is type(stored) is str and stored != sent and str(stored).startswith(sent)
-        if is_longer and sent and write.store.has_held(aim.type, name, sent):
+        is_text = type(sent) is type(stored) is str
+        is_numbered = is_text and re.fullmatch(re.escape(sent) + _SUFFIX, str(stored), re.IGNORECASE)
+        if is_numbered and sent and write.store.has_held(aim.type, name, sent):
             return name
     return None

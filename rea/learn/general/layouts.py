@@ -26,15 +26,16 @@ _MOST_BODIES = 20  # that propose a layout; all must then bear it
 
 def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
     """Rewrites the timeline's successful calls, and gives the model the layouts that restore them."""
-    singles = {at for tool in timeline.tools if (at := _place_of_a_single_item(tool, timeline))}
-    found = {tool.name: _reply_layout(tool, timeline, singles) for tool in timeline.tools}
+    singles = _single_places(timeline)
+    found = {tool.name: _reply_layout(tool, timeline, singles[tool.name]) for tool in timeline.tools}
     replies = self_link_layouts(timeline) | _sharing({name: one for name, one in found.items() if one})
     nests = {nest for layout in replies.values() for nest in layout.nests}
     requests = {}
     for tool in timeline.tools:
         events = timeline.of_tool[tool.name]
         sent = [event.sent for event in events if event.ok and event.sent is not ABSENT]
-        layout = _patch(sent) or _single(sent, singles) or _layout_of(sent, may_be_keyed=False)
+        places = singles[tool.name] if all(type(body) is dict and len(body) == 1 for body in sent) else set()
+        layout = _patch(sent) or _single(sent, places) or _layout_of(sent, may_be_keyed=False)
         # What no answer treats as a nest is a field like any other.
         if tool.changes_state and layout and layout.nests.keys() <= nests:
             requests[tool.name] = layout
@@ -44,6 +45,20 @@ def with_plain_bodies(model: Model, timeline: Timeline) -> Model:
             if event.ok and event.json is not ABSENT:
                 _flatten_reply(event, replies[tool.name])
     return replace(model, reply_layouts=replies, request_layouts=requests)
+
+
+def _single_places(timeline: Timeline) -> dict[str, set[str]]:
+    """By tool: where the item reads of its own collection have their one entity."""
+    found = {
+        paths.outline(tool.path_template)[:-1]: at
+        for tool in timeline.tools
+        if (at := _place_of_a_single_item(tool, timeline))
+    }
+    outlines = {tool.name: paths.outline(tool.path_template) for tool in timeline.tools}
+    return {
+        name: {at for collection, at in found.items() if outline in (collection, (*collection, "{}"))}
+        for name, outline in outlines.items()
+    }
 
 
 def _place_of_a_single_item(tool: Tool, timeline: Timeline) -> str | None:

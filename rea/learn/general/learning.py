@@ -34,7 +34,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     blank = with_plain_bodies(blank, timeline)
     sources = find_resources(timeline)
     history = History(sources, timeline)
-    if sort_sets(history, timeline):
+    if sort_sets(sources, history, timeline):
         history = History(sources, timeline)
     find_value_lists(sources, history, timeline)
     aims, writes = _observed_writes(blank, sources, history, timeline)

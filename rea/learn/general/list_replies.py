@@ -7,7 +7,7 @@ from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.views import Reply, View
-from rea.values import exact, paths
+from rea.values import exact, paths, pointers
 
 
 def list_reply(model: Model, plan: WritePlan, writes: Sequence[Write], timeline: Timeline) -> Reply | None:
@@ -19,7 +19,8 @@ def list_reply(model: Model, plan: WritePlan, writes: Sequence[Write], timeline:
         outline = paths.outline(tool.path_template)
         if tool.method == "GET" and own[: len(outline)] == outline:
             pairs = [(event, read) for event in events if (read := _next_read(view, event, timeline))]
-            if pairs and all(event.json and exact.same(event.json, read.json) for event, read in pairs):
+            has_rows = any(pointers.get(read.json, view.pointer) for _, read in pairs)
+            if has_rows and all(exact.same(event.json, read.json) for event, read in pairs):
                 response = pairs[0][0].response
                 return Reply(response, listed_by=view.tool) if response else None
     return None

@@ -66,7 +66,8 @@ class ListSampler:
         call, response = lists.list_call(self._model, view, read.request), read.response
         rows = lists.as_rows(self._model, view, entities, store)
         answer = response.status, response.headers, response.body
-        samples.append(ListSample(call, rows, created, *answer, pointer, self._by_last_write(entities, read)))
+        written = self._by_last_write(entities, read)
+        samples.append(ListSample(call, rows, created, *answer, pointer, written, store.writes))
 
     def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
         earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)

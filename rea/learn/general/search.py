@@ -60,18 +60,19 @@ def _element_by_element(question: Question) -> Iterator[Expression]:
 
 
 def _kind_by_kind(question: Question) -> Expression | None:
-    """An object whose members depend on the `type` that it was sent with."""
-    for kind in (Sent(f"{question.setting.at}/{name}") for name in ("type", "kind")):
-        groups: dict[str, list[Sample]] = {}
-        for sample in question.samples:
-            groups.setdefault(case_of(kind.produce(sample.scope)), []).append(sample)
-        if len(groups) > 1 and case_of(ABSENT) not in groups:
-            found = (
-                (case, explain(question.setting, group, or_constant=False)) for case, group in groups.items()
-            )
-            cases = {case: rule for case, rule in found if rule}
-            return Table(kind, cases) if len(cases) == len(groups) else None
-    return None
+    """An object whose members depend on the `type` that it was sent with. Only those forms are accepted."""
+    sent = Sent(question.setting.at)
+    objects = [sent.produce(sample.scope) for sample in question.samples]
+    if not all(type(one) is dict and one.keys() & {"type", "kind"} for one in objects):
+        return None
+    form, groups = Transform(sent, "outline"), dict[str, list[Sample]]()
+    for sample in question.samples:
+        groups.setdefault(case_of(form.produce(sample.scope)), []).append(sample)
+    if len(groups) == 1:
+        return None
+    found = ((case, explain(question.setting, group, or_constant=False)) for case, group in groups.items())
+    cases = {case: rule for case, rule in found if rule}
+    return Table(form, cases) if len(cases) == len(groups) else None
 
 
 def _part_by_part(question: Question) -> Expression | None:

@@ -1,31 +1,51 @@
 """Fields that hold a set, which the application shows in any order. They are learned and served sorted."""
 
 import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rea.learn.state.history import History
+from rea.learn.state.history import History, Sighting
+from rea.learn.state.sources import Sources
 from rea.learn.timeline import Timeline
 from rea.rules.transforms import TRANSFORMS
-from rea.values.exact import Json
+from rea.values import exact
+from rea.values.exact import Json, JsonObject
 
 
-def sort_sets(history: History, timeline: Timeline) -> bool:
+class _SetField(NamedTuple):
+    id_field: str
+    name: str
+    held: set[tuple[str, frozenset[str]]]  # each entity's id, with each value that it was seen to have
+
+    def is_in(self, found: JsonObject) -> bool:
+        """Whether the object is one of the type's entities, or a copy of one."""
+        texts = found.get(self.name)
+        return (
+            _are_texts(texts) and (exact.spell(found.get(self.id_field)), frozenset(texts or ())) in self.held
+        )
+
+
+def sort_sets(sources: Sources, history: History, timeline: Timeline) -> bool:
     """Rewrites the timeline's answers. True if there was any such field."""
-    names = _shuffled_fields(history, timeline)
-    for event in timeline.events if names else ():
-        if event.ok and event.response and type(event.json) in (dict, list):
-            event.json = _sorted_in(event.json, names)
+    fields = [
+        _SetField(sources.types[type].id_field, name, _values_of(name, sightings))
+        for type, sightings in history.of_type.items()
+        for name in _shuffled_fields(sightings, history, timeline)
+    ]
+    for event in timeline.events if fields else ():
+        if event.ok and event.response and isinstance(event.json, dict | list):
+            event.json = _sorted_in(event.json, fields)
             event.response = replace(event.response, body=event.json)
-    return bool(names)
+    return bool(fields)
 
 
-def _shuffled_fields(history: History, timeline: Timeline) -> set[str]:
+def _shuffled_fields(sightings: Sequence[Sighting], history: History, timeline: Timeline) -> set[str]:
     """Those whose texts two reads of an entity gave in different orders, with no write between."""
-    keys = {sighting.key for sightings in history.of_type.values() for sighting in sightings}
     return {
         name
-        for key in keys
+        for key in {sighting.key for sighting in sightings}
         for a, b in itertools.pairwise(history.of(key))
         if a.fields and b.fields
         for name, texts in a.fields.items()
@@ -34,16 +54,21 @@ def _shuffled_fields(history: History, timeline: Timeline) -> set[str]:
     }
 
 
+def _values_of(name: str, sightings: Sequence[Sighting]) -> set[tuple[str, frozenset[str]]]:
+    shown = ((sighting.key[2], (sighting.fields or {}).get(name)) for sighting in sightings)
+    return {(id, frozenset(texts or ())) for id, texts in shown if _are_texts(texts)}
+
+
 def _are_texts(value: Json) -> bool:
     return type(value) is list and all(type(element) is str for element in value)
 
 
-def _sorted_in(value: Json, names: set[str]) -> Json:
+def _sorted_in(value: Json, fields: Sequence[_SetField]) -> Json:
     if type(value) is list:
-        return [_sorted_in(element, names) for element in value]
+        return [_sorted_in(element, fields) for element in value]
     if type(value) is not dict:
         return value
-    in_order = TRANSFORMS["sorted"][1]
-    return {
-        n: in_order(v) if n in names and _are_texts(v) else _sorted_in(v, names) for n, v in value.items()
+    in_order = {
+        field.name: TRANSFORMS["sorted"][1](value[field.name]) for field in fields if field.is_in(value)
     }
+    return {name: _sorted_in(member, fields) for name, member in value.items()} | in_order

@@ -107,7 +107,10 @@ def table_by_option(name: str, samples: Sequence[Sample], population: Population
     ]
     if len(options) == 1 and len(set(held)) < len(held) and all(case_of(s.value) in held for s in samples):
         cases = {case_of(sample.scope.body[options[0]]): constant(sample.value) for sample in samples}
-        yield Table(Sent(pointers.join(options)), cases)
+        sent = [case_of(sample.scope.body[options[0]]) for sample in samples]
+        yield Table(
+            Sent(pointers.join(options)), cases, exercised=tuple(c for c in cases if sent.count(c) > 1)
+        )
 
 
 def _is_an_option(sent: Json, stored: JsonObject) -> bool:

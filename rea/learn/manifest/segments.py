@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from rea.rules.generated import is_uuid
-from rea.values import paths
+from rea.values import paths, words
 
 QUERY_WORDS = frozenset({"search", "query", "filter", "list", "find", "count", "stats", "paginate"})
 ROUTE_WORDS = QUERY_WORDS | frozenset(
@@ -60,11 +60,12 @@ def form(value: str) -> str:
     return "coded" if re.search(r"[0-9]", value) else "word"
 
 
-def is_reserved(value: str) -> bool:
-    """A word that a sign keeps apart from the names beside it, such as `_search` or `@users`."""
-    return re.fullmatch(r"[@_$][a-z][a-z_-]*", value) is not None
+def is_reserved(value: str, previous: str) -> bool:
+    """A route that a sign keeps apart from the names beside it, such as `@search`; but not `/users/@ada`."""
+    word = value[1:] if re.fullmatch(r"[@_$][a-z]+", value) else ""
+    is_a_route = word in ROUTE_WORDS or words.singular(word) != word
+    return is_a_route and words.singular(previous) == previous
 
 
 def is_identifier_like(value: str) -> bool:
-    is_a_word = value in ROUTE_WORDS or is_reserved(value) or _VERSION.fullmatch(value)
-    return not is_a_word and bool(re.search(r"[0-9@: ]", value))
+    return value not in ROUTE_WORDS and not _VERSION.fullmatch(value) and bool(re.search(r"[0-9@: ]", value))

@@ -111,7 +111,7 @@ def _opaque_token(fork: Fork) -> Iterator[str]:
 def _sibling_variance(fork: Fork) -> Iterator[str]:
     alike: dict[object, set[str]] = {}
     follows_a_plural = words.singular(fork.previous) != fork.previous and not fork.is_resource_root
-    for value in fork.branches:
+    for value in (value for value in fork.branches if not segments.is_reserved(value, fork.previous)):
         if segments.is_identifier_like(value) and not fork.is_resource_root:
             for call in fork.calls(value):
                 alike.setdefault(call, set()).add(value)
@@ -156,8 +156,7 @@ def _prefix_variance(fork: Fork) -> Iterator[str]:
     others = [
         value for value in fork.branches if value not in fork.parameters and value not in segments.ROUTE_WORDS
     ]
-    if not any(map(segments.is_reserved, fork.parameters)):
-        others = [value for value in others if not segments.is_reserved(value)]
+    others = [value for value in others if not segments.is_reserved(value, fork.previous)]
     if not others or not fork.parameters:
         return
     forms = {segments.form(value) for value in fork.parameters}

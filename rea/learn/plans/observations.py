@@ -80,7 +80,8 @@ class Observer:
         else:
             for at, id in _named_ids(event, id_field):
                 key = (type, collection, id)
-                is_the_one = at.endswith(f"/{id_field}") and not _is_one_of_many(event.json, at)
+                is_listed = self._timeline.is_general and _is_one_of_many(event.json, at)
+                is_the_one = at.endswith(f"/{id_field}") and not is_listed
                 if is_the_one or (self._is_new(key, event) and self._history.of(key)):
                     write.key, write.id_at = key, at
                     break

@@ -7,9 +7,9 @@ from tests.support.tape import Tape
 
 
 def twin_of(*orders):
-    """The list at first, and after each of two creates."""
+    """The list twice at first, and after each of two creates."""
     tape = Tape()
-    for made, order in zip((None, 7, 8), orders, strict=True):
+    for made, order in zip((None, None, 7, 8), orders, strict=True):
         if made:
             tape.post("/api/notes", {"title": f"Note {made}"}, row(made, f"Note {made}"))
         tape.get("/api/notes", [row(id, f"Note {id}") for id in order])
@@ -19,8 +19,14 @@ def twin_of(*orders):
 @pytest.mark.parametrize(
     "orders",
     [
-        pytest.param([(3, 1, 6, 2, 5), (3, 7, 1, 6, 2, 5), (3, 7, 1, 6, 2, 8, 5)], id="by a hidden key"),
-        pytest.param([(3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 1, 5, 3, 7)], id="shuffled each time"),
+        pytest.param(
+            [(3, 1, 6, 2, 5), (3, 1, 6, 2, 5), (3, 7, 1, 6, 2, 5), (3, 7, 1, 6, 2, 8, 5)],
+            id="by a hidden key",
+        ),
+        pytest.param(
+            [(1, 6, 5, 3, 2), (3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 1, 5, 3, 7)],
+            id="shuffled each time",
+        ),
     ],
 )
 def test_a_create_is_served_and_the_order_is_marked(orders):
@@ -32,7 +38,7 @@ def test_a_create_is_served_and_the_order_is_marked(orders):
 
 
 def test_a_missing_row_still_withholds_the_create():
-    twin = twin_of((3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 5, 3, 7))
+    twin = twin_of((1, 6, 5, 3, 2), (3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 5, 3, 7))
     assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
 
 
