@@ -80,6 +80,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         return
     listed = {entity.key for entity in listing.entities}
     unfiltered = listing.is_whole or _lists_all_by_default(run, view, read, len(listed))
+    newest = max((change.event.index for change in pending), default=-1) if run.model.cautious else -1
     showing = [
         change
         for change in pending
@@ -87,7 +88,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
         and (
             change.key in listed
             or (unfiltered and _explains_absence(change, store))
-            or (run.model.cautious and _left_this_list(run, view, read, change, store))
+            or (change.event.index == newest and _left_this_list(run, view, read, change, store))
         )
     ]
     run.ledger.confirm((change for change in showing if change.direct), read)

@@ -60,7 +60,8 @@ def plan_create(
             or (blank_for(example, blank) if name in optional and not is_naming(name) else None)
             for rule in readers
         ]
-        if None in defaults or (not readers and (is_naming(name) or is_secret(name) or len(sent) == 1)):
+        is_vital = is_naming(name) or len(sent) == 1 or (is_secret(name) and name not in optional)
+        if None in defaults or (not readers and is_vital):
             members[name] = replace(members[name], required=True)
             continue
         for rule, default in zip(readers, defaults, strict=True):
