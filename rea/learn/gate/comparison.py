@@ -1,7 +1,9 @@
 """How a served answer differs from a recorded one."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from urllib.parse import parse_qsl
 
 from rea.model.plans import Difference
 from rea.rules.expression import quoted
@@ -17,6 +19,7 @@ _MOST_DIFFERENCES = 12
 class Comparison:
     # Clock values that the gate had to make up, because no response showed them when they were set.
     guessed: set[int] = field(default_factory=set)
+    links_by_meaning: bool = False  # the order and the escaping of a link's arguments do not count
 
     def differences(self, recorded: Json, served: Json, skip: Callable[[str], bool]) -> list[Difference]:
         found = []
@@ -38,7 +41,9 @@ class Comparison:
         elif type(recorded) is list and type(served) is list and len(recorded) == len(served):
             for index, (theirs, ours) in enumerate(zip(recorded, served, strict=True)):
                 yield from self._walk(theirs, ours, f"{at}/{index}")
-        elif not self._is_guess(recorded, served):
+        elif not (
+            self._is_guess(recorded, served) or (self.links_by_meaning and _lead_alike(recorded, served))
+        ):
             yield at, recorded, served
 
     def _is_guess(self, recorded: Json, served: Json) -> bool:
@@ -46,6 +51,14 @@ class Comparison:
         if theirs is None or ours is None or ours.instant // clocks.SECOND not in self.guessed:
             return False
         return theirs.format.kind == ours.format.kind and abs(theirs.instant - ours.instant) <= CLOCK_WINDOW
+
+
+def _lead_alike(recorded: Json, served: Json) -> bool:
+    if not all(type(link) is str and re.match(r"\S*\?\S+=", link) for link in (recorded, served)):
+        return False
+    parts = (link.partition("?") for link in (recorded, served))
+    theirs, ours = ((base, sorted(parse_qsl(query, keep_blank_values=True))) for base, _, query in parts)
+    return theirs == ours
 
 
 def _in_words(recorded: Json, served: Json) -> tuple[str, str]:

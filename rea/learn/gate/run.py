@@ -7,6 +7,7 @@ from rea.engine.store import Store
 from rea.learn.gate.comparison import Comparison
 from rea.learn.gate.doubts import Doubts
 from rea.learn.gate.ledger import Branch, Change, Ledger, Subject, on_related_paths
+from rea.learn.manifest import segments
 from rea.learn.state.history import History
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
@@ -20,7 +21,8 @@ class Run:
     def __init__(self, model: Model, history: History, timeline: Timeline) -> None:
         self.model, self.history, self.timeline = model, history, timeline
         self.store = Store(learned(model))
-        self.doubts, self.ledger, self.comparison = Doubts(model), Ledger(), Comparison()
+        self.doubts, self.ledger = Doubts(model), Ledger()
+        self.comparison = Comparison(links_by_meaning=model.cautious)
         self.views = dict(model.view)
         self.inserts: dict[Branch, Insert] = {}  # revised from the plan's
         self.relied_on: set[Branch] = set()  # creates whose insert rule a list has confirmed
@@ -61,6 +63,7 @@ class Run:
                 return
             # The core rules would replay a type that changed under another's write; these serve it.
             suspects = suspects or self._linked(calls, subjects[0][0]) or _if_one_tool(calls)
+            suspects = _naming(calls, subjects) or suspects
             if not suspects:
                 self.drifting.setdefault(read.request.tool.name, set()).update(d.pointer for d in found)
         ledger.blame(suspects, read, found)
@@ -69,6 +72,16 @@ class Run:
         pairs = ({link.holder, link.target} for link in self.model.links)
         near = {type}.union(*(pair for pair in pairs if type in pair))
         return [call for call in calls if self.model.plan[call[0][0]].type in near]
+
+
+def _naming(calls: list[tuple[Branch, Event]], subjects: list[Subject]) -> list[tuple[Branch, Event]]:
+    """The calls that hold the random id of the entity that changed."""
+    ids = [subject[2] for subject in subjects if len(subject) == 3 and segments.form(subject[2]) == "opaque"]
+
+    def holds(event: Event, id: str) -> bool:
+        return id in event.record.path or id in f"{event.record.request.text}{event.record.response.text}"
+
+    return [call for call in calls if any(holds(call[1], id) for id in ids)]
 
 
 def _if_one_tool(calls: list[tuple[Branch, Event]]) -> list[tuple[Branch, Event]]:

@@ -259,7 +259,10 @@ class UpdateRules:
 
     def _reset(self, name: str) -> Iterator[FieldRule]:
         changed = self._changes.samples(name, self._changes.of(name))
-        if len(changed) > 1 and name not in self._sent and self._is_default(name, changed[0].value):
+        is_telling = len(changed) > 1 or (
+            changed and self._tool.method == "PUT" and len(self._changes.calls) > 1
+        )
+        if is_telling and name not in self._sent and self._is_default(name, changed[0].value):
             yield _rule(name, constant(changed[0].value))
 
     def _as_recorded(self, name: str) -> Iterator[FieldRule]:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from rea.rules.queries.envelopes import Constant, Link, Missing, Node, Text, When, holds
 from rea.rules.queries.facts import Facts
-from rea.rules.queries.links import LinkStyle, Relation
+from rea.rules.queries.links import Base, LinkStyle, Relation
 from rea.rules.queries.paging import Role
 from rea.rules.queries.words import words
 from rea.values.exact import Json
@@ -20,18 +20,34 @@ _USUAL_TESTS = {"next": "has_next", "last": "has_next", "prev": "has_previous", 
 
 def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None) -> Link | None:
     """The link that yields each recorded text: to the letter if one does, else in meaning."""
-    if not all(text.startswith(("http", "/", "?")) for _, text in seen):
+    if not all(_base_of(text, facts) for facts, text in seen):
         return None
+    if all(_base_of(text, facts) == "name" and "?" not in text for facts, text in seen):
+        return None  # The collection's name alone is a word like any other.
     said = {word[:4] for word in words(name)}
     relations = [r for r in _RELATIONS if r[:4] in said] or list(_RELATIONS)
     alike = None
     for relation, (style, *spellings) in product(relations, list(_styles(seen))):
+        if not _can_reach(relation, style, seen[0][0]):
+            continue
         if all(_meaning(style.link(relation, facts), facts) == _meaning(text, facts) for facts, text in seen):
             alike = alike or Link(relation, style)
             for spelling in sorted((style, *spellings), key=lambda one: not _spelled_like(one, usual)):
                 if all(spelling.link(relation, facts) == text for facts, text in seen):
                     return Link(relation, spelling)
     return alike
+
+
+def _base_of(link: str, facts: Facts) -> Base | None:
+    if link.startswith(("http", "/", "?")):
+        return "url" if link.startswith("http") else "path" if link[0] == "/" else "query"
+    return "name" if link.partition("?")[0] == facts.call.url.rpartition("/")[2] else None
+
+
+def _can_reach(relation: Relation, style: LinkStyle, facts: Facts) -> bool:
+    """Links that all led to the first page say nothing of a position, which others must."""
+    is_counted = not {"page", "offset"}.isdisjoint(facts.paging.roles.values())
+    return relation in ("self", "first") or not is_counted or any(role != "size" for role in style.sets)
 
 
 def _spelled_like(style: LinkStyle, other: LinkStyle | None) -> bool:
@@ -54,13 +70,13 @@ def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
         for placings in (("sorted", "kept", "last", "first"), ("alone",)):
             yield [
                 LinkStyle(
-                    "url" if text.startswith("http") else "path" if text[0] == "/" else "query",
+                    _base_of(text, facts) or "url",
                     order,
                     placing,
                     bare,
                     escaping,
                 )
-                for escaping in ("form", "percent", "light")
+                for escaping in ("form", "percent", "light", "none")
                 for placing in placings
                 for order in permutations(sets[:3])
             ]

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rea.errors import Refusal
+from rea.learn.manifest import segments
 from rea.learn.queries.listings import Listing, Recordings, identities
 from rea.learn.queries.membership import Rows
 from rea.learn.queries.naming import LABELS, is_creation_clock, is_named, is_update_clock, path_words
@@ -117,7 +118,13 @@ class _Proposer:
         fields = [f for f in tool.fields if not f.many and f.kind != "unknown" and len(f.path) < 3]
         self._fields = sorted(fields, key=lambda f: (not is_update_clock(f), len(f.path), f.kind != "clock"))
         self._generated = [*filter(None, [self._serial]), *filter(is_creation_clock, fields)]
-        self._labels = [f for f in fields if is_named(f, LABELS) or f.path == (tool.id_field,)]
+        # Random-looking ids may rise with time, which made-up ones do not. Stored order then serves better.
+        is_random = all(
+            segments.form(str(row.get(tool.id_field))) == "opaque" for run in runs[:1] for row in run
+        )
+        self._labels = [
+            f for f in fields if is_named(f, LABELS) or (f.path == (tool.id_field,) and not is_random)
+        ]
 
     def likely_keys(self, bounded: set[Path]) -> list[Key]:
         """The keys that are believed before stored order."""

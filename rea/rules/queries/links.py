@@ -11,14 +11,16 @@ from rea.rules.queries.paging import Role
 from rea.values.exact import spell
 
 Relation: TypeAlias = Literal["next", "prev", "first", "last", "self"]
+Base: TypeAlias = Literal["url", "path", "name", "query"]  # "name": the path's last segment
+_UNESCAPED = {"light": ",:[]$*", "none": ',:[]$*{}"/@ '}
 
 
 class LinkStyle(Struct, frozen=True, omit_defaults=True):
-    base: Literal["url", "path", "query"] = "url"
+    base: Base = "url"
     sets: tuple[Role, ...] = ()  # the paging arguments that a link spells out, in order
     placing: Literal["kept", "sorted", "last", "first", "alone"] = "kept"  # of those, among the others
     bare_start: bool = False  # the first page has no page number or offset
-    escaping: Literal["form", "percent", "light"] = "form"
+    escaping: Literal["form", "percent", "light", "none"] = "form"
 
     def link(self, relation: Relation, facts: Facts) -> str:
         start = _start_of(relation, facts)
@@ -40,10 +42,13 @@ class LinkStyle(Struct, frozen=True, omit_defaults=True):
             pairs = [pair for pair in pairs if paging.roles.get(pair[0]) not in idle]
         query = urlencode(
             pairs,
-            safe=",:[]$*" if self.escaping == "light" else "",
+            safe=_UNESCAPED.get(self.escaping, ""),
             quote_via=quote_plus if self.escaping == "form" else quote,
         )
-        base = {"url": facts.call.url, "path": urlsplit(facts.call.url).path, "query": ""}[self.base]
+        url = facts.call.url
+        base = {"url": url, "path": urlsplit(url).path, "name": url.rpartition("/")[2], "query": ""}[
+            self.base
+        ]
         return f"{base}?{query}" if query else base
 
 

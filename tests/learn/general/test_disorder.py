@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import is_convention, refusal, row
+from tests.support.collections import Collection, column, is_convention, refusal, row
 from tests.support.tape import Tape
 
 
@@ -60,3 +60,13 @@ def test_a_field_that_reads_show_in_different_orders_is_served_sorted():
         row(1, tags=["blue", "red"]),
         row(2, tags=["art", "zoo"]),
     ]
+
+
+def test_new_entities_go_last_where_random_looking_ids_rise_with_time():
+    ids = [f"6b2e57{n}ecbc4aa0f05fb952{n}" for n in range(5)]
+    app = Collection(*({"id": id, "size": 7} for id in ids[:3]))
+    for id in ids[3:]:
+        app.create({"size": 7}, {"id": id, "size": 7})
+    twin = app.twin()
+    made = [twin.request("POST", "/api/notes", {"size": 7}).body["id"] for _ in range(4)]
+    assert column(twin, "/api/notes") == [*ids[:3], *made]

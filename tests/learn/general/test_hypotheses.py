@@ -185,3 +185,10 @@ def test_a_flag_may_say_only_that_a_text_is_there():
         app.update(id, {"reason": reason}, {"paused": True, "pause_reason": reason}, "PUT", "/pause")
     changed = app.twin().request("PUT", "/api/notes/3/pause", {"reason": "New cables"}).body
     assert changed == row(3, paused=True, pause_reason="New cables")
+
+
+def test_a_put_that_reset_a_field_once_resets_it_always():
+    app = Collection(*(row(id, repeats=id in (2, 3)) for id in (1, 2, 3, 4, 5)))
+    for id, title in ((1, "First text"), (2, "Other text")):
+        app.update(id, {"title": title}, {"title": title, "repeats": False}, "PUT")
+    assert app.twin().request("PUT", "/api/notes/3", {"title": "New"}).body == row(3, "New", repeats=False)

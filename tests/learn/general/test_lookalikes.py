@@ -318,3 +318,29 @@ def test_a_word_behind_a_sign_is_a_route_and_no_name():
         tape.get(f"/api/site/{route}", {"link": f"/site/{route}", "items": []})
     templates = {tool.path_template for tool in tape.model("all").tools}
     assert templates == {"/api/site/{id}", "/api/site/@users", "/api/site/@groups"}
+
+
+def test_an_unexplained_change_is_put_down_to_the_calls_that_named_the_entity():
+    rooms = [f"{digit * 8}-aaaa-4bbb-8ccc-{digit * 12}" for digit in "12"]
+    app = Collection(
+        *({"id": id, "name": f"Room {id[0]}", "mood": "calm"} for id in rooms), path="/api/rooms"
+    )
+    guests = Collection(row(1, about=f"in {rooms[0]}"), path="/api/guests", tape=app.tape)
+    app.tape.patch(f"/api/rooms/{rooms[0]}", {"name": "Hall"}, app.change(rooms[0], name="Hall"))
+    app.tape.get(f"/api/rooms/{rooms[0]}", app.rows[rooms[0]])
+    guests.create({"title": "Ada", "about": f"in {rooms[1]}"}, row(2, "Ada", about=f"in {rooms[1]}"))
+    app.tape.get(f"/api/rooms/{rooms[1]}", app.change(rooms[1], mood="busy"))
+    twin = app.twin()
+    assert twin.request("PATCH", f"/api/rooms/{rooms[1]}", {"name": "Attic"}).body["name"] == "Attic"
+    assert "post_guests" not in [tool.name for tool in twin.tools]
+
+
+def test_a_link_that_is_only_spelled_otherwise_contradicts_no_write():
+    tape, rows = Tape(), [row(id, size=id % 2) for id in (1, 2, 3)]
+    tape.get("/api/notes", {"items": rows, "self": "/api/notes"})
+    tape.get("/api/notes?size=1&limit=9", {"items": rows[::2], "self": "/api/notes?size=1&limit=9"})
+    tape.delete("/api/notes/3")
+    tape.get("/api/notes", {"items": rows[:2], "self": "/api/notes"})
+    tape.delete("/api/notes/2")
+    tape.get("/api/notes?size=1&limit=9", {"items": rows[:1], "self": "/api/notes?limit=9&size=1"})
+    assert tape.twin("all").request("DELETE", "/api/notes/1").status == 204

@@ -158,3 +158,20 @@ def test_a_total_that_counts_an_unseen_row_does_not_cost_the_plan():
 
     plan = learn(page(2, 7), page(3, 7), page(9, 7), page(7, 8))
     assert around(ask(plan, "limit=4")) == {"total": 7, "next": f"{URL}?limit=4&offset=4"}
+
+
+def test_links_that_all_led_to_the_first_page_still_give_others_a_position():
+    plan = learn(
+        sample("", ALL, wrap={"previous": None, "limit": 20}),
+        sample("limit=2&offset=2", [3, 4], wrap={"previous": f"{URL}?limit=2", "limit": 2}),
+        sample("offset=5", [6, 7], wrap={"previous": f"{URL}?limit=20", "limit": 20}),
+    )
+    assert around(ask(plan, "limit=2&offset=4"))["previous"] == f"{URL}?limit=2&offset=2"
+
+
+def test_a_link_may_start_at_the_collections_name_and_leave_its_query_unescaped():
+    def page(query, ids):
+        return sample(query, ids, wrap={"self": f"books?{query}".removesuffix("?")})
+
+    plan = learn(page("", ALL), page('where={"genre":"scifi"}', [1, 4, 5]))
+    assert around(ask(plan, 'where={"genre":"fantasy"}')) == {"self": 'books?where={"genre":"fantasy"}'}
