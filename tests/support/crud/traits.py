@@ -246,6 +246,13 @@ class Domain(Trait):
         self.created(app, entity)
 
 
+class Anchor(Trait):
+    def created(self, app, entity):
+        id = entity[app.design.id_field]
+        entity["root"] = id
+        entity["anchor"] = f"/board#thing{id}" if type(id) is int else f"/board#{id}"
+
+
 class OwnAbsence(Trait):
     def absence(self, id, usual):
         return {"error": f"There is no thing '{id}'"}
@@ -266,6 +273,7 @@ GENERAL = (
     Merged(),
     Attributes(),
     Domain(),
+    Anchor(),
     OwnAbsence(),
 )
 
