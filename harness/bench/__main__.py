@@ -16,6 +16,7 @@ from harness.errors import HarnessError
 GROUPS = {
     "calls": calls.measure,
     "state": scaling.measure_state,
+    "links": scaling.measure_links,
     "learning": scaling.measure_learning,
     "episodes": episodes.measure,
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import rea
 from harness.bench.figures import Figure, cpu_seconds_each, medians, megabytes, times, times_less
-from harness.bench.workloads import draft, write_notes
+from harness.bench.workloads import GITEA, Call, draft, linked_calls, with_more_issues, write_notes
 
 SMALL, LARGE = 2_000, 20_000  # records; half as many entities
 _CALLS = 500
@@ -69,6 +69,24 @@ _SAMPLES: dict[str, Callable[[rea.Environment], float]] = {
     "Fork": partial(_after_ten_writes, rea.Environment.fork),
     "Reset": partial(_after_ten_writes, rea.Environment.reset),
 }
+
+
+def measure_links(_: Path) -> list[Figure]:
+    twin, small, large = rea.load(GITEA), SMALL // 2, LARGE // 2
+    calls, twins = linked_calls(twin), {size: with_more_issues(twin, size) for size in (small, large)}
+    cost = medians(
+        {f"{name} {size}": partial(_first_call, calls[name], twins[size]) for name in calls for size in twins}
+    )
+    sizes = f"{large:,} entities against a tenth"
+    return [
+        times(f"{name}, {sizes}", cost[f"{name} {large}"], cost[f"{name} {small}"], at_most=2)
+        for name in calls
+    ]
+
+
+def _first_call(call: Call, twin: rea.Environment) -> float:
+    episodes = [twin.fork() for _ in range(_CALLS)]
+    return cpu_seconds_each(lambda n: episodes[n].call(call.tool, call.arguments), _CALLS)
 
 
 def measure_learning(folder: Path) -> list[Figure]:

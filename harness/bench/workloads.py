@@ -39,6 +39,31 @@ def _gitea_call(twin: rea.Environment, method: str, collection: str, body: dict[
     return Call(tool.name, dict(zip(reversed(names), (2, "storefront", "demo"), strict=False)) | body)
 
 
+def linked_calls(twin: rea.Environment) -> dict[str, Call]:
+    """Issues hold copies of the label, and comments go with the issue."""
+    return {
+        "Update of an embedded entity": gitea_calls(twin)["label update"],
+        "Delete with dependants": _gitea_call(twin, "DELETE", "issues", {}),
+    }
+
+
+def with_more_issues(twin: rea.Environment, entities: int) -> rea.Environment:
+    """Gitea's twin, filled up to that size with issues that have a comment, and no label or milestone."""
+    document = twin.state()
+    held = document["rea_state"]["entities"]
+    issue = next(one for one in held if one["collection"].endswith("/issues"))
+    comment = next(one for one in held if one["collection"].endswith("/comments"))
+    bare = issue["fields"] | {"labels": [], "milestone": None}
+    for number in range(1_000, 1_000 + (entities - len(held)) // 2):
+        own = {"id": str(number), "view_fields": {}}
+        below = f"{issue['collection']}/{number}/comments"
+        held.append(issue | own | {"fields": bare | {"id": number, "number": number}})
+        held.append(comment | own | {"collection": below, "fields": comment["fields"] | {"id": number}})
+    grown = twin.fork()
+    grown.load_state(document)
+    return grown
+
+
 def write_notes(folder: Path, records: int) -> Path:
     """A HAR whose first half reads one note a record; its second half writes notes and reads them back."""
     entries = []

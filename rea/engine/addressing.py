@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from rea.engine.calls import Call
+from rea.engine.index import Field
 from rea.engine.store import Store
 from rea.model.model import Model
 from rea.model.state import Entity
@@ -70,12 +71,21 @@ def find(address: Address, name: str, call: Call, store: Store) -> Entity | None
     if entity := next(filter(None, found), None):
         return entity
     for key in address.keys:
-        for collection in scope_of(address, call, store):
-            for entity in store.members(address.type, collection):
-                is_named = key in entity.fields and exact.spell(entity.fields[key]) == name
-                if is_named and fits_path(address, entity.fields, call):
-                    return entity
+        named = [
+            entity
+            for entity in store.having(address.type, Field(key), name)
+            if _is_in_scope(address, entity.collection, call, store)
+            and fits_path(address, entity.fields, call)
+        ]
+        if named:
+            return store.first(named)
     return None
+
+
+def _is_in_scope(address: Address, collection: str, call: Call, store: Store) -> bool:
+    if address.in_collection:
+        return collection in collections(address.type, call, store)
+    return _is_within(address, collection, call)
 
 
 def fits_path(address: Address, fields: JsonObject, call: Call) -> bool:

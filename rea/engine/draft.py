@@ -2,16 +2,15 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
+from rea.engine.index import Facet, Field, spelled
 from rea.engine.store import Store
 from rea.model.model import Model
-from rea.model.state import Document, Entity
+from rea.model.state import Document, Entity, Key
 from rea.rules.inserts import LAST, Insert
 from rea.values import clocks, exact, paths
 from rea.values.exact import Json, JsonObject
-
-Key = tuple[str, str, str]
 
 
 class Draft:
@@ -48,30 +47,23 @@ class Draft:
     def set(self, key: Key, entity: Entity | None) -> None:
         self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
 
-    def near(self, type: str, other_type: str, other_collection: str) -> Iterator[Entity]:
-        """The type's entities in the collections that share the other's path, as far as it goes."""
+    def having(
+        self, type: str, facet: Facet, name: str, other_type: str, other_collection: str
+    ) -> list[Entity]:
+        """Those with the value, in the collections that share the other's path as far as it goes."""
+        found = [entity for entity in self.store.having(type, facet, name) if entity.key not in self.changes]
+        written = (new for key, (_, new) in self.changes.items() if new and key[0] == type)
+        found += [entity for entity in written if name in spelled(facet, entity)]
         is_near = _nearness(type, other_type, other_collection)
-        held = (
-            e.key
-            for name in self.store.collections(type)
-            if is_near(name)
-            for e in self.store.members(type, name)
-        )
-        made = (
-            key for key, (old, _) in self.changes.items() if key[0] == type and not old and is_near(key[1])
-        )
-        return filter(None, map(self.get, [*held, *made]))
+        return [entity for entity in found if is_near(entity.collection)]
 
     def find(self, type: str, key: str, value: Json, other_type: str, other_collection: str) -> Entity | None:
-        spelled = exact.spell(value)
+        name = exact.spell(value)
         if key != self.model.type[type].id_field:
-            entities = self.near(type, other_type, other_collection)
-            return next(
-                (e for e in entities if key in e.fields and exact.spell(e.fields[key]) == spelled), None
-            )
+            return self.store.first(self.having(type, Field(key), name, other_type, other_collection))
         is_near = _nearness(type, other_type, other_collection)
-        keys = [entity.key for entity in self.store.with_id(type, spelled)]
-        keys += [changed for changed in self.changes if (changed[0], changed[2]) == (type, spelled)]
+        keys = [entity.key for entity in self.store.with_id(type, name)]
+        keys += [changed for changed in self.changes if (changed[0], changed[2]) == (type, name)]
         return next(filter(None, (self.get(found) for found in keys if is_near(found[1]))), None)
 
     def growth(self) -> int:

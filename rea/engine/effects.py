@@ -8,6 +8,7 @@ from msgspec import Struct
 from rea.engine import addressing, admission, links, lists
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
+from rea.engine.index import Field, Mentions
 from rea.errors import BadInput, Refusal
 from rea.model.plans import FieldRule, WritePlan
 from rea.model.state import Document, Entity
@@ -49,8 +50,7 @@ def targets(plan: WritePlan, call: Call, draft: Draft) -> tuple[list[str], list[
     if not names:
         raise Refusal(f"{plan.tool} needs {address.name}, naming what to change", "missing_argument", True)
     if address.source == "element":
-        held = list(store.entities(address.type))
-        return names, [entity for entity in held if names[0] in (entity.fields.get(address.keys[0]) or ())]
+        return names, store.having(address.type, Mentions(address.keys[0]), names[0])
     found = (addressing.find(address, name, call, store) for name in dict.fromkeys(names))
     return names, [entity for entity in found if entity]
 
@@ -215,8 +215,8 @@ def _check_distinct(plan: WritePlan, entity: Entity, values: JsonObject, draft: 
         value = values.get(objection.field, ABSENT)
         if objection.kind != "duplicate" or value is ABSENT:
             continue
-        if draft.store.has_held(entity.type, objection.field, value):
-            for other in draft.store.members(entity.type, entity.collection):
-                is_itself = other.id == entity.id and plan.effect != "create"
-                if not is_itself and exact.same(other.fields.get(objection.field), value):
-                    admission.object_to_duplicate(plan, objection, value)
+        for other in draft.store.having(entity.type, Field(objection.field), exact.spell(value)):
+            is_itself = other.id == entity.id and plan.effect != "create"
+            is_rival = other.collection == entity.collection and not is_itself
+            if is_rival and exact.same(other.fields[objection.field], value):
+                admission.object_to_duplicate(plan, objection, value)

@@ -5,8 +5,9 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from rea.engine.draft import Draft
+from rea.engine.index import Mentions, facet_of
 from rea.model.state import RETIRED, Counter, Entity, Link
-from rea.values import clocks, exact, paths, pointers
+from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
 
 
@@ -49,26 +50,12 @@ def rewritten(entity: Entity, values: JsonObject) -> Entity:
 
 def names(link: Link, holder: Entity) -> list[Json]:
     """The values by which the holder names its targets."""
-    if not link.field:
-        depth = len(paths.split(link.target)) if link.depth is None else link.depth
-        return [paths.decode(segment) for segment in paths.stems(holder.collection)[depth : depth + 1]]
-    held = holder.fields.get(link.field)
-    elements = held if type(held) is list else [held]
-    return [name for element in elements if (name := _name_in(link, element)) is not None]
+    return facet_of(link).of(holder)
 
 
 def holders(draft: Draft, link: Link, target: Entity) -> list[Entity]:
-    name, near = (
-        exact.spell(target.fields.get(link.key)),
-        draft.near(link.holder, target.type, target.collection),
-    )
-    return [holder for holder in near if name in map(exact.spell, names(link, holder))]
-
-
-def _name_in(link: Link, element: Json) -> Json:
-    if link.member:
-        return element.get(link.member) if type(element) is dict else None
-    return None if type(element) in (dict, list) else element
+    name = exact.spell(target.fields.get(link.key))
+    return draft.having(link.holder, facet_of(link), name, target.type, target.collection)
 
 
 def weight(counter: Counter, holder: Entity | None) -> Decimal:
@@ -123,7 +110,7 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
     if not follows or link.key not in old.fields:
         return
     name = exact.spell(old.fields[link.key])
-    for found in list(draft.near(link.holder, old.type, old.collection)):
+    for found in holders(draft, link, old):
         holder = draft.get(found.key)
         if holder is None or name not in map(exact.spell, names(link, holder)):
             continue
@@ -142,7 +129,7 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
 def _followed(link: Link, held: Json, name: str, target: Entity | None) -> Json:
     kept = []
     for element in held if type(held) is list else [held]:
-        if exact.spell(_name_in(link, element)) != name:
+        if exact.spell(Mentions(link.field, link.member).name_in(element)) != name:
             kept.append(element)
         elif target is not None:
             fresh = {m: target.fields[m] for m in link.copied if m in element and m in target.fields}

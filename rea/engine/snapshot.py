@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeAlias
 
+from rea.engine.index import Facet, Index
 from rea.model.state import Document, Entity
 from rea.rules.generated import number_in
 from rea.values import exact, paths
@@ -39,6 +40,7 @@ class Snapshot:
                 key = spelling_key(type, collection)
                 self.spellings[key] = (*self.spellings.get(key, ()), collection)
         self._homes: dict[str, dict[str, list[str]]] = {}
+        self._indexes: dict[tuple[str, Facet], Index] = {}
         self._values: dict[tuple[str, str], frozenset[bytes]] = {}
         self._largest: dict[tuple[str, str], dict[str | None, int]] = {}
 
@@ -52,6 +54,11 @@ class Snapshot:
             for entity in self.entities(type):
                 index.setdefault(entity.id, []).append(entity.collection)
         return self._homes[type].get(id, [])
+
+    def index(self, type: str, facet: Facet) -> Index:
+        if (type, facet) not in self._indexes:
+            self._indexes[type, facet] = Index(facet, self.entities(type))
+        return self._indexes[type, facet]
 
     def values(self, type: str, name: str) -> frozenset[bytes]:
         if (type, name) not in self._values:

@@ -9,7 +9,7 @@ from rea.engine.snapshot import Snapshot
 from rea.engine.store import Store
 from rea.errors import BadInput, OverLimit
 from rea.model.model import Model
-from rea.model.state import Document, Entity
+from rea.model.state import Document, Entity, Key
 from rea.rules.expression import quoted
 from rea.values import exact, paths, pointers
 from rea.values.budget import MIB
@@ -56,7 +56,7 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
     _member(state, at, "state_evidence_id", str, "")
     for place, found in _each(state, "types", []):
         _type_named(model, _member(_object(found, place), place, "collection_template", str), place)
-    entities: dict[tuple[str, str, str], Entity] = {}
+    entities: dict[Key, Entity] = {}
     for place, found in _each(state, "entities"):
         entity = _entity(model, found, place)
         if entities.setdefault(entity.key, entity) is not entity:

@@ -1,11 +1,12 @@
 """The live state of one episode: a snapshot, and the changes made since it was installed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rea.engine.collection import Collection
+from rea.engine.index import Facet, Index
 from rea.engine.snapshot import Snapshot, Spellings, spelling_key
-from rea.model.state import Document, Entity
+from rea.model.state import Document, Entity, Key
 from rea.rules.generated import number_in
 from rea.rules.inserts import LAST, Insert
 from rea.values import exact
@@ -34,6 +35,7 @@ class Store:
         "_changed",
         "_documents",
         "_homes",
+        "_indexes",
         "_removed",
         "_spellings",
         "_watched",
@@ -47,13 +49,14 @@ class Store:
         self.base = base
         self.writes = 0
         self.growth = 0  # bytes that the state document has gained
-        self.marked: set[tuple[str, str, str]] = set()  # the entities that a read has changed
+        self.marked: set[Key] = set()  # the entities that a read has changed
         self._changed: dict[str, dict[str, Collection]] = {}
         self._documents: dict[str, Document] = {}
-        self._removed: set[tuple[str, str, str]] = set()  # of the base's entities
+        self._removed: set[Key] = set()  # of the base's entities
         self._spellings: Spellings = {}
         self._homes: dict[tuple[str, str], tuple[str, ...]] = {}  # of entities that the base lacks
         self._watched: dict[str, dict[str, _Watched]] = {}
+        self._indexes: dict[str, dict[Facet, Index]] = {}  # of changed entities; a fork builds its own
 
     def fork(self) -> "Store":
         twin = Store(self.base)
@@ -79,6 +82,27 @@ class Store:
         """In whichever collection."""
         homes = (*self.base.homes(type, id), *self._homes.get((type, id), ()))
         return [entity for collection in homes if (entity := self.get(type, collection, id))]
+
+    def having(self, type: str, facet: Facet, name: str) -> list[Entity]:
+        """The entities that have the value, as a path spells it. They are not in stored order."""
+        held = self.base.index(type, facet).having(name)
+        if type not in self._changed:
+            return list(held)
+        changed, indexes = self._changed[type], self._indexes.setdefault(type, {})
+        if facet not in indexes:
+            written = (entity for collection in changed.values() for entity in collection.changed.values())
+            indexes[facet] = Index(facet, filter(None, written))
+        untouched = (
+            e for e in held if e.collection not in changed or e.id not in changed[e.collection].changed
+        )
+        return [*untouched, *indexes[facet].having(name)]
+
+    def first(self, entities: Sequence[Entity]) -> Entity | None:
+        """Of entities of one type, the earliest in stored order. Any that are not stored come last."""
+        if len(entities) < 2:
+            return entities[0] if entities else None
+        given = {entity.key: entity for entity in entities}
+        return next((given[e.key] for e in self.entities(entities[0].type) if e.key in given), entities[0])
 
     def members(self, type: str, collection: str) -> Iterable[Entity]:
         changed = self._changed.get(type)
@@ -122,7 +146,7 @@ class Store:
         """Take the entity out of its place in the order, for the `put` that follows."""
         self._set(entity, None, LAST)
 
-    def recreated(self) -> set[tuple[str, str, str]]:
+    def recreated(self) -> set[Key]:
         return {key for key in self._removed if self.get(*key)}
 
     def _set(self, place: Entity, entity: Entity | None, insert: Insert) -> None:
@@ -137,6 +161,8 @@ class Store:
         is_in_base = place.id in self.base.collections.get(type, {}).get(name, ())
         if not is_in_base and name not in (homes := self._homes.get((type, place.id), ())):
             self._homes[type, place.id] = (*homes, name)
+        for index in self._indexes.get(type, {}).values():
+            index.exchange(changed[name].changed.get(place.id), entity)
         changed[name].set(place.id, entity, insert)
         for field_name, watched in self._watched.get(type, {}).items():
             watched.see(field_name, name, place.id, entity)

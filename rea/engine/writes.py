@@ -10,6 +10,7 @@ from rea.engine.answers import Answer
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
 from rea.engine.effects import Effect, Produce
+from rea.engine.index import Mentions
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -91,12 +92,8 @@ def _is_bulk(plan: WritePlan) -> bool:
 
 def _check_is_new_value(plan: WritePlan, call: Call, store: Store) -> None:
     assert plan.address
-    in_use = [
-        value
-        for entity in store.entities(plan.type)
-        for value in entity.fields.get(plan.address.keys[0]) or ()
-    ]
-    if type(call.body) is dict and any(value in in_use for value in call.body.values()):
+    sent = [value for value in call.body.values() if type(value) is str] if type(call.body) is dict else []
+    if any(store.having(plan.type, Mentions(plan.address.keys[0]), value) for value in sent):
         raise Refusal(
             f"the recording does not show {plan.tool} given a value that is already in use", "conflict"
         )

@@ -1,6 +1,7 @@
 """The state: typed entities in collections, documents, and how entities of different types are tied."""
 
 from functools import cached_property
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -8,6 +9,7 @@ from rea.values import pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
+Key: TypeAlias = tuple[str, str, str]  # an entity's type, collection and id
 RETIRED = "{hidden}"  # the field of an entity that was deleted from its lists, and shows no other sign of it
 
 
@@ -27,7 +29,7 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     record_ordinals: tuple[int, ...] = ()
 
     @property
-    def key(self) -> tuple[str, str, str]:
+    def key(self) -> Key:
         return self.type, self.collection, self.id
 
 

@@ -1,9 +1,9 @@
 """What a write that is not modelled may have changed."""
 
-from rea.engine.draft import Key
 from rea.engine.store import Store
 from rea.learn.timeline import Event
 from rea.model.model import Model
+from rea.model.state import Key
 from rea.values import paths
 
 _NEVER = -1

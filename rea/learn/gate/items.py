@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rea.engine import addressing, items
-from rea.engine.draft import Draft, Key
+from rea.engine.draft import Draft
 from rea.errors import Refusal
 from rea.learn.gate.comparison import agrees_on, skipping
 from rea.learn.gate.ledger import Change
@@ -12,7 +12,7 @@ from rea.learn.plans.tracking import take_sighting
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
 from rea.model.plans import Difference
-from rea.model.state import RETIRED, Entity
+from rea.model.state import RETIRED, Entity, Key
 from rea.model.views import View
 from rea.rules.expression import quoted
 from rea.values import pointers

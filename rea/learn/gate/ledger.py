@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from rea.engine.draft import Key
 from rea.learn.timeline import Event
 from rea.model.plans import Contradiction, Difference
+from rea.model.state import Key
 from rea.values import paths
 
 Branch: TypeAlias = tuple[str, str]  # a tool, and the effect that a call of it had

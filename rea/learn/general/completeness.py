@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from rea.engine.draft import Key
 from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event
+from rea.model.state import Key
 from rea.model.views import Join, Partition
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall

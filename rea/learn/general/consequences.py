@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from rea.engine.draft import Key
 from rea.engine.links import names, weight
 from rea.learn.general.holdings import Holdings
 from rea.learn.general.references import elements_of
 from rea.learn.plans.observations import Write
 from rea.learn.state.history import History, Sighting
-from rea.model.state import Counter, Entity, Link
+from rea.model.state import Counter, Entity, Key, Link
 from rea.values import clocks, exact
 from rea.values.clocks import ClockFormat
 from rea.values.exact import JsonObject

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from rea.engine.draft import Draft, Key
+from rea.engine.draft import Draft
 from rea.engine.links import names, weight
 from rea.engine.state_document import learned
 from rea.engine.store import Store
 from rea.learn.general.nouns import noun_of
 from rea.model.model import Model
-from rea.model.state import Counter, Entity, Link
+from rea.model.state import Counter, Entity, Key, Link
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 

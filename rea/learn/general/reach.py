@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Sequence
 
-from rea.engine.draft import Key
 from rea.learn.manifest import segments
 from rea.learn.plans.observations import Write
 from rea.learn.state.history import Sighting, plain
 from rea.learn.timeline import Event, Timeline, precedes
+from rea.model.state import Key
 from rea.values import exact, paths
 
 _FEWEST_STATISTICS = 5

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine import extents, lists
-from rea.engine.draft import Key
 from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.gate.doubts import Doubts
@@ -20,7 +19,7 @@ from rea.learn.state.history import History
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
-from rea.model.state import Entity
+from rea.model.state import Entity, Key
 from rea.model.views import View
 from rea.values import pointers
 from rea.values.pointers import ABSENT

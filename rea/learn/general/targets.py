@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rea.engine import addressing
-from rea.engine.draft import Key
 from rea.learn import shapes
 from rea.learn.general.aliases import shared_parameters
 from rea.learn.general.nouns import noun_of
@@ -15,6 +14,7 @@ from rea.learn.state.history import History
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
 from rea.model.plans import ONLY_ELEMENT, Effect, WritePlan
+from rea.model.state import Key
 from rea.model.tools import Tool
 from rea.model.views import Address
 from rea.values import exact, paths, pointers, words

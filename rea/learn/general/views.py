@@ -6,13 +6,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.engine.draft import Key
 from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.state.history import Sighting
 from rea.learn.state.sources import Source
 from rea.learn.state.views import Unreproduced, frame, list_line, outline_view
 from rea.learn.timeline import Event, Timeline
-from rea.model.state import Entity
+from rea.model.state import Entity, Key
 from rea.model.views import Line, View
 from rea.rules.expression import Constant
 from rea.rules.inputs import Own

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rea.engine import addressing
-from rea.engine.draft import Key
 from rea.engine.store import Store
 from rea.learn import shapes
 from rea.learn.state.history import History, Sighting, collection_in, plain
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Event, Timeline, precedes
 from rea.model.plans import Effect, WritePlan
-from rea.model.state import Entity
+from rea.model.state import Entity, Key
 from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json, JsonObject
 

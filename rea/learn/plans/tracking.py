@@ -14,14 +14,14 @@ from rea.learn.plans.observations import Write
 from rea.learn.state.history import History, Sighting, plain
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
-from rea.model.state import Entity
+from rea.model.state import Entity, Key
 from rea.values import exact, paths
 
 _SAMPLED_CALLS = 12
 _SAMPLED_SHAPES = 12
 
 
-def held(store: Store, key: tuple[str, str, str]) -> Entity | None:
+def held(store: Store, key: Key) -> Entity | None:
     """The entity under whichever spelling of its collection."""
     if entity := store.get(*key):
         return entity

@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from rea.engine.draft import Key
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event, Timeline
+from rea.model.state import Key
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from rea.engine import addressing
 from rea.engine.calls import Call
-from rea.engine.draft import Key
 from rea.learn import shapes
 from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event, Timeline
+from rea.model.state import Key
 from rea.model.views import Address
 from rea.values import exact, paths, pointers
 from rea.values.exact import JsonObject

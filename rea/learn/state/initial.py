@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from rea.engine.draft import Key
 from rea.learn.state import changes, merging, views
 from rea.learn.state.history import History, Sighting
 from rea.learn.state.sources import Source, Sources, writers_of
 from rea.learn.timeline import Timeline
 from rea.model.model import Model
-from rea.model.state import Document, Entity, EntityType
+from rea.model.state import Document, Entity, EntityType, Key
 from rea.model.views import View
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from rea.engine.draft import Key
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
-from rea.model.state import Entity
+from rea.model.state import Entity, Key
 from rea.values import clocks, exact
 from rea.values.clocks import ClockFormat
 from rea.values.exact import JsonObject

@@ -6,12 +6,11 @@ from msgspec.structs import replace
 
 from rea.engine import rendering
 from rea.engine.calls import line_of
-from rea.engine.draft import Key
 from rea.learn.state import merging, paging
 from rea.learn.state.history import Sighting, collection_in
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event, Timeline
-from rea.model.state import Document, Entity
+from rea.model.state import Document, Entity, Key
 from rea.model.tools import Response
 from rea.model.views import Line, Reply, View
 from rea.values import exact, paths, pointers

@@ -2,13 +2,24 @@
 
 import rea
 from harness.bench.figures import times, times_less
-from harness.bench.workloads import GITEA, gitea_calls, write_notes
+from harness.bench.workloads import GITEA, gitea_calls, linked_calls, with_more_issues, write_notes
 
 
 def test_the_gitea_calls_read_and_write_the_state():
     twin = rea.load(GITEA)
     answers = [twin.call(call.tool, call.arguments) for call in gitea_calls(twin).values()]
     assert [answer.state["view"] for answer in answers] == ["item", "update", "update"]
+
+
+def test_the_linked_calls_change_other_entities_of_a_grown_twin():
+    grown = with_more_issues(rea.load(GITEA), 100)
+    before = grown.state()["rea_state"]["entities"]
+    assert len(before) == 100
+    for call in linked_calls(grown).values():
+        episode = grown.fork()
+        episode.call(call.tool, call.arguments)
+        after = episode.state()["rea_state"]["entities"]
+        assert len({entity["type"] for entity in before if entity not in after}) > 1
 
 
 def test_the_generated_recording_has_its_size_and_serves_every_write(tmp_path):
