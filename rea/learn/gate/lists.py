@@ -61,7 +61,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     pending = run.ledger.pending(*subjects)
     store, doubted = _with_unknown_entities_as_shown(run, view, subjects, sightings)
     # An unmodelled write that followed may explain whatever the list shows of these.
-    overtaken = [change for change in pending if change.event.index < doubted]
+    overtaken = {change for change in pending if change.event.index < doubted}
     latest = {change.branch: change for change in pending}
     pending = [change for change in pending if latest[change.branch] not in overtaken]
     listing, found = _compare(run, view, read, store)
@@ -84,12 +84,12 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     showing = [
         change
         for change in pending
-        if shows(run, view, read, change)
-        and (
+        if (
             change.key in listed
             or (unfiltered and _explains_absence(change, store))
             or (change.event.index == newest and _left_this_list(run, view, read, change, store))
         )
+        and shows(run, view, read, change)
     ]
     run.ledger.confirm((change for change in showing if change.direct), read)
     if len(listed) > 1:
