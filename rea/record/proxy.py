@@ -133,6 +133,8 @@ class _Proxy:
         except httpx.HTTPError as error:
             cause = str(error) if isinstance(error, httpx.ConnectError) else type(error).__name__
             problem = f"{self._upstream.origin} did not answer ({cause})"
+            if "CERTIFICATE_VERIFY_FAILED" in cause:
+                problem += "; set SSL_CERT_FILE to the certificate of the authority that issued its own"
             self._warn(problem)
             response = JSONResponse({"error": f"rea record: {problem}"}, 502)
             was_sent = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)

@@ -5,13 +5,15 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+import trustme
 from starlette.responses import Response
 
+import rea
 from rea.capture.evidence import admit
 from rea.capture.sources import read_capture
 from rea.errors import BadInput
 from rea.record.proxy import recording_proxy
-from tests.support.shelf import KEY, PASSWORD, SESSION, serving
+from tests.support.shelf import KEY, PASSWORD, SESSION, Shelf, assert_serves_books, serving
 
 
 @contextmanager
@@ -61,6 +63,37 @@ def test_one_clients_cookies_never_reach_another(shelf, out):
 def test_redirects_stay_on_the_proxy(shelf, out):
     with through(shelf.url, out) as client:
         assert client.get("/old").headers["location"] == client.base_url.join("/api/books")
+
+
+@pytest.fixture
+def secure_shelf(tmp_path):
+    """The application over HTTPS. Its private authority's certificate is `authority.pem`."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "server.pem")
+    with serving(Shelf, tmp_path / "server.pem") as application:
+        yield application
+
+
+def test_an_https_application_is_recorded(secure_shelf, out, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    with through(secure_shelf.url, out, read_back=True) as client:
+        client.headers["x-api-key"] = KEY
+        for title in ("Emma again", "Persuasion"):
+            path = f"/api/books/{client.post('/api/books', json={'title': title}).json()['id']}"
+            client.patch(path, json={"title": title.upper()})
+            client.delete(path)
+    assert entries(out)[0]["request"]["url"].startswith("https://")
+    assert_serves_books(rea.load(out))
+
+
+def test_an_untrusted_certificate_is_named_and_nothing_is_sent(secure_shelf, out):
+    warnings = []
+    with through(secure_shelf.url, out, warn=warnings.append) as client:
+        assert client.post("/api/books", json={"title": "Emma"}).status_code == 502
+    assert secure_shelf.requests == []
+    assert "certificate verify failed" in warnings[0]
+    assert "SSL_CERT_FILE" in warnings[0]
 
 
 def test_cookies_are_made_fit_for_loopback(out):

@@ -86,13 +86,17 @@ async def _one_event_then_silence():
 
 
 @contextmanager
-def serving(make_answer):
-    """Serve `make_answer(url)`, an object with an `answer` method, on loopback."""
+def serving(make_answer, certificate=None):
+    """Serve `make_answer(url)`, an object with an `answer` method, on loopback; with a PEM file, over TLS."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        application = make_answer(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        application = make_answer(
+            f"{'https' if certificate else 'http'}://127.0.0.1:{listener.getsockname()[1]}"
+        )
         methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
         routes = [Route("/{path:path}", application.answer, methods=methods)]
-        config = uvicorn.Config(Starlette(routes=routes), log_config=None, timeout_graceful_shutdown=1)
+        config = uvicorn.Config(
+            Starlette(routes=routes), log_config=None, timeout_graceful_shutdown=1, ssl_certfile=certificate
+        )
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
