@@ -49,6 +49,7 @@ class Mapping:
                     self._clocks[exact.spell(their_value)] = our_value
             elif type(their_value) is str and type(our_value) is str:
                 minted = shapes.is_identity(member) and (varies or call.may_write)
+                minted |= varies and call.may_write and len(their_value) == len(our_value)
                 self._learn_text(their_value, our_value, minted=minted)
 
     def is_given(self, value: Json) -> bool:

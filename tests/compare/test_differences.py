@@ -105,6 +105,13 @@ def test_a_created_token_is_mapped_wherever_it_stands():
     assert json.loads(translated.content) == {"after": [B]}
 
 
+@pytest.mark.parametrize(("again", "target"), [("K3WPF3", "/talks/QQ7ABC"), ("TWRNHN", "/talks/TWRNHN")])
+def test_a_short_code_is_mapped_if_a_second_run_made_another(again, target):
+    mapping = Mapping()
+    pointers({"code": "TWRNHN"}, {"code": "QQ7ABC"}, again={"code": again}, call=CREATE, mapping=mapping)
+    assert mapping.translate(Call("GET", "/talks/TWRNHN")).target == target
+
+
 def test_tokens_map_one_to_one():
     assert pointers({"id": A}, {"id": C}, mapping=after_create({"id": A}, {"id": B})) == ["/body/id"]
     reused = pointers({"id": C}, {"id": B}, call=CREATE, mapping=after_create({"id": A}, {"id": B}))

@@ -174,6 +174,8 @@ class _Rules:
                 otherwise = explain(setting, lacking)
                 if name == self._type.id_field:
                     otherwise = next(generators.identity_of(lacking, self._population, self._model), None)
+                elif direct and otherwise and otherwise.is_generated() and _is_built(otherwise):
+                    continue  # It may repeat the new id, which only a later round can read.
                 if otherwise and not members_read(otherwise):
                     return self._keep(name, found, otherwise)
         return self._as_mask(name, samples)

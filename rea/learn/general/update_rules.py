@@ -69,6 +69,8 @@ class UpdateRules:
         return [replace(rule, may_merge=self._may_merge(rule)) for rule in self._found.values()]
 
     def _may_merge(self, rule: FieldRule) -> bool:
+        if rule.value == Sent(""):
+            return self._holds(replace(rule, value=Merged(rule.value)))
         if self._tool.method == "PUT" or rule.value != Sent(pointers.join([rule.field])):
             return False
         sent = (call.scope.body.get(rule.field) for call in self._changes.calls.values())

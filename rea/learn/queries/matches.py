@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from rea.learn.queries.listings import Recordings
 from rea.learn.queries.naming import (
     AKIN,
+    LABELS,
     PART,
     SAME,
     UNRELATED,
     Reading,
     closeness,
     is_handle,
+    is_named,
     is_update_clock,
     readings,
 )
@@ -87,7 +89,9 @@ def unrelated_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
 
 
 def _closeness(reading: Reading, field: Field, texts: Sequence[str]) -> int:
-    """A bare bound such as `since`, or `start_date`, speaks of any of the row's own clocks."""
+    """A bare bound such as `since` speaks of the row's own clocks, and a bare `prefix` of its names."""
+    if not reading.stem and reading.meaning and reading.meaning.operator == "starts":
+        return PART if is_named(field, LABELS | {"id", "path"}) else UNRELATED
     bound = reading.meaning is not None and reading.meaning.operator in ORDERINGS
     near = closeness(reading.stem, field)
     if near > PART and bound and set(reading.stem) <= {"date", "time"} and len(field.path) == 1:

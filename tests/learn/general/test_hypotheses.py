@@ -1,6 +1,7 @@
 """Inputs that are stored in another form."""
 
 import base64
+import uuid
 
 import pytest
 
@@ -177,6 +178,24 @@ def test_a_put_below_an_entity_may_merge_any_members_into_a_field():
     app.update(2, {"zoom": 4}, {"meta": {"zoom": 4}}, "PUT", "/metadata")
     changed = app.twin().request("PUT", "/api/notes/3/metadata", {"operator": "Ana"}).body
     assert changed["meta"] == {"zoom": 1, "operator": "Ana"}
+
+
+def test_a_put_below_an_entity_that_might_merge_is_marked_where_that_would_differ():
+    app = Collection(row(1, meta={}), row(2, meta={}), row(3, meta={"zoom": 1}))
+    for id, sent in ((1, {"species": "mouse"}), (2, {"zoom": 4})):
+        app.update(id, sent, {"meta": sent}, "PUT", "/metadata")
+    twin = app.twin()
+    assert not is_convention(twin.request("PUT", "/api/notes/3/metadata", {"zoom": 2}))
+    assert is_convention(twin.request("PUT", "/api/notes/3/metadata", {"operator": "Ana"}))
+
+
+def test_a_member_that_is_left_out_may_default_to_the_new_id():
+    a, b, c, d = (str(uuid.uuid5(uuid.NAMESPACE_URL, name)) for name in "abcd")
+    app = Collection(*({"id": id, "title": f"Old {id[0]}", "thread": id} for id in (a, b)))
+    app.create({"title": "Question"}, {"id": c, "title": "Question", "thread": c})
+    app.create({"title": "Answer", "reply_to": a}, {"id": d, "title": "Answer", "thread": a})
+    made = app.twin().request("POST", "/api/notes", {"title": "Another"}).body
+    assert made["thread"] == made["id"]
 
 
 def test_a_flag_may_say_only_that_a_text_is_there():

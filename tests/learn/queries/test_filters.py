@@ -20,6 +20,7 @@ DIALECTS = {
     "folded equality": ({"genre=SCIFI": [1, 4, 5]}, {"genre=Fantasy": [2]}),
     "substring": ({"title=the": [4, 6]}, {"title=SEA": [2]}),
     "prefix": ({"min_year=1968": [2, 4, 7]}, {"min_year=1974": [4, 7], "max_year=1949": [3, 6]}),
+    "a bare prefix": ({"prefix=The": [4, 6]}, {"prefix=S": [1], "prefix=ocean": [7]}),
     "strict bound": ({"year_from=1968": [4, 7]}, {"year_from=1974": [7]}),
     "double underscore": (
         {"year__gte=1968": [2, 4, 7], "author__name__icontains=le": [1, 2, 4, 5, 7]},
