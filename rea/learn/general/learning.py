@@ -11,6 +11,7 @@ from rea.learn.general.outcomes import observe_all
 from rea.learn.general.planner import Planner
 from rea.learn.general.reads import ListSampler, finished_views
 from rea.learn.general.resources import find_resources
+from rea.learn.general.restyling import find_restyling
 from rea.learn.general.samples import Population
 from rea.learn.general.scopes import with_scopes
 from rea.learn.general.sets import sort_sets
@@ -35,6 +36,8 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     sources = find_resources(timeline)
     history = History(sources, timeline)
     if sort_sets(sources, history, timeline):
+        history = History(sources, timeline)
+    if find_restyling(sources, history, timeline):
         history = History(sources, timeline)
     find_value_lists(sources, history, timeline)
     aims, writes = _observed_writes(blank, sources, history, timeline)

@@ -65,7 +65,7 @@ def _window(write: Write, observer: Observer, until: Event | None, timeline: Tim
     for sighting in observer.sightings_after(write, until):
         if first and next_change and not precedes(sighting.read, next_change):
             break
-        if sighting.read not in sighting.source.projected:
+        if sighting.read not in sighting.source.projected and not sighting.source.restyled_by(sighting.read):
             first.setdefault(sighting.tool, sighting)
     return list(first.values())
 

@@ -56,6 +56,8 @@ class ListSampler:
         if self._is_unknown(view, read, collections, store, doubts) or _is_not_about_the_rows(read):
             return
         source = self._sources.by_tool[view.tool]
+        if source.restyled_by(read):
+            return
         pointer = None
         if read.ok and source.shape == "list":
             is_usual = type(pointers.get(read.json, source.pointer)) is list

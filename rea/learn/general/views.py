@@ -51,7 +51,7 @@ def entity_view(
         response=replace(frame(base, source.pointer), headers=dict(sorted(headers))),
         frame={at: Own(pointers.join([name])) for at, name in framed.items()},
         minted=source.minted,
-        queries=tuple(dict.fromkeys(_other_arguments(source, sighting.read) for sighting in usual)),
+        queries=tuple(dict.fromkeys(source.manner_of(sighting.read)[0] for sighting in usual)),
         read_sets={name: Constant(value) for name, value in source.marks.items()},
     )
 
@@ -75,18 +75,12 @@ def without_unusual_values(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [s if not s.fields or id(s) in usual else news(s) for s in sightings]
 
 
-def _other_arguments(source: Source, read: Event) -> tuple[tuple[str, str], ...]:
-    naming = source.address.name if source.address and source.address.source == "query" else None
-    return tuple(pair for pair in read.line[2] if pair[0] != naming)
-
-
 def _usual(source: Source, sightings: Sequence[Sighting]) -> list[Sighting]:
     """Those that show the tool's usual fields; a query may ask for fewer, or for more."""
     by_query: dict[object, list[Sighting]] = {}
     for sighting in sightings:
-        by_query.setdefault((_other_arguments(source, sighting.read), sighting.read.line[3]), []).append(
-            sighting
-        )
+        if not source.restyled_by(sighting.read):
+            by_query.setdefault(source.manner_of(sighting.read), []).append(sighting)
     if not by_query:
         return []
     counts = Counter({query: len({s.read.index for s in group}) for query, group in by_query.items()})
@@ -142,6 +136,7 @@ def lines(
         except Unreproduced:
             continue
         is_usual = all(set(view.required) <= item.keys() <= set(view.fields) for item in items)
+        is_usual &= not source.restyled_by(read)
         if is_usual and all((source.type, line.target, id) in entities for id in line.members or ()):
             found.append(line)
     return tuple(found)

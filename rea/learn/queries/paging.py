@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rea.learn.queries.cursors import with_cursors
 from rea.learn.queries.listings import Listing, Recordings
+from rea.learn.queries.projection import reshapes
 from rea.learn.queries.signs import INTEGER, page_links, role_by_name, stated_size, stated_total
 from rea.rules.queries.paging import Paging, Role
 from rea.rules.queries.words import squash, vocabulary, words
@@ -41,6 +42,7 @@ def _unclaimed_numbers(tool: Recordings, roles: dict[str, Role]) -> list[str]:
         if name not in roles
         and not members & {squash(name), *words(name)}
         and _are_integers(tool.values(name))
+        and not reshapes(tool, name, None, 1)
     ]
 
 

@@ -126,6 +126,8 @@ class History:
             key: Key | None = source.type, collection_in(source.type, read.request), str(id)
         else:
             key = self.resolve(source.address, str(id), read.request)
+        if restyled := source.restyled_by(read):
+            fields = {name: value for name, value in fields.items() if name not in restyled}
         if key:
             for name in self._name_fields[source.type] & fields.keys():
                 self._named.setdefault((source.type, name, exact.spell(fields[name])), {})[key] = fields

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
+from rea.engine.calls import Query
 from rea.learn import shapes
 from rea.learn.manifest.templates import name_parameters
 from rea.learn.timeline import Event, Timeline
@@ -15,6 +16,9 @@ from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 PATH_IDENTITY = "{id}"  # the field that holds the id of an entity whose body does not repeat it
+
+
+Manner: TypeAlias = tuple[Query, bytes]  # a read's query and body, less what names its entity
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Source:
     marks: JsonObject = field(default_factory=dict)  # fields that reading an item sets
     values_of: str = ""  # the field whose values it lists
     id_from_path: bool = False  # an item that does not repeat its id
+    restyled: dict[Manner, set[str]] = field(default_factory=dict)  # fields that some calls show otherwise
 
     @property
     def type(self) -> str:
@@ -42,6 +47,13 @@ class Source:
         return next(
             (s for s in reversed(paths.outline(self.type or self.tool.path_template)) if s != "{}"), ""
         )
+
+    def manner_of(self, read: Event) -> Manner:
+        naming = self.address.name if self.address and self.address.source == "query" else None
+        return tuple(pair for pair in read.line[2] if pair[0] != naming), read.line[3]
+
+    def restyled_by(self, read: Event) -> set[str]:
+        return self.restyled.get(self.manner_of(read), set()) if self.restyled else set()
 
     def items_in(self, read: Event) -> list[JsonObject] | None:
         """What a list read lists. Some applications change the envelope with the query."""

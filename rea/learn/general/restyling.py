@@ -1,0 +1,77 @@
+"""Arguments that change how entities are shown, as `?expand=author` or `?format=html` do.
+
+No rule gives such an answer for another entity, so those reads are replayed and never served from the state.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from rea.learn.state import changes
+from rea.learn.state.history import History, Sighting
+from rea.learn.state.sources import Manner, Source, Sources
+from rea.learn.timeline import Timeline
+from rea.model.state import Key
+from rea.values import clocks, exact, pointers
+from rea.values.exact import Json, JsonObject
+
+_PLAIN: Manner = (), b""
+_Shown: TypeAlias = Sequence[tuple[Manner, Sighting]]
+
+
+def find_restyling(sources: Sources, history: History, timeline: Timeline) -> bool:
+    """Notes on each source which of its calls restyle which fields. True if any does."""
+    for type, sightings in history.of_type.items():
+        volatile = changes.volatile_fields(sightings, timeline)
+        for source in sources.of_type(type):
+            for manner, name in _restyled(source, [s for s in sightings if s.source is source], timeline):
+                if name not in volatile:
+                    source.restyled.setdefault(manner, set()).add(name)
+    return any(source.restyled for source in sources.by_tool.values())
+
+
+def _restyled(
+    source: Source, sightings: Sequence[Sighting], timeline: Timeline
+) -> Iterator[tuple[Manner, str]]:
+    calls = Counter(map(source.manner_of, source.reads))
+    if len(calls) > 1:
+        usual = _PLAIN if _PLAIN in calls else calls.most_common(1)[0][0]
+        shown = [(source.manner_of(sighting.read), sighting) for sighting in sightings if sighting.fields]
+        yield from _expanded(shown, usual)
+        yield from _reworded(shown, usual, timeline)
+        yield from _reworded(shown[::-1], usual, timeline)
+
+
+def _expanded(shown: _Shown, usual: Manner) -> Iterator[tuple[Manner, str]]:
+    """Fields that hold objects in one manner of call and names in another, whichever the entity."""
+    are_objects: dict[tuple[Manner, str], set[bool]] = {}
+    for manner, sighting in shown:
+        for name, value in (sighting.fields or {}).items():
+            if (first := next(iter(value), None) if type(value) is list else value) not in (None, "", 0):
+                are_objects.setdefault((manner, name), set()).add(type(first) is dict)
+    for (manner, name), found in are_objects.items():
+        if found.isdisjoint(are_objects.get((usual, name), found)):
+            yield manner, name
+
+
+def _reworded(shown: _Shown, usual: Manner, timeline: Timeline) -> Iterator[tuple[Manner, str]]:
+    """Fields that differ from the entity's last usual sighting, with no write between the two."""
+    latest: dict[Key, Sighting] = {}
+    for manner, sighting in shown:
+        if manner == usual:
+            latest[sighting.key] = sighting
+        elif (other := latest.get(sighting.key)) and not _is_written_between(other, sighting, timeline):
+            for name, value in (sighting.fields or {}).items():
+                held = (other.fields or {}).get(name, value)
+                if held != value and not exact.same(_lasting(held), _lasting(value)):
+                    yield manner, name
+
+
+def _is_written_between(a: Sighting, b: Sighting, timeline: Timeline) -> bool:
+    return timeline.changed_between(*sorted((a.read, b.read), key=lambda read: read.index))
+
+
+def _lasting(value: Json) -> JsonObject:
+    """Numbers and clocks may move by themselves, so only where they stand counts."""
+    leaves = pointers.leaves([value])
+    return {at: 0 if type(leaf) in (int, float) or clocks.read(leaf) else leaf for at, leaf in leaves}
