@@ -89,7 +89,7 @@ class LiveApplication:
 
 def _text(response: httpx.Response, content_type: str, recorded: Record) -> str | None:
     """A page is left uncompared only where the recording had one too. A sign-in page is a difference."""
-    if not response.content or is_data(content_type):
+    if not response.content or is_data(content_type) or recorded.response.undeclared_json:
         return response.text
     return None if recorded.response.text is None else "(a page or an asset)"
 

@@ -88,5 +88,6 @@ class _Run:
         if answer.body is None and not answer.content_type:
             body = ABSENT
         else:
-            body = answer.body if "json" in answer.content_type.lower() else body_of(answer.body or "")
+            is_parsed = "json" in answer.content_type.lower() or type(answer.body) in (dict, list)
+            body = answer.body if is_parsed else body_of(answer.body or "")
         return Reply(answer.status, body), answer.state["source"]

@@ -20,6 +20,6 @@ class Answer(Struct, frozen=True):
     status: int
     content_type: str  # empty when there is no body
     headers: dict[str, str]  # only those that carry data: totals, links, location
-    body: Json  # parsed when `content_type` is JSON, else text; None when there is no body
+    body: Json  # parsed when it is JSON, else text; None when there is no body
     replay: JsonObject  # `exact_match`, and the `record_ordinal` that the answer rests on
     state: JsonObject  # `source` is "state" or "recording"

@@ -10,7 +10,7 @@ from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
 from rea.engine.catalog import catalog
-from rea.engine.replay import replay
+from rea.engine.replay import repeats, replay
 from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
@@ -164,7 +164,8 @@ class Environment:
         if call.tool.changes_state:
             return writes.write(model, model.plan[call.tool.name], call, store, self._room)
         view = model.view[call.tool.name]
-        if view.shape != "recorded":
+        is_unreproduced = view.unreproduced and store.base.learned and repeats(model, call, view.unreproduced)
+        if view.shape != "recorded" and not is_unreproduced:
             return _READERS[view.shape](model, view, call, store)
         return items.missing_ancestor(model, call, store) or items.recorded(model, view, call, store)
 

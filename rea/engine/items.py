@@ -129,9 +129,23 @@ def absence(
     """How the application says that there is no such entity."""
     if answer := missing_ancestor(model, call, store):
         return answer
+    if (
+        store.base.learned
+        and not store.ever_held(address.type, name)
+        and _has_unread_rows(model, address.type)
+    ):
+        raise Refusal(
+            f"the state holds no entity {quoted(name)} of {address.type}, but the application has more than "
+            "the recording read. Record the rest of the list.",
+            "not_recorded",
+        )
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
     by_convention = model.cautious and (is_borrowed or not _would_be_known(model, address, name, call, store))
     return _missing(model, reply, address, name, call, store, by_convention)
+
+
+def _has_unread_rows(model: Model, type: str) -> bool:
+    return any(view.unfinished and view.query and view.type == type for view in model.views)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:

@@ -127,7 +127,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     assert view.query and view.address and view.response
     collections, entities = rows_of(view, call, store)
     listed = not view.address.in_collection or any(
-        (view.type, name) in model.is_listed for name in collections
+        (view.type, name) in model.is_listed or name == view.unfinished for name in collections
     )
     if view.partition:
         listed = extents.check_part(model, view, call, store)
@@ -158,4 +158,4 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     }
     answer = Answer(page.status, view.response.content_type, page.headers, page.body, replay, state)
     shown = [by_row[id(row)] for row in page.rows]
-    return Listing(answer, collections, shown, is_whole=len(shown) == len(entities))
+    return Listing(answer, collections, shown, is_whole=len(shown) == len(entities) and not view.query.gap)

@@ -32,6 +32,14 @@ def replay(model: Model, call: Call, *, exact_only: bool = False) -> Answer:
     return rendering.answer(best.response, best.response.body, state, exact_match=exact_match)
 
 
+def repeats(model: Model, call: Call, ordinals: Sequence[int]) -> bool:
+    """Whether the call is exactly one of those recorded calls."""
+    chosen = (
+        one for one in model.recordings.get(call.tool.name, ()) if one.response.record_ordinal in ordinals
+    )
+    return any(_likeness(call, recording)[0] for recording in chosen)
+
+
 def _likeness(call: Call, recording: Recording) -> tuple[bool, int, bool, int]:
     pairs = list(zip(recording.spelled, call.spelled, call.values, strict=True))
     in_path = sum(held == written or value in (held, paths.decode(held)) for held, written, value in pairs)

@@ -104,6 +104,9 @@ class Store:
         given = {entity.key: entity for entity in entities}
         return next((given[e.key] for e in self.entities(entities[0].type) if e.key in given), entities[0])
 
+    def ever_held(self, type: str, id: str) -> bool:
+        return (type, id) in self._homes or bool(self.base.homes(type, id))
+
     def members(self, type: str, collection: str) -> Iterable[Entity]:
         changed = self._changed.get(type)
         if changed and collection in changed:

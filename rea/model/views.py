@@ -83,8 +83,10 @@ class View(Struct, frozen=True, omit_defaults=True):
     lines: tuple[Line, ...] = ()
     missing: Reply | None = None
     projected_record_ordinals: tuple[int, ...] = ()
+    unreproduced: tuple[int, ...] = ()  # the ordinals of reads that the state would answer wrongly
     query: QueryPlan | None = None
     partition: Partition | None = None
+    unfinished: str = ""  # the collection of which only the first pages were read
     joins: tuple[Join, ...] = ()
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
     recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own

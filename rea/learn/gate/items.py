@@ -61,7 +61,7 @@ def check_item(run: Run, view: View, read: Event) -> None:
         # The recording had not shown it before, so it says nothing of any write.
         if not run.model.cautious:
             return
-    elif found := _differences(run, view, read, entity):
+    elif found := item_differences(run, view, read, entity):
         run.fail(read, [key], pending, found)
         run.ledger.settle(read, [key])
     else:
@@ -114,7 +114,7 @@ def shows(run: Run, view: View, read: Event, change: Change) -> bool:
     return change.membership or any(name in view.fields and name not in volatile for name in visible)
 
 
-def _differences(run: Run, view: View, read: Event, entity: Entity | None) -> list[Difference]:
+def item_differences(run: Run, view: View, read: Event, entity: Entity | None) -> list[Difference]:
     if entity is None or read.shows_absence:
         agree = entity is None and read.shows_absence
         served = "no such entity" if entity is None else "the entity"

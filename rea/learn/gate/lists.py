@@ -64,7 +64,9 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     overtaken = {change for change in pending if change.event.index < doubted}
     latest = {change.branch: change for change in pending}
     pending = [change for change in pending if latest[change.branch] not in overtaken]
-    listing, found = _compare(run, view, read, store)
+    listing, found = compare_list(run, view, read, store)
+    if listing is None and not found and view.unfinished:
+        found = _differences_in_known_rows(run, view, sightings, store)
     if listing is None and not found:
         return
     if found and (revised := _revise_insert(run, view, read, store, pending)):
@@ -97,6 +99,22 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     run.ledger.settle(read, subjects, leaving=set(pending) - set(showing))
     if overtaken and not run.model.cautious:
         run.abandoned.update(subjects)
+
+
+def _differences_in_known_rows(
+    run: Run, view: View, sightings: list[Sighting], store: Store
+) -> list[Difference]:
+    """A page that holds a row which the twin lacks still shows what became of the other rows."""
+    skip = skipping("", run.model.type[view.type].volatile_fields, listed=False)
+    found = []
+    for sighting in sightings:
+        if entity := store.get(*sighting.key):
+            held = rendering.show(entity, view.tool, view.fields, view.clock_formats)
+            shown = {name: value for name, value in (sighting.fields or {}).items() if name in held}
+            found += run.comparison.differences(shown, {name: held[name] for name in shown}, skip)
+        elif any(change.key == sighting.key for change in run.ledger.pending(sighting.key[:2])):
+            found.append(Difference("", f"the entity {sighting.key[2]}", "no such entity"))
+    return found
 
 
 def _lists_all_by_default(run: Run, view: View, read: Event, listed: int) -> bool:
@@ -182,7 +200,7 @@ def _less_what_was_sent(run: Run, sighting: Sighting) -> Sighting:
     return dataclasses.replace(sighting, fields=fields)
 
 
-def _compare(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
+def compare_list(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
     try:
         listing = lists.listing(run.model, view, read.request, store)
     except Refusal as refusal:
@@ -222,7 +240,7 @@ def _revise_insert(run: Run, view: View, read: Event, store: Store, pending: lis
             for entity in entities:
                 attempt.put(entity, rule)
             if attempt is trial:
-                listing, found = _compare(run, view, read, trial)
+                listing, found = compare_list(run, view, read, trial)
                 if found or listing is None:
                     break
         else:
@@ -237,7 +255,7 @@ def _take_list(run: Run, view: View, read: Event, collections: list[str], sighti
         take_sighting(run.store, sighting)
         run.doubts.show(sighting.key, read)
         run.ledger.settle(read, [sighting.key])
-    listing, _ = _compare(run, replace(view, required=()), read, run.store)
+    listing, _ = compare_list(run, replace(view, required=()), read, run.store)
     shown = {sighting.key for sighting in sightings}
     if listing and (not any(read.line[2:]) or _lists_all_by_default(run, view, read, len(shown))):
         for entity in listing.entities:

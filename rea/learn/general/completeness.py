@@ -2,12 +2,15 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
-from rea.learn.state.sources import Source
+from rea.learn.state.sources import Source, Sources
 from rea.learn.timeline import Event
+from rea.model.model import Model
 from rea.model.state import Key
-from rea.model.views import Join, Partition
+from rea.model.views import Join, Partition, View
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import exact, pointers, words
@@ -43,6 +46,22 @@ def listed_whole(source: Source, history: History) -> list[str]:
         if 0 < max(totals, default=0) <= known[collection] and not counts_the_page:
             whole[collection] = None
     return list(whole)
+
+
+def with_unfinished_lists(model: Model, sources: Sources) -> Model:
+    """Notes each list that was read without a filter, in one collection, but never to its end."""
+
+    def unfinished(view: View) -> str:
+        source = sources.by_tool[view.tool]
+        if source.shape != "list" or view.partition or not (view.address and view.address.in_collection):
+            return ""
+        collection, *others = {collection_in(view.type, read.request) for read in source.reads}
+        is_begun = any(not _filters(read) for read in source.reads)
+        return (
+            collection if is_begun and not others and (view.type, collection) not in model.is_listed else ""
+        )
+
+    return replace(model, views=tuple(replace(view, unfinished=unfinished(view)) for view in model.views))
 
 
 def arguments_by_read(source: Source) -> dict[Event, Arguments]:

@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from rea.learn.gate.initial import with_unreproduced_reads_replayed
 from rea.learn.gate.run import Run
 from rea.learn.gate.verdicts import judged, replay_recording
+from rea.learn.general.completeness import with_unfinished_lists
 from rea.learn.general.fills import with_omissible_fields, without_summaries
 from rea.learn.general.layouts import with_plain_bodies
 from rea.learn.general.links import find_links
@@ -47,7 +49,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     model = replace(model, views=reproduced(model, sources, state.reads))
     aims = [_if_its_document_is_held(aim, model) for aim in aims]
     model = replace(model, links=find_links(model, history, writes), writes=tuple(aims))
-    model = with_scopes(model, sources, history, writes)
+    model = with_unfinished_lists(with_scopes(model, sources, history, writes), sources)
     sampler = ListSampler(model, sources, writes)
     track(model, timeline, history, writes, state.reads, sampler.take)
 
@@ -57,7 +59,10 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     model = with_omissible_fields(replace(model, entities=without_summaries(model, history)))
 
     run = replay_recording(model, timeline, history, writes, state.reads)
-    return _with_stale_replays_marked(_with_drift_disclosed(judged(run), run), timeline)
+    model = with_unreproduced_reads_replayed(
+        _with_drift_disclosed(judged(run), run), timeline, history, state.reads
+    )
+    return _with_stale_replays_marked(model, timeline)
 
 
 def _observed_writes(

@@ -46,7 +46,7 @@ class ListSampler:
         view = self._model.view[read.request.tool.name]
         if view.shape != "list" or read.response is None:
             return
-        if view.type not in self._complete and not view.partition:
+        if view.type not in self._complete and not view.partition and not view.unfinished:
             return
         samples = self.samples.setdefault(view.tool, [])
         self._repeats[read.line] = repeats = self._repeats.get(read.line, 0) + 1
@@ -62,6 +62,8 @@ class ListSampler:
         if read.ok and source.shape == "list":
             is_usual = type(pointers.get(read.json, source.pointer)) is list
             pointer = source.pointer if is_usual else shapes.list_pointer(read.json, source.noun)
+        if view.unfinished:  # A row that moved up into a page is one that the twin will not hold.
+            entities = [e for e in entities if e.key in self._initial or e.key in self._written]
         entities.sort(key=lambda entity: entity.key not in self._initial)
         created = sum(entity.key not in self._initial for entity in entities)
         call, response = lists.list_call(self._model, view, read.request), read.response
@@ -82,7 +84,7 @@ class ListSampler:
         is_listed = any((view.type, name) in self._model.is_listed for name in collections)
         if view.partition:
             is_listed = extents.holds_part(self._model, view, read.request, store)
-        if view.address and view.address.in_collection and not is_listed:
+        if view.address and view.address.in_collection and not is_listed and not view.unfinished:
             return True
         return any(doubts.membership_is_unknown(view.type, name) for name in collections)
 
@@ -101,6 +103,7 @@ def finished_views(
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
     plans = learn_queries(usable, id_fields)
+    plans = {tool: plan for tool, plan in plans.items() if plan.gap or not model.view[tool].unfinished}
     views = []
     for view in model.views:
         if view.shape == "list":

@@ -3,12 +3,14 @@
 from rea.learn.queries.listings import Listing
 from rea.learn.queries.signs import stated_total
 from rea.rules.queries.facts import Facts
-from rea.rules.queries.gaps import Gap
+from rea.rules.queries.gaps import Gap, landmark
 from rea.rules.queries.plan import QueryPlan
 from rea.rules.queries.words import words
 
+_MOST_LANDMARKS = 200
 
-def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts]) -> Gap | None:
+
+def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts], id_field: str) -> Gap | None:
     narrowing = {
         listing: {name: values for name, values in listing.arguments.items() if name not in plan.paging.roles}
         for listing in pages
@@ -19,11 +21,17 @@ def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts]) -> Gap | None:
     missing = {_missing(listing, facts) for listing, facts in plain.items()} - {None}
     if len(missing) != 1 or not (rows := missing.pop()) or rows < 0:
         return None
-    reach = 0
+    keys = [key.path for key in plan.ordering.default if key.path]
+    placed_by = () if plan.insert == "latest" else ((id_field,), *keys)
+    reach, landmarks = 0, dict[str, None]()
     for facts in sorted(plain.values(), key=lambda facts: facts.start):
-        reach = max(reach, facts.end) if facts.start <= reach else reach
+        if facts.start <= reach:
+            reach = max(reach, facts.end)
+            landmarks |= dict.fromkeys(landmark(row, placed_by) for row in facts.listed)
     whole = (one for one, facts in pages.items() if not facts.start and len(facts.listed) != facts.size)
-    return Gap(rows, reach, tuple(narrowing[listing] for listing in whole))
+    return Gap(
+        rows, placed_by, tuple(landmarks)[-_MOST_LANDMARKS:], tuple(narrowing[listing] for listing in whole)
+    )
 
 
 def _missing(listing: Listing, facts: Facts) -> int | None:

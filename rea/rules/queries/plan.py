@@ -105,7 +105,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         matched, filtered = self.selection.apply(arguments, rows)
         matched, ordered = self.ordering.apply(arguments, matched)
         window = self.paging.window(arguments, matched)
-        unseen = self.gap.hidden_from(arguments, self.paging, window) if self.gap else 0
+        unseen = self.gap.hidden_from(arguments, self.paging, window, matched) if self.gap else 0
         listed = window.of(matched)
         facts = Facts(call, arguments, self.paging, rows, matched, listed, window.start, window.size, unseen)
         return facts, filtered or ordered or window.assumed or any(

@@ -1,0 +1,79 @@
+"""Lists of which only the first page was read, as in most browser sessions."""
+
+import pytest
+
+from tests.support.collections import read, refusal
+from tests.support.tape import Tape
+
+ENVELOPES = {
+    "count and link": lambda rows: {
+        "count": len(rows),
+        "next": "https://app.test/api/notes?page=2",
+        "previous": None,
+        "items": rows[:10],
+    },
+    "total and size": lambda rows: {"items": rows[:10], "total": len(rows), "page": 1, "per_page": 10},
+}
+
+
+def note(id, title=None):
+    return {"id": id, "title": title or f"Note {id * 7919 % 101}", "pinned": False}
+
+
+def session(envelope=ENVELOPES["total and size"], *, newest_first=False, on_delete=lambda rows: None):
+    tape, rows = Tape(), {id: note(id) for id in range(1, 36)}
+
+    def look(id):
+        tape.get(f"/api/notes/{id}", rows[id]) if id in rows else tape.gone(f"/api/notes/{id}")
+        tape.get("/api/notes", envelope([rows[id] for id in sorted(rows, reverse=newest_first)]))
+
+    on_the_page = 33 if newest_first else 3
+    look(on_the_page)
+    for id, title in ((36, "Buy milk"), (37, "Call the bank")):
+        rows[id] = note(id, title)
+        tape.post("/api/notes", {"title": title}, rows[id])
+        look(id)
+        rows[id] = note(id, title.upper())
+        tape.patch(f"/api/notes/{id}", {"title": title.upper()}, rows[id])
+        look(id)
+    for id in (36, 37, on_the_page):
+        del rows[id]
+        if id == on_the_page:
+            on_delete(rows)
+        tape.delete(f"/api/notes/{id}")
+        look(id)
+    return tape.twin("all")
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+@pytest.mark.parametrize("envelope", ENVELOPES)
+def test_writes_are_served_and_the_first_page_follows_them(envelope, newest_first):
+    twin = session(ENVELOPES[envelope], newest_first=newest_first)
+    rows = [note(id) for id in sorted(range(1, 36), reverse=newest_first)]
+    rows[9] = twin.request("PATCH", f"/api/notes/{rows[9]['id']}", {"title": "Changed"}).body
+    made = twin.request("POST", "/api/notes", {"title": "New"}).body
+    assert read(twin, "/api/notes") == ENVELOPES[envelope]([made, *rows] if newest_first else [*rows, made])
+    twin.request("DELETE", f"/api/notes/{made['id']}")
+    assert read(twin, "/api/notes") == ENVELOPES[envelope](rows)
+
+
+def test_a_page_into_which_an_unknown_row_would_move_is_refused():
+    twin = session()
+    assert refusal(twin, "GET", "/api/notes?page=2") == "unsupported_query"
+    twin.request("POST", "/api/notes", {"title": "New"})
+    twin.request("DELETE", "/api/notes/5")
+    assert refusal(twin, "GET", "/api/notes") == "unsupported_query"
+
+
+def test_such_a_page_still_shows_a_side_effect():
+    twin = session(on_delete=lambda rows: rows.update({5: note(5) | {"pinned": True}}))
+    assert refusal(twin, "DELETE", "/api/notes/5") == "withheld"
+
+
+def test_an_entity_that_may_be_on_a_later_page_is_not_said_to_be_missing():
+    twin = session()
+    assert refusal(twin, "GET", "/api/notes/20") == "not_recorded"
+    assert refusal(twin, "PATCH", "/api/notes/20", {"title": "Changed"}) == "not_recorded"
+    for id in (5, twin.request("POST", "/api/notes", {"title": "New"}).body["id"]):
+        twin.request("DELETE", f"/api/notes/{id}")
+        assert twin.request("GET", f"/api/notes/{id}").status == 404
