@@ -14,6 +14,8 @@ _DIALECT = re.compile(r"-json-(patch|[\d.]+)$")
 
 
 def is_json(body: Body) -> bool:
+    if body.undeclared_json:
+        return True
     media_type = body.content_type.partition(";")[0].strip().lower()
     return media_type.endswith(("/json", "+json", "/x-json")) or _DIALECT.search(media_type) is not None
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus, urlencode
 import brotli  # type: ignore[import-untyped]
 import msgspec
 
-from rea.capture import har
+from rea.capture import har, sniffing
 from rea.capture.bodies import is_json
 from rea.capture.packing import MAX_KEPT_BYTES, Attachments
 from rea.capture.records import Body
@@ -25,9 +25,9 @@ TOO_LARGE = f"it is over {MAX_KEPT_BYTES >> 20} MiB"
 
 FORM = "application/x-www-form-urlencoded"
 _TEXT_TYPES = ("", "text/plain", "text/xml", "application/xml", "application/graphql", FORM)
+_NEVER_JSON = re.compile(r"(image|audio|video|font|multipart)/|.*(event-stream|ndjson|jsonl|json-seq)")
 _NO_TYPES = ("x-unknown", "application/x-unknown-content-type", "application/x-unknown")
 _FIREFOX_JSON_VIEWER = "application/vnd.mozilla.json.view"  # for JSON that was opened in a tab
-_XSSI_GUARD = re.compile(r"\A\ufeff?(?:\)\]\}'?,?\s*|while ?\(1\);\s*|for ?\(;;\);\s*)?")
 _CHUNK_LIST = re.compile(r'\[\s*"[\w+/=]+"(?:\s*,\s*"[\w+/=]+")*\s*\]')
 
 
@@ -44,17 +44,25 @@ def is_data(content_type: str) -> bool:
     return is_json(Body(content_type)) or media_type(content_type) in _TEXT_TYPES
 
 
+def may_hold_json(content_type: str) -> bool:
+    """Whether a body of this type is worth a look at its start. PHP, for one, serves JSON as a page."""
+    return not _NEVER_JSON.match(media_type(content_type))
+
+
 def read_body(
     content: har.Content, headers: Mapping[str, str], attachment: Attachments, *, expected: bool
 ) -> Body:
     """The body. `expected` says that the message had one, so that finding none makes it unknown."""
     content_type = declared_type(content, headers)
-    if not is_data(content_type):
+    coding = headers.get("content-encoding", "").lower()
+    if not is_data(content_type) and not (
+        may_hold_json(content_type) and sniffing.is_saved_as_json(content, attachment)
+    ):
         was_there = "multipart/" in content_type or content.file or len(content.text) > len("null")
         is_empty = content.size == 0 or headers.get("content-length") == "0" or not content.mime_type
         return Body(content_type, "" if is_empty and not (expected or was_there) else None)
     try:
-        text = _text(content, content_type, headers.get("content-encoding", "").lower(), attachment)
+        text = _text(content, content_type, coding, attachment)
         if not text and expected:
             raise _Unknown(NOT_SAVED + _comment(content))
         return _classified(text, content_type, content.size)
@@ -75,16 +83,15 @@ def _comment(content: har.Content) -> str:
 
 
 def _classified(text: str, content_type: str, size: object) -> Body:
-    if content_type and not is_json(Body(content_type)):
-        return Body(content_type, text if len(text) <= MAX_TEXT_LENGTH else None)
-    bare = _XSSI_GUARD.sub("", text)
-    if not content_type:
-        if bare.lstrip().startswith(("{", "[")) and _parses(bare):
-            return Body("application/json", bare)
-        return Body("", text if len(text) <= MAX_TEXT_LENGTH and not text.lstrip().startswith("<") else None)
-    if type(size) is int and size > len(text.encode()) and not _parses(bare):
-        raise _Unknown(CUT)
-    return Body(content_type, bare)
+    bare = sniffing.without_guard(text)
+    if is_json(Body(content_type)):
+        if type(size) is int and size > len(text.encode()) and not _parses(bare):
+            raise _Unknown(CUT)
+        return Body(content_type, bare)
+    if sniffing.opens_as_json(bare) and _parses(bare):
+        return Body(content_type or "application/json", bare, undeclared_json=bool(content_type))
+    is_page = not is_data(content_type) or (not content_type and text.lstrip().startswith("<"))
+    return Body(content_type, None if is_page or len(text) > MAX_TEXT_LENGTH else text)
 
 
 def _parses(text: str | bytes) -> bool:
@@ -97,7 +104,7 @@ def _parses(text: str | bytes) -> bool:
 
 def _text(content: har.Content, content_type: str, coding: str, attachment: Attachments) -> str:
     if type(content.file) is str and content.file:
-        if (data := attachment(content.file)) is None:
+        if (data := attachment(content.file, MAX_KEPT_BYTES + 1)) is None:
             raise _Unknown(NO_FILE)
         return _decoded(data, content_type, coding)
     if len(content.text) > 2 * MAX_KEPT_BYTES:

@@ -62,7 +62,7 @@ def read_entries(entries: Iterable[har.Entry | None], attachment: Attachments) -
 def read_entry(ordinal: int, entry: har.Entry) -> Exchange | None:
     """One entry on its own, or None when it says nothing of an API."""
     try:
-        return _exchange(ordinal, entry, {}, lambda name: None)
+        return _exchange(ordinal, entry, {}, lambda name, size: None)
     except _Skip:
         return None
 
@@ -164,7 +164,8 @@ def _instant(stamp: Any) -> int | None:
 def _request_body(request: har.Request, headers: dict[str, str], attachment: Attachments) -> Body:
     expected = _is_positive(request.body_size) or headers.get("content-length", "0") != "0"
     body = contents.read_body(request.post_data or har.Content(), headers, attachment, expected=expected)
-    return Body() if body.text == "" else body
+    # Only a reply shows that a route is an API's: pages send their beacons as JSON in plain text.
+    return Body() if body.text == "" else replace(body, undeclared_json=False)
 
 
 def _response_body(

@@ -18,7 +18,7 @@ from rea.values.budget import MIB
 MAX_FILE_BYTES = 512 * MIB  # also once unpacked
 MAX_KEPT_BYTES = 32 * MIB  # of one body
 
-Attachments = Callable[[str], bytes | None]
+Attachments = Callable[[str, int], bytes | None]
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 _WIDE_ENCODINGS = (
@@ -32,7 +32,7 @@ _WIDE_ENCODINGS = (
 @dataclass(frozen=True)
 class Unpacked:
     text: memoryview
-    attachment: Attachments  # a body by its file name, read up to one byte past the body limit
+    attachment: Attachments  # a body by its file name, read up to a number of bytes
 
 
 def read_file(path: Path) -> bytes:
@@ -54,7 +54,7 @@ def unpack(data: bytes, folder: Path | None = None) -> Unpacked:
         data = _gunzip(data)
     if data.startswith(b"PK"):
         return _unzip(data)
-    return Unpacked(_as_utf8(data), lambda name: _file_inside(folder, name) if folder else None)
+    return Unpacked(_as_utf8(data), lambda name, size: _file_inside(folder, name, size) if folder else None)
 
 
 def _too_large(verb: str) -> OverLimit:
@@ -95,7 +95,7 @@ def _unzip(data: bytes) -> Unpacked:
             f"the zip archive is damaged, cut off or encrypted ({error}); export it again", "damaged"
         ) from None
     folder = posixpath.dirname(member.filename)
-    return Unpacked(_as_utf8(text), lambda name: _member(archive, posixpath.join(folder, name)))
+    return Unpacked(_as_utf8(text), lambda name, size: _member(archive, posixpath.join(folder, name), size))
 
 
 def _har_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
@@ -110,21 +110,21 @@ def _har_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     raise BadInput("the zip archive holds no .har file; export the session as a HAR", "not_a_har")
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes | None:
+def _member(archive: zipfile.ZipFile, name: str, size: int) -> bytes | None:
     try:
         with archive.open(posixpath.normpath(name)) as stream:
-            return stream.read(MAX_KEPT_BYTES + 1)
+            return stream.read(size)
     except (KeyError, *_ZIP_FAULTS):
         return None
 
 
-def _file_inside(folder: Path, name: str) -> bytes | None:
+def _file_inside(folder: Path, name: str, size: int) -> bytes | None:
     try:
         path = (folder / name).resolve()
         if not path.is_relative_to(folder.resolve()) or not path.is_file():
             return None
         with path.open("rb") as file:
-            return file.read(MAX_KEPT_BYTES + 1)
+            return file.read(size)
     except (OSError, ValueError, RuntimeError):
         return None
 

@@ -9,6 +9,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     content_type: str = ""
     text: str | None = ""  # None when unknown, or never decoded because it is an asset
     unknown_because: str | None = None
+    undeclared_json: bool = False  # a JSON object or array, served under a type that does not say so
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

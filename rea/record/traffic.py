@@ -13,6 +13,7 @@ from rea.capture.exchanges import read_entry
 from rea.capture.records import Body, Exchange, Pairs, Record
 from rea.capture.secrets import names
 from rea.capture.secrets.redaction import Redactor
+from rea.capture.sniffing import starts_as_json
 from rea.values.exact import JsonObject
 
 MASK = "redacted"
@@ -56,10 +57,11 @@ def _wire_size(message: Message) -> int:
 
 
 def _wire_content(message: Message) -> JsonObject:
-    content = message.content if is_data(message.header("content-type")) else b""
+    content = message.content or b""
+    is_kept = is_data(message.header("content-type")) or starts_as_json(content)
     return {
         "size": _wire_size(message),
-        "text": base64.b64encode(content or b"").decode() or None,
+        "text": base64.b64encode(content).decode() if content and is_kept else None,
         "encoding": "base64",
     }
 
@@ -111,7 +113,7 @@ def har_entry(exchange: Exchange, redactor: Redactor) -> JsonObject:
 def _masked_query(sent: Record, redacted: Record, redactor: Redactor) -> Pairs:
     """A credential parameter keeps its name, so that the twin learns to ignore it."""
     taken_out = {redactor.text(name) for name, _ in sent.query} - {name for name, _ in redacted.query}
-    return (*redacted.query, *((name, MASK) for name in sorted(taken_out)))
+    return (*redacted.query, *((name, names.TAKEN_OUT) for name in sorted(taken_out)))
 
 
 def _message(headers: Pairs, redacted: Pairs, body: Body, redactor: Redactor) -> JsonObject:

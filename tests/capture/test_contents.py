@@ -7,9 +7,10 @@ from pathlib import Path
 import brotli
 import pytest
 
+import rea
 from rea.capture.packing import MAX_KEPT_BYTES
 from rea.capture.records import Body
-from tests.support.har import capture_of, entry, pairs
+from tests.support.har import capture_of, entry, har, pairs
 
 SHOWCASE = Path(__file__).parents[2] / "showcase"
 TEXT = '[{"id": 1, "price": 1.10, "title": "Bücher"}]'
@@ -120,6 +121,47 @@ def test_small_text_and_large_json_are_kept_and_assets_are_not():
     assert response(mimeType="text/plain", text="ok")[0].text == "ok"
     assert response(mimeType="text/plain", text="x" * 20_000) == (Body("text/plain", None), "")
     assert response(mimeType="text/html", text="<p>hello</p>") == (Body("text/html", None), "")
+
+
+@pytest.mark.parametrize("served_as", ["text/plain", "text/html; charset=UTF-8", "text/javascript"])
+def test_json_under_another_type_is_learned_and_answered_under_that_type(served_as, tmp_path):
+    first, second = {"id": 1, "title": "x" * 20_000}, {"id": 2, "title": "Second"}
+    calls = [
+        entry(reply=[first], mimeType=served_as),
+        entry("GET /api/notes/1", first, mimeType=served_as),
+        entry("POST /api/notes", second, sent={"title": "Second"}, status=201, mimeType=served_as),
+        entry("GET /api/notes/2", second, mimeType=served_as),
+        entry(reply=[first, second], mimeType=served_as),
+    ]
+    (tmp_path / "a.har").write_bytes(har(*calls))
+    twin = rea.load(tmp_path / "a.har")
+    created = twin.request("POST", "/api/notes", {"title": "Other"}).body
+    listed = twin.request("GET", "/api/notes")
+    assert (listed.body, listed.content_type) == ([first, created], served_as)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ({"text": b64(DATA), "encoding": "base64"}, TEXT),
+        ({"text": b64(b"[]"), "encoding": "base64"}, "[]"),
+        ({"text": ")]}',\n" + TEXT}, TEXT),
+        ({"text": "\ufeff" + TEXT}, TEXT),
+        ({"text": '\r\n{\n\t"a": 1}'}, '\r\n{\n\t"a": 1}'),
+        ({"text": "[1, 2].forEach(alert)"}, None),
+        ({"text": "{{ title }}"}, None),
+        ({"text": "12"}, None),
+    ],
+)
+def test_a_page_or_script_is_kept_only_if_it_is_a_json_object_or_array(content, text):
+    body, warnings = response(mimeType="text/html", **content)
+    assert (body.text, warnings) == (text, "")
+
+
+def test_json_served_as_a_page_is_found_in_a_file_of_its_own(tmp_path):
+    (tmp_path / "body.html").write_bytes(DATA)
+    (tmp_path / "a.har").write_bytes(har(entry(mimeType="text/html", _file="body.html")))
+    assert rea.load(tmp_path / "a.har").request("GET", "/api/notes").body[0]["title"] == "Bücher"
 
 
 def test_the_header_gives_the_type_that_the_content_lacks():

@@ -1,17 +1,24 @@
 """Every piece of text that a record retains, offered to an editor with its name and its place."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 from urllib.parse import parse_qsl, urlencode
 
 from msgspec.structs import replace
 
+from rea.capture.bodies import is_json
 from rea.capture.contents import FORM, media_type
 from rea.capture.records import Body, Pairs, Record
 from rea.capture.secrets import json_text, names
+from rea.capture.sniffing import opens_as_json
 from rea.values import pointers
 
 _HOLDERS = ("value", "raw", "plain", "plaintext", "data", "hash")  # as in {"password": {"value": ...}}
+_ENTRIES = ("first", "second", "new", "old", "current", "confirm", "confirmation", "repeat")  # of a password
+_ONLY_IF_RANDOM = "credentials"
+# GraphQL starts with a brace too, and an INI file with a bracket.
+_JSON_WITH_STRINGS = re.compile(r'[\s\[{]*+"')
 _PAGING = ("next", "prev", "previous", "paging", "pagination", "cursor", "page", "link")
 
 
@@ -66,7 +73,8 @@ def _pairs(pairs: Pairs, part: str, edit: Callable[[Field], str]) -> Pairs:
 
 def _body(body: Body, part: str, editor: Editor) -> Body:
     text = body.text
-    if text and text.lstrip().startswith(("{", "[", '"')):  # clients also send JSON under other types
+    # Clients also send JSON under other types.
+    if text and (_JSON_WITH_STRINGS.match(text) or (is_json(body) and opens_as_json(text))):
         if editor.may_edit(json_text.unescaped(text)):
             text = _json(text, part, editor)
     elif text and media_type(body.content_type) == FORM:
@@ -76,20 +84,25 @@ def _body(body: Body, part: str, editor: Editor) -> Body:
     elif text:
         text = editor.edit(Field(text, part))
     because = body.unknown_because and editor.edit(Field(body.unknown_because, "comment"))
-    return Body(editor.edit(Field(body.content_type, "content type", role="name")), text, because)
+    content_type = editor.edit(Field(body.content_type, "content type", role="name"))
+    return replace(body, content_type=content_type, text=text, unknown_because=because)
 
 
 def _json(text: str, part: str, editor: Editor) -> str:
     def edit(value: str, role: json_text.Role, steps: list[str], label: str) -> str:
         return editor.edit(Field(value, part, "" if role == "name" else _name(steps, label), role, steps))
 
-    return json_text.rewrite(text, edit)
+    return json_text.rewrite(text, edit, lambda label: names.kind_of(label) is not None)
 
 
 def _name(steps: list[str], label: str) -> str:
     """The name that says what a value is: its member's, or that of what holds it."""
     *_, parent, name = ["", "", *(step for step in steps[-4:] if step != "*")]
     if name.lower() in _HOLDERS:
-        return label if names.kind_of(label) else parent
+        return label or parent
+    if name.lower() in _ENTRIES and names.kind_of(parent) is names.Kind.PASSWORD:
+        return parent
+    if name.lower() == "key" and names.kind_of(parent) not in (None, names.Kind.PAGE_TOKEN):
+        return _ONLY_IF_RANDOM  # it may also be the name under which a store keeps the secret
     in_store = parent.lower() in ("secrets", "credentials") and steps[-2] == parent
     return parent if in_store and not names.kind_of(name) and not name.lower().endswith("id") else name

@@ -14,6 +14,9 @@ Role = Literal["name", "string", "integer"]
 Edit = Callable[[str, Role, list[str], str], str]
 
 _TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*+:)?|([{\[])|([}\]])|-?[0-9][0-9.eE+-]*+', re.DOTALL)
+_LABEL = re.compile(
+    r'"(?i:name|key|type|id|variable|field|setting|parameter|property|header)"\s*+:\s*+"([^"\\]{2,80}+)"'
+)
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
 
 
@@ -31,7 +34,23 @@ def short_strings(text: str, length: int) -> list[str]:
     return [piece for piece in set(text.split('"')) if len(piece) <= length]
 
 
-def rewrite(text: str, edit: Edit) -> str:
+def _labels(text: str, is_label: Callable[[str], bool]) -> dict[int, str]:
+    """What each object calls itself, by where it opens. It may say so before or after its value."""
+    found = {match.start(): match[1] for match in _LABEL.finditer(text) if is_label(match[1])}
+    labels: dict[int, str] = {}
+    openings: list[int] = []
+    for token in _TOKEN.finditer(text) if found else ():
+        if token[3]:
+            openings.append(token.start())
+        elif openings and token[4]:
+            openings.pop()
+        elif openings and token.start() in found:
+            labels.setdefault(openings[-1], found[token.start()])
+    return labels
+
+
+def rewrite(text: str, edit: Edit, is_label: Callable[[str], bool]) -> str:
+    label_at = _labels(text, is_label)
     steps = [""]  # one for the root, then one for each open list or object
     labels = [""]  # as in {"name": "DB_PASSWORD", "value": ...}
 
@@ -39,7 +58,7 @@ def rewrite(text: str, edit: Edit) -> str:
         string, colon, opening, closing = token.groups()
         if opening:
             steps.append("*")
-            labels.append("")
+            labels.append(labels[-1] if opening == "[" else label_at.get(token.start(), ""))
         elif closing and len(steps) > 1:
             del steps[-1], labels[-1]
         elif string is not None:
@@ -49,8 +68,6 @@ def rewrite(text: str, edit: Edit) -> str:
                 new = steps[-1] = edit(old, "name", steps, "")
             else:
                 new = edit(old, "string", steps, labels[-1])
-                if steps[-1].lower() in ("name", "key"):
-                    labels[-1] = old
             if new != old:
                 return json.dumps(new) + (colon or "")
         elif token[0].lstrip("-").isdecimal():

@@ -10,9 +10,11 @@ from rea.capture.secrets.shapes import Span
 MIN_RECURRING = 8  # a shorter value, such as `admin`, is more often something else
 _FEW = 100
 _LONGEST_PATTERN = 512  # a pattern that allows any mix of encodings is slow to compile
-_COMMON_WORDS = frozenset(
-    {"password", "required", "optional", "disabled", "anonymous", "inherited", "external", "internal"}
-)
+
+
+def is_distinctive(value: str) -> bool:
+    """Whether the value, met again elsewhere, must be the same secret."""
+    return len(value) >= MIN_RECURRING and not names.reads_as_words(value)
 
 
 class _Index:
@@ -50,8 +52,11 @@ class KnownSecrets:
         if value in self._all or names.is_mask(value):
             return
         self._all.add(value)
-        if len(value) >= MIN_RECURRING and value.lower() not in _COMMON_WORDS:
+        if is_distinctive(value):
             (self._long if len(value) >= MIN_RECURRING + self._long.stride else self._short).add(value)
+
+    def is_declared(self, value: str) -> bool:
+        return value in self._declared
 
     def __contains__(self, value: str) -> bool:
         return value in self._all
@@ -67,7 +72,7 @@ class KnownSecrets:
             yield from index.candidates(text)
 
     def spans(self, text: str, *, in_name: bool = False) -> Iterator[Span]:
-        """A password that is a plain word is left in member and host names, which it only resembles."""
+        """A password of letters alone is left in member and host names, which it only resembles."""
         for value in self.present(text):
             if in_name and value.isalpha() and len(value) < 16 and value not in self._declared:
                 continue

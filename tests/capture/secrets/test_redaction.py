@@ -59,6 +59,24 @@ SOURCES = {
     "JSON sent as text": posted("text/plain", json.dumps({"password": SECRET})),
     "broken JSON": posted("application/json", f'{{"a": NaN, "password": "{SECRET}", '),
     "XML": posted("text/xml", f"<login><password>{SECRET}</password></login>"),
+    "XML with attributes": posted("text/xml", f'<wsse:Password Type="a/b">{SECRET}</wsse:Password>'),
+    "CDATA": posted("text/xml", f"<password><![CDATA[{SECRET}]]></password>"),
+    "value before its name": entry(reply=[{"value": SECRET, "tags": [{"name": "a"}], "name": "DB_PASSWORD"}]),
+    "typed pair": entry(reply={"credentials": [{"type": "password", "value": SECRET}]}),
+    "repeated password": entry("POST /users", {}, sent={"plainPassword": {"first": SECRET}}),
+    "key of a key": entry(reply={"api_key": {"id": 3, "key": SECRET}}),
+    "key in a list of keys": entry(reply={"apiKeys": [{"name": "ci", "key": SECRET}]}),
+    "GraphQL in JSON": entry("POST /graphql", {}, sent={"query": f'mutation {{ a(password: "{SECRET}") }}'}),
+    "GraphQL": posted("application/graphql", f'{{ login(password:"{SECRET}") {{ ok }} }}'),
+    "YAML": entry(reply={"file": f"db:\n  password: {SECRET} # old\n  port: 1\n"}),
+    "one line of YAML": entry(reply={"file": f"password: {SECRET}"}),
+    "quoted YAML": entry(reply={"file": f"db:\n  password: '{SECRET}'\n"}),
+    "INI": posted("text/plain", f"[db]\npassword = {SECRET}\n"),
+    "JSON served as a page": entry(mimeType="text/html", text=json.dumps({"password": SECRET})),
+    **{
+        name: entry(reply={name: SECRET})
+        for name in ("mail_pass", "ldap_bind_pass", "acmePass", "access_token_v2", "token_key")
+    },
 }
 
 
@@ -81,7 +99,13 @@ def test_a_credential_is_replaced_wherever_it_recurs_even_before_it_was_found(so
 
 
 @pytest.mark.parametrize(
-    "token", [JWT, "ghp_" + "a1" * 18, "-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----"]
+    "token",
+    [
+        JWT,
+        "ghp_" + "a1" * 18,
+        "sk-proj-" + "a1_B" * 9,
+        "-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----",
+    ],
 )
 def test_a_token_is_known_by_its_shape(token):
     assert re.fullmatch(r"see redacted[\w.-]+ here", after({"note": f"see {token} here"})["note"])
@@ -132,6 +156,20 @@ def test_what_is_no_secret_is_left_to_the_byte():
     assert capture_of(read).records[0].response.text == text
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"boarding_pass": "BA-2291-14C", "first_pass": "approved", "token_key": "access_token"},
+        {"secrets": [{"key": "DB_HOST"}], "pairs": [{"name": "password"}, {"value": "kept-as-it-is"}]},
+        {"schema": "input A {\n  password: String!\n}", "query": "mutation { a(password: $password) }"},
+        {"code": "token = self.token\nsecret = load()\n", "error": "token: expired"},
+        {"xml": '<password kind="a"/>text</user>', "slug": "sk-admin-guide-for-people-who-are-new-here"},
+    ],
+)
+def test_what_only_resembles_a_credential_is_kept(reply):
+    assert after(reply) == reply
+
+
 def test_a_short_value_is_replaced_only_where_it_was_found():
     user = after({"name": "admin", "password": "admin", "role": "administrator"})
     assert (user["name"], user["role"]) == ("admin", "administrator")
@@ -151,7 +189,10 @@ def test_a_common_word_under_a_credentials_name_is_not_followed_elsewhere():
 
 
 def test_a_complaint_about_a_password_is_not_one():
-    complaint = {"errors": {"password": ["is too short"], "token": "required"}}
+    complaint = {
+        "errors": {"password": ["is too short"], "token": "required"},
+        "text": "in 'Secret': 'magic'",
+    }
     assert replies(capture_of(entry("POST /users", complaint, status=422))) == [complaint]
 
 
