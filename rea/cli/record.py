@@ -69,8 +69,10 @@ def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tupl
 def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...]) -> None:
     document = read_scenario(path)
     # Found out now, before the scenario changes anything in the application.
-    if not out.parent.is_dir() or (out.exists() and (not out.is_file() or out.samefile(path))):
-        raise BadInput(f"cannot write {out}; give --out a file of its own in a folder that exists")
+    if out.exists() and (not out.is_file() or out.stat().st_size):
+        raise BadInput(f"{out} already exists; remove it, or choose another --out")
+    if not out.parent.is_dir():
+        raise BadInput(f"cannot write {out}; give --out a file in a folder that exists")
     evidence = capture_browser_scenario(document, secrets=secrets)
     write_whole(out, msgspec.json.format(msgspec.json.encode(evidence), indent=2) + b"\n")
 

@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -52,7 +53,7 @@ def test_a_crash_leaves_a_whole_file_with_every_answered_call(tmp_path):
         ("--out a", "either --proxy URL or --scenario FILE"),
         ("--out a --scenario s.json --read-back", "go with --proxy"),
         ("--out a --scenario absent.json", "cannot read"),
-        ("--out s.json --scenario s.json", "a file of its own"),
+        ("--out s.json --scenario s.json", "already exists"),
         ("--out absent/a --scenario s.json", "a folder that exists"),
     ],
 )
@@ -61,3 +62,14 @@ def test_bad_options_get_one_message(options, message, tmp_path, monkeypatch, ca
     (tmp_path / "s.json").write_text("{}")
     assert main(["record", *options.split()]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_scenario_takes_no_step_when_its_output_exists(tmp_path, capsys):
+    path, out = tmp_path / "scenario.json", tmp_path / "earlier.json"
+    out.write_text("an earlier recording")
+    with serving(Shelf) as shelf:
+        steps = [{"action": "goto", "url": "/"}]
+        path.write_text(json.dumps({"version": 1, "base_url": shelf.url, "steps": steps}))
+        assert main(["record", "--scenario", str(path), "--out", str(out)]) == 2
+    assert f"{out} already exists" in capsys.readouterr().err
+    assert (out.read_text(), shelf.requests) == ("an earlier recording", [])
