@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from rea.capture.evidence import SCENARIO, capture_evidence
 from rea.capture.exchanges import warnings_about
 from rea.capture.records import Body, Capture, Exchange
-from rea.capture.secrets.known import KnownSecrets
+from rea.capture.secrets.known import MIN_RECURRING, KnownSecrets
 from rea.capture.secrets.redaction import redact
 from rea.capture.sources import redacted_capture
 from rea.errors import BadInput
 from rea.record.scenario import Scenario, parse_scenario, title
+from rea.record.short_passwords import ShortPasswords
 from rea.record.traffic import Traffic
 from rea.values import exact
 from rea.values.evidence import Evidence
@@ -30,15 +31,22 @@ def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = ()) -> 
     variables = _variables(scenario)
     declared = [*secrets, *variables.values()]
     traffic, typed = _run(scenario, variables, declared)
-    exchanges = _exchanges(traffic, [*declared, *typed], scenario.response_bodies)
-    base = Capture(SCENARIO, (), warnings_about([exchange.record for exchange in exchanges]))
-    capture = redacted_capture(base, exchanges, [*declared, *typed])
+    known = _recurring(declared, typed)
+    short = ShortPasswords(set(typed) - set(known))
+    exchanges = short.taken_out_of(_exchanges(traffic, known, scenario.response_bodies))
+    warnings = warnings_about([exchange.record for exchange in exchanges])
+    capture = redacted_capture(Capture(SCENARIO, (), warnings, short.places()), exchanges, known)
     parameters = {
         "steps": len(scenario.steps),
         "response_bodies": scenario.response_bodies,
         "secrets": len(declared),
     }
     return capture_evidence(capture, exact.digest(msgspec.to_builtins(capture.records)), parameters)
+
+
+def _recurring(declared: Sequence[str], typed: Sequence[str]) -> list[str]:
+    """The secrets that are replaced wherever they stand."""
+    return [*declared, *(password for password in typed if len(password) >= MIN_RECURRING)]
 
 
 def _variables(scenario: Scenario) -> dict[str, str]:
@@ -75,7 +83,7 @@ def _run(
             try:
                 session.take(step)
             except (Error, BadInput, ValueError) as error:
-                known = [*secrets, *session.typed_passwords]
+                known = _recurring(secrets, session.typed_passwords)
                 scrub = redact(_exchanges(session.network.all(), known, True), known).scrub
                 selector = f" at `{found}`" if (found := getattr(step, "selector", None)) else ""
                 message = f"{title(number, step)} failed{selector}: {_cause(error, scrub)}"

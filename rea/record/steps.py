@@ -7,7 +7,6 @@ from urllib.parse import quote, urljoin, urlsplit
 from msgspec import UNSET
 from playwright.sync_api import Page
 
-from rea.capture.secrets.known import MIN_RECURRING
 from rea.errors import BadInput
 from rea.record.network import Network, lower_case
 from rea.record.scenario import (
@@ -29,7 +28,7 @@ from rea.values.exact import Json
 
 class Session:
     def __init__(self, page: Page, scenario: Scenario, secrets: Mapping[str, str]) -> None:
-        self.network = Network(page.context)
+        self.network = Network(page)
         self.typed_passwords: list[str] = []
         self._page, self._scenario = page, scenario
         self._values: dict[str, Json] = dict(secrets)
@@ -79,7 +78,8 @@ class Session:
 
     def _fill(self, step: Fill) -> None:
         field, value = self._page.locator(self._text(step.selector)), self._text(step.value)
-        if field.get_attribute("type") == "password" and len(value) >= MIN_RECURRING:
+        # Filling a label fills its control.
+        if value and field.evaluate("element => (element.control ?? element).type") == "password":
             self.typed_passwords.append(value)
         field.fill(value)
 
@@ -91,7 +91,7 @@ class Session:
                 is_new = traffic.status and traffic.ended_ns >= self._action_began_ns
                 if is_new and f"{traffic.method} {urlsplit(traffic.url).path}" == line:
                     return traffic
-            self._page.wait_for_timeout(20)
+            self.network.listen(self._page)
         raise BadInput(f"no response to {line} came within {self._scenario.timeout_ms} ms")
 
     def _request(self, step: Request) -> Traffic:
