@@ -18,8 +18,10 @@ from starlette.types import Receive, Scope, Send
 from rea.capture.contents import is_data
 from rea.capture.packing import MAX_KEPT_BYTES
 from rea.errors import BadInput
+from rea.record.cookies import Cookies
 from rea.record.har_file import HarFile
-from rea.record.read_back import ReadBack, is_confirmable
+from rea.record.read_back import Lists, ReadBack, is_confirmable
+from rea.record.reader import Reader
 from rea.record.traffic import Message, Traffic
 from rea.record.tunnel import Tunnel, is_own_host
 from rea.record.upstream import Call, Upstream, decoded, encoded, end_to_end, head_of
@@ -76,7 +78,7 @@ class _Proxy:
     ) -> None:
         self._upstream, self._file, self._read_back, self._warn = upstream, file, read_back, warn
         self._writing = asyncio.Lock()
-        self._lists_seen: set[str] = set()
+        self._lists = Lists()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
@@ -101,14 +103,22 @@ class _Proxy:
         # Writes take turns, and the client waits for the reads, or they would show its next write too.
         has_turn = await self._take_turn()
         try:
-            reads = ReadBack(call, self._upstream, self._record)
-            await reads.before(self._lists_seen)
-            traffic, response = await self._forward(call, host)
-            await reads.after(traffic)
-            return response
+            return await self._forward_between_reads(call, host)
         finally:
             if has_turn:
                 self._writing.release()
+
+    async def _forward_between_reads(self, write: Call, host: str) -> Response:
+        cookies = Cookies()
+        reads = ReadBack(write, Reader(write, self._upstream, cookies), self._lists, self._record)
+        await reads.before()
+        traffic, response = await self._forward(cookies.renewed(write), host)
+        cookies.note(traffic.response.headers)
+        await reads.after(traffic)
+        others = [header for header in response.raw_headers if header[0] != b"set-cookie"]
+        newest = self._upstream.outbound(cookies.for_client(), f"http://{host}")
+        response.raw_headers = others + encoded(newest)
+        return response
 
     async def _take_turn(self) -> bool:
         """A write that never ends, such as a long poll, must not hold up the rest."""

@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse
 import rea
 from rea.record.proxy import recording_proxy
 from tests.support.client_libraries import real_application
-from tests.support.shelf import KEY, assert_serves_books, serving
+from tests.support.shelf import KEY, Shelf, assert_serves_books, serving
 
 
 def lines(out):
@@ -44,10 +44,50 @@ def test_reads_carry_the_callers_credentials_and_nothing_that_could_make_them_wr
 
 def test_queries_logins_and_page_forms_get_no_reads(shelf, out):
     with recording_proxy(shelf.url, out, read_back=True) as address:
-        for path in "/api/books/_search", "/api/logout":
+        for path in "/api/books/_search", "/api/logout", "/api/logout-all", "/users/sign_in.json":
             httpx.post(address + path)
         httpx.post(f"{address}/books", headers={"accept": "text/html,*/*"})
-    assert [request.method for request in shelf.requests] == ["POST"] * 3
+    assert [request.method for request in shelf.requests] == ["POST"] * 5
+
+
+def write_books(client):
+    replies = [
+        client.post("/api/books", json={"title": "Persuasion"}),
+        client.patch("/api/books/3", json={"title": "Sanditon"}),
+        client.delete("/api/books/2"),
+    ]
+    assert [reply.status_code for reply in replies] == [201, 200, 204]
+
+
+def test_a_client_that_asks_for_html_by_default_gets_reads_that_ask_for_json(shelf, out):
+    headers = {"x-api-key": KEY, "accept": "text/html, image/gif, image/jpeg, */*; q=0.2"}
+    with recording_proxy(shelf.url, out, read_back=True) as address:
+        write_books(httpx.Client(base_url=address, headers=headers))
+    assert {read.headers["accept"] for read in shelf.requests if read.method == "GET"} == {"application/json"}
+    assert_serves_books(rea.load(out))
+
+
+def test_a_session_that_is_renewed_with_each_reply_is_not_used_up(out):
+    class Renewing(Shelf):
+        turn = 0
+
+        async def answer(self, request):
+            if not request.cookies["turn"] == request.headers["x-csrf-token"] == f"t{self.turn}":
+                return JSONResponse({"error": "stale"}, 401)
+            self.turn += 1
+            response = await super().answer(request)
+            response.set_cookie("turn", f"t{self.turn}")
+            return response
+
+    def repeat_the_cookie(request):
+        request.headers["x-csrf-token"] = request.headers["cookie"].removeprefix("turn=")
+
+    with serving(Renewing) as shelf, recording_proxy(shelf.url, out, read_back=True) as address:
+        hooks = {"request": [repeat_the_cookie]}
+        client = httpx.Client(base_url=address, headers={"x-api-key": KEY}, event_hooks=hooks)
+        client.cookies.set("turn", "t0", domain="127.0.0.1")
+        write_books(client)
+    assert_serves_books(rea.load(out))
 
 
 def test_writes_sent_at_once_are_each_confirmed_before_the_next(shelf, out):
@@ -68,8 +108,16 @@ def test_writes_sent_at_once_are_each_confirmed_before_the_next(shelf, out):
         ("POST /p/1/versions", {"location": "/versions/4"}, {"/p/1/versions": []}, ["/versions/4"]),
         ("POST /posts/5", {"id": 5}, {"/posts/5": {"id": 5, "tags": []}, "/posts": []}, []),
         ("PUT /db/ignores?folder=a", {}, {"/db/ignores?folder=a": {}}, []),
+        ("POST /login-events", {"id": 7}, {"/login-events": []}, ["/login-events/7"]),
     ],
-    ids=["suffix and envelope", "addressed by name", "location", "update by POST", "addressed by query"],
+    ids=[
+        "suffix and envelope",
+        "addressed by name",
+        "location",
+        "update by POST",
+        "addressed by query",
+        "named like a login",
+    ],
 )
 def test_the_item_and_its_list_are_found(write, reply, readable, after, out):
     class Canned:

@@ -40,9 +40,10 @@ field("title").onkeydown = async (event) => {
 class Shelf:
     """`.url` is its origin, and `.requests` lists what it received."""
 
-    def __init__(self, url):
-        self.url, self.requests, self._ids = url, [], count(3)
-        self.books = {1: {"id": 1, "title": "Emma"}, 2: {"id": 2, "title": "Ulysses"}}
+    def __init__(self, url, books=2):
+        self.url, self.requests, self._ids = url, [], count(books + 1)
+        titles = ["Emma", "Ulysses", *(f"Book {number}" for number in range(3, books + 1))]
+        self.books = {number: {"id": number, "title": title} for number, title in enumerate(titles, 1)}
 
     async def answer(self, request):
         self.requests.append(request)
