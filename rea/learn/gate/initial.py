@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rea.engine import items
 from rea.errors import Refusal
 from rea.learn.gate.items import item_differences
-from rea.learn.gate.lists import compare_list
+from rea.learn.gate.list_differences import compare_list
 from rea.learn.gate.run import Run
 from rea.learn.state.history import History
 from rea.learn.timeline import Event, Timeline

@@ -7,18 +7,17 @@ from msgspec.structs import replace
 from rea.engine import lists, rendering
 from rea.engine.lists import Listing
 from rea.engine.store import Store
-from rea.errors import Refusal
-from rea.learn.gate.comparison import agrees_on, skipping
+from rea.learn.gate.comparison import agrees_on
 from rea.learn.gate.items import shows
 from rea.learn.gate.ledger import Change, Subject
+from rea.learn.gate.list_differences import compare_list, differences_in_known_rows
 from rea.learn.gate.run import Run
 from rea.learn.plans.positions import insert_candidates
 from rea.learn.plans.tracking import take_sighting
 from rea.learn.state.history import Sighting
 from rea.learn.timeline import Event
-from rea.model.plans import Difference
 from rea.model.views import View
-from rea.values import pointers, words
+from rea.values import words
 from rea.values.pointers import ABSENT
 
 
@@ -66,7 +65,7 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     pending = [change for change in pending if latest[change.branch] not in overtaken]
     listing, found = compare_list(run, view, read, store)
     if listing is None and not found and view.unfinished:
-        found = _differences_in_known_rows(run, view, sightings, store)
+        found = differences_in_known_rows(run, view, sightings, store)
     if listing is None and not found:
         return
     if found and (revised := _revise_insert(run, view, read, store, pending)):
@@ -99,22 +98,6 @@ def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings
     run.ledger.settle(read, subjects, leaving=set(pending) - set(showing))
     if overtaken and not run.model.cautious:
         run.abandoned.update(subjects)
-
-
-def _differences_in_known_rows(
-    run: Run, view: View, sightings: list[Sighting], store: Store
-) -> list[Difference]:
-    """A page that holds a row which the twin lacks still shows what became of the other rows."""
-    skip = skipping("", run.model.type[view.type].volatile_fields, listed=False)
-    found = []
-    for sighting in sightings:
-        if entity := store.get(*sighting.key):
-            held = rendering.show(entity, view.tool, view.fields, view.clock_formats)
-            shown = {name: value for name, value in (sighting.fields or {}).items() if name in held}
-            found += run.comparison.differences(shown, {name: held[name] for name in shown}, skip)
-        elif any(change.key == sighting.key for change in run.ledger.pending(sighting.key[:2])):
-            found.append(Difference("", f"the entity {sighting.key[2]}", "no such entity"))
-    return found
 
 
 def _lists_all_by_default(run: Run, view: View, read: Event, listed: int) -> bool:
@@ -198,28 +181,6 @@ def _less_what_was_sent(run: Run, sighting: Sighting) -> Sighting:
     sent = {name for change in later for name in change.sent if (name,) in change.places}
     fields = {name: value for name, value in (sighting.fields or {}).items() if name not in sent}
     return dataclasses.replace(sighting, fields=fields)
-
-
-def compare_list(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
-    try:
-        listing = lists.listing(run.model, view, read.request, store)
-    except Refusal as refusal:
-        if view.query and refusal.code != "missing_field":
-            return None, []
-        return None, [Difference("", "a list", f"a refusal: {refusal.message}")]
-    if listing is None:
-        return None, []
-    pointer = view.pointer
-    if type(read.json) is list:
-        pointer = ""
-    skip = skipping(pointer, run.model.type[view.type].volatile_fields, listed=True, places=view.minted)
-    recorded, listed = read.json, pointers.get(read.json, pointer)
-    if view.any_order and type(listed) is list and all(type(item) is dict for item in listed):
-        id_field = run.model.type[view.type].id_field
-        place = {entity.id: index for index, entity in enumerate(listing.entities)}
-        ordered = sorted(listed, key=lambda item: place.get(str(item.get(id_field)), -1))
-        recorded = pointers.put(recorded, pointer, ordered)
-    return listing, run.comparison.differences(recorded, listing.answer.body, skip)
 
 
 def _revise_insert(run: Run, view: View, read: Event, store: Store, pending: list[Change]) -> Listing | None:

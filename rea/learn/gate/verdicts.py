@@ -14,9 +14,10 @@ from rea.learn.plans.observations import Write
 from rea.learn.state.history import History
 from rea.learn.timeline import Timeline
 from rea.model.model import Model
-from rea.model.plans import WritePlan
+from rea.model.plans import Contradiction, WritePlan
 
 _CHECKS = {"item": check_item, "list": check_list, "document": check_document, "values": check_values}
+_UNFINISHED = "its list was not read to its last page; read every page before the first write"
 
 
 def replay_recording(
@@ -63,7 +64,8 @@ def _judged(run: Run, plan: WritePlan) -> WritePlan:
     if verdict.fault:
         return replace(plan, reason="unexplained-change", detail=verdict.fault)
     if verdict.contradiction:
-        return replace(plan, reason="contradicted", contradiction=verdict.contradiction)
+        detail = _UNFINISHED if _is_by_an_unfinished_list(run.model, verdict.contradiction) else ""
+        return replace(plan, reason="contradicted", detail=detail, contradiction=verdict.contradiction)
     if verdict.side_effect:
         return replace(plan, reason="side-effect", contradiction=verdict.side_effect)
     if not verdict.confirmed_by:
@@ -73,6 +75,11 @@ def _judged(run: Run, plan: WritePlan) -> WritePlan:
     if lacking := _fields_no_entity_holds(run.model, plan):
         return replace(plan, reason="incomplete-entities", detail=", ".join(lacking[:8]))
     return plan
+
+
+def _is_by_an_unfinished_list(model: Model, contradiction: Contradiction) -> bool:
+    unruled = (view for view in model.views if view.unfinished and not view.query)
+    return any(contradiction.record_ordinal in model.tool[view.tool].record_ordinals for view in unruled)
 
 
 def _fields_no_entity_holds(model: Model, plan: WritePlan) -> list[str]:

@@ -38,7 +38,7 @@ from rea.values.words import names_checksum
 ITEMS = "\0items"  # stands for the listed items in a recorded body
 
 _VOLATILE = vocabulary("took elapsed duration time ms timestamp request trace uid uuid nonce now generated")
-_TOKENS = vocabulary("token cursor next continue bookmark")
+TOKEN_NAMES = vocabulary("token cursor next continue bookmark")
 _SPLITS = ("has_next", "has_previous", "is_empty", "is_full", "is_paged")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 _MAX_SPLITS = 2
@@ -144,7 +144,7 @@ class Explainer:
             return node
         onward = all(one.facts.has_next or one.facts.size == len(one.facts.listed) for one in seen)
         opaque = not any("?" in one.value for one in seen)
-        return Token() if onward and opaque and set(words(name)) & _TOKENS else None
+        return Token() if onward and opaque and set(words(name)) & TOKEN_NAMES else None
 
     def _numbers_in_text(self, name: str, seen: list[Seen]) -> Node | None:
         """A number as a header spells it, or a range such as `0-9/42`."""

@@ -15,13 +15,17 @@ def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts], id_field: str) -> Ga
         listing: {name: values for name, values in listing.arguments.items() if name not in plan.paging.roles}
         for listing in pages
     }
-    plain = {listing: facts for listing, facts in pages.items() if not narrowing[listing]}
+    usual = min(narrowing.values(), key=len, default={})
+    sorting = (plan.ordering.sort, plan.ordering.direction)
+    if any(name not in sorting and any(values) for name, values in usual.items()):
+        return None
+    plain = {listing: facts for listing, facts in pages.items() if narrowing[listing] == usual}
     if not plain or any(len(facts.listed) != facts.size for facts in plain.values()):
         return None  # a short page is the last one
     missing = {_missing(listing, facts) for listing, facts in plain.items()} - {None}
     if len(missing) != 1 or not (rows := missing.pop()) or rows < 0:
         return None
-    keys = [key.path for key in plan.ordering.default if key.path]
+    keys = [key.path for key in plan.ordering.keys_for(usual) if key.path]
     placed_by = () if plan.insert == "latest" else ((id_field,), *keys)
     reach, landmarks = 0, dict[str, None]()
     for facts in sorted(plain.values(), key=lambda facts: facts.start):
@@ -30,7 +34,11 @@ def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts], id_field: str) -> Ga
             landmarks |= dict.fromkeys(landmark(row, placed_by) for row in facts.listed)
     whole = (one for one, facts in pages.items() if not facts.start and len(facts.listed) != facts.size)
     return Gap(
-        rows, placed_by, tuple(landmarks)[-_MOST_LANDMARKS:], tuple(narrowing[listing] for listing in whole)
+        rows,
+        placed_by,
+        tuple(landmarks)[-_MOST_LANDMARKS:],
+        usual,
+        tuple(narrowing[listing] for listing in whole),
     )
 
 

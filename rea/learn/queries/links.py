@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from rea.rules.queries.envelopes import Constant, Link, Missing, Node, Text, When, holds
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.links import Base, LinkStyle, Relation
-from rea.rules.queries.paging import Role
+from rea.rules.queries.paging import Paging, Role
 from rea.rules.queries.words import words
 from rea.values.exact import Json
 
@@ -30,7 +30,10 @@ def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None
     for relation, (style, *spellings) in product(relations, list(_styles(seen))):
         if not _can_reach(relation, style, seen[0][0]):
             continue
-        if all(_meaning(style.link(relation, facts), facts) == _meaning(text, facts) for facts, text in seen):
+        if all(
+            link_meaning(style.link(relation, facts), facts.paging) == link_meaning(text, facts.paging)
+            for facts, text in seen
+        ):
             alike = alike or Link(relation, style)
             for spelling in sorted((style, *spellings), key=lambda one: not _spelled_like(one, usual)):
                 if all(spelling.link(relation, facts) == text for facts, text in seen):
@@ -86,8 +89,8 @@ def _query(link: str) -> list[tuple[str, str]]:
     return parse_qsl(link.partition("?")[2], keep_blank_values=True)
 
 
-def _meaning(link: str, facts: Facts) -> tuple[str, list[tuple[str, str]]]:
-    pairs = ((name, "" if facts.paging.roles.get(name) == "token" else value) for name, value in _query(link))
+def link_meaning(link: str, paging: Paging) -> tuple[str, list[tuple[str, str]]]:
+    pairs = ((name, "" if paging.roles.get(name) == "token" else value) for name, value in _query(link))
     return link.partition("?")[0], sorted(pairs)
 
 
@@ -102,6 +105,8 @@ def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
             (facts, next((part[0] for part in parts if part[2] == relation), None)) for facts, parts in found
         ]
         link = links(relation, [(facts, target) for facts, target in targets if target is not None], usual)
+        if link is None and relation == "last" and seen[0][0].unseen:
+            continue  # Nothing says just how long the list is, but its next page is still known.
         if link is None:
             return None
         usual = link.style

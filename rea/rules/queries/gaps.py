@@ -24,6 +24,7 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     rows: int
     placed_by: tuple[Path, ...]  # a row's identity and what orders it; with none, any change moves it
     landmarks: tuple[str, ...]  # of rows that the plain list reached without a break
+    usual: Arguments = {}  # what the plain list was always sent, such as a sort
     seen: tuple[Arguments, ...] = ()  # filters and sorts whose every row was recorded
 
     def hidden_from(
@@ -33,7 +34,7 @@ class Gap(Struct, frozen=True, omit_defaults=True):
         narrowing = {name: values for name, values in arguments.items() if name not in paging.roles}
         if narrowing in self.seen:
             return 0
-        if not narrowing and window.size is not None:
+        if narrowing == self.usual and window.size is not None:
             onward = matched[max(window.start + window.size - 1, 0) :]
             if any(landmark(row, self.placed_by) in self.landmarks for row in onward):
                 return self.rows

@@ -143,21 +143,24 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
 
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows in order, and whether that rests on a convention."""
+        rows = sort_rows(self.keys_for(arguments), rows)
+        if terms := terms_of(arguments.get(self.sort, ())):
+            return rows, any(term.word not in self.recorded for term in terms)
+        is_doubted = not all(key.orders(rows[:_ROWS_DOUBTED]) for key in self.doubts)
+        return rows, self.unexplained or (is_doubted and not self._directions(arguments))
+
+    def keys_for(self, arguments: Arguments) -> Sequence[Key]:
         terms = terms_of(arguments.get(self.sort, ()))
         ways = self._directions(arguments)
         if not terms:
             keys = self.default or (Key(),)
-            if ways and ways[0] != keys[0].descending:
-                keys = tuple(key.facing(not key.descending) for key in keys)
-            rows = sort_rows(keys, rows)
-            doubted = not ways and not all(key.orders(rows[:_ROWS_DOUBTED]) for key in self.doubts)
-            return rows, self.unexplained or doubted
+            is_turned = ways and ways[0] != keys[0].descending
+            return [key.facing(not key.descending) for key in keys] if is_turned else keys
         if len(terms) > _MAX_TERMS:
             raise BadArgument(self.sort, f"takes at most {_MAX_TERMS} fields")
         asked = [self._key(term, ways[at] if at < len(ways) else None) for at, term in enumerate(terms)]
         turned = self.ties_follow and asked[0].descending
-        ties = [key.facing(key.descending != turned) for key in self.ties]
-        return sort_rows([*asked, *ties], rows), any(term.word not in self.recorded for term in terms)
+        return [*asked, *(key.facing(key.descending != turned) for key in self.ties)]
 
     def _directions(self, arguments: Arguments) -> list[bool | None]:
         texts = [part for text in arguments.get(self.direction, ()) for part in text.split(",") if part]

@@ -1,7 +1,10 @@
 """Lists of which only the first page was read, as in most browser sessions."""
 
+import hashlib
+
 import pytest
 
+import rea
 from tests.support.collections import read, refusal
 from tests.support.tape import Tape
 
@@ -20,12 +23,18 @@ def note(id, title=None):
     return {"id": id, "title": title or f"Note {id * 7919 % 101}", "pinned": False}
 
 
-def session(envelope=ENVELOPES["total and size"], *, newest_first=False, on_delete=lambda rows: None):
+def session(
+    envelope=ENVELOPES["total and size"],
+    *,
+    newest_first=False,
+    target="/api/notes",
+    on_delete=lambda rows: None,
+):
     tape, rows = Tape(), {id: note(id) for id in range(1, 36)}
 
     def look(id):
         tape.get(f"/api/notes/{id}", rows[id]) if id in rows else tape.gone(f"/api/notes/{id}")
-        tape.get("/api/notes", envelope([rows[id] for id in sorted(rows, reverse=newest_first)]))
+        tape.get(target, envelope([rows[id] for id in sorted(rows, reverse=newest_first)]))
 
     on_the_page = 33 if newest_first else 3
     look(on_the_page)
@@ -77,3 +86,28 @@ def test_an_entity_that_may_be_on_a_later_page_is_not_said_to_be_missing():
     for id in (5, twin.request("POST", "/api/notes", {"title": "New"}).body["id"]):
         twin.request("DELETE", f"/api/notes/{id}")
         assert twin.request("GET", f"/api/notes/{id}").status == 404
+
+
+def test_a_sort_that_every_call_sent_is_part_of_the_plain_list():
+    target = "/api/notes?page=1&limit=10&sort=-id"
+    twin = session(lambda rows: {"items": rows[:10], "total": len(rows)}, newest_first=True, target=target)
+    made = twin.request("POST", "/api/notes", {"title": "New"}).body
+    assert read(twin, target) == {"items": [made, *map(note, range(35, 26, -1))], "total": 36}
+    assert refusal(twin, "GET", target.replace("-id", "id")) == "unsupported_query"
+
+
+@pytest.mark.parametrize("onward", ["{}", "https://app.test/api/notes?cursor={}"])
+def test_a_page_token_that_changed_with_a_write_contradicts_nothing(onward):
+    def envelope(rows):
+        token = hashlib.sha256(str(rows[9]["id"]).encode()).hexdigest()[:20]
+        return {"items": rows[:10], "next" if "?" in onward else "next_cursor": onward.format(token)}
+
+    twin = session(envelope, newest_first=True)
+    made = twin.request("POST", "/api/notes", {"title": "New"}).body
+    assert read(twin, "/api/notes")["items"][0] == made
+
+
+def test_a_write_that_such_a_list_contradicts_says_to_read_the_rest():
+    twin = session(lambda rows: {"items": rows[:10], "total": len(rows), "weight": len(rows) ** 2})
+    with pytest.raises(rea.Refusal, match="not read to its last page"):
+        twin.request("POST", "/api/notes", {"title": "New"})
