@@ -1,29 +1,25 @@
 """Generate tasks from a model. Every task is proved on a fork before it is kept."""
 
 from contextlib import suppress
-from itertools import combinations, permutations
 from random import Random
 
 from msgspec.structs import replace
 
 from rea.engine.environment import Environment
-from rea.errors import BadInput, ReaError
+from rea.errors import BadInput
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
-from rea.tasks.completion import complete
 from rea.tasks.generation.choices import Unfit
-from rea.tasks.generation.recipes import RECIPES, any_move
+from rea.tasks.generation.proof import proved
+from rea.tasks.generation.recipes import RECIPES
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.stage import Stage
-from rea.tasks.grading import grade
 from rea.tasks.provenance import served_plans
-from rea.tasks.task import TASK_VERSION, Step, Task
+from rea.tasks.task import Task
 from rea.values import exact
 
 DEFAULT_COUNT = 20
 _ATTEMPTS = 60  # in a row without a new task, after which a kind has run dry
-_COLLATERAL_ATTEMPTS = 12
-_MOST_PERMUTED = 3
 _MOST_WITHHELD_SHOWN = 3
 _WHAT_TO_RECORD = "Record a list, then create, update and delete an item, reading it after each write."
 
@@ -52,8 +48,8 @@ def generate_tasks(environment: Environment, *, count: int = DEFAULT_COUNT, seed
             kinds.append(kind)
     if not tasks:
         raise BadInput(
-            "no task can be made from this twin's writes: none changes an entity that a prompt could name. "
-            + _WHAT_TO_RECORD,
+            "no task can be made from this twin's writes: none makes a change that a prompt could name "
+            f"and the state would show. {_WHAT_TO_RECORD}",
             "no_served_write",
         )
     return tasks
@@ -67,54 +63,8 @@ def _next_task(stage: Stage, kind: str, random: Random, seen: set[bytes]) -> Tas
             goal = b"\n".join(sorted(map(exact.canonical, script.expect)))
             if goal not in seen:
                 seen.add(goal)
-                return _proved(script, kind)
+                return proved(script, kind)
     return None
-
-
-def _proved(script: Script, kind: str) -> Task:
-    draft = Task(
-        rea_task=TASK_VERSION,
-        name=kind,
-        kind=kind,
-        prompt=script.prompt(),
-        expect=tuple(script.expect),
-        reference=tuple(script.steps),
-    )
-    try:
-        task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0
-    except BadInput:
-        raise Unfit from None
-    steps, stage = task.reference, script.stage
-    partial = list(combinations(steps, len(steps) - 1)) if len(steps) > 1 else []
-    orders = list(permutations(steps))[1:] if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
-    failing = [*(_after(stage, run) for run in partial), *_with_collateral(script)]
-    passing = [] if any("as" in change for change in task.expect) else [_after(stage, run) for run in orders]
-    if any(grade(task, twin).score for twin in failing) or not all(
-        grade(task, twin).score for twin in passing
-    ):
-        raise Unfit
-    return task
-
-
-def _after(stage: Stage, steps: tuple[Step, ...]) -> Environment:
-    twin = stage.twin.fork()
-    for step in steps:
-        with suppress(ReaError):
-            twin.call(step.tool, step.arguments)
-    return twin
-
-
-def _with_collateral(script: Script) -> list[Environment]:
-    """The solved twin after one more change; none where the twin has nothing else to change."""
-    for _ in range(_COLLATERAL_ATTEMPTS):
-        extra = Script(script.stage, script.random)
-        with suppress(Unfit, ReaError):
-            any_move(extra, script.random.choice(script.stage.writes))
-            solved = script.rehearsal.fork()
-            outcome = solved.play(extra.steps[0])
-            if outcome and outcome.direct:
-                return [solved.twin]
-    return []
 
 
 def _why_no_write(environment: Environment) -> str:

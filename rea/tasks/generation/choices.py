@@ -1,5 +1,6 @@
 """A value for each input of one call, with the words that ask for it."""
 
+import re
 from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
@@ -7,15 +8,21 @@ from typing import TypeVar
 from msgspec import Struct
 
 from rea.model.state import Entity
+from rea.rules.inputs import PathValue
 from rea.tasks.generation.inputs import Input
+from rea.tasks.generation.naming import PROSE
+from rea.tasks.generation.samples import Samples
 from rea.tasks.generation.stage import Stage, Write
-from rea.tasks.generation.wording import listed, literal
+from rea.tasks.generation.wording import as_noun, is_secret, listed, literal, one
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
-from rea.values.words import singular
+from rea.values.words import names_identity
 
 T = TypeVar("T")
+
+_ANY_SECRET = "Sample-4821-pass"  # always the same, so that a confirmation matches
+_IDENTITY = re.compile(r" (?:ID|UUID|id|uuid|uid|guid|pk|key|slug|name|URL)(s?)$")
 
 
 class Unfit(Exception):
@@ -40,15 +47,17 @@ class Choice(Struct, frozen=True):
     @property
     def what(self) -> str:
         """The input's name. One that takes an id is asked for by the entity's title, so it drops the `ID`."""
-        name = self.input.name
-        if self.named and name.endswith(" ids"):
-            return name.removesuffix(" ids") + "s"
-        return name.removesuffix(" ID") if self.named else name
+        return _IDENTITY.sub(r"\1", self.input.name) if self.named else self.input.name
+
+    @property
+    def is_free(self) -> bool:
+        """Whether any value will do: the write needs one, and the state shows nothing of it."""
+        return not self.input.place
 
     @property
     def is_named_after_its_kind(self) -> bool:
         """As `labels` is in `the label "bug"`, and `assignee` is not in `the user "ada"`."""
-        return f"{self.words} ".replace("the new ", "the ", 1).startswith(f"the {singular(self.what)} ")
+        return f"{self.words} ".replace("the new ", "the ", 1).startswith(f"the {one(self.what)} ")
 
 
 def one_of(options: Sequence[T], random: Random) -> T:
@@ -62,6 +71,17 @@ def literally(input: Input, value: Json) -> Choice:
         raise Unfit
     is_flat = type(value) is list and value and not any(type(item) in (dict, list) for item in value)
     return Choice(input, value, listed([literal(item) for item in value]) if is_flat else literal(value))
+
+
+def any_value(samples: Samples, input: Input, random: Random) -> Choice:
+    """For an input that leaves no trace. If it says what the write is about, the write cannot be graded."""
+    is_telling = samples.is_title(input) or input.name in PROSE or names_identity(input.name)
+    if is_telling or input.target or isinstance(input.source, PathValue):
+        raise Unfit
+    value = _ANY_SECRET if is_secret(input.name) else one_of(samples.recorded(input), random)
+    if type(value) in (list, dict):
+        raise Unfit
+    return Choice(input, value, f"any {as_noun(input.name)}")
 
 
 def naming_new(input: Input, new: New) -> Choice:

@@ -1,5 +1,6 @@
 """Entities described by what they hold, so that an agent must look before it writes."""
 
+import re
 from collections.abc import Iterator
 from random import Random
 
@@ -7,13 +8,23 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.naming import TITLES, folded
 from rea.tasks.generation.stage import Stage
-from rea.tasks.generation.wording import as_noun, in_words, is_code, is_opaque, is_plain, literal
+from rea.tasks.generation.wording import (
+    as_noun,
+    in_words,
+    is_code,
+    is_opaque,
+    is_plain,
+    is_plural,
+    is_secret,
+    literal,
+)
 from rea.tasks.portable.patterns import overlaps
 from rea.values import exact, pointers
 from rea.values.exact import Json
-from rea.values.words import names_identity, singular
+from rea.values.words import names_identity
 
 _MOST_FOUND = 4
+_ADDRESS = re.compile(r"URL|url$|\b(uri|href|self|link)s?$")
 
 
 def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str]:
@@ -47,12 +58,20 @@ def _clues(stage: Stage, entity: Entity) -> Iterator[tuple[str, Json]]:
         if type(value) is dict:  # an embedded entity goes by its title
             inner = next((member for member in value if in_words(member) in TITLES), "")
             at, value = pointers.join([field, inner]), value.get(inner)
-        elif names_identity(field) or "URL" in in_words(field) or overlaps(at, filter(None, passed_over)):
+        elif _is_plumbing(stage, entity, field) or overlaps(at, filter(None, passed_over)):
             continue
         if type(value) is list:
             yield from ((at, element) for element in value if type(element) is str and _is_sayable(element))
         elif _is_sayable(value) and not (type(value) is int and _stands_for_something(stage, entity, field)):
             yield at, value
+
+
+def _is_plumbing(stage: Stage, entity: Entity, field: str) -> bool:
+    """An id, an address or a secret: nobody looks for a thing by those."""
+    name = in_words(field)
+    links = (link for link in stage.twin.model.links if (link.holder, link.field) == (entity.type, field))
+    holds_ids = any(in_words(link.key) not in TITLES for link in links)
+    return holds_ids or names_identity(field) or is_secret(name) or bool(_ADDRESS.search(name))
 
 
 def _is_sayable(value: Json) -> bool:
@@ -84,4 +103,5 @@ def _test(name: str, value: Json, entity: Entity, at: str) -> str:
     if type(value) is bool:
         return f'whose "{name}" flag is {literal(value)}'
     noun = as_noun(name)
-    return f"whose {noun} {'is' if singular(noun) == noun else 'are'} {literal(value)}"
+    is_many = is_plural(noun.split()[-1]) and noun.split()[0] not in ("num", "number", "total", "max", "min")
+    return f"whose {noun} {'are' if is_many else 'is'} {literal(value)}"

@@ -19,7 +19,7 @@ def of_choices(plan: WritePlan, change: Change, choices: list[Choice], ignored: 
     after = without(change.after, [at for at in ignored if at.count("/") > 1])
     values = {}
     for choice in choices:
-        if not choice.input.place:
+        if choice.is_free:
             continue
         at = plan.pointer + choice.input.place
         value = pointers.get(after, at)

@@ -13,11 +13,13 @@ from rea.rules.inputs import PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.structures import Added, Each, Elements, Members, Merged, Removed
 from rea.rules.transforms import Transform
-from rea.tasks.generation.wording import in_words
+from rea.tasks.generation.wording import in_words, one, route_words
 from rea.tasks.provenance import stored_rules
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+
+_WRAPPERS = ("attributes", "data", "fields", "properties")
 
 
 class Input(Struct, frozen=True):
@@ -27,13 +29,7 @@ class Input(Struct, frozen=True):
     distance: int = 0  # 0 when it is stored as sent, and more the more it is changed
     mode: Literal["set", "add", "remove"] = "set"
     target: tuple[str, str] | None = None  # the type and field of the entity that it names
-
-    @property
-    def name(self) -> str:
-        """In words. A parameter, or a body that is stored whole, goes by the field that it fills."""
-        if isinstance(self.source, Sent) and self.source.pointer:
-            return in_words(pointers.split(self.source.pointer)[-1])
-        return in_words(pointers.split(self.place)[0]) if self.place else "value"
+    name: str = ""  # what a prompt calls it
 
     @property
     def is_list(self) -> bool:
@@ -72,8 +68,27 @@ def inputs_for(model: Model, plan: WritePlan) -> list[Input]:
             for link in model.links
             if link.holder == plan.type and best.place in _naming_places(link.field, link.member)
         )
-        found.append(replace(best, target=best.target or next(named, None) or next(linked, None)))
+        target = best.target or next(named, None) or next(linked, None)
+        found.append(replace(best, target=target, name=_name(best, plan)))
     return found
+
+
+def _name(input: Input, plan: WritePlan) -> str:
+    """The member's name, unless that would mislead a reader who knows only the entity's fields."""
+    sent, stored = _sent_steps(input), [in_words(step) for step in pointers.split(input.place)]
+    if not sent:  # a parameter, or a body that is stored whole
+        return stored[0] if stored else "value"
+    if stored == [sent[-1].removeprefix("new ")]:
+        return stored[0]
+    if len(stored) == 1 and plan.effect == "update" and stored[0].endswith(f" {sent[-1]}"):
+        return stored[0]  # a route of its own, such as `/lock`, needs to say only `reason`
+    is_wrapped = sent[0] in _WRAPPERS or one(sent[0]) in map(one, map(in_words, route_words(plan.type)))
+    return sent[-1] if is_wrapped else " ".join(sent)
+
+
+def _sent_steps(input: Input) -> list[str]:
+    pointer = input.source.pointer if isinstance(input.source, Sent) else ""
+    return [in_words(step) for step in pointers.split(pointer)]
 
 
 def _naming_places(field: str, member: str) -> list[str]:
@@ -81,7 +96,7 @@ def _naming_places(field: str, member: str) -> list[str]:
 
 
 def _is_renamed(found: Input) -> bool:
-    return in_words(pointers.split(found.place)[0]) != found.name
+    return _sent_steps(found)[-1:] not in ([], [in_words(pointers.split(found.place)[0])])
 
 
 def _sources(model: Model, plan: WritePlan) -> Iterator[tuple[Sent | PathValue, Member]]:

@@ -4,18 +4,20 @@ import re
 from typing import TypeAlias
 
 from rea.model.state import Entity
-from rea.tasks.generation import expectations, sentences
-from rea.tasks.generation.choices import Choice, New, Unfit, choose, literally, naming_new, one_of
+from rea.tasks.generation import documents, expectations, sentences
+from rea.tasks.generation.choices import Choice, New, Unfit, any_value, choose, literally, naming_new, one_of
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.sight import path_values
 from rea.tasks.generation.stage import Write
+from rea.tasks.generation.wording import is_opaque
 from rea.tasks.portable.diff import Change
-from rea.tasks.portable.patterns import overlaps
-from rea.values import exact, paths, pointers
+from rea.tasks.portable.patterns import matches, overlaps
+from rea.values import clocks, exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+from rea.values.words import names_identity
 
 Linking: TypeAlias = tuple[Input, New]  # an input, and the new entity that it is to name
 
@@ -25,6 +27,8 @@ _MOST_EXTRAS = 2
 def create(script: Script, write: Write, *, parent: New | None = None, link: Linking | None = None) -> New:
     collection, spelled, place = _under(script, write, parent) if parent else _home(script, write, link)
     choices = _details(script, write, collection, link)
+    if parent and any(_is_bare_reference(choice) for choice in choices):
+        raise Unfit  # what it names was recorded under another parent
     arguments = write.arguments(write.placing(collection), [(c.input, c.value) for c in choices])
     change = script.play(write, arguments, "create")[0]
     noun = script.stage.names.noun[change.type]
@@ -34,9 +38,16 @@ def create(script: Script, write: Write, *, parent: New | None = None, link: Lin
     else:
         script.say(sentences.creating(noun, place, choices), choices)
     fields = _fields(script, write, change, choices)
+    others = (held for held in script.stage.names.entities[change.type] if held.collection == collection)
+    if fields and any(matches(fields, held.fields, {}) for held in others):
+        raise Unfit  # an agent that looks first would find it done
     script.expect.append({"create": spelled} | ({"fields": fields} if fields else {}))
     entity = Entity(change.type, change.collection, change.id, change.after)
     return New(entity, "_".join(["new", *re.findall("[A-Za-z]+", noun)]), f"the new {noun}")
+
+
+def _is_bare_reference(choice: Choice) -> bool:
+    return type(choice.value) is int and not choice.named and names_identity(choice.input.place)
 
 
 def _home(script: Script, write: Write, link: Linking | None) -> tuple[str, str, str]:
@@ -47,7 +58,9 @@ def _home(script: Script, write: Write, link: Linking | None) -> tuple[str, str,
     ]
     collection = one_of(options, script.random)
     place = stage.names.place(type, collection)
-    if place is None:
+    is_empty = all(held.collection != collection for held in stage.names.entities[type])
+    is_orphan = is_empty and type in stage.names.parent_of and not stage.names.parent(type, collection)
+    if place is None or is_orphan:  # an orphan's parent was made later in the recording
         raise Unfit
     script.mention_place(type, collection)
     return collection, collection, place
@@ -60,7 +73,8 @@ def _under(script: Script, write: Write, parent: New) -> tuple[str, str, str]:
     if len(above) + 1 != len(paths.parameters(type)) or key not in entity.fields:
         raise Unfit
     collection = paths.fill(type, [*above, paths.encode(exact.spell(entity.fields[key]))])
-    return collection, paths.fill(type, [*above, f"{{{parent.name}.{key}}}"]), f" in {parent.phrase}"
+    spelled = paths.fill(type, [*above, f"{{{parent.name}.{key}}}"])
+    return collection, spelled, script.stage.names.under(type, entity.type, parent.phrase)
 
 
 def _details(script: Script, write: Write, collection: str, link: Linking | None) -> list[Choice]:
@@ -68,21 +82,31 @@ def _details(script: Script, write: Write, collection: str, link: Linking | None
     samples, random = write.samples(collection), script.random
     inputs = [input for input in write.inputs if not (link and input is link[0])]
     example = samples.example(inputs, random)
-    optional = [i for i, value in zip(inputs, example, strict=True) if i.place and value is not ABSENT]
-    optional = [input for input in optional if not input.member.required]
+    optional = [
+        input
+        for input, value in zip(inputs, example, strict=True)
+        if input.place and not input.member.required and value is not ABSENT and not _is_token(input, value)
+    ]
     wanted = random.sample(optional, min(len(optional), random.randint(0, _MOST_EXTRAS)))
     wanted += ([i for i in optional if samples.is_title(i)] or [i for i in optional if i.name in PROSE])[:1]
     choices = []
     for input, value in zip(inputs, example, strict=True):
-        if input.member.required or input in wanted:
+        if input.member.required and not input.place:
+            choices.append(any_value(samples, input, random))
+        elif input.member.required or input in wanted:
             is_ready = value is not ABSENT and not input.target
             choices.append(
                 literally(input, value)
                 if is_ready
                 else choose(script.stage, write, input, random, collection, {})
             )
-    choices.sort(key=lambda choice: not samples.is_title(choice.input))
+    choices.sort(key=lambda choice: (choice.is_free, not samples.is_title(choice.input)))
     return [*choices, naming_new(*link)] if link else choices
+
+
+def _is_token(input: Input, value: Json) -> bool:
+    """Text that means nothing to a reader, and is worth stating only where the write needs it."""
+    return is_opaque(value) and not (input.target or clocks.read(value, dates=True))
 
 
 def update(
@@ -90,7 +114,8 @@ def update(
 ) -> None:
     first = entities[0]
     choices = [naming_new(*link)] if link else _changes(script, write, first.collection, first.fields)
-    if len(entities) > 1 and any(write.samples(first.collection).is_title(c.input) for c in choices):
+    samples = write.samples(first.collection)
+    if len(entities) > 1 and any(samples.is_title(c.input) or c.what.endswith("name") for c in choices):
         raise Unfit
     changes = [_aim(script, write, entity, choices, "update") for entity in entities]
     if choices:
@@ -124,7 +149,9 @@ def configure(script: Script, write: Write) -> None:
     arguments = write.arguments(placing | write.query(), _values(write, held, choices))
     change = script.play(write, arguments, "document")[0]
     script.expect.append({"document": change.collection, "fields": _fields(script, write, change, choices)})
-    script.say(sentences.configuring(read.path_template, path, write.plan.pointer, choices), choices)
+    topic = documents.topic(script.stage, read.path_template, write.plan.pointer)
+    owners = documents.owners(script, read.path_template, path)
+    script.say(sentences.configuring(topic, owners, choices), choices)
 
 
 def _changes(script: Script, write: Write, collection: str, fields: Json) -> list[Choice]:

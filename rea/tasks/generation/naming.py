@@ -5,11 +5,11 @@ from functools import cached_property
 
 from rea.engine.environment import Environment
 from rea.model.state import Entity
+from rea.tasks.generation.nouns import Nouns
 from rea.tasks.generation.sight import Sight, path_values
-from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal, route_words
+from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json
-from rea.values.words import singular
 
 # In the order in which people would use them.
 TITLES = ("title", "subject", "label", "name", "display name", "username", "login", "summary", "headline")
@@ -25,6 +25,7 @@ PROSE = (
     "message",
     "excerpt",
 )
+_PEOPLE = ("user", "person", "customer", "member")
 _LONGEST_TITLE = 80
 
 
@@ -32,25 +33,12 @@ class Names:
     def __init__(self, twin: Environment) -> None:
         self._model = twin.model
         self.sight = Sight(twin)
+        nouns = Nouns(twin.model)
+        self.noun, self.container = nouns.noun, nouns.container
         self.entities: dict[str, list[Entity]] = {type: [] for type in twin.model.type}
         for entity in twin.model.entities:
             self.entities[entity.type].append(entity)
         self._counts: dict[str, Counter[str]] = {}
-
-    @cached_property
-    def noun(self) -> dict[str, str]:
-        """By type, what one of its entities is called: the last plural among its routes' words."""
-        found = {}
-        for type in self._model.type:
-            reads = (
-                self._model.tool[v.tool] for v in self._model.views if v.type == type and v.shape == "item"
-            )
-            routes = [route_words(path) for path in (type, *(tool.path_template for tool in reads))]
-            plurals = [name for route in routes for name in reversed(route) if singular(name) != name]
-            before_id = [route[-1] for route in routes[1:] if route]
-            name = next(iter([*plurals, *before_id, *routes[0][-1:], "item"]))
-            found[type] = singular(in_words(name))
-        return found
 
     def of(self, entity: Entity, *, within: str = "") -> str | None:
         """A phrase that fits this entity alone; `None` if there is no fair one.
@@ -97,19 +85,22 @@ class Names:
         return self._counts[entity.collection][text.casefold()] == 1
 
     def place(self, type: str, collection: str) -> str | None:
-        """` in the project "Shop"` for a collection under an entity, and nothing for one at the top."""
-        values = path_values(type, collection)
-        if not values:
-            return ""
+        """` in the project "Shop"` for a collection under an entity, and nothing for one that is alone."""
+        values, container = path_values(type, collection), self.container[type]
         if parent := self.parent(type, collection):
             phrase = self.of(parent)
-            return phrase and f" in {phrase}"
+            return phrase and self.under(type, parent.type, phrase)
         if not all(map(is_plain, values)):
             return None
         nouns = (in_words(name.removesuffix("_id")) for name in paths.parameters(type))
-        return "".join(
+        return container + "".join(
             f" in the {noun} {literal(v)}" for noun, v in reversed([*zip(nouns, values, strict=True)])
         )
+
+    def under(self, type: str, parent_type: str, parent: str) -> str:
+        """The place of a collection, given the phrase for the entity that it is under."""
+        container = "" if self.container[type] in parent else self.container[type]
+        return f"{container} {'for' if self.noun[parent_type] in _PEOPLE else 'in'} {parent}"
 
     @cached_property
     def parent_of(self) -> dict[str, tuple[str, str]]:

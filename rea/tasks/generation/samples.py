@@ -6,13 +6,13 @@ from random import Random
 from rea.model.plans import WritePlan
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE, TITLES, folded
-from rea.tasks.generation.wording import in_words, is_code, is_opaque, is_plain
+from rea.tasks.generation.titles import QUALIFIERS, qualified
+from rea.tasks.generation.wording import in_words, is_code, is_opaque, is_plain, is_secret
 from rea.tasks.portable.patterns import normal
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
-QUALIFIERS = ("draft", "next", "pilot", "spare", "trial", "review", "spring", "autumn", "north", "west")
 _NOTES = (
     "Agreed at the weekly review",
     "On hold until the budget is approved",
@@ -24,7 +24,8 @@ _NOTES = (
     "Waiting for feedback from the customer",
 )
 _COLOURS = ("1d76db", "0e8a16", "fbca04", "d93f0b", "5319e7", "006b75")
-_UNIQUE = (*TITLES, "ID", "identifier", "slug", "key", "email", "mail", "path")
+_UNIQUE = (*TITLES, "ID", "identifier", "slug", "key", "email", "email address", "mail", "path")
+_IDENTIFIERS = ("ID", "identifier", "slug", "key", "path", "username", "login")
 _DAY = 86_400 * clocks.SECOND
 _MOST_SAMPLES = 200
 
@@ -34,7 +35,7 @@ class Samples:
 
     def __init__(self, plan: WritePlan, id_at: str, held: list[JsonObject], calls: list[JsonObject]) -> None:
         """`held` has the fields of existing entities; each of `calls` has a `path` and a `body`."""
-        self._held, self._calls = held, calls
+        self._id_at, self._held, self._calls = id_at, held, calls
         refused_twice = (found.field for found in plan.objections if found.kind == "duplicate")
         self._unique_at = {id_at, *(pointers.join([field]) for field in refused_twice)} - {""}
 
@@ -73,7 +74,7 @@ class Samples:
         like = current if _is_usable(current) else random.choice(recorded) if recorded else ABSENT
         if input.member.choices:
             options = [choice for choice in input.member.choices if is_plain(choice)]
-        elif "password" in input.name:
+        elif is_secret(input.name) and "string" in input.member.types:
             options = [f"{random.choice(QUALIFIERS).title()}-{random.randrange(1000, 10_000)}-pass"]
         elif self.is_title(input) and type(like) is str:
             options = [self._new_title(input, like, random.choice(QUALIFIERS))]
@@ -97,28 +98,15 @@ class Samples:
         return any(folded(value) in texts(fields) for fields in self._held)
 
     def _new_title(self, input: Input, like: Json, qualifier: str) -> Json:
-        if type(like) is not str or is_opaque(like):
+        if type(like) is not str or is_opaque(like) or clocks.read(like, dates=True):
             return next((value for value in self.recorded(input) if not self._is_held(input, value)), ABSENT)
-        title = qualified(like, qualifier)
+        is_identifier = input.name in _IDENTIFIERS or input.place == self._id_at
+        title = qualified(like, qualifier, is_identifier=is_identifier)
         return ABSENT if self._is_held(input, title) or not is_plain(title) else title
 
 
 def _is_usable(value: Json) -> bool:
     return value is not ABSENT and is_plain(value) and value not in ([], {})
-
-
-def qualified(text: str, qualifier: str) -> str:
-    """Another name in the same style."""
-    if version := re.fullmatch(r"(v?(?:\d+\.)+)(\d{1,6})", text):
-        return f"{version[1]}{int(version[2]) + 1 + QUALIFIERS.index(qualifier)}"
-    if address := re.fullmatch(r"([^@\s]+)(@[^@\s]+)", text):
-        return f"{address[1]}.{qualifier}{address[2]}"
-    if not any(map(str.isalnum, text)):
-        return qualifier
-    if " " in text or not (text[0].islower() or text[0] == "/"):
-        return f"{text} ({qualifier})"
-    joint = next((mark for mark in "_-." if mark in text), "-")
-    return f"{text.rstrip('/')}{joint}{qualifier}"
 
 
 def _variations(name: str, like: Json, recorded: list[Json], random: Random) -> list[Json]:

@@ -10,7 +10,8 @@ from rea.tasks.generation.wording import capitalised
 from rea.tasks.portable.diff import Change
 from rea.tasks.rehearsal import Rehearsal
 from rea.tasks.task import Step
-from rea.values.exact import JsonObject
+from rea.values import pointers
+from rea.values.exact import Json, JsonObject
 
 
 class Script:
@@ -22,6 +23,7 @@ class Script:
         self.steps: list[Step] = []
         self.expect: list[JsonObject] = []
         self.is_sequence = False  # each sentence builds on the one before
+        self.reworked: list[Json] = []  # stated values that are not stored as they are sent
         self._sentences: list[str] = []
         self._changed: set[tuple[str, ...]] = set()
         self._mentioned: set[tuple[str, ...]] = set()
@@ -55,16 +57,20 @@ class Script:
         return outcome.direct
 
     def say(self, sentence: str, choices: list[Choice]) -> None:
+        if len({choice.what for choice in choices}) < len(choices):
+            raise Unfit  # one name for two values reads as a contradiction
         self._sentences.append(sentence)
         for choice in choices:
+            if choice.input.distance and not choice.named:
+                self.reworked += [leaf for _, leaf in pointers.leaves([choice.value]) if leaf is not None]
             if choice.named and not choice.new:
-                self._mention(choice.named)
+                self.mention(choice.named)
 
     def mention_place(self, type: str, collection: str) -> None:
         if parent := self.stage.names.parent(type, collection):
-            self._mention(parent)
+            self.mention(parent)
 
-    def _mention(self, entity: Entity) -> None:
+    def mention(self, entity: Entity) -> None:
         if entity.key in self._changed:
             raise Unfit
         self._mentioned.add(entity.key)

@@ -1,40 +1,53 @@
 """One instruction for each kind of write. Each states every value that the grader will demand."""
 
+import re
+
 from rea.model.state import RETIRED
 from rea.tasks.generation.choices import Choice
+from rea.tasks.generation.documents import SETTINGS
 from rea.tasks.generation.expectations import ANY
-from rea.tasks.generation.sight import path_values
+from rea.tasks.generation.naming import PROSE
 from rea.tasks.generation.stage import Write
-from rea.tasks.generation.wording import as_noun, in_words, listed, literal, route_words, with_article
+from rea.tasks.generation.wording import as_noun, in_words, listed, literal, one, with_article
 from rea.values import paths, pointers
 from rea.values.exact import Json
-from rea.values.words import singular, words
+from rea.values.words import words
 
 _VERBS = (
     *("accept", "activate", "approve", "archive", "block", "cancel", "close", "complete", "deactivate"),
-    *("disable", "empty", "enable", "lock", "mute", "pause", "pin", "publish", "reject", "reopen", "resolve"),
-    *("restore", "resume", "revoke", "star", "start", "stop", "suspend"),
+    *("delete", "disable", "empty", "enable", "lock", "mute", "pause", "pin", "publish", "reject", "reopen"),
+    *("resolve", "restore", "resume", "revoke", "star", "start", "stop", "suspend"),
 )
-_NAMING = {"name": "named", "title": "titled"}
-_SETTINGS = ("settings", "options", "preferences", "config", "configuration")
+_IN_A_PLACE = r'((?:[^"]|"[^"]*")+?) (?:in|for) (the .+)'
 
 
 def creating(noun: str, place: str, choices: list[Choice]) -> str:
-    title = next((choice for choice in choices if choice.what in _NAMING), None)
-    called = f" {_NAMING[title.what]} {title.words}" if title else ""
+    title, called = _title(noun, choices)
     owner = next((choice for choice in reversed(choices) if _is_owner(choice)), None)
     if owner:
-        place += (
-            f" for {owner.words if owner.words.startswith('the ') else f'the {owner.what} {owner.words}'}"
-        )
+        place += f" for {_in_full(owner)}"
     others = [_having(choice) for choice in choices if choice is not title and choice is not owner]
     details = f"{',' if place else ''} with {listed(others)}" if others else ""
     return f"create {with_article(noun)}{called}{place}{details}"
 
 
+def _title(noun: str, choices: list[Choice]) -> tuple[Choice | None, str]:
+    """The choice that the new entity goes by, and the words that give it."""
+    kind = noun.split()[-1]
+    texts = {choice.what: choice for choice in choices if type(choice.value) is str and not choice.named}
+    for what in ("name", "title", f"{kind} name", f"{kind} title", kind):
+        if what in texts and what not in PROSE:
+            return texts[what], f" {'titled' if what.endswith('title') else 'named'} {texts[what].words}"
+    return None, ""
+
+
 def joining(member: Choice, place: str, others: list[Choice]) -> str:
     details = f", with {listed([_having(choice) for choice in others])}" if others else ""
-    return f"add {member.words} to {place.removeprefix(' in ')}{details}"
+    return f"add {_in_full(member)} to {place.strip().partition(' ')[2]}{details}"
+
+
+def _in_full(choice: Choice) -> str:
+    return choice.words if choice.words.startswith("the ") else f"the {choice.what} {choice.words}"
 
 
 def _is_owner(choice: Choice) -> bool:
@@ -45,10 +58,12 @@ def _is_owner(choice: Choice) -> bool:
 
 
 def _having(choice: Choice) -> str:
+    if choice.is_free:
+        return choice.words
     is_one = type(choice.value) is list and len(choice.value) == 1
-    what = singular(choice.what) if is_one else choice.what
+    what = one(choice.what) if is_one else choice.what
     if choice.words.startswith("the "):
-        return choice.words if choice.is_named_after_its_kind else f"{choice.words} as its {what}"
+        return choice.words if choice.is_named_after_its_kind else f"{choice.words} as its {as_noun(what)}"
     if choice.words.startswith('"') and as_noun(what) == what:
         return f"the {what} {choice.words}"
     return f"{_field(choice, '').strip()} set to {choice.words}"
@@ -72,16 +87,12 @@ def updating(subject: str, choices: list[Choice], title_at: str, *, many: bool) 
     return f"change {_field(first, 'the')} of {subject} to {first.words}"
 
 
-def configuring(template: str, path: str, pointer: str, choices: list[Choice]) -> str:
-    *above, last = map(in_words, [*(route_words(template) or ["general"]), *pointers.split(pointer)[1:]])
-    if [choice.what for choice in choices] == last.split()[-1:]:  # such as the `name` of `/site-name`
-        return f"change the {last} to {choices[0].words}"
-    if last not in _SETTINGS:
-        last = f"{last} settings"
-    elif above and last == "settings" and above[-1] in ("user", "account", "site", "system", "server"):
-        last = f"{above[-1]} {last}"
-    owners = "".join(f" of {literal(value)}" for value in reversed(path_values(template, path)))
-    return f"in the {last}{owners}, set {listed([_setting(choice, 'the') for choice in choices])}"
+def configuring(topic: str, owners: str, choices: list[Choice]) -> str:
+    last = topic.split()[-1]
+    if [choice.what for choice in choices] == [last]:  # such as the `name` of `/site-name`
+        return f"change the {topic}{owners} to {choices[0].words}"
+    where = topic if last in SETTINGS else f"{topic} settings"
+    return f"in the {where}{owners}, set {listed([_setting(choice, 'the') for choice in choices])}"
 
 
 def _setting(choice: Choice, article: str) -> str:
@@ -111,8 +122,7 @@ def acting(write: Write, subject: str, at: str, value: Json) -> str:
 
 
 def deleting(write: Write, subject: str) -> str:
-    member, _, group = subject.rpartition(" in the ")
-    if write.is_membership and member:
-        return f"remove {member} from the {group}"
+    if write.is_membership and (parts := re.fullmatch(_IN_A_PLACE, subject)):
+        return f"remove {parts[1]} from {parts[2]}"
     is_forced = any(word in ("force", "permanent", "purge") for name in write.query() for word in words(name))
     return f"{'permanently ' if is_forced else ''}delete {subject}"

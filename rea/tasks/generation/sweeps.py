@@ -1,11 +1,10 @@
 """Instructions for writes that reach many entities at once: by a search, or by an element of their lists."""
 
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.samples import QUALIFIERS, qualified
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.stage import Write
-from rea.tasks.generation.wording import in_words, is_plain, listed, literal
-from rea.values.words import singular
+from rea.tasks.generation.titles import QUALIFIERS, qualified
+from rea.tasks.generation.wording import in_words, is_plain, listed, literal, one
 
 _MOST_SWEPT = 5
 
@@ -28,9 +27,9 @@ def by_element(script: Script, write: Write) -> None:
         script.expect.append(
             {"update": change.collection, "id": change.id, "fields": {field: change.after[field]}}
         )
-    element = f"the {singular(in_words(field))} {literal(old)}"
+    element = f"the {one(in_words(field))} {literal(old)}"
     action = f"rename {element} to {literal(new)} on" if values else f"remove {element} from"
-    script.say(f"{action} every {noun} that has it", [])
+    script.say(f"{action} every {noun}{names.container[address.type]} that has it", [])
 
 
 def by_search(script: Script, write: Write) -> None:
@@ -46,4 +45,5 @@ def by_search(script: Script, write: Write) -> None:
         raise Unfit
     script.expect += [{"delete": change.collection, "id": change.id} for change in changes]
     terms = listed([f"the {in_words(name)} {literal(value)}" for name, value in query.items()])
-    script.say(f"search with {terms}, and delete every {script.stage.names.noun[address.type]} found", [])
+    noun, container = script.stage.names.noun[address.type], script.stage.names.container[address.type]
+    script.say(f"search{container} with {terms}, and delete every {noun} found", [])

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 
 from rea.values import clocks, paths
 from rea.values.exact import Json
-from rea.values.words import words
+from rea.values.words import singular, words
 
 _LONGEST_VALUE = 120
 # Text that a prompt would have to escape, that is markup, or that stands in for a secret.
 _AWKWARD = re.compile(r'["\\<>]|&#?\w+;|redacted-|^\s|\s$')
-_LITTLE_WORDS = frozenset({"at", "by", "for", "from", "has", "in", "is", "on", "to"})
+_MASK = re.compile(r"(?i)[*•●]{3}|^x{4,}$|^[\[(_]+(redacted|hidden|masked|filtered|encrypted)[\])_]+$")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={1,2}")
+_SECRET = re.compile(r"(password|passwd|passphrase|passcode|secret|\bpwd|\bpin)( ?\d| confirm\w*| again)?$")
+_ONLY_LOOKS_PLURAL = re.compile(r"(sis|\balias|\bcanvas|\bnews|\bseries|\bspecies|\bdns|\btls)$")
+_LITTLE_WORDS = frozenset({"at", "by", "for", "from", "has", "in", "is", "on", "to", "what", "when", "who"})
 _CODES = (
     *("ID", "ids", "code", "status", "state", "type", "kind", "mode", "level", "week", "port", "version"),
     *("parent", "author", "owner", "user", "creator", "assignee", "media"),
@@ -22,7 +26,8 @@ _SHOUTED = frozenset({"id", "url", "uuid", "api", "html", "ip", "cpu"})
 def is_plain(value: Json) -> bool:
     """Whether a prompt can quote the value so that nobody could copy it wrongly."""
     if type(value) is str:
-        return 0 < len(value) <= _LONGEST_VALUE and value.isprintable() and not _AWKWARD.search(value)
+        is_awkward = _AWKWARD.search(value) or _MASK.search(value)
+        return 0 < len(value) <= _LONGEST_VALUE and value.isprintable() and not is_awkward
     if type(value) in (list, dict):
         inside = [*value, *value.values()] if type(value) is dict else value
         return len(literal(value)) <= _LONGEST_VALUE and all(map(is_plain, inside))
@@ -31,11 +36,16 @@ def is_plain(value: Json) -> bool:
 
 def is_opaque(value: Json) -> bool:
     """A token, a hash or an instant: nothing that a person would call a thing by."""
-    if clocks.read(value):
-        return True
-    return (
-        type(value) is str and len(value) >= 16 and " " not in value and len(re.findall(r"\d+", value)) >= 3
-    )
+    if reading := clocks.read(value, dates=True):
+        return reading.format.kind != "date"
+    if type(value) is not str or len(value) < 15 or " " in value:
+        return False
+    digit_runs, humps = len(re.findall(r"\d+", value)), len(re.findall("[a-z][A-Z]", value))
+    return digit_runs >= 3 or digit_runs + humps >= 5 or bool(_BASE64.fullmatch(value))
+
+
+def is_secret(name: str) -> bool:
+    return bool(_SECRET.search(name))
 
 
 def is_code(name: str) -> bool:
@@ -64,11 +74,18 @@ def as_noun(name: str) -> str:
     )
 
 
+def one(noun: str) -> str:
+    return noun if _ONLY_LOOKS_PLURAL.search(noun) else singular(noun)
+
+
+def is_plural(name: str) -> bool:
+    return one(in_words(name)) != in_words(name)
+
+
 def route_words(template: str) -> list[str]:
-    """The segments of a route that say what is there."""
-    return [
-        step for step in paths.outline(template) if re.fullmatch(r"[A-Za-z][\w-]{2,}", step) and step != "api"
-    ]
+    """The segments of a route that say what is there, less any mark that sets them apart from ids."""
+    found = (re.fullmatch(r"[@_$~+]*([A-Za-z][\w-]{2,})", paths.decode(s)) for s in paths.outline(template))
+    return [word[1] for word in found if word and word[1] != "api"]
 
 
 def with_article(noun: str) -> str:

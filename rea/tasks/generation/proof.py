@@ -1,0 +1,83 @@
+"""Runs that a task must pass, and runs that it must fail, before it is kept."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations, permutations
+
+from rea.engine.environment import Environment
+from rea.errors import BadInput, ReaError
+from rea.tasks.completion import complete
+from rea.tasks.generation.choices import Unfit
+from rea.tasks.generation.recipes import any_move
+from rea.tasks.generation.script import Script
+from rea.tasks.generation.stage import Stage
+from rea.tasks.grading import grade
+from rea.tasks.task import TASK_VERSION, Step, Task
+from rea.values import exact, pointers
+from rea.values.exact import Json
+
+_COLLATERAL_ATTEMPTS = 12
+_MOST_PERMUTED = 3
+
+
+def proved(script: Script, kind: str) -> Task:
+    draft = Task(
+        rea_task=TASK_VERSION,
+        name=kind,
+        kind=kind,
+        prompt=script.prompt(),
+        expect=tuple(script.expect),
+        reference=tuple(script.steps),
+    )
+    try:
+        task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0
+    except BadInput:
+        raise Unfit from None
+    steps, stage = task.reference, script.stage
+    partial = list(combinations(steps, len(steps) - 1)) if len(steps) > 1 else []
+    orders = list(permutations(steps))[1:] if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
+    failing = chain((_after(stage, run) for run in partial), _miscopied(script), _with_collateral(script))
+    passing = [] if any("as" in change for change in task.expect) else [_after(stage, run) for run in orders]
+    if any(grade(task, twin).score for twin in failing) or not all(
+        grade(task, twin).score for twin in passing
+    ):
+        raise Unfit
+    return task
+
+
+def _after(stage: Stage, steps: Sequence[Step]) -> Environment:
+    twin = stage.twin.fork()
+    for step in steps:
+        with suppress(ReaError):
+            twin.call(step.tool, step.arguments)
+    return twin
+
+
+def _miscopied(script: Script) -> Iterator[Environment]:
+    """The twin after runs that each get one value wrong, of those that may be stored only in part."""
+    steps = script.steps
+    for index, step in enumerate(steps):
+        for at, value in pointers.leaves(step.arguments):
+            if any(exact.same(value, stated) for stated in script.reworked):
+                for wrong in _near_misses(value):
+                    slip = Step(step.tool, pointers.put(step.arguments, at, wrong))
+                    yield _after(script.stage, [*steps[:index], slip, *steps[index + 1 :]])
+
+
+def _near_misses(value: Json) -> list[Json]:
+    if type(value) is str:
+        return [f"x{value}", f"{value}x"]
+    return [not value] if type(value) is bool else [value + 1]
+
+
+def _with_collateral(script: Script) -> list[Environment]:
+    """The solved twin after one more change; none where the twin has nothing else to change."""
+    for _ in range(_COLLATERAL_ATTEMPTS):
+        extra = Script(script.stage, script.random)
+        with suppress(Unfit, ReaError):
+            any_move(extra, script.random.choice(script.stage.writes))
+            solved = script.rehearsal.fork()
+            outcome = solved.play(extra.steps[0])
+            if outcome and outcome.direct:
+                return [solved.twin]
+    return []
