@@ -6,6 +6,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks import consequences
 from rea.tasks.goals import Resolver
+from rea.tasks.links import portable_links
 from rea.tasks.portable.verdict import judge
 from rea.tasks.provenance import ignored_places
 from rea.tasks.rehearsal import Rehearsal
@@ -33,18 +34,16 @@ def complete(task: Task, environment: Environment) -> Task:
             rehearsal.play(step)
         except ReaError as error:
             raise BadInput(f"/reference/{index}: {error.message}", "invalid_task") from None
+    resolver.check_members(rehearsal.state)
     following = consequences.Consequences(rehearsal, ignored, expected)
-    for goal, defaults in following.defaults():
-        goal["defaults"] = defaults
+    for goal, unstated in following.creations():
+        goal |= unstated
     key = {
         "state_evidence_id": model.state_evidence_id,
         "started_from": twin.started_from,
         "expect": expected,
-        "allow": [
-            *allowed,
-            *consequences.of_allowed(model, allowed),
-            *following.allowances(),
-        ],
+        "allow": [*allowed, *following.allowances()],
+        "links": portable_links(model, ignored),
         "marks": list(consequences.of_reading(model, expected)),
         "ignored": ignored,
         "state": _bare(start),

@@ -8,8 +8,9 @@ from typing import NoReturn
 from rea.errors import BadInput
 from rea.model.model import Model
 from rea.rules.expression import quoted
+from rea.tasks.followers import followers
+from rea.tasks.members import Shapes
 from rea.tasks.portable.patterns import matches, operator_of, places
-from rea.tasks.provenance import followers
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -32,6 +33,9 @@ class Resolver:
     def __init__(self, model: Model, state: JsonObject) -> None:
         self._model, self._state = model, state
         self._created: dict[str, str] = {}  # types, by the name that the task gave the entity
+        self._patterns: list[
+            tuple[str, JsonObject, str]
+        ] = []  # each with its type, and where the task has it
 
     def expected(self, changes: Iterable[JsonObject]) -> list[JsonObject]:
         return [
@@ -46,6 +50,13 @@ class Resolver:
             for index, change in enumerate(changes)
             for found in self._goals(change, f"/allow/{index}", is_expected=False)
         ]
+
+    def check_members(self, solved: JsonObject) -> None:
+        """Look inside the values of the changes so far. The reference's state may have members of its own."""
+        shapes = Shapes(self._model, self._state, solved)
+        for type, pattern, at in self._patterns:
+            for fault in shapes.faults(type, pattern, at):
+                _fault(*fault)
 
     def _goals(self, change: JsonObject, at: str, *, is_expected: bool) -> Iterator[JsonObject]:
         verb = next(verb for verb in _MEMBERS if verb in change)
@@ -62,16 +73,16 @@ class Resolver:
             for name in change[member] if isinstance(change.get(member), dict | list) else ():
                 _require_among(name, known, f"{at}/{member}", "field", type)
         self._check_references(change.get("fields"), f"{at}/fields")
+        self._patterns += [(type, change[n], f"{at}/{n}") for n in ("where", "fields") if n in change]
 
         values = dict(places(change.get("fields", {})))
         free = change.get("free", not is_expected and not values)
-        if free is True:
-            free = [""]
-        else:
-            # What follows from an expected value is taken from the reference. Nothing shows it for the rest.
-            loose = [*(free or ()), *(() if is_expected else change.get("fields", ()))]
-            free = [pointers.join([name]) for name in (*(free or ()), *followers(self._model, type, loose))]
+        free = [""] if free is True else [pointers.join([name]) for name in free or ()]
         found = goal(verb, type, collection, values=values, free=free)
+        # What follows from an expected value is taken from the reference. Nothing shows it for the rest.
+        loose = [] if free == [""] else [*free, *(() if is_expected else values)]
+        if following := followers(self._model, verb, type, loose):
+            found |= {"free": [*free, *following]} if verb == "create" else {"follows": following}
         if "as" in change:
             if not is_expected or change["as"] in self._created:
                 _fault(f"{at}/as", "must name one expected entity, and no other")

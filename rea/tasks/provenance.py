@@ -1,18 +1,21 @@
 """Where each field's value comes from, as the write plans tell: the call, or the application."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Expression
-from rea.rules.inputs import Own, PathValue, Sent, fields_read
+from rea.rules.inputs import Item, Own, PathValue, Sent, fields_read
 from rea.rules.references import Related
 from rea.rules.structures import Each, Elements, Members
 from rea.rules.transforms import Increment
+from rea.tasks import copies
 from rea.tasks.portable.patterns import overlaps
 from rea.values import pointers
 
 WHOLE_BODY = "{}"
+_INDEX = re.compile(r"/\d+(?=/|$)")
 
 
 def served_plans(model: Model) -> list[WritePlan]:
@@ -45,17 +48,6 @@ def inputs_of(plan: WritePlan, field: str, seen: tuple[str, ...] = ()) -> set[st
     return found
 
 
-def followers(model: Model, type: str, fields: list[str]) -> list[str]:
-    """The other fields that a write works out from the same input, as a slug is from a title."""
-    found = []
-    for plan in (plan for plan in served_plans(model) if plan.type == type):
-        given = {name for field in fields for name in inputs_of(plan, field)}
-        for rule in stored_rules(plan):
-            if rule.field not in fields and set() < inputs_of(plan, rule.field) <= given:
-                found.append(rule.field)
-    return list(dict.fromkeys(found))
-
-
 def _parts(rule: FieldRule) -> Iterator[Expression]:
     yield from rule.value.walk()
     if rule.otherwise:
@@ -64,49 +56,77 @@ def _parts(rule: FieldRule) -> Iterator[Expression]:
 
 def made_up(plan: WritePlan) -> list[str]:
     """Pointers to what the application may make up in this write: clocks, ids, and text built on them."""
+    rules = stored_rules(plan)
+    return made_up_by((r.field, branch) for r in rules for branch in filter(None, (r.value, r.otherwise)))
+
+
+def made_up_by(expressions: Iterable[tuple[str, Expression]]) -> list[str]:
+    """Likewise for these expressions, each after the field that it sets."""
     found: list[str] = []
-    for rule in stored_rules(plan):
-        for expression in filter(None, (rule.value, rule.otherwise)):
-            found += list(_made_up_in(expression, pointers.join([rule.field]), found))
+    for field, expression in expressions:
+        found += list(_made_up_in(expression, pointers.join([field]), found, None))
     return list(dict.fromkeys(found))
 
 
-def _made_up_in(expression: Expression, at: str, known: list[str]) -> Iterator[str]:
+def _made_up_in(expression: Expression, at: str, known: list[str], item: str | None) -> Iterator[str]:
+    """`item` is where in the entity the element under `Each` comes from, if it does."""
     if isinstance(expression, Members):
         for name, member in expression.members.items():
-            yield from _made_up_in(member, at + pointers.join([name]), known)
-    elif isinstance(expression, Each) and isinstance(expression.becomes, Members):
-        yield from _made_up_in(expression.becomes, f"{at}/*", known)
+            yield from _made_up_in(member, at + pointers.join([name]), known, item)
+    elif (
+        isinstance(expression, Each)
+        and isinstance(expression.becomes, Members)
+        and ((source := _read_from(expression.of, item)) or not _is_made_up(expression.of, known, item))
+    ):
+        yield from _made_up_in(expression.becomes, f"{at}/*", known, f"{source}/*" if source else None)
     elif isinstance(expression, Elements) and all(isinstance(e, Members) for e in expression.elements):
         for element in expression.elements:
-            yield from _made_up_in(element, f"{at}/*", known)
-    elif expression.is_generated() or any(
-        isinstance(part, Increment) or (isinstance(part, Own) and overlaps(part.pointer, known))
-        for part in expression.walk()
-    ):
+            yield from _made_up_in(element, f"{at}/*", known, item)
+    elif _is_made_up(expression, known, item):
         yield at
+
+
+def _is_made_up(expression: Expression, known: list[str], item: str | None) -> bool:
+    sources = filter(None, (_read_from(part, item) for part in expression.walk()))
+    return any(part.generates or isinstance(part, Increment) for part in expression.walk()) or any(
+        overlaps(source, known) or overlaps(_INDEX.sub("/*", source), known) for source in sources
+    )
+
+
+def _read_from(expression: Expression, item: str | None) -> str | None:
+    """The place in its own entity that the expression reads."""
+    if isinstance(expression, Own):
+        return expression.pointer
+    return item + expression.pointer if item and isinstance(expression, Item) else None
 
 
 def ignored_places(model: Model) -> dict[str, list[str]]:
     """By type or document path, the pointers whose values only ever follow from other changes."""
     ignored = {name: _as_pointers(found.volatile_fields) for name, found in model.type.items()}
     chosen: dict[str, set[str]] = {}
+    rules: list[tuple[str, str, FieldRule]] = []
     for plan in served_plans(model):
         documents = [held.path for held in model.documents if held.tool == plan.document_tool]
         for owner in documents if plan.effect == "document" else [plan.type]:
-            follow = [*_copied(plan), *(_bookkeeping(plan) if plan.effect != "create" else ())]
+            rules += [(owner, plan.pointer, rule) for rule in stored_rules(plan)]
+            follow = [at for rule in stored_rules(plan) for at in copies.embedded_by_rule(rule)]
+            follow += _bookkeeping(plan) if plan.effect != "create" else []
             ignored.setdefault(owner, set()).update(plan.pointer + at for at in follow)
             if plan.effect != "create":
                 chosen.setdefault(owner, set()).update(plan.pointer + at for at in _chosen(plan))
     for link in model.links:
         ignored[link.target] |= _as_pointers((*(counter.field for counter in link.counters), *link.touches))
-        copy = pointers.join([link.field, "*"] if link.many else [link.field])
-        ignored[link.holder] |= {copy + pointers.join([name]) for name in link.copied if name != link.member}
-    kept = {owner: sorted(found - chosen.get(owner, set())) for owner, found in ignored.items()}
-    return {owner: found for owner, found in kept.items() if found}
+        ignored[link.holder].update(copies.embedded_by_link(link))
+        if pointers.join([link.inverse]) not in chosen.get(link.target, ()):
+            ignored[link.target].update(copies.listed_by_link(model, link))
+        own = (r for owner, _, r in rules if owner == link.holder and not isinstance(r.value, Related))
+        ignored[link.holder] |= _as_pointers({*link.mirrors} - {link.field, *(rule.field for rule in own)})
+    kept = {owner: found - chosen.get(owner, set()) for owner, found in ignored.items()}
+    copies.spread(kept, model, rules)
+    return {owner: sorted(found) for owner, found in kept.items() if found}
 
 
-def _as_pointers(fields: tuple[str, ...]) -> set[str]:
+def _as_pointers(fields: Iterable[str]) -> set[str]:
     return {pointers.join([field]) for field in fields}
 
 
@@ -130,17 +150,3 @@ def _bookkeeping(plan: WritePlan) -> list[str]:
         pointers.join([r.field]) for r in plan.rules if r.when_sent and shown.isdisjoint(r.when_sent)
     ]
     return [at for at in made if at not in sole_traces] if visible else []
-
-
-def _copied(plan: WritePlan) -> Iterator[str]:
-    """The members of embedded copies, but for the one that says whose copy it is."""
-    for rule in stored_rules(plan):
-        is_list = any(isinstance(part, Each | Elements) for part in rule.value.walk())
-        at = pointers.join([rule.field, "*"] if is_list else [rule.field])
-        for part in rule.value.walk():
-            if isinstance(part, Related) and part.key in part.members and not _is_nested(rule.value):
-                yield from (at + pointers.join([name]) for name in part.members if name != part.key)
-
-
-def _is_nested(expression: Expression) -> bool:
-    return any(isinstance(part, Members) for part in expression.walk())

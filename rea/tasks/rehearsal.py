@@ -1,16 +1,21 @@
 """Run calls on a twin, and note what each one changes."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model.model import Model
-from rea.model.plans import WritePlan
+from rea.model.plans import FieldRule, WritePlan
+from rea.rules.expression import Expression
+from rea.rules.inputs import Own
 from rea.rules.layouts import PLAIN
+from rea.rules.structures import Table, case_of
 from rea.tasks.portable.diff import Change, state_diff
-from rea.tasks.provenance import WHOLE_BODY, made_up
+from rea.tasks.provenance import WHOLE_BODY, made_up_by, stored_rules
 from rea.tasks.task import Step
-from rea.values import pointers
+from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
 
 _MANY_AT_ONCE = ("body", "search", "element")
@@ -23,6 +28,25 @@ class Outcome(Struct, frozen=True):
     sent: frozenset[str]  # body members, and parameters as `{name}`
     direct: tuple[Change, ...]  # to what the call named
     indirect: tuple[Change, ...]  # through links
+
+    def made_up(self, change: Change) -> list[str]:
+        """Pointers to what the application did make up, by the branch that each rule took."""
+        before, after = (pointers.get(side, self.plan.pointer) for side in (change.before, change.after))
+        taken = ((rule.field, self._branch(rule, before, after)) for rule in stored_rules(self.plan))
+        return [self.plan.pointer + at for at in made_up_by((f, branch) for f, branch in taken if branch)]
+
+    def _branch(self, rule: FieldRule, before: Json, after: Json) -> Expression | None:
+        if rule.when_changed:
+            places = (pointers.join([field]) for field in rule.when_changed)
+            applies = any(not exact.same(pointers.get(before, at), pointers.get(after, at)) for at in places)
+        elif self.plan.effect == "create":
+            applies = self.sent.issuperset(rule.when_sent)
+        else:
+            applies = not rule.when_sent or not self.sent.isdisjoint(rule.when_sent)
+        branch = rule.value if applies else rule.otherwise
+        while isinstance(branch, Table) and isinstance(branch.of, Own):
+            branch = branch.cases.get(case_of(pointers.get(after, branch.of.pointer)), branch.otherwise)
+        return branch
 
 
 class Rehearsal:
@@ -57,12 +81,23 @@ class Rehearsal:
     def made_up_values(self) -> list[Json]:
         """The ids, tokens and clocks that another order of calls would have made otherwise."""
         found = (
-            pointers.get(change.after, outcome.plan.pointer + at)
+            value
             for outcome in self.outcomes
             for change in outcome.direct
-            for at in made_up(outcome.plan)
+            for at in outcome.made_up(change)
+            for value in _values_at(change.after, at)
         )
         return [value for value in found if type(value) in (str, int, float) and value not in ("", 0)]
+
+
+def _values_at(value: Json, at: str) -> Iterator[Json]:
+    """`*` in the pointer stands for each element."""
+    head, star, rest = at.partition("/*/")
+    found = pointers.get(value, head)
+    if not star:
+        yield found
+    for element in found if star and type(found) is list else ():
+        yield from _values_at(element, f"/{rest}")
 
 
 def _is_direct(change: Change, plan: WritePlan, provenance: JsonObject) -> bool:

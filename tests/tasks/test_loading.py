@@ -73,6 +73,36 @@ def test_a_faulty_task_is_an_error_that_names_the_fault(document, message):
         rea.grade(document, tracker())
 
 
+@pytest.mark.parametrize("member", ["expect", "allow"])
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"title": {"$contain": "a"}}, '/title: there is no operator "$contain"; did you mean "$contains"?'),
+        ({"title": {"contains": "a"}}, 'did you mean "$contains"?'),
+        ({"title": {"$regex": "a"}}, "there are: $any, $absent"),
+        ({"title": {"$contains": "a", "$any": True}}, '"$contains" must be the only member'),
+        ({"title": {"$one_of": ["Cart is fast", {"$anny": True}]}}, "/title/$one_of/1: there is no operator"),
+        ({"labels": [{"nme": "bug"}]}, '/labels/0: has no field "nme"; did you mean "name"?'),
+        ({"labels": {"$contains": {"color": {"$absent": True}}}}, 'no field "color"; it has: id, name'),
+        ({"url": {"path": "/t/1"}}, '/url: has no field "path"'),
+    ],
+)
+def test_a_slip_inside_a_value_is_an_error(member, fields, message):
+    changes = [*RETITLE.get(member, []), {"update": SHOP, "id": 1, "fields": fields}]
+    with pytest.raises(rea.BadInput, match=f"/{member}/{len(changes) - 1}/fields.*{re.escape(message)}"):
+        rea.load_task(RETITLE | {member: changes}, tracker())
+
+
+def test_an_object_that_is_stored_as_sent_may_gain_members_unlike_those_it_has():
+    def allowing(limits):
+        return RETITLE | {"allow": [{"document": "/settings", "fields": {"limits": limits}}]}
+
+    run = after(SOLVE, call("patch_settings", limits={"pages": 20, "files": 5, "users": 1}))
+    assert rea.grade(allowing({"users": 1}), run).score == 1
+    with pytest.raises(rea.BadInput, match='no field "pagse"; did you mean "pages"'):
+        rea.grade(allowing({"pagse": 1}), run)
+
+
 def test_a_completed_task_grades_without_its_twin(tmp_path):
     path = tmp_path / "task.json"
     path.write_bytes(rea.load_task(RETITLE, tracker()).to_json())

@@ -3,18 +3,11 @@
 import itertools
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from rea.tasks.portable.diff import Change, contents, state_diff
-from rea.tasks.portable.patterns import (
-    asked,
-    created_value,
-    matches,
-    overlaps,
-    pair_off,
-    shown,
-    value_at,
-)
+from rea.tasks.portable.fit import concerns, fulfils, misses, subject_of
+from rea.tasks.portable.patterns import asked, pair_off, shown, value_at
+from rea.tasks.portable.strays import strays
 
 _MOST_NAMINGS = 256
 _MOST_REPORTED = 20
@@ -25,7 +18,8 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
 
     Args:
         key: A task's `grading`. Each goal in its `expect` and `allow` has a `verb`, a `type`, a
-            `collection`, and its `values` by JSON pointer. Its `marks` are allowed on what was read.
+            `collection`, and its `values` by JSON pointer. Its `marks` are allowed on what was read,
+            and its `links` say what a change does to other entities.
         state: The `rea_state` that `data/get` reports.
         metadata: What `data/get` reports beside it.
     """
@@ -64,7 +58,7 @@ def _namings(
         return
     goal, *rest = goals
     for change in new:
-        if _fulfils(goal, change, created):
+        if fulfils(goal, change, created):
             others = [other for other in new if other is not change]
             yield from _namings(rest, others, created | _named(goal, change))
     # A near miss keeps its name, so that one wrong field does not fail all that refers to it.
@@ -95,15 +89,11 @@ def _checks(
             fault = "it still exists" if goal["verb"] == "delete" else _faults(goal, held[identity], created)
         checks.append(_check(f"expect-{index + 1}", _demand(goal), fault))
 
-    # An expected value that is wrong has failed its own check, and is not reported again.
-    judged = [g | {"free": [*g["free"], *g["values"]]} for g in goals if g["verb"] != "create"]
-    permitted = [*judged, *key["allow"]]
-    others = (change for change in changes if not any(change is taken for taken in made.values()))
-    strays = [stray for change in others for stray in _strays(change, permitted, created)]
-    for number, (expected, found) in enumerate(strays[:_MOST_REPORTED], 1):
+    others = list(strays(key, changes, made, held, created))
+    for number, (expected, found) in enumerate(others[:_MOST_REPORTED], 1):
         checks.append(_check(f"other-change-{number}", expected, found))
-    if not 0 < len(strays) <= _MOST_REPORTED:
-        more = f"{len(strays) - _MOST_REPORTED} more changes" if strays else ""
+    if not 0 < len(others) <= _MOST_REPORTED:
+        more = f"{len(others) - _MOST_REPORTED} more changes" if others else ""
         checks.append(_check("other-changes", "nothing else changes", more))
     return checks
 
@@ -121,7 +111,7 @@ def _assign_creations(
         return [c for c in changes if c.verb == "create" and not any(c is taken for taken in made.values())]
 
     new = unclaimed()
-    pairs = pair_off(open_goals, new, lambda index, change: _fulfils(goals[index], change, created))
+    pairs = pair_off(open_goals, new, lambda index, change: fulfils(goals[index], change, created))
     made |= {open_goals[one]: new[other] for one, other in pairs.items()}
     for index in open_goals:
         if index not in made and (near := _nearest(goals[index], unclaimed(), created)):
@@ -130,35 +120,13 @@ def _assign_creations(
 
 
 def _nearest(goal: dict[str, Any], new: list[Change], created: dict[str, Any]) -> Change | None:
-    near = [c for c in new if _concerns(goal, c, created) and not _fulfils(goal, c, created)]
-    return min(near, key=lambda change: len(_misses(goal, change.after, created)), default=None)
-
-
-def _fulfils(goal: dict[str, Any], change: Change, created: dict[str, Any]) -> bool:
-    return _concerns(goal, change, created) and not _misses(goal, change.after, created)
-
-
-def _concerns(goal: dict[str, Any], change: Change, created: dict[str, Any]) -> bool:
-    """Whether the change is of the goal's kind and in its place, whatever the values."""
-    if (goal["verb"], goal["type"], goal.get("id", change.id)) != (change.verb, change.type, change.id):
-        return False
-    for wanted, segment in zip(goal["collection"].split("/"), change.collection.split("/"), strict=False):
-        if wanted.startswith("{"):  # a new entity's name, or with none, any value
-            if wanted != "{}" and created_value(wanted[1:-1], created) != unquote(segment):
-                return False
-        elif unquote(wanted) != unquote(segment):
-            return False
-    return True
-
-
-def _misses(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> list[str]:
-    wanted = goal["values"] | goal.get("defaults", {})
-    return [at for at, pattern in wanted.items() if not matches(pattern, value_at(fields, at), created)]
+    near = [c for c in new if concerns(goal, c, created) and not fulfils(goal, c, created)]
+    return min(near, key=lambda change: len(misses(goal, change.after, created)), default=None)
 
 
 def _faults(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> str:
     faults = []
-    for at in _misses(goal, fields, created):
+    for at in misses(goal, fields, created):
         default = "" if at in goal["values"] else f", not its default {asked(goal['defaults'][at])}"
         faults.append(f"{at[1:] or 'the value'} is {shown(value_at(fields, at))}{default}")
     return "; ".join(faults)
@@ -168,32 +136,5 @@ def _demand(goal: dict[str, Any]) -> str:
     values = ", ".join(f"{at[1:] or 'value'} = {asked(pattern)}" for at, pattern in goal["values"].items())
     if goal["verb"] == "create":
         return f"a new entity in {goal['collection']}" + (f" with {values}" if values else "")
-    subject = _subject(goal["verb"], goal["collection"], goal.get("id", ""))
+    subject = subject_of(goal["verb"], goal["collection"], goal.get("id", ""))
     return f"{subject} is deleted" if goal["verb"] == "delete" else f"{subject} has {values}"
-
-
-def _subject(verb: str, collection: str, id: str) -> str:
-    return f"the document {collection}" if verb == "document" else f"{shown(id)} in {collection}"
-
-
-def _strays(
-    change: Change, goals: list[dict[str, Any]], created: dict[str, Any]
-) -> Iterator[tuple[str, str]]:
-    """What was expected and what was found, for each part of the change that no goal accounts for."""
-    goals = [goal for goal in goals if _concerns(goal, change, created)]
-    subject = _subject(change.verb, change.collection, change.id)
-    if change.verb == "delete" and not goals:
-        yield f"{subject} is kept", "it was deleted"
-    if change.verb == "create" and all(_misses(goal, change.after, created) for goal in goals):
-        yield f"no other new entity in {change.collection}", f"{shown(change.id)}: {shown(change.after)}"
-    for at in change.pointers:
-        if not any(_accounts_for(goal, at, change.after, created) for goal in goals):
-            before, after = (shown(value_at(fields, at)) for fields in (change.before, change.after))
-            yield f"{subject} keeps {at[1:] or 'value'} = {before}", f"it is {after}"
-
-
-def _accounts_for(goal: dict[str, Any], at: str, fields: Any, created: dict[str, Any]) -> bool:
-    return overlaps(at, goal["free"]) or any(
-        overlaps(at, [other]) and matches(pattern, value_at(fields, other), created)
-        for other, pattern in goal["values"].items()
-    )
