@@ -20,4 +20,6 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     if document is None:
         raise Refusal(f"the state holds no document at {line.target}", "entity_not_found")
     state = {"source": "state", "view": "document", "path": line.target}
+    if view.unseen_after_writes and store.writes:
+        state["basis"] = "convention"
     return rendering.answer(line.response, document.value, state, exact_match=True)

@@ -91,6 +91,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
     recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own
     follows_writes: bool = False  # a replayed read whose answer was seen to change across writes
+    unseen_after_writes: bool = False  # a document that was read only before the first write
     frame: dict[str, Expression] = {}  # by pointer, the frame's values that follow the entity
     minted: tuple[str, ...] = ()  # pointers to values that differ in every response
     any_order: bool = False  # the application lists in an order that nothing shown explains

@@ -88,6 +88,8 @@ def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout |
         single := _single(bodies, singles)
     ):
         return single
+    if (tool.changes_state or paths.ends_in_parameter(tool.path_template)) and (wrapped := _inside(bodies)):
+        return wrapped
     outline = paths.outline(tool.path_template)
     is_written_whole = any(
         other.method in ("PUT", "PATCH") and paths.outline(other.path_template) == outline
@@ -97,6 +99,17 @@ def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout |
     return _layout_of(bodies, may_be_keyed=may_be_keyed) or (
         _keyed_by_item_ids(bodies, outline, timeline) if may_be_keyed else None
     )
+
+
+def _inside(bodies: Sequence[Json]) -> Layout | None:
+    """An entity in two envelopes, as in `{"data": {"note": {...}}}`."""
+    for at in _places(bodies[0])[1:] if bodies and not shapes.locate(bodies[0], "id") else ():
+        found = [pointers.get(body, at) for body in bodies]
+        if all(type(one) is dict and len(one) == 1 and one.keys() == found[0].keys() for one in found):
+            (name,) = found[0]
+            if all(shapes.is_entity(one[name]) for one in found):
+                return Layout(at, inside=name)
+    return None
 
 
 def _keyed_by_item_ids(bodies: Sequence[Json], outline: tuple[str, ...], timeline: Timeline) -> Layout | None:

@@ -125,6 +125,7 @@ def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
     if not chosen:
         return source.give_up("no-init-recording")
     found = [document_line(read, with_query=True) for read in merging.latest_of_each_line(chosen)]
+    is_early = all(precedes(source.reads[-1], first) for first in timeline.changes[:1])
     state.reads.update(read.index for read in chosen)
     sent = {pointers.split(at)[-1] for write in writes for at, _ in pointers.walk(write.sent)}
     unsent = (at for at in stamps(source.reads, None) if pointers.split(at)[-1] not in sent)
@@ -133,6 +134,7 @@ def _add_documents(state: State, source: Source, timeline: Timeline) -> None:
         "document",
         lines=tuple(line for line, _ in found),
         minted=(*minted, *unsent),
+        unseen_after_writes=is_early and not writes,
     )
     state.documents += {document.path: document for _, document in found}.values()
     return None

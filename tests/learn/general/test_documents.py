@@ -1,5 +1,7 @@
 """Reads that are no entity, and reads that change one."""
 
+import pytest
+
 from tests.support.collections import Collection, column, is_convention, notes, read, row
 from tests.support.tape import Tape
 
@@ -139,3 +141,16 @@ def test_a_member_that_a_write_adds_is_no_wrapper():
     twin = tape.twin("all")
     twin.request("PATCH", "/api/site/settings", {"interface": {"language": "fr"}})
     assert read(twin, "/api/site/settings") == {"theme": "dark", "interface": {"language": "fr"}}
+
+
+@pytest.mark.parametrize("is_read_again", [False, True])
+def test_that_writes_leave_a_document_alone_is_a_convention_unless_a_read_showed_it(is_read_again):
+    app = notes()
+    app.tape.get("/api/quota", {"used": 3, "limit": 50})
+    app.update(1, {"title": "Renamed"})
+    if is_read_again:
+        app.tape.get("/api/quota", {"used": 3, "limit": 50})
+    twin = app.twin()
+    assert not is_convention(twin.request("GET", "/api/quota"))
+    twin.request("PATCH", "/api/notes/2", {"title": "Other"})
+    assert is_convention(twin.request("GET", "/api/quota")) is not is_read_again

@@ -267,3 +267,23 @@ def test_a_patch_of_a_nested_field_does_not_cost_the_others():
     sent = [{"op": "replace", "path": "/title", "value": "New"}]
     assert twin.request("PATCH", "/api/notes/3", sent).body == row(3, "New", extra={})
     assert refusal(twin, "PATCH", "/api/notes/3", nested) == "invalid_body"
+
+
+def test_an_entity_may_stand_in_two_envelopes():
+    def wrapped(**data):
+        return {"status": "success", "data": data}
+
+    tape, rows = Tape(), [{"id": 1, "title": "Buy milk"}, {"id": 2, "title": "Call the bank"}]
+    tape.get("/api/notes", wrapped(notes=rows))
+    tape.get("/api/notes/1", wrapped(note=rows[0]))
+    made = {"id": 3, "title": "Water plants"}
+    tape.post("/api/notes", {"title": made["title"]}, wrapped(note=made))
+    tape.get("/api/notes", wrapped(notes=[*rows, made]))
+    tape.patch("/api/notes/1", {"title": "Renamed"}, wrapped(note={"id": 1, "title": "Renamed"}))
+    tape.get("/api/notes/1", wrapped(note={"id": 1, "title": "Renamed"}))
+    twin = tape.twin("all")
+    assert twin.request("POST", "/api/notes", {"title": "New"}).body == wrapped(
+        note={"id": 3, "title": "New"}
+    )
+    changed = twin.request("PATCH", "/api/notes/2", {"title": "Other"}).body
+    assert changed == read(twin, "/api/notes/2") == wrapped(note={"id": 2, "title": "Other"})
