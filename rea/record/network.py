@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from playwright.sync_api import Error, Page, Request, Response
 
-from rea.capture.contents import is_data
+from rea.capture.contents import is_data, may_hold_json
 from rea.capture.records import Pairs
 from rea.record.kept_bodies import KeptBodies
 from rea.record.traffic import Message, Traffic
@@ -18,6 +18,12 @@ _SETTLE_SECONDS = 2
 
 def lower_case(headers: Iterable[tuple[str, str]]) -> Pairs:
     return tuple((name.lower(), value) for name, value in headers)
+
+
+def _may_be_data(response: Response) -> bool:
+    content_type = response.headers.get("content-type", "")
+    is_a_call = response.request.resource_type in ("fetch", "xhr")
+    return is_data(content_type) or (is_a_call and may_hold_json(content_type))
 
 
 class Network:
@@ -37,7 +43,7 @@ class Network:
         self._last_event = time.monotonic()
 
     def _answered(self, response: Response) -> None:
-        if is_data(response.headers.get("content-type", "")):
+        if _may_be_data(response):
             self._unfinished.add(response)
 
     def _ended(self, request: Request, content: bytes | None = None) -> None:
@@ -47,7 +53,7 @@ class Network:
                 self._unfinished.discard(response)
                 headers = lower_case(response.all_headers().items())
                 sent = replace(traffic.request, headers=lower_case(request.all_headers().items()))
-                if content is None and is_data(dict(headers).get("content-type", "")):
+                if content is None and _may_be_data(response):
                     content = self._body(response)
                 received = Message(headers, content)
                 traffic = replace(traffic, request=sent, status=response.status, response=received)

@@ -15,8 +15,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from rea.capture.contents import is_data
-from rea.capture.packing import MAX_KEPT_BYTES
 from rea.errors import BadInput
 from rea.record.cookies import Cookies
 from rea.record.har_file import HarFile
@@ -134,10 +132,8 @@ class _Proxy:
             reply = await self._upstream.open(call)
             status, headers, chunks = reply.status_code, decoded(reply.headers.raw), reply.aiter_raw()
             message = Message(headers, None)
-            head = b""
-            if is_data(message.header("content-type")):  # pages, assets and event streams pass as they come
-                head = await head_of(chunks)
-                message = Message(headers, head if len(head) <= MAX_KEPT_BYTES else None)
+            head, is_kept = await head_of(chunks, message.header("content-type"))
+            message = Message(headers, head if is_kept else None)
             response: Response = StreamingResponse(_rest(head, chunks, reply), status)
             response.raw_headers = encoded(self._upstream.outbound(headers, f"http://{host}"))
         except httpx.HTTPError as error:

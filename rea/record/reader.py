@@ -8,7 +8,6 @@ from urllib.parse import unquote_plus
 import httpx
 
 from rea.capture.bodies import usable_json
-from rea.capture.contents import is_data
 from rea.capture.secrets.names import is_credential_parameter
 from rea.record.cookies import Cookies
 from rea.record.traffic import Message, Traffic
@@ -71,13 +70,13 @@ class Reader:
             response = await self._upstream.open(call, _TIMEOUT_SECONDS)
             try:
                 self._cookies.note(headers := decoded(response.headers.raw))
-                is_wanted = is_data(response.headers.get("content-type", ""))
-                content = await head_of(response.aiter_raw()) if is_wanted else None
+                head, is_kept = await head_of(response.aiter_raw(), response.headers.get("content-type", ""))
             finally:
                 await response.aclose()
         except (httpx.HTTPError, UnicodeError):
             return None
-        traffic = self._upstream.traffic(call, started, response.status_code, Message(headers, content))
+        message = Message(headers, head if is_kept else None)
+        traffic = self._upstream.traffic(call, started, response.status_code, message)
         return Answer(traffic, json_reply(traffic) if response.is_success else ABSENT)
 
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import httpx
 
+from rea.capture.contents import is_data, may_hold_json
 from rea.capture.packing import MAX_KEPT_BYTES
 from rea.capture.records import Pairs
+from rea.capture.sniffing import starts_as_json
 from rea.errors import BadInput
 from rea.record.traffic import Message, Traffic
 
@@ -88,14 +90,22 @@ class Upstream:
         return Traffic(call.method, url, request, started_ns, time.time_ns(), status, response or Message())
 
 
-async def head_of(chunks: AsyncIterator[bytes]) -> bytes:
-    """The body, or its start if it is over the size that a recording keeps."""
+async def head_of(chunks: AsyncIterator[bytes], content_type: str) -> tuple[bytes, bool]:
+    """What had to be read of a body, and whether that is all of it and worth keeping.
+
+    Pages, assets and event streams are left to pass as they come.
+    """
     content = bytearray()
+    if not is_data(content_type):
+        first = await anext(chunks, b"") if may_hold_json(content_type) else b""
+        if not starts_as_json(first):
+            return first, False
+        content += first
     async for chunk in chunks:
         content += chunk
         if len(content) > MAX_KEPT_BYTES:
             break
-    return bytes(content)
+    return bytes(content), len(content) <= MAX_KEPT_BYTES
 
 
 def decoded(headers: list[tuple[bytes, bytes]]) -> Pairs:

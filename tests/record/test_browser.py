@@ -11,7 +11,7 @@ from rea.cli.app import main
 from rea.errors import BadInput
 from rea.record.browser import capture_browser_scenario
 from rea.record.proxy import recording_proxy
-from tests.support.shelf import PASSWORD, SESSION, assert_serves_books, serving
+from tests.support.shelf import PASSWORD, SESSION, ShelfAsPages, assert_serves_books, serving
 
 pytestmark = pytest.mark.browser
 
@@ -58,6 +58,13 @@ def test_a_browser_works_through_the_proxy(scenario, shelf, out):
     with recording_proxy(shelf.url, out, read_back=True) as address:
         capture_browser_scenario(scenario({"action": "click", "selector": "#book-1"}, base_url=address))
     assert rea.load(out).request("DELETE", "/api/books/2").status == 204
+
+
+def test_json_that_is_labelled_as_a_page_is_kept(scenario):
+    with serving(ShelfAsPages) as shelf:
+        records = admit(capture_browser_scenario(scenario(base_url=shelf.url))).records
+    assert records[0].response.text is None
+    assert "Ulysses" in next(record.response.text for record in records if record.path == "/api/books")
 
 
 def test_a_secret_in_a_path_redacts_the_url(scenario):

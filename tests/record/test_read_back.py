@@ -6,9 +6,10 @@ import pytest
 from starlette.responses import JSONResponse
 
 import rea
+from rea.cli.app import main
 from rea.record.proxy import recording_proxy
 from tests.support.client_libraries import real_application
-from tests.support.shelf import KEY, Shelf, assert_serves_books, serving
+from tests.support.shelf import KEY, Shelf, ShelfAsPages, assert_serves_books, serving
 
 
 def lines(out):
@@ -28,6 +29,21 @@ def test_a_session_of_writes_alone_gives_a_twin_that_serves_them(shelf, out):
         "DELETE",
     ]
     assert_serves_books(rea.load(out))
+
+
+def test_json_that_is_labelled_as_a_page_is_recorded_and_compared(out):
+    def session(address):
+        client = httpx.Client(base_url=address, headers={"x-api-key": KEY})
+        assert "<input" in client.get("/").text
+        client.post("/api/books", json={"title": "Persuasion"})
+        client.patch("/api/books/3", json={"title": "Sanditon"})
+        client.delete("/api/books/2")
+
+    with serving(ShelfAsPages) as shelf, recording_proxy(shelf.url, out, read_back=True) as address:
+        session(address)
+    assert "<input" not in out.read_text()
+    assert_serves_books(rea.load(out))
+    assert main(["compare", str(out), "--probe", str(out), "--min-agreement", "100"]) == 0
 
 
 def test_reads_carry_the_callers_credentials_and_nothing_that_could_make_them_writes(shelf, out):

@@ -86,6 +86,16 @@ async def _one_event_then_silence():
     await asyncio.Event().wait()
 
 
+class ShelfAsPages(Shelf):
+    """Labels its JSON as HTML, as PHP does unless told otherwise."""
+
+    async def answer(self, request):
+        response = await super().answer(request)
+        if response.media_type == "application/json":
+            response.headers["content-type"] = "text/html; charset=UTF-8"
+        return response
+
+
 @contextmanager
 def serving(make_answer, certificate=None):
     """Serve `make_answer(url)`, an object with an `answer` method, on loopback; with a PEM file, over TLS."""
