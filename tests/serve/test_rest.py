@@ -76,9 +76,9 @@ def test_links_in_headers_lead_to_the_twin_and_not_to_the_recorded_application(t
 
 
 def test_a_recorded_header_cannot_start_another(tmp_path):
-    _, reply = replaying(tmp_path, [], {"Location": "/ż\r\nSet-Cookie: a=1", "a b-count": "1"})
-    assert reply.headers["location"] == "/%C5%BC%0D%0ASet-Cookie: a=1"
-    assert "set-cookie" not in reply.headers
+    _, reply = replaying(tmp_path, [], {"Location": "/ż\r\nRefresh: 0", "a b-count": "1"})
+    assert reply.headers["location"] == "/%C5%BC%0D%0ARefresh: 0"
+    assert "refresh" not in reply.headers
 
 
 def test_a_json_string_stays_json(tmp_path):
