@@ -55,7 +55,7 @@ def asked(address: Address, call: Call, body: JsonObject | None = None) -> list[
     if address.name in call.tool.params:
         return [call.values[call.tool.params.index(address.name)]]
     name = dict(call.query).get(address.name)
-    return [] if name is None else [name]
+    return [name.removeprefix(address.prefix)] if name is not None and name.startswith(address.prefix) else []
 
 
 def find(address: Address, name: str, call: Call, store: Store) -> Entity | None:

@@ -48,7 +48,8 @@ def targets(plan: WritePlan, call: Call, draft: Draft) -> tuple[list[str], list[
     body = admission.members_of(plan, call.body) if address.source == "body" else None
     names = addressing.asked(address, call, body)
     if not names:
-        raise Refusal(f"{plan.tool} needs {address.name}, naming what to change", "missing_argument", True)
+        needed = f"{address.name}={address.prefix}ID" if address.prefix else address.name
+        raise Refusal(f"{plan.tool} needs {needed}, naming what to change", "missing_argument", True)
     if address.source == "element":
         return names, store.having(address.type, Mentions(address.keys[0]), names[0])
     found = (addressing.find(address, name, call, store) for name in dict.fromkeys(names))

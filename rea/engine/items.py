@@ -145,7 +145,8 @@ def absence(
 
 
 def _has_unread_rows(model: Model, type: str) -> bool:
-    return any(view.unfinished and view.query and view.type == type for view in model.views)
+    queries = (view.query for view in model.views if view.unfinished and view.type == type)
+    return any(query and query.gap and query.gap.rows for query in queries)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:

@@ -8,6 +8,7 @@ from rea.model.state import Entity
 from rea.model.tools import Response
 from rea.model.views import Reply
 from rea.rules.expression import Scope, quoted
+from rea.rules.inputs import Own
 from rea.values import clocks, exact, pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
@@ -48,7 +49,10 @@ def reply_with(reply: Reply, scope: Scope, state: JsonObject, entity: Entity | N
         body = pointers.put(body, reply.pointer, shown)
     for at, expression in reply.values.items():
         scope.name = at[1:]
-        body = pointers.put(body, at, expression.produce(scope))
+        value = expression.produce(scope)
+        if value is pointers.ABSENT and entity and isinstance(expression, Own):
+            require({}, [expression.pointer[1:]], entity)
+        body = pointers.put(body, at, value)
     headers = response.headers
     if reply.headers:
         headers = headers | {name: exact.spell(value.produce(scope)) for name, value in reply.headers.items()}

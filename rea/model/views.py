@@ -20,6 +20,7 @@ class Address(Struct, frozen=True, omit_defaults=True):
     keys: tuple[str, ...] = ()  # fields that may hold the name, besides the identity
     in_collection: bool = True  # the call's first path parameters name the collection
     within: int = 0  # otherwise: how many of them its collection shares
+    prefix: str = ""  # what a query puts before the name, as in `id=eq.7`
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

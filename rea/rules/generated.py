@@ -66,11 +66,13 @@ class Sequence(Node, frozen=True):
     shared_with: tuple[str, ...] = ()  # other types that draw on it
     gaps: bool = False  # things that the recording cannot see draw on it too
     encoded: bool = False  # in base64, as a global id such as `Project:7` is
+    least: int = 0  # lower numbers may belong to entities that the recording never read
 
     def produce(self, scope: Scope) -> Json:
         number = scope.world.next_number(
             scope.name, per_collection=self.per_collection, shared_with=self.shared_with
         )
+        number = max(number, self.least)
         text = f"{self.prefix}{number:0{self.width}}"
         return (
             number

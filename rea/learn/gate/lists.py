@@ -113,7 +113,7 @@ def _left_this_list(run: Run, view: View, read: Event, change: Change, store: St
         return False
     parents = [link.field for link in run.model.links if link.holder == view.type]
     parents += [view.partition.argument] if view.partition else []
-    filters = (name for name, _ in read.request.query if name in view.query.selection.filters)
+    filters = (name for name, value in read.request.query if view.query.selection.narrows(name, value))
     # An entity that was only archived would leave a list of one state in the same way.
     if read.line[3] or not all(any(words.akin(name, parent) for parent in parents) for name in filters):
         return False

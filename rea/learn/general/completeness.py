@@ -2,24 +2,23 @@
 
 from collections import Counter
 
-from msgspec.structs import replace
-
+from rea.learn.queries.paging import USUAL_SIZES
+from rea.learn.queries.signs import role_by_name
 from rea.learn.state import paging
 from rea.learn.state.history import History, collection_in
-from rea.learn.state.sources import Source, Sources
+from rea.learn.state.sources import Source
 from rea.learn.timeline import Event
-from rea.model.model import Model
 from rea.model.state import Key
-from rea.model.views import Join, Partition, View
+from rea.model.views import Join, Partition
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
-from rea.values import exact, pointers, words
+from rea.values import clocks, exact, pointers, words
 from rea.values.exact import Json
 
 _MOST_DIGITS = 10
 _SIZES = frozenset({"limit", "size", "max", "count", "take", "top", "per", "perpage", "pagesize"})
 _SHAPING = _SIZES | {"sort", "order", "ordering", "orderby", "direction", "page", "offset", "start", "skip"}
-_SHAPING |= {"cursor", "token", "after", "expand", "include", "list", "fields"}
+_SHAPING |= {"cursor", "token", "after", "expand", "include", "list", "fields", "end"}
 _PRESENTING = frozenset({"format", "verbose", "detail", "details", "depth", "lang", "locale", "pretty"})
 _PRESENTING |= {"embed", "populate", "recursion"}
 _MANNERS = frozenset({"full", "json", "edit", "detail", "detailed", "summary", "compact"})
@@ -30,7 +29,8 @@ def listed_whole(source: Source, history: History) -> list[str]:
     if not (source.address and source.address.in_collection):
         return []
     fixed = _fixed_arguments(source)
-    reads = [(collection_in(source.type, r.request), r) for r in source.reads if not _filters(r) - fixed]
+    reads = [(collection_in(source.type, r.request), r) for r in source.reads if not filters_of(r) - fixed]
+    reads = [] if _is_cut_unannounced(source, [read for _, read in reads], history) else reads
     seen: dict[str, set[str]] = {}
     whole: dict[str, None] = {}
     for collection, read in reads:
@@ -48,20 +48,12 @@ def listed_whole(source: Source, history: History) -> list[str]:
     return list(whole)
 
 
-def with_unfinished_lists(model: Model, sources: Sources) -> Model:
-    """Notes each list that was read without a filter, in one collection, but never to its end."""
-
-    def unfinished(view: View) -> str:
-        source = sources.by_tool[view.tool]
-        if source.shape != "list" or view.partition or not (view.address and view.address.in_collection):
-            return ""
-        collection, *others = {collection_in(view.type, read.request) for read in source.reads}
-        is_begun = any(not _filters(read) for read in source.reads)
-        return (
-            collection if is_begun and not others and (view.type, collection) not in model.is_listed else ""
-        )
-
-    return replace(model, views=tuple(replace(view, unfinished=unfinished(view)) for view in model.views))
+def _is_cut_unannounced(source: Source, reads: list[Event], history: History) -> bool:
+    """Whether a call with no total always listed a round number of rows, though not always the same ones."""
+    repeats = [read for read in reads if read.line == reads[0].line and not _totals(source, read)]
+    shown = {frozenset(sighting.key for sighting in history.of_read[read.index]) for read in repeats}
+    sizes = set(map(len, shown))
+    return len(shown) > 1 and len(sizes) == 1 and sizes.pop() in USUAL_SIZES[1:]
 
 
 def arguments_by_read(source: Source) -> dict[Event, Arguments]:
@@ -80,7 +72,7 @@ def listed_in_parts(
         return None
     sent = arguments_by_read(source)
     fixed = _fixed_arguments(source)
-    always = set.intersection(*map(_filters, source.reads))
+    always = set.intersection(*map(filters_of, source.reads))
     for name in sorted(set.intersection(*map(set, sent.values()))):
         parts = {read: values[0] for read, arguments in sent.items() if len(values := arguments[name]) == 1}
         if field := joins[name].field if name in joins else _field_equal_to(name, parts, history):
@@ -90,7 +82,7 @@ def listed_in_parts(
             fixed |= {pair for pair in always if pair[0] != name and words.akin(pair[0], name)}
             for read, part in parts.items():
                 is_held = all(sighting.key in known for sighting in history.of_read[read.index])
-                if is_held and len(_filters(read) - fixed) <= 1:
+                if is_held and len(filters_of(read) - fixed) <= 1:
                     ids = seen.setdefault(part, set())
                     ids.update(sighting.key[2] for sighting in history.of_read[read.index])
                     whole |= {part: None} if _is_last_page(source, read, len(ids)) else {}
@@ -110,7 +102,7 @@ def _field_equal_to(name: str, parts: dict[Event, str], history: History) -> str
 def _fixed_arguments(source: Source) -> set[tuple[str, str]]:
     """Those that every read sent alike and that name no field, as a format or an API's version does."""
     fields = {name for read in source.reads for item in source.items_in(read) or () for name in item}
-    always = set.intersection(*map(_filters, source.reads))
+    always = set.intersection(*map(filters_of, source.reads))
     return {
         (name, value)
         for name, value in always
@@ -128,13 +120,19 @@ def _arguments(read: Event) -> list[tuple[str, str]]:
     return [pair for pair in (*read.request.query, *sent) if pair[1] not in read.request.values]
 
 
-def _filters(read: Event) -> set[tuple[str, str]]:
+def filters_of(read: Event) -> set[tuple[str, str]]:
     """The arguments that may have kept entities out."""
     return {
         (name, value)
         for name, value in _arguments(read)
-        if _SHAPING.isdisjoint(words.words(name)) and value.lower() not in ("", "all", "*")
+        if (_SHAPING.isdisjoint(words.words(name)) or _is_a_date(name, value))
+        and value.lower() not in ("", "all", "*")
     }
+
+
+def _is_a_date(name: str, value: str) -> bool:
+    """`start_date` and `created_after` filter, though `start` and `after` alone may page."""
+    return len(words.words(name)) > 1 and clocks.read(value, dates=True) is not None
 
 
 def _envelope(source: Source, read: Event) -> Json:
@@ -156,4 +154,16 @@ def _is_last_page(source: Source, read: Event, seen: int) -> bool:
     asked = (value for name, value in _arguments(read) if _SIZES & set(words.words(name)))
     listed = len(source.items_in(read) or ())
     is_full = listed > 0 and listed in map(int, filter(_is_a_count, asked))
-    return not is_full and not paging.has_more(_envelope(source, read), dict(read.record.headers))
+    return (
+        not is_full
+        and seen >= _rows_before(read, source) + listed
+        and not paging.has_more(_envelope(source, read), dict(read.record.headers))
+    )
+
+
+def _rows_before(read: Event, source: Source) -> int:
+    """At the least: the last page says nothing of pages that were skipped."""
+    numbers = {role_by_name(name): int(value) for name, value in _arguments(read) if _is_a_count(value)}
+    if "page" not in numbers:
+        return numbers.get("offset", 0)
+    return max(numbers["page"] - 1, 0) * numbers.get("size", len(source.items_in(source.reads[0]) or ()))

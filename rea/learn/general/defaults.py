@@ -17,11 +17,12 @@ _REMARKS = frozenset({"description", "desc", "note", "notes", "comment", "commen
 
 def _never_shows_blanks(model: Model) -> bool:
     """Some applications leave every empty member out, so that their entities differ in which they have."""
-    shapes = {(entity.type, frozenset(entity.fields)) for entity in model.entities}
     has_blanks = any(
         value in EMPTY and value is not False for entity in model.entities for value in entity.fields.values()
     )
-    return not has_blanks and len(shapes) > len(model.types)
+    return not has_blanks and any(
+        len(view.required) < len(view.fields) for view in model.views if view.shape != "values"
+    )
 
 
 def blank_text(model: Model, writes: Sequence[Write]) -> Json:

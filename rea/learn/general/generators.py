@@ -64,7 +64,8 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         in_type = generated.numbered_like(value)
         scopes += [replace(in_type, shared_with=(other,)) for other in model.type if other != population.type]
         best = max(scopes, key=lambda sequence: sum(sequence.fits(s.value, s.scope) for s in samples))
-        yield replace(best, gaps=True)
+        is_partial = any(view.unfinished and view.type == population.type for view in model.views)
+        yield replace(best, gaps=True, least=(number_in(value) or 0) * is_partial)
     elif all(type(sample.value) is str for sample in samples):
         yield token_of([sample.value for sample in samples])
 

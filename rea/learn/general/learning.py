@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from rea.learn.gate.initial import with_unreproduced_reads_replayed
 from rea.learn.gate.run import Run
 from rea.learn.gate.verdicts import judged, replay_recording
-from rea.learn.general.completeness import with_unfinished_lists
 from rea.learn.general.fills import with_omissible_fields, without_summaries
 from rea.learn.general.layouts import with_plain_bodies
 from rea.learn.general.links import find_links
@@ -49,7 +48,7 @@ def learn_general(blank: Model, timeline: Timeline) -> Model:
     model = replace(model, views=reproduced(model, sources, state.reads))
     aims = [_if_its_document_is_held(aim, model) for aim in aims]
     model = replace(model, links=find_links(model, history, writes), writes=tuple(aims))
-    model = with_unfinished_lists(with_scopes(model, sources, history, writes), sources)
+    model = with_scopes(model, sources, history, writes)
     sampler = ListSampler(model, sources, writes)
     track(model, timeline, history, writes, state.reads, sampler.take)
 

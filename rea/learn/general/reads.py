@@ -70,7 +70,9 @@ class ListSampler:
         rows = lists.as_rows(self._model, view, entities, store)
         answer = response.status, response.headers, response.body
         written = self._by_last_write(entities, read)
-        samples.append(ListSample(call, rows, created, *answer, pointer, written, store.writes))
+        samples.append(
+            ListSample(call, rows, created, *answer, pointer, written, store.writes, bool(view.unfinished))
+        )
 
     def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
         earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)
@@ -103,7 +105,6 @@ def finished_views(
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
     plans = learn_queries(usable, id_fields)
-    plans = {tool: plan for tool, plan in plans.items() if plan.gap or not model.view[tool].unfinished}
     views = []
     for view in model.views:
         if view.shape == "list":

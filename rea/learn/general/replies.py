@@ -131,6 +131,11 @@ def _unstored(
         return _explained(setting, at, samples)
     if all(Sent("").fits(sample.value, sample.scope) for sample in samples):
         return Sent("")
+    its_id = Own(f"{at}/id")  # of what the reads show whole
+    if all(
+        type(sample.value) in (int, str) and its_id.fits(sample.value, sample.scope) for sample in samples
+    ):
+        return its_id
     # The reply is about an entity that the recording may not have made, so the rule may not read the call.
     others = [
         w for w in of_type if w.store and name in (w.answered or {}) and w.effect != "delete" and w.after

@@ -149,7 +149,8 @@ def _is_document_with_lists(source: Source, timeline: Timeline) -> bool:
     if not at:
         return False
     sent = [e.sent for tool in writers_of(source, timeline) for e in timeline.of_tool[tool.name] if e.ok]
-    others = body.keys() - {pointers.split(at)[0]}
+    of_rows = {name for row in pointers.get(body, at) for name in row}
+    others = body.keys() - {pointers.split(at)[0], *of_rows}
     return bool(sent) and all(type(one) is dict and one.keys() & others for one in sent)
 
 

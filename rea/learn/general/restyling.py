@@ -24,7 +24,7 @@ def find_restyling(sources: Sources, history: History, timeline: Timeline) -> bo
     for type, sightings in history.of_type.items():
         volatile = changes.volatile_fields(sightings, timeline)
         for source in sources.of_type(type):
-            for manner, name in _restyled(source, [s for s in sightings if s.source is source], timeline):
+            for manner, name in _restyled(source, sightings, timeline):
                 if name not in volatile:
                     source.restyled.setdefault(manner, set()).add(name)
     return any(source.restyled for source in sources.by_tool.values())
@@ -34,12 +34,15 @@ def _restyled(
     source: Source, sightings: Sequence[Sighting], timeline: Timeline
 ) -> Iterator[tuple[Manner, str]]:
     calls = Counter(map(source.manner_of, source.reads))
+    shown = [(source.manner_of(s.read), s) for s in sightings if s.source is source and s.fields]
     if len(calls) > 1:
         usual = _PLAIN if _PLAIN in calls else calls.most_common(1)[0][0]
-        shown = [(source.manner_of(sighting.read), sighting) for sighting in sightings if sighting.fields]
         yield from _expanded(shown, usual)
         yield from _reworded(shown, usual, timeline)
         yield from _reworded(shown[::-1], usual, timeline)
+    elif source.shape == "item" and _PLAIN not in calls and all(map(timeline.is_initial, source.reads)):
+        # No read shows how a written entity is expanded, and the other tools have the plain form.
+        yield from _expanded([*shown, *((_PLAIN, s) for s in sightings if s.source is not source)], _PLAIN)
 
 
 def _expanded(shown: _Shown, usual: Manner) -> Iterator[tuple[Manner, str]]:

@@ -1,35 +1,53 @@
-"""How a list's arguments reach other types: by the name of a related entity, or as its one parent."""
+"""How far each list's reads reach: to other types by name, to one parent's part, or to the first pages."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rea.learn import shapes
-from rea.learn.general.completeness import arguments_by_read, listed_in_parts
+from rea.learn.general.completeness import arguments_by_read, filters_of, listed_in_parts
 from rea.learn.plans.observations import Write
-from rea.learn.state.history import History
+from rea.learn.state.history import History, collection_in
 from rea.learn.state.sources import Source, Sources
 from rea.model.model import Model
+from rea.model.state import Key
 from rea.model.views import Join, View
 from rea.values import exact, words
 
 
 def with_scopes(model: Model, sources: Sources, history: History, writes: Sequence[Write]) -> Model:
-    known = {entity.key for entity in model.entities}
-    known.update(write.key for write in writes if write.key and write.effect == "create")
+    created = {write.key for write in writes if write.key and write.effect == "create"}
+    known = created | {entity.key for entity in model.entities}
     whole = {type for type, _ in model.listed}
 
     def scoped(view: View) -> View:
         source = sources.by_tool[view.tool]
         joins = dict(_joins(model, source, history))
         partition = None if view.type in whole else listed_in_parts(source, history, joins, known)
-        return replace(view, joins=tuple(dict.fromkeys(joins.values())), partition=partition)
+        unfinished = "" if partition else _unfinished(model, source, history, created)
+        return replace(
+            view, joins=tuple(dict.fromkeys(joins.values())), partition=partition, unfinished=unfinished
+        )
 
     views = (
         scoped(view) if sources.by_tool[view.tool].shape == view.shape == "list" else view
         for view in model.views
     )
     return replace(model, views=tuple(views))
+
+
+def _unfinished(model: Model, source: Source, history: History, created: set[Key]) -> str:
+    """The one collection that was listed, if never without a filter and to its end."""
+    collection, *others = {collection_in(source.type, read.request) for read in source.reads}
+    if (
+        others
+        or not (source.address and source.address.in_collection)
+        or (source.type, collection) in model.is_listed
+    ):
+        return ""
+    # Whether a filter lets new entities through is known only if it was seen to.
+    shows_new = (seen.key in created for read in source.reads for seen in history.of_read[read.index])
+    return collection if not all(map(filters_of, source.reads)) or any(shows_new) else ""
 
 
 def _joins(model: Model, source: Source, history: History) -> Iterator[tuple[str, Join]]:

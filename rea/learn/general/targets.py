@@ -20,6 +20,8 @@ from rea.model.views import Address
 from rea.values import exact, paths, pointers, words
 from rea.values.exact import JsonObject
 
+_EQUALS = "eq."  # where a write takes a filter, as its list does
+
 
 class Targets:
     def __init__(self, sources: Sources, history: History, timeline: Timeline, observer: Observer) -> None:
@@ -44,6 +46,8 @@ class Targets:
                 if aim.address and not aim.wrapper:
                     aim = replace(aim, wrapper=self._wrapper(aim, events))
                 writes = [write for event in events for write in self._writes(aim, event)]
+                if events and not writes and aim.address and aim.address.source == "search":
+                    continue
                 if aim.effect != "create" or not events or self._makes_entities(aim, tool, writes):
                     return self._as_upsert(aim, writes) or (aim, writes)
         return WritePlan(tool.name, "none", reason="no-state-target"), []
@@ -235,7 +239,9 @@ class Targets:
         for type in self._sources.types:
             within = shared_parameters(type, tool.path_template)
             base = Address(type, in_collection=within == len(paths.parameters(type)), within=within)
-            ways += [(replace(base, source="query", name=name), "") for name, _ in first.request.query]
+            for name, value in first.request.query:
+                prefix = _EQUALS if value.startswith(_EQUALS) else ""
+                ways.append((replace(base, source="query", name=name, prefix=prefix), ""))
             for at, found in shapes.places(first.sent):
                 ways += [(replace(base, source="body", name=name), at[1:]) for name in found]
         # A name that says which type it is of outranks one that merely fits.

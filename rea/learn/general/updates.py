@@ -15,7 +15,7 @@ from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.inputs import Sent, members_read
 from rea.rules.structures import Table
-from rea.values import paths, words
+from rea.values import exact, paths, words
 from rea.values.pointers import ABSENT
 
 
@@ -87,6 +87,12 @@ def _member(
         return member
     if name == changes.type.id_field:
         return replace(member, is_identity=True)
+    sending = [call.scope for call in calls if name in call.scope.body]
+    is_sent_back = all(exact.same(scope.body[name], scope.before.get(name, ABSENT)) for scope in sending)
+    if is_sent_back and not is_read and any(rule.field == name for rule in rules):
+        return replace(
+            member, by_convention=True
+        )  # An edit form returns what the application then sets anew.
     # A member that shows nowhere could do anything with another value; a secret is the exception.
     tables = (rule for rule in rules if rule.rule == "constant" and isinstance(rule.value, Table))
     if any(name in rule.when_sent for rule in tables) or not (is_read or is_secret(name)):

@@ -52,7 +52,7 @@ def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
     proven = {name for listing in best.pages for name in listing.arguments}
     unexplained = {name for listing in best.missed for name in listing.arguments} - proven
     plan = replace(
-        best.plan, gap=learn_gap(best.plan, best.pages, tool.id_field), unexplained=tuple(sorted(unexplained))
+        best.plan, gap=learn_gap(tool, best.plan, best.pages), unexplained=tuple(sorted(unexplained))
     )
     if plan != best.plan:
         best = checked(tool, plan, collation)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rea.learn.queries import measures
 from rea.learn.queries.links import link_header, links
 from rea.rules.queries.envelopes import (
+    ByPage,
     Checksum,
     Constant,
     Items,
@@ -24,6 +25,7 @@ from rea.rules.queries.envelopes import (
     When,
     digest_of,
     holds,
+    page_of,
 )
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.fields import Field
@@ -72,7 +74,7 @@ class Explainer:
             return node if splits else self._guarded(name, node, own)
         sent = dict.fromkeys(argument for seen in own for argument in seen.facts.arguments)
         arguments = sorted(sent, key=lambda argument: own[0].facts.paging.roles.get(argument) != "page")
-        tests = (*_SPLITS, *arguments) if name else (*arguments, *_SPLITS)
+        tests = (*_splits_for(name), *arguments) if name else (*arguments, *_SPLITS)
         node = self._split(name, own, tests, splits) or _volatile(name, own) or self._nearly(name, own)
         return node or (None if self.lenient or splits or not name else _unknown_between_pages(name, own))
 
@@ -82,7 +84,7 @@ class Explainer:
     def _shared(self, name: str, own: list[Seen], kin: list[Seen]) -> Node | None:
         if not kin or any(seen.value == ITEMS for seen in own + kin):
             return None
-        return self._leaf(name, own + kin) or self._split(name, own + kin, _SPLITS, 0)
+        return self._leaf(name, own + kin) or self._split(name, own + kin, _splits_for(name), 0)
 
     def _members(self, own: list[Seen], kin: list[Seen]) -> Node | None:
         members: dict[str, Node] = {}
@@ -122,6 +124,8 @@ class Explainer:
             return link_header(seen)
         if any(one.value is ABSENT or one.value == ITEMS for one in seen):
             return None
+        if pager := _by_page(seen):
+            return pager
         facts, value = _example(seen)
         candidates = measures.suggested(name, value, facts, self.fields)
         # A value that never varied is computed only if its name says how.
@@ -190,6 +194,20 @@ class Explainer:
         }
         best = max(fits, key=fits.__getitem__, default=None)
         return best if best and fits[best] * 3 >= len(seen) * 2 else None
+
+
+def _splits_for(name: str) -> list[str]:
+    """Of two pages the first has a next and the second a previous, so only the name tells the tests apart."""
+    leads_back = bool({"prev", "previous"} & set(words(name)))
+    return sorted(_SPLITS, key=lambda test: not (leads_back and test == "has_previous"))
+
+
+def _by_page(seen: list[Seen]) -> Node | None:
+    """A list of links to pages, as a pager shows them."""
+    if not all(type(one.value) is list and b"page=" in exact.encode(one.value) for one in seen):
+        return None
+    node = ByPage({page_of(facts): value for facts, value in seen})
+    return node if all(exact.same(node.value(facts), value) for facts, value in seen) else None
 
 
 def _unknown_between_pages(name: str, seen: list[Seen]) -> Node | None:

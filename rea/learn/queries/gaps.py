@@ -1,7 +1,10 @@
 """Notices that a list is longer than the recording read."""
 
-from rea.learn.queries.listings import Listing
+from collections.abc import Iterable
+
+from rea.learn.queries.listings import Listing, Recordings
 from rea.learn.queries.signs import stated_total
+from rea.rules.queries.arguments import Arguments
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.gaps import Gap, landmark
 from rea.rules.queries.plan import QueryPlan
@@ -10,47 +13,61 @@ from rea.rules.queries.words import words
 _MOST_LANDMARKS = 200
 
 
-def learn_gap(plan: QueryPlan, pages: dict[Listing, Facts], id_field: str) -> Gap | None:
-    narrowing = {
-        listing: {name: values for name, values in listing.arguments.items() if name not in plan.paging.roles}
-        for listing in pages
-    }
-    usual = min(narrowing.values(), key=len, default={})
-    sorting = (plan.ordering.sort, plan.ordering.direction)
-    if any(name not in sorting and any(values) for name, values in usual.items()):
-        return None
-    plain = {listing: facts for listing, facts in pages.items() if narrowing[listing] == usual}
-    if not plain or any(len(facts.listed) != facts.size for facts in plain.values()):
-        return None  # a short page is the last one
-    missing = {_missing(listing, facts) for listing, facts in plain.items()} - {None}
-    if len(missing) != 1 or not (rows := missing.pop()) or rows < 0:
-        return None
+def learn_gap(tool: Recordings, plan: QueryPlan, pages: dict[Listing, Facts]) -> Gap | None:
+    """A list that is known to be unfinished always has one, if only to keep calls to what was read."""
+    is_unfinished = tool.listings[0].sample.is_unfinished
+    groups: list[tuple[Arguments, dict[Listing, Facts]]] = []
+    for listing, facts in pages.items():
+        narrowing = {
+            name: values for name, values in listing.arguments.items() if name not in plan.paging.roles
+        }
+        if all(narrowing != other for other, _ in groups):
+            groups.append((narrowing, {}))
+        next(group for other, group in groups if other == narrowing)[listing] = facts
+    seen = tuple(narrowing for narrowing, group in groups if _is_read_to_its_end(group))
+    usual, plain = min(groups, key=lambda group: len(group[0]), default=({}, {}))
+    rows = 0 if usual in seen or (usual and not is_unfinished) else _unread_rows(plain, is_unfinished)
+    if not rows:
+        return Gap(0, seen=seen) if is_unfinished else None
     keys = [key.path for key in plan.ordering.keys_for(usual) if key.path]
-    placed_by = () if plan.insert == "latest" else ((id_field,), *keys)
-    reach, landmarks = 0, dict[str, None]()
-    for facts in sorted(plain.values(), key=lambda facts: facts.start):
+    placed_by = () if plan.insert == "latest" else ((tool.id_field,), *keys)
+    landmarks = dict.fromkeys(
+        landmark(row, placed_by) for facts in _unbroken(plain.values()) for row in facts.listed
+    )
+    return Gap(rows, placed_by, tuple(landmarks)[-_MOST_LANDMARKS:], usual, seen)
+
+
+def _unbroken(pages: Iterable[Facts]) -> list[Facts]:
+    """The pages that follow on from the first."""
+    reach, found = 0, []
+    for facts in sorted(pages, key=lambda facts: facts.start):
         if facts.start <= reach:
             reach = max(reach, facts.end)
-            landmarks |= dict.fromkeys(landmark(row, placed_by) for row in facts.listed)
-    whole = (one for one, facts in pages.items() if not facts.start and len(facts.listed) != facts.size)
-    return Gap(
-        rows,
-        placed_by,
-        tuple(landmarks)[-_MOST_LANDMARKS:],
-        usual,
-        tuple(narrowing[listing] for listing in whole),
+            found.append(facts)
+    return found
+
+
+def _is_read_to_its_end(pages: dict[Listing, Facts]) -> bool:
+    reached = set(map(id, _unbroken(pages.values())))
+    return any(
+        id(facts) in reached and len(facts.listed) != facts.size and not _announces_more(listing)
+        for listing, facts in pages.items()
     )
 
 
-def _missing(listing: Listing, facts: Facts) -> int | None:
-    """How many more rows the answer counts than are known; one, if it only says that more follow."""
-    if (total := stated_total(listing)) is not None:
-        return total - len(facts.matched)
-    if facts.has_next:
-        return None
-    onward = (
-        value
+def _unread_rows(pages: dict[Listing, Facts], is_unfinished: bool) -> int:
+    """How many more rows the answers count than are known; one, if more follow and nothing counts them."""
+    if not pages or any(len(facts.listed) != facts.size for facts in pages.values()):
+        return 0
+    totals = ((stated_total(listing), facts) for listing, facts in pages.items())
+    if counted := {total - len(facts.matched) for total, facts in totals if total is not None}:
+        return max(counted.pop(), 0) if len(counted) == 1 else 0
+    last = [listing for listing, facts in pages.items() if not facts.has_next]
+    return int(is_unfinished or (bool(last) and all(map(_announces_more, last))))
+
+
+def _announces_more(listing: Listing) -> bool:
+    return any(
+        value and ({"next", "more"} & set(words(at)) or 'rel="next"' in str(value))
         for at, value in listing.envelope
-        if {"next", "more"} & set(words(at)) or 'rel="next"' in str(value)
     )
-    return int(any(onward))

@@ -104,9 +104,9 @@ def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
         targets = [
             (facts, next((part[0] for part in parts if part[2] == relation), None)) for facts, parts in found
         ]
+        if relation == "last" and seen[0][0].unseen == 1:
+            continue  # More rows follow, and nothing counts them.
         link = links(relation, [(facts, target) for facts, target in targets if target is not None], usual)
-        if link is None and relation == "last" and seen[0][0].unseen:
-            continue  # Nothing says just how long the list is, but its next page is still known.
         if link is None:
             return None
         usual = link.style

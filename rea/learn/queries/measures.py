@@ -50,6 +50,8 @@ def suggested(name: str, value: Json, facts: Facts, fields: Sequence[Field]) -> 
     said = [word for word in words(name) if word not in _FILLERS]
     stems = [singular(word.removeprefix("un")) for word in said]
     near = [field for field in fields if len(field.path) < 3 and closeness(stems, field) < UNRELATED]
+    if name != "count" and facts.paging.roles.get(name) == "size":
+        yield Measured("size")
     yield from _measures_named("".join(said) or "count")
     yield from (_echo(sent, value) for sent in facts.arguments if list(words(sent)[-1:]) == said[-1:])
     yield from _over_rows(value, near, facts)

@@ -13,7 +13,7 @@ from rea.rules.queries.words import squash, vocabulary, words
 from rea.values.exact import spell
 
 _ECHOED = vocabulary("limit offset skip page perpage pagesize")
-_USUAL_SIZES = (5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 60, 100, 200, 250, 500, 1000)
+USUAL_SIZES = (5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 60, 100, 200, 250, 500, 1000)
 
 
 def pagings(tool: Recordings) -> Iterator[Paging]:
@@ -26,7 +26,7 @@ def pagings(tool: Recordings) -> Iterator[Paging]:
     if tool.values(page):
         yield replace(paging, first_page=1 - likeliest.first_page)
     cut = any(len(listing.listed) == paging.longest < len(listing.rows) for listing in tool.listings)
-    if paging.default_size is None and paging.longest >= _USUAL_SIZES[0] and cut:
+    if paging.default_size is None and paging.longest >= USUAL_SIZES[0] and cut:
         yield replace(likeliest, default_size=paging.longest)
     for name in _unclaimed_numbers(tool, paging.roles)[:3]:
         for role in ("offset", "page"):
@@ -113,7 +113,7 @@ def _with_sizes(tool: Recordings, paging: Paging) -> Paging:
         if text == "all" or (text and int(text) <= 0 and listing.listed):
             unlimited.append(text)
         elif text and (stated := stated_size(listing)) and len(listing.listed) <= stated < int(text):
-            cap = stated if stated in _USUAL_SIZES[3:] else cap
+            cap = stated if stated in USUAL_SIZES[3:] else cap
     return replace(
         paging, default_size=default, max_size=cap, unlimited=tuple(dict.fromkeys(unlimited)), longest=longest
     )
@@ -126,4 +126,4 @@ def _is_cut_short(listing: Listing) -> bool:
         return True
     if not listing.arguments and (total := stated_total(listing)) is not None:
         return total > listed
-    return listed in _USUAL_SIZES[1:] and listed < len(listing.rows)
+    return listed in USUAL_SIZES[1:] and (listed < len(listing.rows) or listing.sample.is_unfinished)

@@ -16,3 +16,4 @@ class ListSample(Struct, frozen=True):
     pointer: str | None  # of the listed items in `body`; None for a count or an error
     written: tuple[int, ...] = ()  # the places of the rows that were written, the latest last
     writes: int = 0  # how many writes of any kind came before it
+    is_unfinished: bool = False  # the application may have more rows than these

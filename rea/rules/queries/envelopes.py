@@ -154,6 +154,20 @@ def digest_of(facts: Facts) -> str:
     return exact.digest([facts.start, facts.total, facts.listed])
 
 
+class ByPage(_Node, frozen=True):
+    recorded: dict[str, Json]  # by `page_of`
+
+    def value(self, facts: Facts) -> Json:
+        return self.recorded.get(page_of(facts)) or Unknown("its list of pages").value(facts)
+
+    def phrase(self) -> str:
+        return "as recorded for that page of so many"
+
+
+def page_of(facts: Facts) -> str:
+    return f"{facts.page} of {max(facts.pages, 1)}"
+
+
 class Link(_Node, frozen=True):
     relation: Relation
     style: LinkStyle
@@ -223,6 +237,7 @@ Node: TypeAlias = (
     | Echo
     | Token
     | Checksum
+    | ByPage
     | Link
     | Text
     | Members

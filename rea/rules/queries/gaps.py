@@ -22,8 +22,8 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     """No write can reach a row that was never recorded, so those rows stay behind the landmarks."""
 
     rows: int
-    placed_by: tuple[Path, ...]  # a row's identity and what orders it; with none, any change moves it
-    landmarks: tuple[str, ...]  # of rows that the plain list reached without a break
+    placed_by: tuple[Path, ...] = ()  # a row's identity and what orders it; with none, any change moves it
+    landmarks: tuple[str, ...] = ()  # of rows that the plain list reached without a break
     usual: Arguments = {}  # what the plain list was always sent, such as a sort
     seen: tuple[Arguments, ...] = ()  # filters and sorts whose every row was recorded
 
@@ -41,6 +41,4 @@ class Gap(Struct, frozen=True, omit_defaults=True):
         raise Refusal(f"{self.describe()} Record the rest of the list.", "unsupported_query")
 
     def describe(self) -> str:
-        return (
-            "The application holds rows that were never recorded, so no page that could hold one is listed."
-        )
+        return "The application may hold rows that were never recorded, so no page with one is served."

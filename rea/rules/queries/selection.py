@@ -49,6 +49,11 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     def manner(self, arguments: Arguments) -> Operator | None:
         return next((operator for flag, operator in self.flags.items() if _is_on(arguments, flag)), None)
 
+    def narrows(self, name: str, value: str) -> bool:
+        """Whether the argument, with this value, can keep a row out."""
+        rule = self.filters.get(name)
+        return rule is not None and bool(rule.named.get(value, rule.match and value))
+
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows selected, and whether that rests on a convention. Terms are already split."""
         sent = {name: values for name, values in arguments.items() if name in self.filters}

@@ -188,7 +188,7 @@ def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], ve
         is_list = address.name in plan.members and "array" in plan.members[address.name].types
         body[address.name] = [id] if is_list else id
     elif address.source in ("path", "query"):
-        placing[address.name] = id
+        placing[address.name] = f"{address.prefix}{id}" if address.prefix else id
     else:
         raise Unfit
     script.mention_place(entity.type, entity.collection)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.collections import Collection, is_convention, notes, read, refusal, row
-from tests.support.tape import Raw
+from tests.support.tape import Raw, Tape
 
 FORM = "application/x-www-form-urlencoded"
 
@@ -150,3 +150,32 @@ def test_json_under_another_media_type_is_learned_without_its_secrets(media_type
     twin = app.twin()
     assert twin.request("POST", "/api/notes", {"title": "Other", "password": "x"}).body == row(4, "Other")
     assert "correct-horse" not in repr(twin.model)
+
+
+def test_a_field_that_only_the_list_leaves_out_is_not_optional():
+    tape = Tape()
+    tape.get("/api/notes", [row(1), row(2)])
+    tape.get("/api/notes/1", row(1, body="Two litres"))
+    tape.post("/api/notes", {"title": "Third", "body": "Soon"}, row(3, "Third", body="Soon"))
+    tape.get("/api/notes/3", row(3, "Third", body="Soon"))
+    assert refusal(tape.twin("all"), "GET", "/api/notes/2") == "missing_field"
+
+
+def test_an_edit_form_may_send_back_a_clock_that_the_application_then_sets():
+    app = Collection(*(row(id, updated_at=f"2024-01-0{id}T00:00:00Z") for id in (1, 2, 3)))
+    edited = {"title": "Renamed"}
+    app.update(1, app.rows[1] | edited, edited | {"updated_at": app.tape.now()}, "PUT")
+    answer = app.twin().request("PUT", "/api/notes/2", app.rows[2] | {"title": "Other"})
+    assert (answer.body["title"], answer.body["updated_at"][:4]) == ("Other", "2025")
+    assert is_convention(answer)
+
+
+def test_an_envelopes_status_is_not_the_field_of_that_name():
+    tape, rows = Tape(), [row(1, status="open"), row(2, status="closed")]
+    tape.get("/api/notes", {"status": "success", "data": rows})
+    rows.append(row(3, "Third", status="open"))
+    tape.post("/api/notes", {"title": "Third", "status": "open"}, {"status": "success", "data": rows[2]})
+    tape.get("/api/notes", {"status": "success", "data": rows})
+    twin = tape.twin("all")
+    twin.request("POST", "/api/notes", {"title": "New", "status": "closed"})
+    assert read(twin, "/api/notes")["data"][-1] == row(3, "New", status="closed")

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.collections import Collection, read, refusal, row
+from tests.support.tape import Tape
 
 STYLES = {
     "expand=author": lambda note: note | {"author": {"id": note["author"], "name": "Ada"}},
@@ -45,3 +46,25 @@ def test_a_number_that_moved_by_itself_does_not_cost_a_filter():
     app = Collection(*(row(id, done=id == 2, visits=5) for id in (1, 2, 3)))
     app.tape.get("/api/notes?done=true", [app.rows[2] | {"visits": 6}])
     assert [note["id"] for note in read(app.twin(), "/api/notes?done=false")] == [1, 3]
+
+
+def test_an_item_that_was_only_ever_read_expanded_is_not_served_plain():
+    tape, rows = Tape(), [row(id, author=50 + id) for id in (1, 2)]
+    tape.get("/api/notes", rows)
+    tape.get("/api/notes/1?expand=author", STYLES["expand=author"](rows[0]))
+    tape.post("/api/notes", {"title": "Third", "author": 51}, row(3, "Third", author=51))
+    tape.get("/api/notes", [*rows, row(3, "Third", author=51)])
+    twin = tape.twin("all")
+    twin.request("POST", "/api/notes", {"title": "New", "author": 52})
+    assert refusal(twin, "GET", "/api/notes/3?expand=author")
+
+
+def test_a_reply_may_give_the_id_of_what_the_list_shows_whole():
+    tape, rows = Tape(), [row(id, author=50 + id) for id in (1, 2)]
+    tape.get("/api/notes?expand=author", list(map(STYLES["expand=author"], rows)))
+    rows[0] |= {"title": "Renamed"}
+    tape.patch("/api/notes/1", {"title": "Renamed"}, rows[0])
+    tape.get("/api/notes?expand=author", list(map(STYLES["expand=author"], rows)))
+    assert tape.twin("all").request("PATCH", "/api/notes/2", {"title": "Other"}).body == row(
+        2, "Other", author=52
+    )

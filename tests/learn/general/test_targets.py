@@ -2,6 +2,7 @@
 
 import pytest
 
+import rea
 from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row
 from tests.support.tape import Tape
 
@@ -282,3 +283,18 @@ def test_a_write_may_answer_with_its_list():
     twin = app.twin()
     assert twin.request("DELETE", "/api/notes/1").body == [row(2), row(3)]
     assert twin.request("POST", "/api/notes", {"title": "New"}).body == [row(2), row(3), row(4, "New")]
+
+
+def test_a_write_may_name_its_entity_by_a_filter():
+    tape = Tape()
+    tape.get("/api/notes?select=*", [row(1), row(2), row(3)])
+    tape.patch("/api/notes?id=eq.1&select=*", {"title": "Renamed"}, [row(1, "Renamed")])
+    tape.get("/api/notes?select=*", [row(1, "Renamed"), row(2), row(3)])
+    tape.delete("/api/notes?id=eq.2&select=*")
+    tape.get("/api/notes?select=*", [row(1, "Renamed"), row(3)])
+    twin = tape.twin("all")
+    assert twin.request("PATCH", "/api/notes?id=eq.3&select=*", {"title": "Other"}).body == [row(3, "Other")]
+    twin.request("DELETE", "/api/notes?id=eq.1&select=*")
+    assert read(twin, "/api/notes?select=*") == [row(2), row(3, "Other")]
+    assert refusal(twin, "DELETE", "/api/notes?id=gt.2&select=*") == "missing_argument"
+    assert rea.generate_tasks(twin, count=1)[0].reference[0].arguments["id"].startswith("eq.")

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 import rea
-from tests.support.collections import read, refusal
+from tests.support.collections import column, read, refusal, row
 from tests.support.tape import Tape
 
 ENVELOPES = {
@@ -82,6 +82,7 @@ def test_such_a_page_still_shows_a_side_effect():
 def test_an_entity_that_may_be_on_a_later_page_is_not_said_to_be_missing():
     twin = session()
     assert refusal(twin, "GET", "/api/notes/20") == "not_recorded"
+    assert twin.fork().request("POST", "/api/notes", {"title": "New"}).body["id"] == 36
     assert refusal(twin, "PATCH", "/api/notes/20", {"title": "Changed"}) == "not_recorded"
     for id in (5, twin.request("POST", "/api/notes", {"title": "New"}).body["id"]):
         twin.request("DELETE", f"/api/notes/{id}")
@@ -111,3 +112,40 @@ def test_a_write_that_such_a_list_contradicts_says_to_read_the_rest():
     twin = session(lambda rows: {"items": rows[:10], "total": len(rows), "weight": len(rows) ** 2})
     with pytest.raises(rea.Refusal, match="not read to its last page"):
         twin.request("POST", "/api/notes", {"title": "New"})
+
+
+@pytest.mark.parametrize("query", ["", "skip=0&limit=10", "limit=10&include=author", "limit=10&workspace=7"])
+def test_a_bare_page_is_unfinished_too_whatever_else_every_call_sent(query):
+    target = f"/api/notes?{query}"
+    twin = session(lambda rows: rows[:10], newest_first=True, target=target)
+    made = twin.request("POST", "/api/notes", {"title": "New"}).body
+    assert read(twin, target) == [made, *map(note, range(35, 26, -1))]
+    for id in (34, 35):
+        twin.request("DELETE", f"/api/notes/{id}")
+    assert refusal(twin, "GET", target) == "unsupported_query"
+
+
+def test_a_last_page_says_nothing_of_those_that_were_skipped():
+    tape = Tape()
+    onward = {"Link": '<https://app.test/api/notes?page=2&per_page=10>; rel="next"'}
+    tape.get("/api/notes?page=1&per_page=10", [note(id) for id in range(1, 11)], headers=onward)
+    tape.get("/api/notes?page=3&per_page=10", [note(id) for id in range(21, 26)])
+    assert refusal(tape.twin("all"), "GET", "/api/notes?page=2&per_page=10") == "unsupported_query"
+
+
+@pytest.mark.parametrize("query", ["workspace=7", "start_date=2024-01-01"])
+def test_a_list_that_was_read_only_with_one_filter_is_served_with_that_one_alone(query):
+    tape = Tape()
+    tape.get(f"/api/notes?{query}", [note(1), note(2)])
+    tape.post("/api/notes", {"title": "Buy milk"}, note(3, "Buy milk"))
+    tape.get(f"/api/notes?{query}", [note(1), note(2), note(3, "Buy milk")])
+    twin = tape.twin("all")
+    twin.request("POST", "/api/notes", {"title": "New"})
+    assert column(twin, f"/api/notes?{query}", "title")[-1] == "New"
+    assert refusal(twin, "GET", "/api/notes")
+
+
+def test_a_window_from_start_to_end_is_no_filter():
+    tape = Tape()
+    tape.get("/api/notes?_start=0&_end=10", [row(1), row(2), row(3)], headers={"X-Total-Count": "3"})
+    assert column(tape.twin("all"), "/api/notes?_start=1&_end=2") == [2]

@@ -175,3 +175,27 @@ def test_a_link_may_start_at_the_collections_name_and_leave_its_query_unescaped(
 
     plan = learn(page("", ALL), page('where={"genre":"scifi"}', [1, 4, 5]))
     assert around(ask(plan, 'where={"genre":"fantasy"}')) == {"self": 'books?where={"genre":"fantasy"}'}
+
+
+def test_of_two_full_pages_the_names_say_which_member_follows_what():
+    rows = BOOKS[:6]
+    pages = [
+        sample("page=1&size=3", [1, 2, 3], rows=rows, wrap={"total": 6, "size": 3, "prev_page": None}),
+        sample("page=2&size=3", [4, 5, 6], rows=rows, wrap={"total": 6, "size": 3, "prev_page": 1}),
+    ]
+    plan = learn(*pages)
+    assert ask(plan, "page=2&size=3").body["prev_page"] == 1
+    assert ask(plan, "page=3&size=3").body["size"] == 3
+
+
+def test_a_pagers_links_are_known_for_the_recorded_numbers_of_pages_alone():
+    def pager(page):
+        return {"total": 7, "links": [{"url": f"/api/books?page={n}", "active": n == page} for n in (1, 2)]}
+
+    plan = learn(
+        sample("page=1&limit=4", [1, 2, 3, 4], wrap=pager(1)),
+        sample("page=2&limit=4", [5, 6, 7], wrap=pager(2)),
+    )
+    assert ask(plan, "page=2&limit=4", BOOKS[1:]).body["links"] == pager(2)["links"]
+    with pytest.raises(Refusal):
+        ask(plan, "page=1&limit=4", BOOKS[:3])
