@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from rea.capture.records import Pairs
+from rea.capture.secrets.known import MIN_RECURRING
 from rea.capture.secrets.names import may_authenticate
 from rea.record.upstream import Call
 
@@ -30,6 +31,9 @@ class Cookies:
             return call
         sent = ";".join(value for name, value in call.headers if name == "cookie")
         old = dict(_pair(cookie) for cookie in sent.split(";") if "=" in cookie)
+        # A body that repeats a cookie passes unchanged, so that cookie must too.
+        body = unquote(call.content.decode("latin-1"))
+        new = {name: value for name, value in new.items() if not _is_repeated(old.get(name, ""), body)}
         # A header that repeats a cookie, as a CSRF token does, must go on matching it.
         echoes = {
             read(old[name]): read(new[name]) for name in new if old.get(name) for read in (unquote, str)
@@ -41,6 +45,10 @@ class Cookies:
         )
         cookie = "; ".join(f"{name}={value}" for name, value in (old | new).items())
         return replace(call, headers=(*others, ("cookie", cookie)))
+
+
+def _is_repeated(cookie: str, body: str) -> bool:
+    return len(cookie) >= MIN_RECURRING and unquote(cookie) in body
 
 
 def _pair(cookie: str) -> tuple[str, str]:

@@ -106,6 +106,24 @@ def test_a_session_that_is_renewed_with_each_reply_is_not_used_up(out):
     assert_serves_books(rea.load(out))
 
 
+def test_a_cookie_that_the_writes_body_repeats_is_left_as_it_was_sent(out):
+    class DoubleSubmit(Shelf):
+        async def answer(self, request):
+            if request.method != "GET" and (await request.json())["csrf"] != request.cookies["csrf"]:
+                return JSONResponse({"error": "forged"}, 403)
+            response = await super().answer(request)
+            response.set_cookie("csrf", f"issued-{len(self.requests):04}")
+            return response
+
+    with serving(DoubleSubmit) as shelf, recording_proxy(shelf.url, out, read_back=True) as address:
+        client = httpx.Client(base_url=address, headers={"x-api-key": KEY})
+        client.get("/api/books")
+        assert (
+            client.post("/api/books", json={"title": "Emma", "csrf": client.cookies["csrf"]}).status_code
+            == 201
+        )
+
+
 def test_writes_sent_at_once_are_each_confirmed_before_the_next(shelf, out):
     with recording_proxy(shelf.url, out, read_back=True) as address, ThreadPoolExecutor(4) as pool:
         url = f"{address}/api/books"

@@ -74,7 +74,8 @@ def _pairs(pairs: Pairs, part: str, edit: Callable[[Field], str]) -> Pairs:
 def _body(body: Body, part: str, editor: Editor) -> Body:
     text = body.text
     # Clients also send JSON under other types.
-    if text and (_JSON_WITH_STRINGS.match(text) or (is_json(body) and opens_as_json(text))):
+    may_be_json = is_json(body) or (text or "").rstrip().endswith(("]", "}"))
+    if text and (_JSON_WITH_STRINGS.match(text) or (may_be_json and opens_as_json(text))):
         if editor.may_edit(json_text.unescaped(text)):
             text = _json(text, part, editor)
     elif text and media_type(body.content_type) == FORM:
@@ -92,7 +93,12 @@ def _json(text: str, part: str, editor: Editor) -> str:
     def edit(value: str, role: json_text.Role, steps: list[str], label: str) -> str:
         return editor.edit(Field(value, part, "" if role == "name" else _name(steps, label), role, steps))
 
-    return json_text.rewrite(text, edit, lambda label: names.kind_of(label) is not None)
+    return json_text.rewrite(text, edit, _weight)
+
+
+def _weight(label: str) -> int:
+    kind = names.kind_of(label)
+    return 0 if kind is None else 2 if kind in (names.Kind.PASSWORD, names.Kind.TOKEN) else 1
 
 
 def _name(steps: list[str], label: str) -> str:

@@ -30,19 +30,19 @@ class Finder:
         self._selectors.learn(self.record)
         self._addresses.note_path(self.record)
         for value in shapes.in_userinfo(unquote(exchange.userinfo)):
-            self._claim(Claim(value))
-        self._learn_headers(exchange.request_headers)
+            self._claim(Claim(value), was_sent=True)
+        self._learn_headers(exchange.request_headers, were_sent=True)
         fields.rewrite(self.record, self)
-        self._learn_headers(exchange.response_headers)
+        self._learn_headers(exchange.response_headers, were_sent=False)
 
-    def _learn_headers(self, pairs: Pairs) -> None:
+    def _learn_headers(self, pairs: Pairs, *, were_sent: bool) -> None:
         for name, text in pairs:
             for claim in headers.claims(name, text):
                 if claim.value not in self._page_tokens:
-                    self._claim(claim)
+                    self._claim(claim, was_sent=were_sent and name != "cookie")
 
-    def _claim(self, claim: Claim) -> None:
-        self.known.add(claim.value)
+    def _claim(self, claim: Claim, *, was_sent: bool = False) -> None:
+        self.known.add(claim.value, was_sent=was_sent)
         self._reach.claim(claim, self.record.origin)
 
     def edit(self, field: Field) -> str:
@@ -58,7 +58,7 @@ class Finder:
             if span.name.lower() == "token" and field.is_paging and span.value not in self.known:
                 self._page_tokens.add(span.value)
             else:
-                self._claim(Claim(span.value))
+                self._claim(Claim(span.value), was_sent=not field.part.startswith("response"))
         return field.text
 
     def may_edit(self, text: str) -> bool:
@@ -74,8 +74,12 @@ class Finder:
             yield Span(0, len(field.text), field.text, field.name)
         if len(field.text) > 4 and field.role != "integer":
             for span in shapes.in_text(field.text):
+                is_assigned = field.text[span.start - 1 : span.start] == "="
                 is_message = (
-                    span.name and self._may_complain(field, span.value) and names.reads_as_words(span.value)
+                    span.name
+                    and not is_assigned
+                    and self._may_complain(field, span.value)
+                    and names.reads_as_words(span.value)
                 )
                 if not (is_message or self._is_data(span.name, span.value)):
                     yield span

@@ -7,38 +7,45 @@ from urllib.parse import unquote
 
 from rea.capture.secrets import names, shapes
 from rea.capture.secrets.reach import Claim
+from rea.values import clocks
 
 # Matched against the name's words: `author`, `sessionView` and `lastProjectKey` are preferences.
 _CREDENTIAL_COOKIE = re.compile(
     r"(.* )?(\w*(sess|session|sessionid|sid|token|srf|secret)|o?auth|authn|authentication|jwt"
     r"|remember|rememberme)( (id|key|me|data|value|cookie|ticket))?"
 )
-_COOKIE_HINT = re.compile(r"(?i)sess|auth(?!or)|token|[cx]srf|jwt|key|secret|remember")
+_OF_A_LOGIN = re.compile(r"(?i)sess|auth(?!or)|login.|ssid|token|[cx]srf|jwt|secret|remember")
+_HTTP_ONLY = re.compile(r"(?i);\s*httponly")
 
 
 def claims(name: str, value: str) -> Iterator[Claim]:
     if name in ("cookie", "set-cookie"):
         for line in value.splitlines():  # some exporters join several Set-Cookie headers with newlines
             for cookie in line.split(";") if name == "cookie" else line.split(";")[:1]:
-                yield from _in_cookie(cookie)
+                yield from _in_cookie(
+                    cookie, is_hidden=name == "set-cookie" and bool(_HTTP_ONLY.search(line))
+                )
     elif name.endswith("authorization"):
         yield from map(Claim, _in_authorization(value))
     elif names.is_credential(name, value):
         yield from map(Claim, (value, value.rpartition(" ")[2]))
     elif names.may_authenticate(name) and names.is_opaque(value):
-        yield Claim(value, is_sure=False)
+        yield Claim(value, is_sure=bool(_OF_A_LOGIN.search(name)))
     else:
         yield from (Claim(span.value) for span in shapes.in_text(value))
 
 
-def _in_cookie(cookie: str) -> Iterator[Claim]:
+def _in_cookie(cookie: str, *, is_hidden: bool) -> Iterator[Claim]:
     """Cookies also hold preferences and the last thing seen, which must stay as they are elsewhere."""
     name, _, value = cookie.strip().partition("=")
     value, words = unquote(value.strip('"')), names.words_of(name[: names.MAX_NAME_LENGTH])
-    if _CREDENTIAL_COOKIE.fullmatch(words) or names.is_credential(name, value):
+    is_a_code = any(map(str.isdecimal, value)) and " " not in value and not clocks.read(value)
+    is_issued = is_a_code or names.looks_random(value)
+    is_named = _CREDENTIAL_COOKIE.fullmatch(words) or names.is_credential(name, value)
+    if is_named or (is_issued and _OF_A_LOGIN.search(name)) or (is_hidden and names.is_opaque(value)):
         yield Claim(value, is_local=True)
         yield Claim(value, is_sure=False)
-    elif names.is_opaque(value) or (_COOKIE_HINT.search(name) and names.looks_random(value)):
+    elif names.is_opaque(value) or ("key" in name.lower() and names.looks_random(value)):
         yield Claim(value, is_sure=False, is_local=True, is_called_id=words.endswith("id"))
 
 

@@ -15,7 +15,7 @@ Edit = Callable[[str, Role, list[str], str], str]
 
 _TOKEN = re.compile(r'"((?:[^"\\]++|\\.)*+)"?(\s*+:)?|([{\[])|([}\]])|-?[0-9][0-9.eE+-]*+', re.DOTALL)
 _LABEL = re.compile(
-    r'"(?i:name|key|type|id|variable|field|setting|parameter|property|header)"\s*+:\s*+"([^"\\]{2,80}+)"'
+    r'"(?i:name|key|type|id|variable|field|setting|parameter|property|header)"\s*+:\s*+"((?:[^"\\]|\\.){2,80}+)"'
 )
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
 
@@ -34,9 +34,10 @@ def short_strings(text: str, length: int) -> list[str]:
     return [piece for piece in set(text.split('"')) if len(piece) <= length]
 
 
-def _labels(text: str, is_label: Callable[[str], bool]) -> dict[int, str]:
+def _labels(text: str, weight: Callable[[str], int]) -> dict[int, str]:
     """What each object calls itself, by where it opens. It may say so before or after its value."""
-    found = {match.start(): match[1] for match in _LABEL.finditer(text) if is_label(match[1])}
+    said = ((match.start(), unescaped(match[1])) for match in _LABEL.finditer(text))
+    found = {at: label for at, label in said if weight(label)}
     labels: dict[int, str] = {}
     openings: list[int] = []
     for token in _TOKEN.finditer(text) if found else ():
@@ -45,12 +46,13 @@ def _labels(text: str, is_label: Callable[[str], bool]) -> dict[int, str]:
         elif openings and token[4]:
             openings.pop()
         elif openings and token.start() in found:
-            labels.setdefault(openings[-1], found[token.start()])
+            labels[openings[-1]] = max(labels.get(openings[-1], ""), found[token.start()], key=weight)
     return labels
 
 
-def rewrite(text: str, edit: Edit, is_label: Callable[[str], bool]) -> str:
-    label_at = _labels(text, is_label)
+def rewrite(text: str, edit: Edit, weight: Callable[[str], int]) -> str:
+    """Of an object's labels the one of most `weight` counts, and none of no weight."""
+    label_at = _labels(text, weight)
     steps = [""]  # one for the root, then one for each open list or object
     labels = [""]  # as in {"name": "DB_PASSWORD", "value": ...}
 

@@ -45,14 +45,16 @@ class _Index:
 class KnownSecrets:
     def __init__(self, declared: Iterable[str] = ()) -> None:
         self._declared = {value for value in declared if value}
-        self._all = set(self._declared)
+        self._all, self._indexed = set(self._declared), set(self._declared)
         self._short, self._long = _Index(stride=1), _Index(stride=16)
 
-    def add(self, value: str) -> None:
-        if value in self._all or names.is_mask(value):
+    def add(self, value: str, *, was_sent: bool) -> None:
+        """Words that only a reply has under a credential's name may be a label, as in a translation."""
+        if value in self._indexed or names.is_mask(value):
             return
         self._all.add(value)
-        if is_distinctive(value):
+        if is_distinctive(value) or (was_sent and len(value) >= MIN_RECURRING):
+            self._indexed.add(value)
             (self._long if len(value) >= MIN_RECURRING + self._long.stride else self._short).add(value)
 
     def is_declared(self, value: str) -> bool:

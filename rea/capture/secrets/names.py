@@ -56,7 +56,7 @@ _LONGEST_WORD = 15
 _UNSPEAKABLE = re.compile(r"(?i)[^aeiouy]{6}|^[^aeiouy]{4,}$")
 _HEADER_HINT = re.compile(r"auth(?!or\b)|token|key|secret|passw|cookie|session|[cx]srf|nonce|signature|jwt")
 _PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.*idempotency.*")
-_EVERYDAY = re.compile(r"(\w+ )?token|secret|pass|cookie|credential|authorization")
+_EVERYDAY = re.compile(r"(\w+ )?token")
 _SAYS_CREDENTIAL = re.compile(r"access|auth\b|api|private|refresh|session|bearer|srf|user|admin|\bid\b")
 UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 

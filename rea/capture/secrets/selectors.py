@@ -9,6 +9,7 @@ from rea.capture.secrets.fields import Field
 from rea.capture.secrets.known import is_distinctive
 
 _SHORT_WORD = re.compile(r"[^\W\d_]{1,12}+(?:[._-][^\W\d_]{1,12}+)?+\d?|\d[^\W\d_]{1,8}")
+_LONGEST_SELECTOR = 8
 
 _Parameter = tuple[str, str]  # an origin and a name
 
@@ -28,7 +29,7 @@ class Selectors:
                 self._note((record.origin, name), value, record)
 
     def _note(self, parameter: _Parameter, value: str, record: Record) -> None:
-        if not _SHORT_WORD.fullmatch(value) or names.looks_random(value):
+        if len(value) > _LONGEST_SELECTOR or not _SHORT_WORD.fullmatch(value):
             self._has_other_values.add(parameter)
             return
         self._words[parameter].add(value)
