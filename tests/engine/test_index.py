@@ -1,6 +1,6 @@
 """Entities are found by what they hold now, in this episode, whatever was looked up before."""
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.collections import Collection, read
@@ -15,6 +15,7 @@ _STEPS = st.one_of(
 )
 
 
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(st.lists(_STEPS, max_size=12))
 def test_every_copy_of_a_label_follows_it(steps):
     twin, names = tracker(), {1: "bug", 2: "docs"}

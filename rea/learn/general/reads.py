@@ -86,7 +86,12 @@ class ListSampler:
         is_listed = any((view.type, name) in self._model.is_listed for name in collections)
         if view.partition:
             is_listed = extents.holds_part(self._model, view, read.request, store)
-        if view.address and view.address.in_collection and not is_listed and not view.unfinished:
+        if (
+            view.address
+            and view.address.in_collection
+            and not is_listed
+            and view.unfinished not in collections
+        ):
             return True
         return any(doubts.membership_is_unknown(view.type, name) for name in collections)
 

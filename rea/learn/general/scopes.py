@@ -1,5 +1,6 @@
 """How far each list's reads reach: to other types by name, to one parent's part, or to the first pages."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -37,14 +38,13 @@ def with_scopes(model: Model, sources: Sources, history: History, writes: Sequen
 
 
 def _unfinished(model: Model, source: Source, history: History, created: set[Key]) -> str:
-    """The one collection that was listed, if never without a filter and to its end."""
-    collection, *others = {collection_in(source.type, read.request) for read in source.reads}
-    if (
-        others
-        or not (source.address and source.address.in_collection)
-        or (source.type, collection) in model.is_listed
+    """The collection that was listed most often, if none was listed without a filter and to its end."""
+    listed = Counter(collection_in(source.type, read.request) for read in source.reads)
+    if not (source.address and source.address.in_collection) or any(
+        (source.type, name) in model.is_listed for name in listed
     ):
         return ""
+    collection = listed.most_common(1)[0][0]
     # Whether a filter lets new entities through is known only if it was seen to.
     shows_new = (seen.key in created for read in source.reads for seen in history.of_read[read.index])
     return collection if not all(map(filters_of, source.reads)) or any(shows_new) else ""

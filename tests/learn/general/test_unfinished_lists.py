@@ -3,6 +3,8 @@
 import hashlib
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import rea
 from tests.support.collections import column, read, refusal, row
@@ -28,6 +30,7 @@ def session(
     *,
     newest_first=False,
     target="/api/notes",
+    on_the_page=None,
     on_delete=lambda rows: None,
 ):
     tape, rows = Tape(), {id: note(id) for id in range(1, 36)}
@@ -36,7 +39,7 @@ def session(
         tape.get(f"/api/notes/{id}", rows[id]) if id in rows else tape.gone(f"/api/notes/{id}")
         tape.get(target, envelope([rows[id] for id in sorted(rows, reverse=newest_first)]))
 
-    on_the_page = 33 if newest_first else 3
+    on_the_page = on_the_page or (33 if newest_first else 3)
     look(on_the_page)
     for id, title in ((36, "Buy milk"), (37, "Call the bank")):
         rows[id] = note(id, title)
@@ -149,3 +152,56 @@ def test_a_window_from_start_to_end_is_no_filter():
     tape = Tape()
     tape.get("/api/notes?_start=0&_end=10", [row(1), row(2), row(3)], headers={"X-Total-Count": "3"})
     assert column(tape.twin("all"), "/api/notes?_start=1&_end=2") == [2]
+
+
+def test_of_two_parents_long_lists_the_one_read_most_follows_writes():
+    def page(ids):
+        return {"items": [note(id) for id in ids[:10]], "total": len(ids), "per_page": 10}
+
+    tape, ours, theirs = Tape(), list(range(25, 0, -1)), list(range(90, 60, -1))
+    tape.get("/api/teams/1/notes", page(ours))
+    tape.get("/api/teams/2/notes", page(theirs))
+    tape.post("/api/teams/1/notes", {"title": note(91)["title"]}, note(91))
+    tape.get("/api/teams/1/notes", page([91, *ours]))
+    twin = tape.twin("all")
+    assert twin.request("GET", "/api/teams/2/notes").body == page(theirs)
+    twin.request("POST", "/api/teams/1/notes", {"title": note(91)["title"]})
+    assert read(twin, "/api/teams/1/notes") == page([91, *ours])
+    assert refusal(twin, "GET", "/api/teams/2/notes") == "not_recorded"
+
+
+def by_title(rows):
+    ordered = sorted(rows, key=lambda row: (row["title"], row["id"]))
+    return {"items": ordered[:10], "total": len(rows), "per_page": 10}
+
+
+@pytest.fixture(scope="module")
+def alphabetical():
+    return session(by_title, on_the_page=by_title(list(map(note, range(1, 36))))["items"][2]["id"])
+
+
+TITLES = st.sampled_from(["Apples", "Note 15a", "Note 3a", "Zebra"])
+WRITES = st.tuples(st.sampled_from(["POST", "PATCH", "DELETE"]), st.integers(0, 9), TITLES)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(st.lists(WRITES, min_size=1, max_size=6))
+def test_after_any_writes_the_page_is_right_or_refused(alphabetical, writes):
+    twin, rows = alphabetical.fork(), {id: note(id) for id in range(1, 36)}
+    page = read(twin, "/api/notes")["items"]
+    for method, place, title in writes:
+        id = page[place]["id"]
+        if method == "POST":
+            made = twin.request(method, "/api/notes", {"title": f"{title} {len(rows)} {place}"}).body
+            rows[made["id"]] = made
+        elif method == "PATCH":
+            rows[id] = twin.request(method, f"/api/notes/{id}", {"title": f"{title} {id}"}).body
+        else:
+            twin.request(method, f"/api/notes/{rows.pop(id)['id']}")
+        try:
+            answer = read(twin, "/api/notes")
+        except rea.Refusal:
+            assert method != "POST"
+            return
+        assert answer == by_title(list(rows.values()))
+        page = answer["items"]
