@@ -3,6 +3,9 @@ cp /var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default /d
 export DATABASE_URL=sqlite3:/dev/shm/redmine.db
 
 # A new issue starts today, so a comparison with the recordings needs their day.
-LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketimeMT.so.1)
-export LD_PRELOAD FAKETIME="${CLOCK_SHIFT:-+0}" FAKETIME_DONT_FAKE_MONOTONIC=1
+# libfaketime makes Ruby 15 times slower to start, so nothing else runs under it.
+if [ -n "${CLOCK_SHIFT:-}" ]; then
+    LD_PRELOAD=$(echo /usr/lib/*/faketime/libfaketimeMT.so.1)
+    export LD_PRELOAD FAKETIME="$CLOCK_SHIFT" FAKETIME_DONT_FAKE_MONOTONIC=1
+fi
 exec sh rails.sh server -u webrick --binding 127.0.0.1 --port 8140 --pid /dev/shm/redmine.pid
