@@ -13,7 +13,7 @@ from rea.cli import terminal
 from rea.errors import BadInput
 from rea.model.summary import summarize
 from rea.record.browser import capture_browser_scenario
-from rea.record.har_file import write_whole
+from rea.record.har_file import require_unused, write_whole
 from rea.record.proxy import recording_proxy
 from rea.record.scenario import read_scenario
 
@@ -69,8 +69,7 @@ def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tupl
 def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...]) -> None:
     document = read_scenario(path)
     # Found out now, before the scenario changes anything in the application.
-    if out.exists() and (not out.is_file() or out.stat().st_size):
-        raise BadInput(f"{out} already exists; remove it, or choose another --out")
+    require_unused(out)
     if not out.parent.is_dir():
         raise BadInput(f"cannot write {out}; give --out a file in a folder that exists")
     evidence = capture_browser_scenario(document, secrets=secrets)

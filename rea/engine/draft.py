@@ -1,7 +1,6 @@
 """One write's changes, held apart from the store until all of them are known to be good."""
 
 import hashlib
-import itertools
 from collections.abc import Callable
 
 from rea.engine.index import Facet, Field, spelled
@@ -86,8 +85,7 @@ class Draft:
 
 
 def _nearness(type: str, other_type: str, other_collection: str) -> Callable[[str], bool]:
-    pairs = zip(paths.outline(type), paths.outline(other_type), strict=False)
-    shared = [ours for ours, _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    shared = paths.shared_outline(type, other_type)
     if "{}" not in shared:
         return lambda _: True
     prefix = paths.stems(other_collection)[: len(shared)]

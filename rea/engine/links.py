@@ -127,9 +127,9 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
 
 
 def _followed(link: Link, held: Json, name: str, target: Entity | None) -> Json:
-    kept = []
+    kept, mentions = [], Mentions(link.field, link.member)
     for element in held if type(held) is list else [held]:
-        if exact.spell(Mentions(link.field, link.member).name_in(element)) != name:
+        if exact.spell(mentions.name_in(element)) != name:
             kept.append(element)
         elif target is not None:
             fresh = {m: target.fields[m] for m in link.copied if m in element and m in target.fields}

@@ -24,8 +24,7 @@ class HarFile:
         self._secrets = secrets
         self._redactor = Redactor(secrets)
         self._stored = 0
-        if path.exists() and (not path.is_file() or path.stat().st_size):
-            raise BadInput(f"{path} already exists; remove it, or choose another --out")
+        require_unused(path)
         write_whole(path, _head() + _TAIL)
         self._file = path.open("r+b", buffering=0)
 
@@ -65,6 +64,11 @@ def _head() -> bytes:
     except PackageNotFoundError:
         creator = {"name": "rea", "version": ""}
     return b'{"log":{"version":"1.2","creator":' + msgspec.json.encode(creator) + b',"entries":['
+
+
+def require_unused(path: Path) -> None:
+    if path.exists() and (not path.is_file() or path.stat().st_size):
+        raise BadInput(f"{path} already exists; remove it, or choose another --out")
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -33,9 +33,7 @@ class Resolver:
     def __init__(self, model: Model, state: JsonObject) -> None:
         self._model, self._state = model, state
         self._created: dict[str, str] = {}  # types, by the name that the task gave the entity
-        self._patterns: list[
-            tuple[str, JsonObject, str]
-        ] = []  # each with its type, and where the task has it
+        self._patterns: list[tuple[str, JsonObject, str]] = []  # a type, a pattern, its place in the task
 
     def expected(self, changes: Iterable[JsonObject]) -> list[JsonObject]:
         return [

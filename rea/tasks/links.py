@@ -1,7 +1,5 @@
 """The model's links as plain JSON, for `portable.links`."""
 
-from itertools import takewhile
-
 from msgspec.structs import asdict
 
 from rea.engine.index import Segment, facet_of
@@ -16,8 +14,7 @@ def portable_links(model: Model, ignored: dict[str, list[str]]) -> list[JsonObje
 
 
 def _plain(model: Model, link: Link, unseen: list[str]) -> JsonObject:
-    pairs = zip(paths.outline(link.holder), paths.outline(link.target), strict=False)
-    shared = [ours for ours, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+    shared = paths.shared_outline(link.holder, link.target)
     facet = facet_of(link)
     counters = (counter for counter in link.counters if pointers.join([counter.field]) not in unseen)
     return asdict(link) | {

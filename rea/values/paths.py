@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from urllib.parse import quote, unquote
 
 _PARAMETER = re.compile(r"\{(\w+)\}(.*)")
@@ -49,6 +50,12 @@ def parent(path: str) -> str:
 def outline(template: str) -> tuple[str, ...]:
     """The template without parameter names, a format suffix or a trailing slash."""
     return tuple("{}" if parameter(segment) else segment for segment in stems(template))
+
+
+def shared_outline(a: str, b: str) -> list[str]:
+    """The segments that two templates have in common before they part."""
+    pairs = zip(outline(a), outline(b), strict=False)
+    return [segment for segment, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
 
 
 def match(template: str, path: str) -> list[str] | None:

@@ -113,7 +113,4 @@ def _unite(group: list[str], sources: Sources, timeline: Timeline, rows: dict[st
 
 def shared_parameters(type: str, template: str) -> int:
     """How many parameters the two templates have in common before they part."""
-    common = itertools.takewhile(
-        lambda pair: pair[0] == pair[1], zip(paths.outline(type), paths.outline(template), strict=False)
-    )
-    return sum(segment == "{}" for segment, _ in common)
+    return paths.shared_outline(type, template).count("{}")

@@ -22,11 +22,15 @@ _Shown: TypeAlias = Sequence[tuple[Manner, Sighting]]
 def find_restyling(sources: Sources, history: History, timeline: Timeline) -> bool:
     """Notes on each source which of its calls restyle which fields. True if any does."""
     for type, sightings in history.of_type.items():
-        volatile = changes.volatile_fields(sightings, timeline)
-        for source in sources.of_type(type):
-            for manner, name in _restyled(source, sightings, timeline):
-                if name not in volatile:
-                    source.restyled.setdefault(manner, set()).add(name)
+        found = [
+            (source, *one)
+            for source in sources.of_type(type)
+            for one in _restyled(source, sightings, timeline)
+        ]
+        volatile = changes.volatile_fields(sightings, timeline) if found else ()
+        for source, manner, name in found:
+            if name not in volatile:
+                source.restyled.setdefault(manner, set()).add(name)
     return any(source.restyled for source in sources.by_tool.values())
 
 
@@ -34,13 +38,15 @@ def _restyled(
     source: Source, sightings: Sequence[Sighting], timeline: Timeline
 ) -> Iterator[tuple[Manner, str]]:
     calls = Counter(map(source.manner_of, source.reads))
+    if calls.keys() == {_PLAIN}:
+        return
     shown = [(source.manner_of(s.read), s) for s in sightings if s.source is source and s.fields]
     if len(calls) > 1:
         usual = _PLAIN if _PLAIN in calls else calls.most_common(1)[0][0]
         yield from _expanded(shown, usual)
         yield from _reworded(shown, usual, timeline)
         yield from _reworded(shown[::-1], usual, timeline)
-    elif source.shape == "item" and _PLAIN not in calls and all(map(timeline.is_initial, source.reads)):
+    elif source.shape == "item" and all(map(timeline.is_initial, source.reads)):
         # No read shows how a written entity is expanded, and the other tools have the plain form.
         yield from _expanded([*shown, *((_PLAIN, s) for s in sightings if s.source is not source)], _PLAIN)
 

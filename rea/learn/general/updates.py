@@ -90,9 +90,8 @@ def _member(
     sending = [call.scope for call in calls if name in call.scope.body]
     is_sent_back = all(exact.same(scope.body[name], scope.before.get(name, ABSENT)) for scope in sending)
     if is_sent_back and not is_read and any(rule.field == name for rule in rules):
-        return replace(
-            member, by_convention=True
-        )  # An edit form returns what the application then sets anew.
+        # An edit form returns what the application then sets anew.
+        return replace(member, by_convention=True)
     # A member that shows nowhere could do anything with another value; a secret is the exception.
     tables = (rule for rule in rules if rule.rule == "constant" and isinstance(rule.value, Table))
     if any(name in rule.when_sent for rule in tables) or not (is_read or is_secret(name)):

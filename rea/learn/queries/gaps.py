@@ -1,29 +1,26 @@
 """Notices that a list is longer than the recording read."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from rea.learn.queries.listings import Listing, Recordings
 from rea.learn.queries.signs import stated_total
 from rea.rules.queries.arguments import Arguments
 from rea.rules.queries.facts import Facts
-from rea.rules.queries.gaps import Gap, landmark
+from rea.rules.queries.gaps import Gap, landmark, narrowing_of
+from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
 from rea.rules.queries.words import words
 
 _MOST_LANDMARKS = 200
 
+_Pages: TypeAlias = dict[Listing, Facts]
 
-def learn_gap(tool: Recordings, plan: QueryPlan, pages: dict[Listing, Facts]) -> Gap | None:
+
+def learn_gap(tool: Recordings, plan: QueryPlan, pages: _Pages) -> Gap | None:
     """A list that is known to be unfinished always has one, if only to keep calls to what was read."""
     is_unfinished = tool.listings[0].sample.is_unfinished
-    groups: list[tuple[Arguments, dict[Listing, Facts]]] = []
-    for listing, facts in pages.items():
-        narrowing = {
-            name: values for name, values in listing.arguments.items() if name not in plan.paging.roles
-        }
-        if all(narrowing != other for other, _ in groups):
-            groups.append((narrowing, {}))
-        next(group for other, group in groups if other == narrowing)[listing] = facts
+    groups = _by_narrowing(pages, plan.paging)
     seen = tuple(narrowing for narrowing, group in groups if _is_read_to_its_end(group))
     usual, plain = min(groups, key=lambda group: len(group[0]), default=({}, {}))
     rows = 0 if usual in seen or (usual and not is_unfinished) else _unread_rows(plain, is_unfinished)
@@ -37,6 +34,15 @@ def learn_gap(tool: Recordings, plan: QueryPlan, pages: dict[Listing, Facts]) ->
     return Gap(rows, placed_by, tuple(landmarks)[-_MOST_LANDMARKS:], usual, seen)
 
 
+def _by_narrowing(pages: _Pages, paging: Paging) -> list[tuple[Arguments, _Pages]]:
+    groups: dict[object, tuple[Arguments, _Pages]] = {}
+    for listing, facts in pages.items():
+        narrowing = narrowing_of(listing.arguments, paging)
+        _, group = groups.setdefault(frozenset(narrowing.items()), (narrowing, {}))
+        group[listing] = facts
+    return list(groups.values())
+
+
 def _unbroken(pages: Iterable[Facts]) -> list[Facts]:
     """The pages that follow on from the first."""
     reach, found = 0, []
@@ -47,7 +53,7 @@ def _unbroken(pages: Iterable[Facts]) -> list[Facts]:
     return found
 
 
-def _is_read_to_its_end(pages: dict[Listing, Facts]) -> bool:
+def _is_read_to_its_end(pages: _Pages) -> bool:
     reached = set(map(id, _unbroken(pages.values())))
     return any(
         id(facts) in reached and len(facts.listed) != facts.size and not _announces_more(listing)
@@ -55,7 +61,7 @@ def _is_read_to_its_end(pages: dict[Listing, Facts]) -> bool:
     )
 
 
-def _unread_rows(pages: dict[Listing, Facts], is_unfinished: bool) -> int:
+def _unread_rows(pages: _Pages, is_unfinished: bool) -> int:
     """How many more rows the answers count than are known; one, if more follow and nothing counts them."""
     if not pages or any(len(facts.listed) != facts.size for facts in pages.values()):
         return 0

@@ -18,6 +18,11 @@ def landmark(row: JsonObject, placed_by: Sequence[Path]) -> str:
     return exact.digest([values_at(row, path) for path in placed_by] or row)[-_DIGEST_LENGTH:]
 
 
+def narrowing_of(arguments: Arguments, paging: Paging) -> Arguments:
+    """What a call says besides its page."""
+    return {name: values for name, values in arguments.items() if name not in paging.roles}
+
+
 class Gap(Struct, frozen=True, omit_defaults=True):
     """No write can reach a row that was never recorded, so those rows stay behind the landmarks."""
 
@@ -31,7 +36,7 @@ class Gap(Struct, frozen=True, omit_defaults=True):
         self, arguments: Arguments, paging: Paging, window: Window, matched: list[JsonObject]
     ) -> int:
         """How many of the rows a call matches. Refuses a call that might list one."""
-        narrowing = {name: values for name, values in arguments.items() if name not in paging.roles}
+        narrowing = narrowing_of(arguments, paging)
         if narrowing in self.seen:
             return 0
         if narrowing == self.usual and window.size is not None:

@@ -146,8 +146,8 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
         rows = sort_rows(self.keys_for(arguments), rows)
         if terms := terms_of(arguments.get(self.sort, ())):
             return rows, any(term.word not in self.recorded for term in terms)
-        is_doubted = not all(key.orders(rows[:_ROWS_DOUBTED]) for key in self.doubts)
-        return rows, self.unexplained or (is_doubted and not self._directions(arguments))
+        doubts = () if self._directions(arguments) else self.doubts
+        return rows, self.unexplained or not all(key.orders(rows[:_ROWS_DOUBTED]) for key in doubts)
 
     def keys_for(self, arguments: Arguments) -> Sequence[Key]:
         terms = terms_of(arguments.get(self.sort, ()))
