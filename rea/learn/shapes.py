@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from rea.learn.hints.envelopes import LIST_NAMES
+from rea.learn.hints.fields import ALTERNATE_KEYS
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.words import IDENTITY_NAMES
 
-_LIST_NAMES = frozenset(
-    {"data", "items", "results", "records", "entries", "content", "value", "rows", "list"}
-)
 _SMALL_ENVELOPE = 5
-_ALSO_NAMES = frozenset({"username", "login", "identifier", "code", "handle", "hostname", "email"})
 
 
 def is_key(value: Json) -> bool:
@@ -18,7 +16,7 @@ def is_key(value: Json) -> bool:
 
 
 def is_identity_like(name: str) -> bool:
-    return name in IDENTITY_NAMES or name.lower() in _ALSO_NAMES or words.names_identity(name)
+    return name in IDENTITY_NAMES or name.lower() in ALTERNATE_KEYS or words.names_identity(name)
 
 
 def is_entity(value: Json) -> bool:
@@ -79,12 +77,12 @@ def list_pointer(body: Json, noun: str = "") -> str | None:
         return None
     holders = [("", body), *((at, inner) for at, inner in places(body) if at and not is_entity(inner))]
     found = [
-        (not items, at != "", not (name in _LIST_NAMES or words.akin(name, noun)), at + pointers.join([name]))
+        (not items, at != "", not (name in LIST_NAMES or words.akin(name, noun)), at + pointers.join([name]))
         for at, holder in holders
         for name, items in holder.items()
         if type(items) is list and _all_objects(items)
         # Among many members, an empty array is more likely a field than the list.
-        if items or name in _LIST_NAMES or words.akin(name, noun) or len(holder) <= _SMALL_ENVELOPE
+        if items or name in LIST_NAMES or words.akin(name, noun) or len(holder) <= _SMALL_ENVELOPE
     ]
     return min(found, key=lambda place: (place[2], place[0], place[1]))[-1] if found else None
 

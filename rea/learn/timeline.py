@@ -12,6 +12,7 @@ from rea.capture.records import Body, Record
 from rea.engine.arguments import FORM, form_members
 from rea.engine.calls import Call, Query, line_of
 from rea.learn.bodies import Bodies
+from rea.learn.hints.arguments import CACHE_BUSTERS
 from rea.learn.manifest import segments
 from rea.learn.manifest.grouping import Manifest, is_write
 from rea.model.tools import Recording, Response, Tool
@@ -176,7 +177,7 @@ def _cache_busters(records: Sequence[Record]) -> tuple[str, ...]:
     values: dict[str, list[str]] = {}
     for record in records:
         for name, value in record.query:
-            if name.lower() in ("_", "_t", "_ts", "_dc", "nocache", "cachebuster", "cb"):
+            if name.lower() in CACHE_BUSTERS:
                 values.setdefault(name, []).append(value)
     return tuple(name for name, seen in values.items() if all(re.fullmatch(r"[\d.]{6,}", v) for v in seen))
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rea.learn import shapes
 from rea.learn.general.memberships import is_membership
-from rea.learn.manifest import segments
+from rea.learn.hints.routes import ROUTE_WORDS
 from rea.learn.state.sources import Sources
 from rea.learn.timeline import Timeline
 from rea.values import exact, paths, words
@@ -45,7 +45,7 @@ def _rows(type: str, sources: Sources) -> list[JsonObject]:
 
 def type_noun(type: str) -> str:
     """`/ticket`, `/tickets` and `/tickets/all` have one."""
-    literals = (s for s in reversed(paths.outline(type)) if s != "{}" and s not in segments.ROUTE_WORDS)
+    literals = (s for s in reversed(paths.outline(type)) if s != "{}" and s not in ROUTE_WORDS)
     return words.singular(next(literals, type))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rea.learn.hints.fields import IMMUTABLE_FIELDS
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Constant, Omitted
@@ -11,7 +12,6 @@ from rea.rules.inputs import fields_read, members_read
 from rea.values import paths
 
 _STORING = frozenset({"echo", "copy", "transform", "reference", "each"})
-_FOR_LIFE = frozenset({"identifier", "key", "slug", "type", "kind", "uid", "id"})
 
 
 def borrow_members(plans: Sequence[WritePlan], model: Model, refused: dict[str, set[str]]) -> list[WritePlan]:
@@ -79,7 +79,7 @@ def _is_for_life(name: str, rule: FieldRule, update: WritePlan, model: Model) ->
     """Identities and kinds are commonly fixed at creation."""
     assert update.address
     keys = (model.type[update.type].id_field, *update.address.keys)
-    return rule.field in keys or name.lower() in _FOR_LIFE
+    return rule.field in keys or name.lower() in IMMUTABLE_FIELDS
 
 
 def _with(plan: WritePlan, lender: WritePlan, name: str, rules: Sequence[FieldRule]) -> WritePlan:

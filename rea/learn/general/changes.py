@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rea.engine.links import names
 from rea.learn.general.samples import Sample
+from rea.learn.hints.fields import TITLE_FIELDS
 from rea.learn.plans.observations import Write
 from rea.learn.plans.updates import is_unchanged
 from rea.model.model import Model
@@ -48,7 +49,7 @@ class Changes:
     def written_at_creation(self) -> Iterable[str]:
         """The text fields that the calls left as they were, which a replacing write would have cleared."""
         for call in self.calls.values():
-            yield from (n for n, v in call.scope.before.items() if n in ("name", "title", "subject") and v)
+            yield from (n for n, v in call.scope.before.items() if n in TITLE_FIELDS and v)
 
     def _has_changed(self, write: Write, name: str) -> bool:
         assert write.before and write.after is not None

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from rea.learn.general.nouns import names_type
 from rea.learn.general.question import Question
+from rea.learn.hints.envelopes import AFFECTED_WORDS
 from rea.learn.manifest import segments
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Item, Own, PathValue, Sent
@@ -17,7 +18,6 @@ from rea.values.exact import Json
 
 _SHORTEST_TELLING = 4
 _SHORTEST_PROOF = 8  # text this long is not equal by chance
-_COUNTING_WORDS = frozenset({"count", "total", "affected", "matched", "modified", "updated", "deleted"})
 
 _Reading: TypeAlias = Sent | Item | Own | PathValue
 
@@ -50,7 +50,7 @@ def _follows_the_body(rule: Expression, read: Sequence[_Reading], question: Ques
         return True
     if question.setting.in_reply and isinstance(rule, Transform) and rule.name == "length":
         return (
-            value > 1 or bool(_COUNTING_WORDS & set(words.words(question.name))) or _is_named(read, question)
+            value > 1 or bool(AFFECTED_WORDS & set(words.words(question.name))) or _is_named(read, question)
         )
     is_usual = len(question.held) > 1 and not question.varies and not _entities_differ(question)
     return (_is_named(read, question) and value is not None) or (_is_telling(value) and not is_usual)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_WORDS, SIZE_WORDS
 from rea.learn.queries.paging import USUAL_SIZES
 from rea.learn.queries.signs import role_by_name
 from rea.learn.state import paging
@@ -16,12 +17,6 @@ from rea.values import clocks, exact, pointers, words
 from rea.values.exact import Json
 
 _MOST_DIGITS = 10
-_SIZES = frozenset({"limit", "size", "max", "count", "take", "top", "per", "perpage", "pagesize"})
-_SHAPING = _SIZES | {"sort", "order", "ordering", "orderby", "direction", "page", "offset", "start", "skip"}
-_SHAPING |= {"cursor", "token", "after", "expand", "include", "list", "fields", "end"}
-_PRESENTING = frozenset({"format", "verbose", "detail", "details", "depth", "lang", "locale", "pretty"})
-_PRESENTING |= {"embed", "populate", "recursion"}
-_MANNERS = frozenset({"full", "json", "edit", "detail", "detailed", "summary", "compact"})
 
 
 def listed_whole(source: Source, history: History) -> list[str]:
@@ -112,7 +107,7 @@ def _fixed_arguments(source: Source) -> set[tuple[str, str]]:
 
 def _only_presents(name: str, value: str) -> bool:
     said = set(words.words(name))
-    return bool(said & _PRESENTING) or said == {"api", "version"} or value.lower() in _MANNERS
+    return bool(said & PRESENTING_WORDS) or said == {"api", "version"} or value.lower() in PRESENTING_VALUES
 
 
 def _arguments(read: Event) -> list[tuple[str, str]]:
@@ -125,7 +120,7 @@ def filters_of(read: Event) -> set[tuple[str, str]]:
     return {
         (name, value)
         for name, value in _arguments(read)
-        if (_SHAPING.isdisjoint(words.words(name)) or _is_a_date(name, value))
+        if (SHAPING_WORDS.isdisjoint(words.words(name)) or _is_a_date(name, value))
         and value.lower() not in ("", "all", "*")
     }
 
@@ -151,7 +146,7 @@ def _is_a_count(text: str) -> bool:
 def _is_last_page(source: Source, read: Event, seen: int) -> bool:
     if totals := _totals(source, read):
         return max(totals) <= seen
-    asked = (value for name, value in _arguments(read) if _SIZES & set(words.words(name)))
+    asked = (value for name, value in _arguments(read) if SIZE_WORDS & set(words.words(name)))
     listed = len(source.items_in(read) or ())
     is_full = listed > 0 and listed in map(int, filter(_is_a_count, asked))
     return (

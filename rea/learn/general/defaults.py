@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rea.learn.general.members import EMPTY, is_naming
 from rea.learn.general.samples import Population
+from rea.learn.hints.fields import REMARK_WORDS
 from rea.learn.plans.observations import Write
 from rea.model.model import Model
 from rea.model.plans import FieldRule
@@ -11,8 +12,6 @@ from rea.rules.expression import Constant, Expression, Omitted, constant
 from rea.values import pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
-
-_REMARKS = frozenset({"description", "desc", "note", "notes", "comment", "comments", "summary", "body"})
 
 
 def _never_shows_blanks(model: Model) -> bool:
@@ -57,7 +56,9 @@ def conventional_default(
     if len(values) < len(population.initial) and any(field not in view.required for view in views):
         return Omitted()
     is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
-    is_remark = bool(set(words.words(member)) & _REMARKS) and (has_a_name or member.lower() == "description")
+    is_remark = bool(set(words.words(member)) & REMARK_WORDS) and (
+        has_a_name or member.lower() == "description"
+    )
     if is_plain_text and ("" in values or is_remark):
         return constant(blank)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn import shapes
-from rea.learn.general.generators import REVISION_WORDS, says_modified, token_of
+from rea.learn.general.generators import says_modified, token_of
 from rea.learn.general.targets import unwrapped
+from rea.learn.hints.fields import REVISION_WORDS
 from rea.learn.plans.documents import document_for, document_reply, written_object
 from rea.learn.plans.scopes import NoPlan
 from rea.learn.timeline import Event, Timeline

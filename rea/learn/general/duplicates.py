@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from rea.learn.general.targets import unwrapped
+from rea.learn.hints.values import COPY_SUFFIX
 from rea.learn.plans.observations import Write
 from rea.model.plans import Objection, WritePlan
-
-_SUFFIX = r"[ _-]?\(?(copy ?\d*|\d+)\)?"
 
 
 def without_altered_duplicates(
@@ -27,7 +26,7 @@ def _altered_member(aim: WritePlan, write: Write) -> str | None:
     for name, sent in unwrapped(write.event, aim.wrapper).items():
         stored = write.after.get(name)
         is_text = type(sent) is type(stored) is str
-        is_numbered = is_text and re.fullmatch(re.escape(sent) + _SUFFIX, str(stored), re.IGNORECASE)
+        is_numbered = is_text and re.fullmatch(re.escape(sent) + COPY_SUFFIX, str(stored), re.IGNORECASE)
         if is_numbered and sent and write.store.has_held(aim.type, name, sent):
             return name
     return None

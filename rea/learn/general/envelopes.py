@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from rea.learn.general.generators import REVISION_WORDS
+from rea.learn.hints.fields import REVISION_WORDS
 from rea.learn.manifest.segments import is_opaque
 from rea.learn.state.sources import Source
 from rea.learn.timeline import Event, Timeline

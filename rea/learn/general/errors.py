@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rea.engine import addressing
 from rea.learn import shapes
 from rea.learn.general.samples import SHORTEST_WORD
+from rea.learn.hints.errors import ERROR_CODE_WORDS
 from rea.learn.timeline import Event
 from rea.model.views import Address, Reply
 from rea.rules.expression import Constant, Expression
@@ -18,7 +19,6 @@ from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
-_CODES = frozenset({"code", "errno", "status"})
 _MOST_DIGITS = 15
 
 
@@ -78,7 +78,9 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
     if len(name) >= SHORTEST_WORD:
         return reply
     # A small number may equal the error's own code.
-    values = {at: rule for at, rule in reply.values.items() if not _CODES & set(words.words(at)[-1:])}
+    values = {
+        at: rule for at, rule in reply.values.items() if not ERROR_CODE_WORDS & set(words.words(at)[-1:])
+    }
     return replace(reply, values=values)
 
 

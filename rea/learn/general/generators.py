@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rea.learn.general.samples import Population, Sample
+from rea.learn.hints.fields import GENERATED_TOKEN_WORDS, MODIFIED_WORDS, NUMBERING_WORDS, REVISION_WORDS
 from rea.learn.manifest.segments import is_opaque
 from rea.model.model import Model
 from rea.rules import generated
@@ -20,14 +21,10 @@ _PATH = re.compile(r"/[a-z]+/")
 _SLACK = 3 * SECOND
 _QUARTER_HOUR = 900
 _FEWEST_CODES = 5
-REVISION_WORDS = frozenset({"index", "rev", "revision", "serial", "seq", "sequence", "generation", "version"})
-_TOKEN_WORDS = REVISION_WORDS | {"hash", "etag", "token", "secret", "key", "salt", "nonce", "id", "accessor"}
-_NUMBERING_WORDS = frozenset({"id", "number", "position", "order", "iid", "index"})
-_MODIFIED_WORDS = frozenset({"updated", "modified", "changed", "edited", "update", "modify", "mtime"})
 
 
 def says_modified(name: str) -> bool:
-    return bool(_MODIFIED_WORDS & set(words.words(name)))
+    return bool(MODIFIED_WORDS & set(words.words(name)))
 
 
 def _is_held(samples: Sequence[Sample], held: Sequence[Json]) -> bool:
@@ -110,7 +107,7 @@ def made_up(
     elif all(map(is_uuid, values)):
         yield Uuid(upper=values[0].isupper())
     elif all(type(value) is str and _looks_random(value) for value in values):
-        is_named, is_repeated = bool(set(words.words(name)) & _TOKEN_WORDS), len(values) > 1
+        is_named, is_repeated = bool(set(words.words(name)) & GENERATED_TOKEN_WORDS), len(values) > 1
         if (is_named and is_repeated) or (_are_distinct(held) and (is_named or (creating and is_repeated))):
             yield token_of(values)
     elif creating and len(values) > 1 and _are_short_codes([*held, *values]):
@@ -135,7 +132,7 @@ def _new_numbers(
     samples: Sequence[Sample], held: Sequence[Json], name: str, creating: bool
 ) -> Iterator[Expression]:
     said, first = set(words.words(name)), samples[0]
-    if creating and (len(samples) > 1 or said & _NUMBERING_WORDS):
+    if creating and (len(samples) > 1 or said & NUMBERING_WORDS):
         yield from (generated.Sequence(per_collection=local) for local in _scopes_for(name))
     numbers = [value for value in held if type(value) is int]
     if not numbers or not (_are_distinct(held) or (said & REVISION_WORDS and len(set(numbers)) > 2)):

@@ -8,13 +8,13 @@ from rea.engine.links import names, weight
 from rea.engine.state_document import learned
 from rea.engine.store import Store
 from rea.learn.general.nouns import noun_of
+from rea.learn.hints.fields import COUNTER_WORDS, STATUS_WORDS
 from rea.model.model import Model
 from rea.model.state import Counter, Entity, Key, Link
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
-_COUNTING_WORDS = frozenset({"count", "total", "num", "number", "size", "occurrences", "uses", "usage"})
 
 
 class Holdings:
@@ -86,7 +86,7 @@ def _is_number(value: Json) -> bool:
 
 def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[Counter]:
     own = set(words.words(field))
-    counts = words.akin(field, noun) or (own <= _COUNTING_WORDS and field != "number")
+    counts = words.akin(field, noun) or (own <= COUNTER_WORDS and field != "number")
     conditions: dict[tuple[str, bytes], tuple[str, Json]] = {}
     for row in rows:
         for at, value in pointers.leaves({name: v for name, v in row.items() if type(v) is not list}):
@@ -94,8 +94,8 @@ def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[C
                 conditions.setdefault((at, exact.canonical(value)), (at, value))
     # A condition that the counter's own name mentions, as `open_issues` does, goes first.
     named = [(at, v) for at, v in conditions.values() if own & set(words.words(at if type(v) is bool else v))]
-    states = [(at, v) for at, v in conditions.values() if set(words.words(at)) & {"state", "status"}]
-    if counts or own & _COUNTING_WORDS:
+    states = [(at, v) for at, v in conditions.values() if set(words.words(at)) & STATUS_WORDS]
+    if counts or own & COUNTER_WORDS:
         yield from (Counter(field, where=at, equals=value) for at, value in named)
     if counts:
         yield Counter(field)

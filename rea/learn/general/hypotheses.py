@@ -10,6 +10,7 @@ from rea.learn.general.nouns import names_type
 from rea.learn.general.question import Input, Question
 from rea.learn.general.samples import SHORTEST_WORD
 from rea.learn.general.tables import known_objects
+from rea.learn.hints.envelopes import JOB_NOUNS
 from rea.learn.manifest.segments import is_opaque
 from rea.rules.expression import Expression
 from rea.rules.generated import token_like
@@ -19,8 +20,6 @@ from rea.rules.templates import around_any
 from rea.rules.transforms import TRANSFORMS, Transform, forms_of
 from rea.values import clocks, exact, pointers, words
 from rea.values.pointers import ABSENT
-
-_JOBS = frozenset({"task", "job", "operation"})
 
 Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
 
@@ -108,7 +107,7 @@ def made_up(question: Question) -> Iterator[Expression]:
     if type(question.sample.value) in (str, int) and all(sample.value is not ABSENT for sample in samples):
         creating = setting.creating or setting.in_reply
         yield from generators.made_up(samples, question.held, question.name, creating=creating)
-        is_a_job = words.names_identity(question.name) and bool(words.nouns(question.name) & _JOBS)
+        is_a_job = words.names_identity(question.name) and bool(words.nouns(question.name) & JOB_NOUNS)
         if setting.in_reply and (question.varies or is_a_job):
             yield from generators.tally_of(samples)
 

@@ -1,6 +1,5 @@
 """Deletes that the application refuses while other entities name the one to delete."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from rea.engine import addressing, links
@@ -10,6 +9,7 @@ from rea.engine.store import Store
 from rea.learn.general.errors import reworded
 from rea.learn.general.members import is_naming
 from rea.learn.general.nouns import noun_of
+from rea.learn.hints.errors import SAYS_IN_USE
 from rea.learn.plans.observations import Write
 from rea.learn.plans.tracking import take_outcome
 from rea.learn.timeline import Event
@@ -25,9 +25,6 @@ from rea.values import pointers, words
 
 _REFUSING = (400, 409, 422)
 _MOST_REFUSALS = 8
-_IN_USE = re.compile(
-    r"in use|used by|referen[cs]|depend|foreign key|not empty|linked|children", re.IGNORECASE
-)
 
 
 def in_use(
@@ -56,7 +53,7 @@ def in_use(
             if entity and (holders := links.holders(Draft(model, store, None), link, entity))
         ]
         named = [pair for pair in holding if words.akin(noun_of(pair[0].holder), text)]
-        if entity and len(found := named or (holding if _IN_USE.search(text) else [])) == 1:
+        if entity and len(found := named or (holding if SAYS_IN_USE.search(text) else [])) == 1:
             link, holders = found[0]
             reply = None if _describes(text, holders) else _reply(event, entity, model)
             yield Objection("in-use", link.holder, reply, link.field, by_convention=True)

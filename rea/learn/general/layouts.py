@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rea.learn import shapes
 from rea.learn.general.generators import says_modified
 from rea.learn.general.self_links import self_link_layouts
+from rea.learn.hints.envelopes import BESIDE_A_NEST, FIELD_NESTS, NESTS
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.tools import Tool
@@ -15,12 +16,8 @@ from rea.values import paths, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
-_OF_FIELDS = frozenset({"attributes", "properties", "fields"})
-_NESTS = (*sorted(_OF_FIELDS), "spec", "body", "info", "metadata", "meta", "status", "data", "resources")
 _SETTING = ("replace", "add")
 _MOST_BESIDE = 4
-_BESIDE_A_NEST = frozenset({"id", "uid", "uuid", "pk", "key", "type", "link", "links", "self", "href"})
-_BESIDE_A_NEST |= {"relationships", "meta", "etag", "expand"}
 _MOST_BODIES = 20  # that propose a layout; all must then bear it
 
 
@@ -184,7 +181,7 @@ def _nested(at: str, found: Sequence[Json]) -> Layout | None:
     entities = [e for one in found for e in (one if type(one) is list else [one]) if type(e) is dict]
     outer = dict.fromkeys(name for entity in entities for name in entity)
     nests: dict[str, tuple[str, ...]] = {}
-    for nest in (nest for nest in _NESTS if nest in outer):
+    for nest in (nest for nest in NESTS if nest in outer):
         held = [entity[nest] for entity in entities if nest in entity]
         names = tuple(dict.fromkeys(name for one in held if type(one) is dict for name in one))
         taken = {*outer, *(name for others in nests.values() for name in others)}
@@ -200,15 +197,15 @@ def _hold_the_fields(
     nests: dict[str, tuple[str, ...]], beside: Sequence[str], entities: Sequence[JsonObject]
 ) -> bool:
     """Whether the nests hold an entity's own fields, and are neither fields themselves nor an envelope's."""
-    others = [name for name in beside if "".join(words.words(name)) not in _BESIDE_A_NEST]
-    if beside and not others and _OF_FIELDS & nests.keys():
+    others = [name for name in beside if "".join(words.words(name)) not in BESIDE_A_NEST]
+    if beside and not others and FIELD_NESTS & nests.keys():
         return True
     inner = [name for names in nests.values() for name in names]
     is_thin = len(others) <= _MOST_BESIDE and not any(
         type(entity.get(name)) in (dict, list) and entity[name]
         for entity in entities
         for name in others
-        if name not in _NESTS
+        if name not in NESTS
     )
     is_named_inside = not shapes.is_entity(entities[0]) and any(map(words.names_identity, inner))
     has_own_clock = shapes.is_entity(entities[0]) and any(map(says_modified, inner))

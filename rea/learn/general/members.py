@@ -4,25 +4,23 @@ import re
 from collections.abc import Sequence
 
 from rea.learn.general.samples import Population, Sample
+from rea.learn.hints.fields import NAMING_FIELDS, SECRET_WORDS
 from rea.model.plans import FieldRule, Member
 from rea.rules.inputs import Sent
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
-_NAMING = frozenset(
-    {"name", "title", "subject", "id", "uid", "identifier", "key", "username", "login", "path"}
-)
 _NOT_BLANK = r"(?s).*\S.*"
 EMPTY: tuple[Json, ...] = (None, "", [], {})
 
 
 def is_naming(name: str) -> bool:
     said = words.words(name)
-    return bool(said) and said[-1] in _NAMING and words.nouns(name) <= _NAMING
+    return bool(said) and said[-1] in NAMING_FIELDS and words.nouns(name) <= NAMING_FIELDS
 
 
 def is_secret(name: str) -> bool:
-    return bool(words.nouns(name) & {"password", "secret", "token"})
+    return bool(words.nouns(name) & SECRET_WORDS)
 
 
 def recorded_values(name: str, calls: Sequence[Sample]) -> tuple[Json, ...]:

@@ -13,6 +13,8 @@ from rea.learn.general.members import echo_of, is_naming
 from rea.learn.general.nouns import noun_of
 from rea.learn.general.samples import Population
 from rea.learn.general.targets import unwrapped
+from rea.learn.hints.errors import SAYS_DUPLICATE
+from rea.learn.hints.fields import UNIQUE_FIELDS
 from rea.learn.plans.observations import Write
 from rea.learn.timeline import Event, Timeline
 from rea.model.model import Model
@@ -23,8 +25,6 @@ from rea.rules.templates import token_spans
 from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import exact, pointers, words
 
-_DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)
-_ALWAYS_UNIQUE = frozenset({"username", "login"})
 _REFUSING = (400, 409, 422, 500)
 
 
@@ -145,7 +145,7 @@ class Objections:
         return forms.pop() if len(forms) == 1 else None
 
     def _borrowed(self, plan: WritePlan) -> Iterator[Objection]:
-        for name in sorted(plan.members.keys() & _ALWAYS_UNIQUE):
+        for name in sorted(plan.members.keys() & UNIQUE_FIELDS):
             if (field := _field_of(plan, name)) and self._populations[plan.type].tells_apart(field):
                 yield Objection("duplicate", name, None, field, by_convention=True)
         for other, objection in self._recorded:
@@ -170,7 +170,7 @@ def _is_refusal(event: Event) -> bool:
 
 
 def _says_duplicate(event: Event) -> bool:
-    return event.record.status == 409 or _DUPLICATE.search(event.record.response.text or "") is not None
+    return event.record.status == 409 or SAYS_DUPLICATE.search(event.record.response.text or "") is not None
 
 
 def passed_over(members: Sequence[str], events: Sequence[Event], wrapper: str) -> set[str]:

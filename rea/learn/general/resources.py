@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from rea.learn import shapes
 from rea.learn.general.aliases import type_noun, unite_types
 from rea.learn.general.envelopes import note_outer_values
+from rea.learn.hints.envelopes import ITEM_WRAPPERS
+from rea.learn.hints.routes import QUERY_WORDS, READING_VERBS
 from rea.learn.manifest import segments
 from rea.learn.state.sources import (
     PATH_IDENTITY,
@@ -23,8 +25,6 @@ from rea.values import exact, paths, pointers, words
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
-_READING_VERBS = frozenset({"get", "show", "read", "info", "detail", "view"})
-_WRAPPERS = ("result", "data", "item", "record")
 _WEAK_NAMES = 3  # the last of the usual identity names, which one named after the type outranks
 
 
@@ -103,7 +103,7 @@ def _needs_another_name(reads: Sequence[Event], name: str, at: str) -> bool:
 
 
 def _is_verb(segment: str) -> bool:
-    return not _READING_VERBS.isdisjoint(words.words(segment)[:1])
+    return not READING_VERBS.isdisjoint(words.words(segment)[:1])
 
 
 def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str, list[str]] | None:
@@ -128,7 +128,7 @@ def _identities(reads: Sequence[Event], name: str, *, strict: bool) -> tuple[str
 
 def _inside_wrapper(reads: Sequence[Event], at: str, id_field: str) -> str:
     """An envelope may repeat the identity of the entity that it holds, as in `{"id": 1, "result": {...}}`."""
-    for name in _WRAPPERS if not at else ():
+    for name in ITEM_WRAPPERS if not at else ():
         pairs = ((pointers.get(read.json, f"/{name}/{id_field}"), read.json[id_field]) for read in reads)
         if all(inner == outer for inner, outer in pairs):
             return f"/{name}"
@@ -158,7 +158,7 @@ def _collection_of(source: Source) -> tuple[str, ...]:
     outline = paths.outline(source.tool.path_template)
     if (
         outline
-        and outline[-1].lstrip("_") in segments.QUERY_WORDS
+        and outline[-1].lstrip("_") in QUERY_WORDS
         and len(outline) > segments.base_length(outline) + 1
     ):
         return outline[:-1]

@@ -10,6 +10,7 @@ from rea.engine.draft import Draft, Surroundings
 from rea.engine.state_document import learned
 from rea.engine.store import Store
 from rea.learn.general.targets import unwrapped
+from rea.learn.hints.fields import ENUM_WORDS
 from rea.learn.plans.observations import Write
 from rea.learn.plans.scopes import scope_of
 from rea.learn.state.history import History
@@ -25,9 +26,6 @@ SHORTEST_WORD = 3  # shorter text turns up in other text by chance
 _MOST_ROWS = 200
 _MOST_SIGHTINGS = 4000
 _FEWEST_LONE_VALUES = 4
-_ENUMERATING = frozenset(
-    {"state", "status", "type", "kind", "mode", "level", "role", "priority", "visibility"}
-)
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ class Population:
         values = [row[name] for row in self.rows if row.get(name) is not None] + list(also)
         if values and all(type(value) is bool for value in values):
             return [False, True]
-        if not set(words.words(name)[-1:]) & _ENUMERATING or not all(type(value) is str for value in values):
+        if not set(words.words(name)[-1:]) & ENUM_WORDS or not all(type(value) is str for value in values):
             return []
         return [] if self._is_open_ended(name) else list(dict.fromkeys(values))
 

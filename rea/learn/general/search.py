@@ -8,6 +8,7 @@ from rea.learn.general.coincidence import is_convincing, is_possible
 from rea.learn.general.hypotheses import HYPOTHESES
 from rea.learn.general.question import Question, Setting
 from rea.learn.general.samples import Sample
+from rea.learn.hints.fields import VARIANT_FIELDS
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import Item, Sent
 from rea.rules.structures import Each, Elements, Members, Table, case_of
@@ -63,7 +64,7 @@ def _kind_by_kind(question: Question) -> Expression | None:
     """An object whose members depend on the `type` that it was sent with. Only those forms are accepted."""
     sent = Sent(question.setting.at)
     objects = [sent.produce(sample.scope) for sample in question.samples]
-    if not all(type(one) is dict and one.keys() & {"type", "kind"} for one in objects):
+    if not all(type(one) is dict and one.keys() & VARIANT_FIELDS for one in objects):
         return None
     form, groups = Transform(sent, "outline"), dict[str, list[Sample]]()
     for sample in question.samples:

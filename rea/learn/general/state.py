@@ -1,6 +1,5 @@
 """The initial state under the general rules: all that the reads show of what no write had reached yet."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -10,6 +9,7 @@ from rea.learn.general.completeness import listed_whole
 from rea.learn.general.envelopes import minted_places, stamps
 from rea.learn.general.marks import find_marks
 from rea.learn.general.reach import Reach
+from rea.learn.hints.values import RELATIVE_TIME
 from rea.learn.plans.observations import Write
 from rea.learn.state import changes, merging
 from rea.learn.state.history import History, Sighting, collection_in
@@ -21,7 +21,6 @@ from rea.model.state import Entity, EntityType
 from rea.model.views import View
 from rea.values import exact, pointers, words
 
-_AGO = re.compile(r"[\w ]{1,20}\s(second|minute|hour|day|week|month|year)s? ago")
 _MOST_SIGHTINGS = 200
 
 
@@ -98,7 +97,7 @@ def _ages(sightings: Sequence[Sighting]) -> set[str]:
         name
         for name, values in texts.items()
         if words.words(name)[-1:] == ("ago",)
-        or sum(bool(_AGO.fullmatch(v)) for v in values) * 2 > len(values)
+        or sum(bool(RELATIVE_TIME.fullmatch(v)) for v in values) * 2 > len(values)
     }
 
 

@@ -11,6 +11,7 @@ from rea.learn.general.question import Setting
 from rea.learn.general.samples import Population, Sample
 from rea.learn.general.search import explain
 from rea.learn.general.tables import table_by
+from rea.learn.hints.fields import WORKFLOW_WORDS
 from rea.learn.plans.observations import Write
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, constant
@@ -288,7 +289,7 @@ def _singly(parts: Sequence[Sample]) -> list[Sample]:
 
 def _is_a_setting(name: str, value: Json) -> bool:
     """What one call stored may be that entity's own, unless it is a flag, a blank or the name of a state."""
-    is_state = bool(words.nouns(name) & {"status", "state", "stage", "phase"})
+    is_state = bool(words.nouns(name) & WORKFLOW_WORDS)
     return not value or type(value) is bool or is_state or (type(value) is str and value.isalpha())
 
 

@@ -12,6 +12,7 @@ from rea.capture.bodies import is_json
 from rea.capture.records import Record
 from rea.errors import BadInput
 from rea.learn.bodies import Bodies
+from rea.learn.hints.routes import ASSET_PATH, PAGE_OR_ASSET_TYPE, QUERY_WORDS
 from rea.learn.manifest import segments
 from rea.learn.manifest.templates import templates
 from rea.learn.options import Options
@@ -21,11 +22,6 @@ from rea.values.budget import Budget
 
 _LONGEST_NAME = 60
 _BYTES_PER_LINE = 256
-_PAGE_OR_ASSET = re.compile(r"html|javascript|ecmascript|css|wasm|font|manifest|^(image|audio|video)/")
-_ASSET_PATH = re.compile(
-    r"\.(js|mjs|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|html?|webmanifest)$"
-    r"|/(static|assets|_next|locales?|i18n|lang)/.*\.json$|/manifest\.json$"
-)
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
@@ -83,7 +79,7 @@ def _is_page_or_asset(record: Record) -> bool:
     if is_json(record.response) and not record.path.endswith((".json", ".map", ".webmanifest")):
         return False
     return bool(
-        _PAGE_OR_ASSET.search(record.response.content_type.lower()) or _ASSET_PATH.search(record.path)
+        PAGE_OR_ASSET_TYPE.search(record.response.content_type.lower()) or ASSET_PATH.search(record.path)
     )
 
 
@@ -130,7 +126,7 @@ def _adopt_error_pages(errors: Sequence[Record], api: dict[tuple[str, str], list
             if (
                 method == record.method
                 and paths.match(template, record.path)
-                and not _ASSET_PATH.search(record.path)
+                and not ASSET_PATH.search(record.path)
             ):
                 group.append(record)
                 break
@@ -165,7 +161,7 @@ def _tools(groups: dict[tuple[str, str], list[Record]]) -> tuple[Tool, ...]:
 
 def _names_a_query(path: str) -> bool:
     first_words = (words.words(segment)[:1] for segment in paths.outline(path))
-    return any(word in segments.QUERY_WORDS for found in first_words for word in found)
+    return any(word in QUERY_WORDS for found in first_words for word in found)
 
 
 def is_write(record: Record) -> bool:

@@ -3,29 +3,23 @@
 import re
 from functools import lru_cache
 
+from rea.learn.hints.routes import API_BASES, API_VERSION, ROUTE_WORDS
 from rea.rules.generated import is_uuid
 from rea.values import paths, words
 
-QUERY_WORDS = frozenset({"search", "query", "filter", "list", "find", "count", "stats", "paginate"})
-ROUTE_WORDS = QUERY_WORDS | frozenset(
-    {"all", "batch", "bulk", "create", "current", "delete", "export", "get", "health", "import", "info"}
-    | {"latest", "login", "logout", "lookup", "me", "mine", "new", "self", "settings", "status", "update"}
-)
-_BASES = frozenset({"api", "apis", "rest"})
-_VERSION = re.compile(r"v\d+(\.\d+)*([a-z]+\d*)?|\d+\.\d+")
 _DEEPEST_BASE = 4
 
 
 def is_version(segment: str, previous: str) -> bool:
     small_number = segment.isdecimal() and len(segment) <= 2
-    return _VERSION.fullmatch(segment) is not None or (small_number and previous in _BASES)
+    return API_VERSION.fullmatch(segment) is not None or (small_number and previous in API_BASES)
 
 
 def base_length(segments: list[str] | tuple[str, ...]) -> int:
     """How many leading segments are the API's base and version."""
     length = 0
     for index, segment in enumerate(segments[:_DEEPEST_BASE]):
-        marks = segment in _BASES or is_version(segment, segments[index - 1] if index else "")
+        marks = segment in API_BASES or is_version(segment, segments[index - 1] if index else "")
         if marks and (length in (0, index)) and "{}" not in segments[:index]:
             length = index + 1
     return length
@@ -68,4 +62,6 @@ def is_reserved(value: str, previous: str) -> bool:
 
 
 def is_identifier_like(value: str) -> bool:
-    return value not in ROUTE_WORDS and not _VERSION.fullmatch(value) and bool(re.search(r"[0-9@: ]", value))
+    return (
+        value not in ROUTE_WORDS and not API_VERSION.fullmatch(value) and bool(re.search(r"[0-9@: ]", value))
+    )

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from rea.capture.records import Record
 from rea.learn import shapes
 from rea.learn.bodies import Bodies
+from rea.learn.hints.routes import QUERY_WORDS, ROUTE_WORDS
 from rea.learn.manifest import segments
 from rea.values import paths, pointers, words
 from rea.values.exact import Json
@@ -41,7 +42,7 @@ class Fork:
     @cached_property
     def listed(self) -> set[str]:
         """The identities and names that this collection's own responses show."""
-        queries = (route for word in segments.QUERY_WORDS for route in self.branches.get(word, ()))
+        queries = (route for word in QUERY_WORDS for route in self.branches.get(word, ()))
         bodies = {id(route.body): route.body for route in (*self.ending, *queries)}
         return {name for body in bodies.values() for name in _names_listed(body)}
 
@@ -85,8 +86,8 @@ def _names_listed(body: Json) -> Iterator[str]:
 
 def _observed_identity(fork: Fork) -> Iterator[str]:
     for value in fork.branches:
-        could_be_a_name = not fork.is_resource_root and value not in segments.ROUTE_WORDS
-        is_listed = value in fork.listed and value not in segments.QUERY_WORDS
+        could_be_a_name = not fork.is_resource_root and value not in ROUTE_WORDS
+        is_listed = value in fork.listed and value not in QUERY_WORDS
         # As in `/services/deregister/web`, beside `/services/web`.
         follows_a_verb = all(value in route.beside and not route.rest() for route in fork.branches[value])
         if is_listed or (could_be_a_name and (follows_a_verb or _shows_itself(fork, value))):
@@ -117,14 +118,14 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
                 alike.setdefault(call, set()).add(value)
         elif (
             not fork.is_resource_root
-            and value not in segments.ROUTE_WORDS
+            and value not in ROUTE_WORDS
             and (fields := _fields_repeating(fork, value))
         ):
             for name in fields:
                 alike.setdefault(name, set()).add(value)
         elif follows_a_plural and fork.is_an_element(value):
             alike.setdefault("written", set()).add(value)
-        elif follows_a_plural and value not in segments.ROUTE_WORDS and words.singular(value) == value:
+        elif follows_a_plural and value not in ROUTE_WORDS and words.singular(value) == value:
             # Plain words are names only when they answer with objects of one shape.
             for shape in filter(None, fork.shapes_read(value)):
                 if shapes.list_pointer(next(fork.answers(value)).body) is None:
@@ -135,7 +136,7 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
 
 def _names_of_a_store(fork: Fork) -> Iterator[str]:
     """Three words that answer alike in depth, beside one that is not found, as the keys of a store do."""
-    values = [value for value in fork.branches if value not in segments.ROUTE_WORDS]
+    values = [value for value in fork.branches if value not in ROUTE_WORDS]
     if fork.is_resource_root or not any(map(fork.is_ever_missing, values)):
         return
     alike: dict[frozenset[str], set[str]] = {}
@@ -153,9 +154,7 @@ def _fields_repeating(fork: Fork, value: str) -> set[tuple[str, str]]:
 
 
 def _prefix_variance(fork: Fork) -> Iterator[str]:
-    others = [
-        value for value in fork.branches if value not in fork.parameters and value not in segments.ROUTE_WORDS
-    ]
+    others = [value for value in fork.branches if value not in fork.parameters and value not in ROUTE_WORDS]
     others = [value for value in others if not segments.is_reserved(value, fork.previous)]
     if not others or not fork.parameters:
         return

@@ -3,26 +3,19 @@
 import re
 
 from rea.engine.calls import Query
+from rea.learn.hints.arguments import OFFSET_ARGUMENTS, PAGING_ARGUMENTS, SIZE_ARGUMENTS
+from rea.learn.hints.envelopes import MORE_FOLLOWS, TOTAL_WORD
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
 
-_SIZES = frozenset({"limit", "per_page", "perpage", "page_size", "pagesize", "size"})
-_OFFSETS = frozenset({"offset", "start", "_start"})
-_PAGING = _SIZES | _OFFSETS | {"page", "_end"}
-_TOTAL = re.compile(r"total.*|counts?|count(items|all)|(item|row|record|result|entry|hit|doc)s?(count|total)")
-_MORE = re.compile(
-    r"(odata)?(has|is)?(more|next)(page|results?|items|data|records)?"
-    r"(available|url|uri|link|href|cursor|token|offset|key|marker|number)?"
-)
-
 
 def only_pages(query: Query) -> bool:
-    return all(name.lower() in _PAGING for name, _ in query)
+    return all(name.lower() in PAGING_ARGUMENTS for name, _ in query)
 
 
 def starts_at_the_first(query: Query) -> bool:
     """A later page is never the whole collection, even when it holds all that was ever read of it."""
-    skipping = (value for name, value in query if name.lower() in _OFFSETS and value not in ("", "0"))
+    skipping = (value for name, value in query if name.lower() in OFFSET_ARGUMENTS and value not in ("", "0"))
     turning = (value for name, value in query if name.lower() == "page" and value not in ("", "0", "1"))
     return not any(skipping) and not any(turning)
 
@@ -30,7 +23,7 @@ def starts_at_the_first(query: Query) -> bool:
 def page_size(query: Query, listed: int) -> int | None:
     numbers = {name.lower(): int(value) for name, value in query if _is_count(value)}
     # A size of zero that listed items means "no limit".
-    sizes = [size for name, size in numbers.items() if name in _SIZES and (size or not listed)]
+    sizes = [size for name, size in numbers.items() if name in SIZE_ARGUMENTS and (size or not listed)]
     if "_end" in numbers:
         sizes.append(numbers["_end"] - numbers.get("_start", 0))
     return min(sizes, default=None)
@@ -55,12 +48,14 @@ def _is_count(text: str) -> bool:
 
 
 def counts_items(name: str) -> bool:
-    return "page" not in name.lower() and any(map(_TOTAL.fullmatch, words.words(name)))
+    return "page" not in name.lower() and any(map(TOTAL_WORD.fullmatch, words.words(name)))
 
 
 def has_more(frame: Json, headers: dict[str, str]) -> bool:
     members = ((pointers.split(at)[-1], value) for at, value in pointers.walk(frame))
-    marked = any(value and _MORE.fullmatch(re.sub(r"[^a-z]", "", name.lower())) for name, value in members)
+    marked = any(
+        value and MORE_FOLLOWS.fullmatch(re.sub(r"[^a-z]", "", name.lower())) for name, value in members
+    )
     return (
         marked
         or re.search(r'rel="?next', headers.get("link", "")) is not None

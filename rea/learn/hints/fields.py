@@ -1,0 +1,51 @@
+"""What the name of an entity's field suggests."""
+
+from rea.rules.queries.words import vocabulary
+
+# A field that may address an entity, besides its id and its name.
+ALTERNATE_KEYS = vocabulary("username login identifier code handle hostname email")
+
+# A field that names its entity, and so is seldom allowed to be blank.
+NAMING_FIELDS = vocabulary("name title subject id uid identifier key username login path")
+
+# A field by which a message speaks of its entity.
+TITLE_FIELDS = vocabulary("name title subject")
+
+# A field that is set by the create and that no update changes.
+IMMUTABLE_FIELDS = vocabulary("identifier key slug type kind uid id")
+
+# A field that no two entities share.
+UNIQUE_FIELDS = vocabulary("username login")
+
+# Free text that a create may leave out.
+REMARK_WORDS = vocabulary("description desc note notes comment comments summary body")
+
+# A member that is sent and never shown again.
+SECRET_WORDS = vocabulary("password secret token")
+
+# The last word of a field that takes one of a few fixed values.
+ENUM_WORDS = vocabulary("state status type kind mode level role priority visibility")
+
+# A field that says which state its entity is in.
+STATUS_WORDS = vocabulary("state status")
+
+# A field that moves through the steps of a workflow.
+WORKFLOW_WORDS = vocabulary("status state stage phase")
+
+# The member that says which of several forms an object has.
+VARIANT_FIELDS = vocabulary("type kind")
+
+# A number that counts the entities which refer to this one.
+COUNTER_WORDS = vocabulary("count total num number size occurrences uses usage")
+
+# A number that rises with every write.
+REVISION_WORDS = vocabulary("index rev revision serial seq sequence generation version")
+
+# Text that the application makes up, and that means nothing.
+GENERATED_TOKEN_WORDS = REVISION_WORDS | vocabulary("hash etag token secret key salt nonce id accessor")
+
+# A number that each new entity takes from a sequence.
+NUMBERING_WORDS = vocabulary("id number position order iid index")
+
+# The time of the last change.
+MODIFIED_WORDS = vocabulary("updated modified changed edited update modify mtime")
