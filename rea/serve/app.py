@@ -9,6 +9,7 @@ from rea.serve.data_plane import DataPlane
 from rea.serve.episodes import Episodes
 from rea.serve.guard import Guard
 from rea.serve.intake import Intake
+from rea.serve.links import EPISODE_PREFIX, host_and_port
 from rea.serve.mcp_endpoint import McpEndpoint
 from rea.serve.messages import Event, Receive, Rejected, Reply, Request, Send, error_reply, json_reply
 from rea.serve.rest import REFUSED, RestRoutes
@@ -75,7 +76,11 @@ class App:
         request.require("POST")
         await _expect_no_options(request)
         id = self._episodes.begin()
-        return json_reply(201, {"id": id, "url": request.origin + _EPISODE_PREFIX + id})
+        begun = {"id": id, "url": request.origin + _EPISODE_PREFIX + id}
+        if self._rest_port is not None:
+            host, _ = host_and_port(request.origin.removeprefix("http://"))
+            begun["rest_url"] = f"http://{host}:{self._rest_port}{EPISODE_PREFIX.decode()}{id}"
+        return json_reply(201, begun)
 
 
 async def _expect_no_options(request: Request) -> None:

@@ -6,12 +6,16 @@ from urllib.parse import quote
 from rea.engine.answers import Answer
 from rea.errors import Refusal
 from rea.serve.episodes import Episodes
+from rea.serve.links import EPISODE_PREFIX, RecordedLinks
 from rea.serve.messages import Headers, Rejected, Reply, Request, error_reply
 from rea.values import exact
 
 EPISODE_HEADER = b"rea-episode"
 REFUSED: Headers = ((b"rea-source", b"refused"),)
 
+# A client that appends a `Location` to its base URL repeats the prefix.
+_IN_EPISODE = re.compile(rb"(%b([^/]*))\1*(?=/|$)" % EPISODE_PREFIX)
+_FROM_THE_ROOT = {"location": re.compile(rb"^(?=/(?!/))"), "link": re.compile(rb"(?<=<)(?=/(?!/))")}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 _JSON_TYPE = re.compile(r"[^;]*(/|\+|/x-)json\s*(;|$)", re.IGNORECASE)
@@ -21,46 +25,58 @@ _OTHER_CHARSET = re.compile(r"charset=(?!\"?utf-?8)[^;]*", re.IGNORECASE)
 class RestRoutes:
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
-        # Its default port may be written out, and a longer port or name is another origin.
-        origin = episodes.root.model.origin
-        self._recorded_origin = re.compile(rf"(?<![^<\s,]){re.escape(origin)}(?::80|:443)?(?![\w.:@-])")
+        self._links = RecordedLinks(episodes.root.model)
 
     async def reply(self, request: Request) -> Reply:
-        target, content = _target_of(request), await request.body()
+        content, origin = await request.body(), request.origin
         _as_text(content, "body")  # A form too: what cannot be read must not be stored.
-        id = request.headers.get(EPISODE_HEADER)
+        id, prefix, target = _addressed(request)
         environment = self._episodes.root if id is None else self._episodes.use(id.decode("latin-1"))
-        content_type = request.headers.get(b"content-type", b"").decode("latin-1")
+        base = origin.encode() if id is None else origin.encode() + EPISODE_PREFIX + id
         try:
-            answer = environment.answer_request(request.scope["method"], target, content, content_type)
-            return self._as_reply(answer, request.origin)
+            answer = environment.answer_request(
+                request.scope["method"],
+                _as_text(self._links.from_twin(target, origin), "URL"),
+                content and self._links.from_twin(content, origin),
+                request.headers.get(b"content-type", b"").decode("latin-1"),
+            )
+            return self._as_reply(answer, base, prefix)
         except Refusal as refusal:
-            return error_reply(400 if refusal.malformed else 501, refusal, REFUSED)
+            refused = error_reply(400 if refusal.malformed else 501, refusal, REFUSED)
+            return Reply(refused.status, self._links.to_twin(refused.body, base), refused.headers)
 
-    def _as_reply(self, answer: Answer, base: str) -> Reply:
+    def _as_reply(self, answer: Answer, base: bytes, prefix: bytes) -> Reply:
         if not 200 <= answer.status <= 599:
             raise Refusal(f"the recorded answer has the status {answer.status}, which cannot be replayed")
-        # A client that follows a link to the next page must stay with the twin.
-        headers = {
-            name: self._recorded_origin.sub(base, value)
-            for name, value in answer.headers.items()
-            if _HEADER_NAME.fullmatch(name)
-        }
-        headers["rea-source"] = answer.state["source"]
+        headers = [(b"rea-source", answer.state["source"].encode())]
+        for name, text in answer.headers.items():
+            if _HEADER_NAME.fullmatch(name):
+                value = self._links.to_twin(_header_value(text), base)
+                if prefix and name in _FROM_THE_ROOT:
+                    value = _FROM_THE_ROOT[name].sub(prefix, value)
+                headers.append((name.encode(), value))
         body = b""
         if answer.content_type and answer.status not in (204, 304):
-            headers["content-type"] = _OTHER_CHARSET.sub("charset=utf-8", answer.content_type)
+            content_type = _OTHER_CHARSET.sub("charset=utf-8", answer.content_type)
+            headers.append((b"content-type", _header_value(content_type)))
             is_text = type(answer.body) is str and not _JSON_TYPE.match(answer.content_type)
-            body = answer.body.encode() if is_text else exact.encode(answer.body)
-        encoded = (
-            (name.encode(), quote(value.strip(), _PRINTABLE).encode()) for name, value in headers.items()
-        )
-        return Reply(answer.status, body, tuple(encoded))
+            body = self._links.to_twin(answer.body.encode() if is_text else exact.encode(answer.body), base)
+        return Reply(answer.status, body, tuple(headers))
 
 
-def _target_of(request: Request) -> str:
+def _addressed(request: Request) -> tuple[bytes | None, bytes, bytes]:
+    """The episode's id, the prefix that names it in the path, and the application's own path and query."""
     path, query = request.scope["raw_path"], request.scope["query_string"]
-    return _as_text(path + b"?" + query if query else path, "URL")
+    id, prefix = request.headers.get(EPISODE_HEADER), b""
+    if found := _IN_EPISODE.match(path):
+        if id not in (None, found[2]):
+            raise Rejected(400, "two_episodes", "the URL names one episode, and `Rea-Episode` another")
+        id, prefix, path = found[2], found[1], path[found.end() :] or b"/"
+    return id, prefix, path + b"?" + query if query else path
+
+
+def _header_value(text: str) -> bytes:
+    return quote(text.strip(), _PRINTABLE).encode()
 
 
 def _as_text(data: bytes, what: str) -> str:
