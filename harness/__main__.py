@@ -20,7 +20,7 @@ from harness.images import Images
 from harness.progress import note
 from harness.recording import record_showcase
 from harness.results import Result
-from harness.showcases import REPOSITORY, every_showcase, named
+from harness.showcases import REPOSITORY, every_showcase, groups, named
 from harness.survey import SURVEY, hold_to_snapshot, measure, table
 
 REPORTS = REPOSITORY / "reports"
@@ -46,7 +46,7 @@ def showcase(*, apps: Names = (), update: bool = False, out: Path = REPORTS) -> 
         update: Rewrite the census with what is found.
         out: The folder for the reports.
     """
-    chosen = [named(name) for name in apps] or every_showcase()
+    chosen = [named(name) for name in apps or groups()["first"]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda each: take_census(each, update=update), chosen))
     return _conclude(out, "showcase", results)

@@ -81,6 +81,11 @@ class Showcase:
             raise HarnessError(f"{self.live_file}: {error}") from None
 
 
+def groups() -> dict[str, list[str]]:
+    """The names of the applications in each group."""
+    return msgspec.toml.decode((SHOWCASES / "groups.toml").read_bytes(), type=dict[str, list[str]])
+
+
 def every_showcase(*, live: bool = False) -> list[Showcase]:
     """All of them by name, or with `live` those that have a live container."""
     found = [Showcase(folder) for folder in sorted(SHOWCASES.iterdir()) if folder.is_dir()]

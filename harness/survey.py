@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import programs, snapshots
 from harness.census import COUNTS, tally
-from harness.showcases import REPOSITORY, Showcase
+from harness.showcases import REPOSITORY, Showcase, groups, named
 
 SURVEY = REPOSITORY / "survey"
 UPDATE_COMMAND = "nox -s survey -- --update"
@@ -17,6 +17,7 @@ Tallies = Mapping[str, Mapping[str, int]]
 
 def measure(folder: Path) -> Tallies:
     applications = [Showcase(path) for path in sorted(folder.iterdir()) if path.is_dir()]
+    applications = applications or [named(name) for name in groups()["surveyed"]]
 
     def compared(application: Showcase) -> dict[str, int]:
         return tally(programs.rea_json("compare", application.capture, "--probe", *application.probes))

@@ -10,7 +10,7 @@ from rbtools.api.client import RBClient
 import rea
 from tests.support.serving import serving
 
-[RECORDING] = Path(__file__).parents[2].glob("*/reviewboard/capture.har.gz")
+RECORDING = Path(__file__).parents[2] / "showcase/reviewboard/capture.har.gz"
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Run `rea` commands in this process, on showcase recordings or on a tiny made-up one."""
 
 import json
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from rea.cli.app import main
 
 ROOT = Path(__file__).parents[2]
 GITEA = ROOT / "showcase/gitea/capture.har.gz"
-CAPTURES = sorted(ROOT.glob("showcase/*/capture.har.gz"))
+GROUPS = tomllib.loads((ROOT / "showcase/groups.toml").read_text(encoding="utf-8"))
+CAPTURES = [ROOT / "showcase" / name / "capture.har.gz" for name in GROUPS["first"]]
 
 
 class Ran(NamedTuple):
