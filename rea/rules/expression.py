@@ -74,11 +74,11 @@ class Expression:
         return any(part.generates for part in self.walk())
 
 
-class Node(Struct, Expression, frozen=True, omit_defaults=True, tag_field="op", tag=str.lower):
-    """An expression as data. Its class name is its tag in saved models, so it may never change."""
+class Node(Struct, Expression, frozen=True, omit_defaults=True, tag_field="op"):
+    """An expression as data. Each kind states its `tag`, the name that it has in saved models."""
 
 
-class Constant(Node, frozen=True):
+class Constant(Node, frozen=True, tag="constant"):
     value: Json
 
     def produce(self, scope: Scope) -> Json:
@@ -88,7 +88,7 @@ class Constant(Node, frozen=True):
         return f"always {quoted(self.value)}"
 
 
-class Omitted(Node, frozen=True):
+class Omitted(Node, frozen=True, tag="omitted"):
     def produce(self, scope: Scope) -> Json:
         return ABSENT
 

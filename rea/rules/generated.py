@@ -29,7 +29,7 @@ _ALPHABETS = {
 }
 
 
-class Clock(Node, frozen=True):
+class Clock(Node, frozen=True, tag="clock"):
     generates: ClassVar[bool] = True
     format: ClockFormat
     shift_seconds: int = 0  # a local time without its zone, or an expiry
@@ -58,7 +58,7 @@ class Clock(Node, frozen=True):
         return f"{moment} {self.shift_seconds:+} s" if self.shift_seconds else moment
 
 
-class Sequence(Node, frozen=True):
+class Sequence(Node, frozen=True, tag="sequence"):
     generates: ClassVar[bool] = True
     per_collection: bool = False
     prefix: str | None = None  # None for an integer
@@ -94,7 +94,7 @@ class Sequence(Node, frozen=True):
         return f"the next number{' in its collection' if self.per_collection else ''}{shared}"
 
 
-class Tally(Node, frozen=True):
+class Tally(Node, frozen=True, tag="tally"):
     generates: ClassVar[bool] = True
     first: int
 
@@ -105,7 +105,7 @@ class Tally(Node, frozen=True):
         return f"one more with every write, from {self.first}"
 
 
-class Uuid(Node, frozen=True):
+class Uuid(Node, frozen=True, tag="uuid"):
     generates: ClassVar[bool] = True
     upper: bool = False
 
@@ -123,7 +123,7 @@ class Uuid(Node, frozen=True):
         return "a new UUID"
 
 
-class Token(Node, frozen=True):
+class Token(Node, frozen=True, tag="token"):
     generates: ClassVar[bool] = True
     shape: str  # a key of `_ALPHABETS` for each character drawn; any other character stays
     prefix: str = ""

@@ -11,7 +11,7 @@ from rea.values.pointers import ABSENT
 _SHORTEST_COPY = 8
 
 
-class Sent(Node, frozen=True):
+class Sent(Node, frozen=True, tag="sent"):
     pointer: str
 
     def produce(self, scope: Scope) -> Json:
@@ -21,7 +21,7 @@ class Sent(Node, frozen=True):
         return f"the body's {self.pointer[1:]}" if self.pointer else "the whole body"
 
 
-class PathValue(Node, frozen=True):
+class PathValue(Node, frozen=True, tag="pathvalue"):
     name: str
     as_integer: bool = False
 
@@ -37,7 +37,7 @@ class PathValue(Node, frozen=True):
         return f"the path's {self.name}"
 
 
-class Own(Node, frozen=True):
+class Own(Node, frozen=True, tag="own"):
     pointer: str
 
     def produce(self, scope: Scope) -> Json:
@@ -47,7 +47,7 @@ class Own(Node, frozen=True):
         return f"its {self.pointer[1:]}"
 
 
-class Before(Node, frozen=True):
+class Before(Node, frozen=True, tag="before"):
     def produce(self, scope: Scope) -> Json:
         return scope.before.get(scope.name, ABSENT)
 
@@ -55,7 +55,7 @@ class Before(Node, frozen=True):
         return "what it held"
 
 
-class Item(Node, frozen=True):
+class Item(Node, frozen=True, tag="item"):
     pointer: str = ""
 
     def produce(self, scope: Scope) -> Json:

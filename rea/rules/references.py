@@ -8,7 +8,7 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
-class Related(Unary, frozen=True):
+class Related(Unary, frozen=True, tag="related"):
     """A value of the entity that the operand names: the one at `pointer`, or a copy of some members."""
 
     type: str

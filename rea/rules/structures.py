@@ -8,7 +8,7 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
-class Members(Node, frozen=True):
+class Members(Node, frozen=True, tag="members"):
     members: dict[str, Expression]
 
     def produce(self, scope: Scope) -> Json:
@@ -27,7 +27,7 @@ class Members(Node, frozen=True):
         return "{" + "; ".join(f"{name}: {member.in_words()}" for name, member in self.members.items()) + "}"
 
 
-class Entry(Node, frozen=True):
+class Entry(Node, frozen=True, tag="entry"):
     """An object whose one member is named by a value."""
 
     name: Expression
@@ -43,7 +43,7 @@ class Entry(Node, frozen=True):
         return f"{{{self.name.in_words()}: {self.value.in_words()}}}"
 
 
-class Elements(Node, frozen=True):
+class Elements(Node, frozen=True, tag="elements"):
     elements: tuple[Expression, ...]
 
     def produce(self, scope: Scope) -> Json:
@@ -61,7 +61,7 @@ class Elements(Node, frozen=True):
         return "[" + "; ".join(element.in_words() for element in self.elements) + "]"
 
 
-class Each(Unary, frozen=True):
+class Each(Unary, frozen=True, tag="each"):
     becomes: Expression
 
     def apply(self, value: Json, scope: Scope) -> Json:
@@ -82,7 +82,7 @@ class Each(Unary, frozen=True):
         return f"for each of {self.of.in_words()}, {self.becomes.in_words()}"
 
 
-class Added(Unary, frozen=True):
+class Added(Unary, frozen=True, tag="added"):
     """What the field held, with the operand's elements that it lacked."""
 
     def apply(self, value: Json, scope: Scope) -> Json:
@@ -96,7 +96,7 @@ class Added(Unary, frozen=True):
         return f"what it held, and {self.of.in_words()}"
 
 
-class Removed(Unary, frozen=True):
+class Removed(Unary, frozen=True, tag="removed"):
     def apply(self, value: Json, scope: Scope) -> Json:
         gone = value if type(value) is list else [value]
         held = scope.before.get(scope.name) or []
@@ -106,7 +106,7 @@ class Removed(Unary, frozen=True):
         return f"what it held, less {self.of.in_words()}"
 
 
-class Swapped(Unary, frozen=True):
+class Swapped(Unary, frozen=True, tag="swapped"):
     """What the field held, with the operand in place of one element."""
 
     old: Expression
@@ -123,7 +123,7 @@ class Swapped(Unary, frozen=True):
         return f"what it held, with {self.of.in_words()} for {self.old.in_words()}"
 
 
-class Merged(Unary, frozen=True):
+class Merged(Unary, frozen=True, tag="merged"):
     def apply(self, value: Json, scope: Scope) -> Json:
         return _merge(scope.before.get(scope.name), value)
 
@@ -137,7 +137,7 @@ def _merge(held: Json, sent: Json) -> Json:
     return held | {name: _merge(held.get(name), member) for name, member in sent.items()}
 
 
-class Table(Node, frozen=True):
+class Table(Node, frozen=True, tag="table"):
     """A value that follows from another, as the recorded entities show."""
 
     of: Expression

@@ -17,7 +17,7 @@ _MOST_PLACES = 5
 _MOST_TEMPLATES = 64
 
 
-class Template(Node, frozen=True):
+class Template(Node, frozen=True, tag="template"):
     parts: tuple[Expression, ...]
 
     def produce(self, scope: Scope) -> Json:

@@ -96,7 +96,7 @@ class Unary(Node, frozen=True):
         return (self.of,)
 
 
-class Transform(Unary, frozen=True):
+class Transform(Unary, frozen=True, tag="transform"):
     name: str
     rivals: tuple[str, ...] = ()  # other transforms that fit the recording as well
 
@@ -114,7 +114,7 @@ class Transform(Unary, frozen=True):
         return f"{self.of.in_words()}, {TRANSFORMS[self.name][2]}"
 
 
-class Unwrap(Unary, frozen=True):
+class Unwrap(Unary, frozen=True, tag="unwrap"):
     prefix: str = ""
     suffix: str = ""
 
@@ -127,7 +127,7 @@ class Unwrap(Unary, frozen=True):
         return f"{self.of.in_words()} without {quoted(self.prefix + self.suffix)}"
 
 
-class Respell(Unary, frozen=True):
+class Respell(Unary, frozen=True, tag="respell"):
     format: ClockFormat
 
     def apply(self, value: Json, scope: Scope) -> Json:
@@ -141,7 +141,7 @@ class Respell(Unary, frozen=True):
         return f"{self.of.in_words()}, as the same instant"
 
 
-class Increment(Node, frozen=True):
+class Increment(Node, frozen=True, tag="increment"):
     def produce(self, scope: Scope) -> Json:
         held = scope.before.get(scope.name)
         if not isinstance(held, int | float) or isinstance(held, bool):

@@ -27,7 +27,7 @@ def _rows(facts: Facts, scope: Scope) -> list[JsonObject]:
     return {"held": facts.held, "matched": facts.matched, "listed": facts.listed}[scope]
 
 
-class _Node(Struct, frozen=True, omit_defaults=True, tag=str.lower, tag_field="is"):
+class _Node(Struct, frozen=True, omit_defaults=True, tag_field="is"):
     def rules(self, at: str) -> Iterator[str]:
         """What is computed here and below, in words."""
         if phrase := self.phrase():
@@ -37,17 +37,17 @@ class _Node(Struct, frozen=True, omit_defaults=True, tag=str.lower, tag_field="i
         return ""
 
 
-class Items(_Node, frozen=True):
+class Items(_Node, frozen=True, tag="items"):
     def value(self, facts: Facts) -> Json:
         return facts.items
 
 
-class Missing(_Node, frozen=True):
+class Missing(_Node, frozen=True, tag="missing"):
     def value(self, facts: Facts) -> Json:
         return ABSENT
 
 
-class Constant(_Node, frozen=True):
+class Constant(_Node, frozen=True, tag="constant"):
     recorded: Json
     volatile: bool = False
 
@@ -58,7 +58,7 @@ class Constant(_Node, frozen=True):
         return "different in each recorded answer; one of them is repeated" * self.volatile
 
 
-class Unknown(_Node, frozen=True):
+class Unknown(_Node, frozen=True, tag="unknown"):
     """A value that the recording does not show, such as the link to a second page where there was none."""
 
     member: str
@@ -72,7 +72,7 @@ class Unknown(_Node, frozen=True):
         return "unknown, so the call is refused"
 
 
-class Measured(_Node, frozen=True):
+class Measured(_Node, frozen=True, tag="measured"):
     measure: str
 
     def value(self, facts: Facts) -> Json:
@@ -82,7 +82,7 @@ class Measured(_Node, frozen=True):
         return "whether " * self.measure.startswith(("has_", "is_")) + MEASURES[self.measure].phrase
 
 
-class Count(_Node, frozen=True):
+class Count(_Node, frozen=True, tag="count"):
     condition: Condition
     scope: Scope
 
@@ -93,7 +93,7 @@ class Count(_Node, frozen=True):
         return f"the number of {_SCOPES[self.scope]} whose {self.condition.describe()}"
 
 
-class Aggregate(_Node, frozen=True):
+class Aggregate(_Node, frozen=True, tag="aggregate"):
     function: Literal["list", "distinct", "sum", "max", "first", "last"]
     path: Path
     scope: Scope
@@ -114,7 +114,7 @@ class Aggregate(_Node, frozen=True):
         return f"the {what} of `{dotted(self.path)}` over {_SCOPES[self.scope]}"
 
 
-class Echo(_Node, frozen=True):
+class Echo(_Node, frozen=True, tag="echo"):
     name: str
     kind: Literal["string", "number", "boolean"] = "string"
 
@@ -126,7 +126,7 @@ class Echo(_Node, frozen=True):
         return f"the `{self.name}` sent"
 
 
-class Token(_Node, frozen=True):
+class Token(_Node, frozen=True, tag="token"):
     def value(self, facts: Facts) -> Json:
         return facts.paging.tokens.write(facts.end)
 
@@ -134,7 +134,7 @@ class Token(_Node, frozen=True):
         return "a token for the next page"
 
 
-class Checksum(_Node, frozen=True):
+class Checksum(_Node, frozen=True, tag="checksum"):
     """A tag that changes with the page. Only those of recorded pages are the application's own."""
 
     recorded: dict[str, str]  # by `digest_of` the page
@@ -154,7 +154,7 @@ def digest_of(facts: Facts) -> str:
     return exact.digest([facts.start, facts.total, facts.listed])
 
 
-class ByPage(_Node, frozen=True):
+class ByPage(_Node, frozen=True, tag="bypage"):
     recorded: dict[str, Json]  # by `page_of`
 
     def value(self, facts: Facts) -> Json:
@@ -168,7 +168,7 @@ def page_of(facts: Facts) -> str:
     return f"{facts.page} of {max(facts.pages, 1)}"
 
 
-class Link(_Node, frozen=True):
+class Link(_Node, frozen=True, tag="link"):
     relation: Relation
     style: LinkStyle
 
@@ -179,7 +179,7 @@ class Link(_Node, frozen=True):
         return f"a link to the {self.relation} page"
 
 
-class Text(_Node, frozen=True):
+class Text(_Node, frozen=True, tag="text"):
     """Its parts spelled out and joined; missing if they all are."""
 
     parts: "tuple[Node, ...]"
@@ -194,7 +194,7 @@ class Text(_Node, frozen=True):
             yield from part.rules(at if len(self.parts) == 1 or at.startswith("part of") else f"part of {at}")
 
 
-class Members(_Node, frozen=True):
+class Members(_Node, frozen=True, tag="members"):
     members: "dict[str, Node]"
 
     def value(self, facts: Facts) -> Json:
@@ -207,7 +207,7 @@ class Members(_Node, frozen=True):
             yield from node.rules(f"{at}/{name}")
 
 
-class When(_Node, frozen=True):
+class When(_Node, frozen=True, tag="when"):
     test: str  # a measure, or with `sent` an argument
     then: "Node"
     otherwise: "Node"
