@@ -1,6 +1,8 @@
 """Run a policy over many tasks on Ray."""
 
-from collections.abc import Callable, Iterable
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable
+from contextlib import closing
 from typing import Any, TypeAlias
 
 from rea.engine.environment import Environment
@@ -19,11 +21,12 @@ def run_on_ray(
     Args:
         environment: The twin. It is sent to the cluster once, and is not changed.
         tasks: What to play. Repeat a task to play it again.
-        policy: Called with a twin in the task's starting state, and the task. What it raises ends the run.
+        policy: Called with a twin in the task's starting state, and the task. It may be `async`.
+            What it raises ends the run.
         batch_size: The tasks that one Ray task plays in turn. Use 1 for a slow policy.
 
     Raises:
-        BadInput: Ray is not installed, or `ray.init` has not been called.
+        BadInput: Ray is not installed, `ray.init` has not been called, or the policy is a generator.
     """
     if batch_size < 1:
         raise BadInput(f"batch_size must be 1 or more, not {batch_size}")
@@ -37,12 +40,22 @@ def run_on_ray(
 
 def _play(environment: Environment, policy: Policy, tasks: list[Task]) -> list[Grade]:
     grades = []
-    for task in tasks:
-        episode = environment.fork()
-        task.prepare(episode)
-        policy(episode, task)
-        grades.append(grade(task, episode))
+    # One event loop for the batch, since an async client is tied to the loop on which it was first used.
+    with closing(asyncio.Runner()) as runner:
+        for task in tasks:
+            episode = environment.fork()
+            task.prepare(episode)
+            result = policy(episode, task)
+            if isinstance(result, Awaitable):
+                runner.run(_finish(result))
+            elif isinstance(result, Generator | AsyncGenerator):
+                raise BadInput("the policy returned a generator, so it has not played; run it to its end")
+            grades.append(grade(task, episode))
     return grades
+
+
+async def _finish(playing: Awaitable[object]) -> None:
+    await playing
 
 
 def _connected_ray() -> Any:

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import pickle
 import subprocess
@@ -5,11 +6,13 @@ import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import rea
 from tests.support.commands import GITEA
+from tests.support.tracker import RETITLE, tracker
 
 needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
 
@@ -20,7 +23,7 @@ import ray, rea
 twin, tasks = pickle.loads(sys.stdin.buffer.read())
 driver = os.getpid()
 
-def policy(twin, task):
+async def policy(twin, task):
     assert os.getpid() != driver
     for step in task.reference if task.name in solved else ():
         twin.call(step.tool, step.arguments)
@@ -58,6 +61,70 @@ def test_a_local_cluster_gives_the_grades_of_a_serial_run():
         variables = os.environ | keep_ray_on_loopback(Path(folder))
         subprocess.run(command, input=pickle.dumps((twin, tasks)), env=variables, check=True, timeout=300)
         assert pickle.loads(Path(folder, "grades").read_bytes()) == serial * 2
+
+
+@pytest.fixture
+def play(monkeypatch):
+    """The scores of a policy on two tasks, with Ray's calls made in this process."""
+    ray = SimpleNamespace(is_initialized=lambda: True, remote=lambda run: SimpleNamespace(remote=run))
+    ray.put = ray.get = lambda value: value
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    tasks = [rea.load_task(RETITLE, tracker())] * 2
+    return lambda policy: [grade.score for grade in rea.run_on_ray(tracker(), tasks, policy)]
+
+
+async def solve(twin, task):
+    for step in task.reference:
+        await asyncio.sleep(0)
+        twin.call(step.tool, step.arguments)
+
+
+class Agent:
+    """Like an HTTP client, it works only on the event loop on which it was first used."""
+
+    loop = None
+
+    async def __call__(self, twin, task):
+        self.loop = self.loop or asyncio.get_running_loop()
+        assert self.loop is asyncio.get_running_loop()
+        await solve(twin, task)
+
+
+class Pending:
+    def __init__(self, twin, task):
+        self._run = solve(twin, task)
+
+    def __await__(self):
+        return self._run.__await__()
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [solve, Agent(), Pending, lambda *given: solve(*given), lambda *given: asyncio.run(solve(*given))],
+    ids=["function", "object", "awaitable", "wrapped", "with-its-own-loop"],
+)
+def test_an_async_policy_is_graded_when_it_has_finished(play, policy):
+    assert play(policy) == [1, 1]
+
+
+def test_what_an_async_policy_raises_ends_the_run(play):
+    async def policy(twin, task):
+        twin.call("no_such_tool")
+
+    with pytest.raises(rea.Refusal, match="no tool"):
+        play(policy)
+
+
+def test_a_generator_is_refused_and_not_scored_as_idle(play):
+    def steps(twin, task):
+        yield
+
+    async def stream(twin, task):
+        yield
+
+    for policy in (steps, stream):
+        with pytest.raises(rea.BadInput, match="returned a generator"):
+            play(policy)
 
 
 @needs_ray

@@ -138,6 +138,12 @@ class Environment:
         twin._shared, twin._store, twin._room = self._shared, self._store.fork(), self._room
         return twin
 
+    def fork_from_start(self) -> "Environment":
+        """An independent copy in the state that the last reset or load installed."""
+        twin = object.__new__(Environment)
+        twin._shared, twin._store, twin._room = self._shared, Store(self._store.base), self._room
+        return twin
+
     def _check_served(self, name: str) -> None:
         if name in self._shared.withheld:
             raise Refusal(withheld_because(self.model.plan[name]), "withheld")

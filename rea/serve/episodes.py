@@ -16,7 +16,7 @@ class Episodes:
         self._open: OrderedDict[str, tuple[Environment, float]] = OrderedDict()  # longest idle first
 
     def begin(self) -> str:
-        """The id of a new copy of the root's present state."""
+        """The id of a new twin, in the state that the root's last reset or load installed."""
         now = self._expire()
         if len(self._open) >= self._most:
             raise Rejected(
@@ -26,7 +26,7 @@ class Episodes:
                 "end one with DELETE, or raise --max-episodes",
             )
         id = secrets.token_hex(16)
-        self._open[id] = self.root.fork(), now
+        self._open[id] = self.root.fork_from_start(), now
         return id
 
     def use(self, id: str) -> Environment:

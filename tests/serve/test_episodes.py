@@ -31,14 +31,24 @@ def test_an_episode_has_its_own_state_on_every_route():
         assert (one.titles(), two.titles()) == (LEARNED[1:], LEARNED)
 
 
-def test_an_episode_copies_the_root_as_it_is_then_and_resets_to_the_learned_state():
+def test_an_episode_inherits_no_write_to_the_root():
     with serving() as root:
         root.call("delete_cards_by_id", id=1)
-        episode = root.episode()
+        assert (root.episode().titles(), root.titles()) == (LEARNED, LEARNED[1:])
+
+
+def test_an_episode_begins_in_the_state_loaded_into_the_root_and_resets_to_the_learned_one():
+    loaded = cards()
+    loaded.call("delete_cards_by_id", {"id": 1})
+    with serving() as root:
+        root.data("data/add", data_part(loaded.state()))
         root.call("delete_cards_by_id", id=2)
+        episode = root.episode()
         assert episode.titles() == LEARNED[1:]
         episode.data("data/reset")
         assert (episode.titles(), root.titles()) == (LEARNED, [])
+        root.data("data/reset")
+        assert root.episode().titles() == LEARNED
 
 
 def test_an_ended_episode_is_gone_and_its_calls_never_reach_the_root():

@@ -54,6 +54,13 @@ def test_it_gives_the_verdict_of_grade_on_a_served_twin(served, calls, loaded, s
     assert all(type(row["result"]) is bool and row["description"] for row in rows)
 
 
+def test_an_idle_agent_gains_nothing_from_a_write_to_the_root():
+    note = rea.load_task(NOTE, tracker())
+    with serving(tracker()) as root:
+        root.call("patch_tags", **NOTE["reference"][0]["arguments"])
+        assert [rea.grade(note, url).score for url in (root.url, root.episode().url)] == [1, 0]
+
+
 def test_it_runs_on_the_standard_library_alone(served, tmp_path):
     (tmp_path / "verify.py").write_text(verifier_source(rea.load_task(RETITLE, tracker())), encoding="utf-8")
     run = "import asyncio, json, runpy, sys; m = runpy.run_path(sys.argv[1]); "
