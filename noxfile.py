@@ -66,16 +66,9 @@ def tests_mcp2(session: nox.Session) -> None:
 
 @nox.session
 def showcase(session: nox.Session) -> None:
-    """Hold every showcase to its committed census. `-- --update` rewrites the census."""
+    """Hold every application to its committed census. `-- --update` rewrites the census."""
     install(session, "harness")
     session.run("python", "-m", "harness", "showcase", *session.posargs)
-
-
-@nox.session
-def survey(session: nox.Session) -> None:
-    """Hold agreement with the surveyed applications to its committed figures. `-- --update` rewrites them."""
-    install(session, "harness")
-    session.run("python", "-m", "harness", "survey", *session.posargs)
 
 
 @nox.session(default=False)

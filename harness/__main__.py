@@ -1,10 +1,10 @@
 """`python -m harness`. The nox sessions of the same names install what each command needs."""
 
-import os
 import secrets
 import sys
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,15 +13,14 @@ from docker.errors import DockerException
 
 from harness import reports
 from harness.acceptance import accept, pick
-from harness.census import take_census
+from harness.census import take_census, totals
 from harness.containers import CACHE_LABEL, docker_run, remove_labelled
 from harness.errors import HarnessError
 from harness.images import Images
 from harness.progress import note
 from harness.recording import record_showcase
-from harness.results import Result
-from harness.showcases import REPOSITORY, every_showcase, groups, named
-from harness.survey import SURVEY, hold_to_snapshot, measure, table
+from harness.results import Figures, Result
+from harness.showcases import REPOSITORY, by_group, every_showcase, named
 
 REPORTS = REPOSITORY / "reports"
 FAILED, CANNOT_RUN, INTERRUPTED = 1, 2, 130
@@ -39,35 +38,17 @@ cli = App(
 
 @cli.command
 def showcase(*, apps: Names = (), update: bool = False, out: Path = REPORTS) -> int:
-    """Learn, export and probe every recording, and hold the result to the committed census.
+    """Learn and probe every recording, and hold the result to the committed census.
 
     Args:
-        apps: Only this showcase. Repeatable.
+        apps: Only this application. Repeatable.
         update: Rewrite the census with what is found.
         out: The folder for the reports.
     """
-    chosen = [named(name) for name in apps or groups()["first"]]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda each: take_census(each, update=update), chosen))
-    return _conclude(out, "showcase", results)
-
-
-@cli.command
-def survey(*, update: bool = False, folder: Path = SURVEY) -> int:
-    """Compare each surveyed application's twin with its probes, and hold the result to the committed one.
-
-    Args:
-        update: Rewrite the committed figures with what is found.
-        folder: Holds a folder of recordings for each application.
-    """
-    tallies = measure(folder)
-    print(table(tallies))
-    try:
-        hold_to_snapshot(folder, tallies, update=update)
-    except HarnessError as difference:
-        note(str(difference))
-        return FAILED
-    return 0
+    chosen = by_group([named(name) for name in dict.fromkeys(apps)] or every_showcase())
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(partial(take_census, update=update), chosen))
+    return _conclude(out, "showcase", results, totals(results))
 
 
 @cli.command
@@ -133,10 +114,16 @@ def clean() -> int:
     return 0
 
 
-def _conclude(folder: Path, name: str, results: Sequence[Result], **about: Any) -> int:
+def _conclude(
+    folder: Path,
+    name: str,
+    results: Sequence[Result],
+    sums: Mapping[str, Figures] | None = None,
+    **about: Any,
+) -> int:
     reports.write_reports(folder, name, results, **about)
     note(f"Reports: {folder / name}.html, .json and .xml")
-    print(reports.table(results))
+    print(reports.table(results, sums))
     return FAILED if any(result.failures for result in results) else 0
 
 

@@ -1,31 +1,46 @@
 """What the twin of each recording serves, and how it agrees with the probes. Needs no Docker."""
 
+import hashlib
 import tempfile
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 import rea
 from harness import programs, snapshots
-from harness.errors import HarnessError
-from harness.results import Result
+from harness.results import Figures, Result, require
 from harness.showcases import Showcase
 
 COUNTS = ("steps", "agree", "refused", "misleading")
+TOOL_COUNTS = ("writes", "writes_served", "reads", "reads_from_state")
 FULL_CYCLE = {"create", "update", "delete"}
+UPDATE_COMMAND = "nox -s showcase -- --update"
 
 
 def take_census(showcase: Showcase, *, update: bool) -> Result:
     result = Result(showcase)
     with result.check("census"):
-        census = {path.name: _survey(path, result) for path in showcase.captures}
+        census = {path.name: _measure(path, result) for path in showcase.captures}
         if update:
             snapshots.write(showcase.census_file, census)
-        snapshots.require_unchanged(showcase.census_file, census)
+        snapshots.require_unchanged(showcase.census_file, census, UPDATE_COMMAND)
     if not result.failures and can_be_accepted(showcase):
         # Acceptance picks one showcase at random. This finds a stale task whichever it would pick.
         with result.check("task"):
             rea.load_task(showcase.task_file, result.twin)
     return result
+
+
+def totals(results: Sequence[Result]) -> dict[str, Figures]:
+    """The figures of each group, over those of its applications that were measured."""
+    groups: dict[str, list[Counter[str]]] = {}
+    for result in results:
+        if result.counts:
+            groups.setdefault(result.showcase.group, []).append(result.counts)
+    return {f"{name} ({len(counts)})": _figures(sum(counts, Counter())) for name, counts in groups.items()}
 
 
 def can_be_accepted(showcase: Showcase) -> bool:
@@ -36,27 +51,32 @@ def can_be_accepted(showcase: Showcase) -> bool:
     return FULL_CYCLE.issubset(effect for effects in served.values() for effect in effects.split(" or "))
 
 
-def _survey(capture: Path, result: Result) -> dict[str, Any]:
-    """All is measured on the exported bundle, which is what a user ships."""
+def _measure(capture: Path, result: Result) -> dict[str, Any]:
+    """All is measured on the saved model, which is what a bundle ships."""
+    saved = msgspec.json.encode(rea.load(capture).model)
     with tempfile.TemporaryDirectory(prefix="rea-census-") as scratch:
-        bundle = Path(scratch, "bundle")
-        programs.run(*programs.REA, "export", capture, bundle)
-        summary = programs.rea_json("inspect", bundle)
-        if summary["mode"] != "state":
-            raise HarnessError(f"the state of {capture} does not fit the budget")
-        entry = coverage(summary)
+        model = Path(scratch, "model.json")
+        model.write_bytes(saved)
+        summary = programs.rea_json_in_process("inspect", model)
+        require(summary["mode"] == "state", f"the state of {capture} does not fit the budget")
+        entry = {"model_sha256": hashlib.sha256(saved).hexdigest(), **coverage(summary)}
         if capture == result.showcase.capture:
-            comparison = programs.rea_json("compare", bundle, "--probe", *result.showcase.probes)
+            comparison = programs.rea_json_in_process("compare", model, "--probe", *result.showcase.probes)
             entry["probes"] = {probe["name"]: tally(probe) for probe in comparison["probes"]}
-            result.twin = rea.load(bundle)
+            result.twin = rea.load(model)
             result.comparisons["probes"] = comparison
-            result.figures |= {
-                "writes_served": f"{summary['writes_served']} of {summary['writes']}",
-                "reads_from_state": f"{summary['reads_from_state']} of {summary['reads']}",
-                "probe_agreement": comparison["agreement"],
-                "misleading": comparison["misleading"],
-            }
+            result.counts = Counter({name: summary[name] for name in TOOL_COUNTS} | tally(comparison))
+            result.figures = _figures(result.counts)
     return entry
+
+
+def _figures(counts: Mapping[str, int]) -> Figures:
+    return {
+        "writes_served": f"{counts['writes_served']} of {counts['writes']}",
+        "reads_from_state": f"{counts['reads_from_state']} of {counts['reads']}",
+        "steps": counts["steps"],
+        **{f"{name}_percent": round(100 * counts[name] / counts["steps"], 1) for name in COUNTS[1:]},
+    }
 
 
 def coverage(summary: dict[str, Any]) -> dict[str, Any]:

@@ -1,16 +1,18 @@
 """Run the programs that the harness relies on, `rea` among them."""
 
+import io
 import json
 import os
 import signal
 import subprocess
 import sys
 from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError
+from rea.cli.app import main as rea_main
 
 REA = (sys.executable, "-m", "rea")
 TIMEOUT_SECONDS, CLEAN_UP_SECONDS = 1200, 30
@@ -64,3 +66,12 @@ def rea_json(*arguments: str | Path) -> Any:
     except ValueError:
         command = " ".join(map(str, arguments))
         raise HarnessError(f"`rea {command} --json` printed no JSON: {printed[:200]!r}") from None
+
+
+def rea_json_in_process(*arguments: str | Path) -> Any:
+    """As `rea_json`, without the cost of starting Python. It borrows stdout, so it is not for threads."""
+    tokens, printed, errors = [*map(str, arguments), "--json"], io.BytesIO(), io.StringIO()
+    with io.TextIOWrapper(printed) as output, redirect_stdout(output), redirect_stderr(errors):
+        if (status := rea_main(tokens)) not in (0, 1):
+            raise HarnessError(f"`rea {' '.join(tokens)}` exited with {status}:\n{errors.getvalue()}")
+        return json.loads(printed.getvalue())

@@ -1,14 +1,14 @@
 """A run's results as JSON, JUnit XML, one HTML page and a table on the terminal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 import rea
 from harness import snapshots
-from harness.results import Result
+from harness.results import Figures, Result
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -24,14 +24,16 @@ def write_reports(folder: Path, name: str, results: Sequence[Result], **about: A
     (folder / f"{name}.html").write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
-def table(results: Sequence[Result]) -> str:
-    """The figures as a Markdown table, and a closing count of the checks."""
+def table(results: Sequence[Result], totals: Mapping[str, Figures] | None = None) -> str:
+    """The figures and any totals as a Markdown table, and a closing count of the checks."""
     columns = list(dict.fromkeys(name for result in results for name in result.figures))
     head = ["application", *map(_words, columns), "verdict"]
     rows = [
         [result.showcase.name, *(_cell(result.figures.get(name)) for name in columns), _verdict(result)]
         for result in results
     ]
+    for label, figures in (totals or {}).items():
+        rows.append([f"**{label}**", *(_cell(figures[name]) for name in columns), ""])
     widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
     lines = [
         f"| {' | '.join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))} |"
@@ -79,7 +81,7 @@ def _verdict(result: Result) -> str:
 
 
 def _words(name: str) -> str:
-    return name.replace("_", " ")
+    return name.replace("_percent", " %").replace("_", " ")
 
 
 def _cell(value: str | float | None) -> str:

@@ -1,15 +1,18 @@
 """What a run found out about one showcase."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import rea
 from harness.errors import HarnessError
 from harness.progress import note, step
 from harness.showcases import Showcase
+
+Figures: TypeAlias = dict[str, str | float | None]
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,8 @@ class Check:
 class Result:
     showcase: Showcase
     checks: list[Check] = field(default_factory=list)
-    figures: dict[str, str | float | None] = field(default_factory=dict)
+    figures: Figures = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)  # behind the figures, for totals
     comparisons: dict[str, dict[str, Any]] = field(default_factory=dict)
     twin: rea.Environment | None = None
 

@@ -1,6 +1,7 @@
 """The folders under `showcase/`: one real application each."""
 
 import gzip
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from harness.errors import HarnessError
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHOWCASES = REPOSITORY / "showcase"
+GROUPS_FILE = SHOWCASES / "groups.toml"
 
 
 class Packages(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,6 +38,13 @@ class Showcase:
     @property
     def name(self) -> str:
         return self.folder.name
+
+    @property
+    def group(self) -> str:
+        found = [group for group, names in groups().items() if self.name in names]
+        if len(found) != 1:
+            raise HarnessError(f"{GROUPS_FILE} must name {self.name} in one group, and does in {len(found)}")
+        return found[0]
 
     @property
     def capture(self) -> Path:
@@ -83,13 +92,18 @@ class Showcase:
 
 def groups() -> dict[str, list[str]]:
     """The names of the applications in each group."""
-    return msgspec.toml.decode((SHOWCASES / "groups.toml").read_bytes(), type=dict[str, list[str]])
+    return msgspec.toml.decode(GROUPS_FILE.read_bytes(), type=dict[str, list[str]])
 
 
 def every_showcase(*, live: bool = False) -> list[Showcase]:
     """All of them by name, or with `live` those that have a live container."""
     found = [Showcase(folder) for folder in sorted(SHOWCASES.iterdir()) if folder.is_dir()]
     return [showcase for showcase in found if not live or showcase.live_file.exists()]
+
+
+def by_group(showcases: Iterable[Showcase]) -> list[Showcase]:
+    order = list(groups())
+    return sorted(showcases, key=lambda showcase: order.index(showcase.group))
 
 
 def named(name: str, *, live: bool = False) -> Showcase:

@@ -6,7 +6,7 @@ import pytest
 
 from harness.errors import HarnessError
 from harness.guest.steps import VARIABLE, read_steps
-from harness.showcases import every_showcase, named
+from harness.showcases import Showcase, every_showcase, groups, named
 from tests.support.showcases import calls_in, copy_of
 
 each_live = pytest.mark.parametrize("showcase", every_showcase(live=True), ids=lambda each: each.name)
@@ -35,6 +35,13 @@ def test_no_probe_repeats_a_write_of_the_capture(showcase):
     for probe in probes:
         assert writes(probe)
         assert not writes(probe) & writes(showcase.folder / "steps/capture.steps")
+
+
+def test_every_application_is_in_one_group(tmp_path):
+    grouped = sorted(name for names in groups().values() for name in names)
+    assert grouped == [showcase.name for showcase in every_showcase()]
+    with pytest.raises(HarnessError, match=r"groups\.toml must name newcomer in one group"):
+        Showcase(tmp_path / "newcomer").group  # noqa: B018
 
 
 def test_an_unknown_name_lists_the_known_ones():
