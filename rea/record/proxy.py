@@ -23,6 +23,7 @@ from rea.record.reader import Reader
 from rea.record.traffic import Message, Traffic
 from rea.record.tunnel import Tunnel, is_own_host
 from rea.record.upstream import Call, Upstream, decoded, encoded, end_to_end, head_of
+from rea.serve.connections import Connection
 
 _TURN_SECONDS = 15
 _SHUTDOWN_SECONDS = 2
@@ -44,6 +45,7 @@ def recording_proxy(
         address = f"http://127.0.0.1:{listener.getsockname()[1]}{upstream.url.path.rstrip('/')}"
         config = uvicorn.Config(
             _Proxy(upstream, file, read_back, warn),
+            http=Connection,
             ws=cast(Any, lambda **_: Tunnel(upstream)),
             lifespan="off",
             log_config=None,

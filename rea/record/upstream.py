@@ -16,7 +16,7 @@ from rea.record.traffic import Message, Traffic
 
 _HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection"}
-    | {"te", "trailer", "transfer-encoding", "upgrade", "expect"}
+    | {"te", "trailer", "transfer-encoding", "upgrade", "http2-settings", "expect"}
 )
 _CACHE_CONDITIONS = ("if-none-match", "if-modified-since")
 

@@ -1,5 +1,6 @@
 """The ASGI application behind both ports."""
 
+import asyncio
 import logging
 
 from rea.engine.environment import Environment
@@ -40,6 +41,8 @@ class App:
             reply = await (self._rest.reply(request) if is_rest else self._route(request))
         except Rejected as rejected:
             reply = error_reply(rejected.status, rejected, rejected.headers + (REFUSED if is_rest else ()))
+        except asyncio.CancelledError:
+            return  # The server is stopping, and has hung up.
         except Exception:
             logging.getLogger("rea").exception("%s %a failed", scope["method"], scope["path"])
             fault = ReaError("this is a fault in rea; the server's log has the details", "internal_error")

@@ -1,7 +1,7 @@
 """`/agentenv`: read, replace and reset the state, over JSON-RPC."""
 
 from rea.engine.environment import Environment
-from rea.errors import BadInput, OverLimit
+from rea.errors import BadInput
 from rea.serve import jsonrpc
 from rea.serve.intake import Downloads, Intake
 from rea.serve.messages import JSON, Reply, Request, json_reply
@@ -12,8 +12,6 @@ from rea.values.exact import Json, JsonObject
 RESET, ADD, GET = METHODS = ("data/reset", "data/add", "data/get")
 
 MAX_REQUEST_BYTES = 48 * MIB  # the largest state in base64, and its envelope
-MAX_BATCH_CALLS = 1000
-MAX_BATCH_REPLY_BYTES = 128 * MIB
 
 
 class DataPlane:
@@ -28,9 +26,8 @@ class DataPlane:
         except BadInput as error:
             return json_reply(200, jsonrpc.failure(None, jsonrpc.PARSE_ERROR, error))
         calls = message if type(message) is list else [message]
-        if not 0 < len(calls) <= MAX_BATCH_CALLS:
-            wrong_size = BadInput(f"a batch holds from 1 to {MAX_BATCH_CALLS:,} calls", "invalid_request")
-            return json_reply(200, jsonrpc.failure(None, jsonrpc.INVALID_REQUEST, wrong_size))
+        if not 0 < len(calls) <= jsonrpc.MAX_BATCH_CALLS:
+            return json_reply(200, jsonrpc.wrong_batch_size())
         loads = [call.get("params") for call in calls if _is_call(call) and call["method"] == ADD]
         replies = self._run_all(environment, calls, await self._intake.download(loads))
         if not replies:
@@ -43,9 +40,8 @@ class DataPlane:
         for call in calls:
             if not _is_call(call):
                 reply = _invalid(call)
-            elif size > MAX_BATCH_REPLY_BYTES:
-                full = OverLimit(f"not run: the batch's replies are over {MAX_BATCH_REPLY_BYTES // MIB} MiB")
-                reply = jsonrpc.failure(call.get("id"), jsonrpc.SERVER_ERROR, full)
+            elif size > jsonrpc.MAX_BATCH_REPLY_BYTES:
+                reply = jsonrpc.batch_is_full(call.get("id"))
             else:
                 reply = self._run(environment, call, downloads)
             if not _is_call(call) or "id" in call:  # A notification gets no reply.

@@ -3,18 +3,18 @@
 from functools import cached_property
 
 from rea.engine.environment import Environment
-from rea.errors import ReaError
+from rea.errors import BadInput, ReaError
 from rea.serve import jsonrpc, tool_results
-from rea.serve.messages import JSON, Reply
+from rea.serve.messages import JSON, Reply, json_reply
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
 from rea.version import VERSION
 
 _WITH_HANDSHAKE = frozenset([None, b"2024-11-05", b"2025-03-26", b"2025-06-18", b"2025-11-25"])
 _WITHOUT_HANDSHAKE = "2026-07-28"  # each request describes its client, and each result its server
+_RESERVED = "io.modelcontextprotocol/"
 _PROTOCOL, _CLIENT, _CAPABILITIES, _SERVER = (
-    f"io.modelcontextprotocol/{name}"
-    for name in ("protocolVersion", "clientInfo", "clientCapabilities", "serverInfo")
+    _RESERVED + name for name in ("protocolVersion", "clientInfo", "clientCapabilities", "serverInfo")
 )
 _MESSAGE_MEMBERS = {"jsonrpc", "id", "method", "params"}
 _PARAMS_MEMBERS = {"name", "arguments", "_meta"}
@@ -34,13 +34,16 @@ class DirectRoute:
         params = message["params"]
         with_handshake = headers.get(b"mcp-protocol-version") in _WITH_HANDSHAKE
         if with_handshake:
-            if "_meta" in params and not _only_asks_for_progress(params["_meta"]):
+            if "_meta" in params and not _is_plain(params["_meta"], reserved=set()):
                 return None
         elif not (_describes_itself(headers, params) and self._sdk_needs_no_handshake):
             return None
         try:
             result = tool_results.answered(environment.answer(params["name"], params.get("arguments")))
         except ReaError as error:
+            if error.code == tool_results.UNKNOWN_TOOL:
+                failure = jsonrpc.failure(message["id"], jsonrpc.INVALID_PARAMS, error)
+                return json_reply(200, failure) if with_handshake else None  # The newest has its own status.
             result = tool_results.refused(error)
         if not with_handshake:
             result |= self._stamp
@@ -68,15 +71,22 @@ def _is_call(message: Json) -> bool:
     )
 
 
-def _only_asks_for_progress(meta: Json) -> bool:
-    return type(meta) is dict and all(
-        name == "progressToken" and type(token) in (int, str) for name, token in meta.items()
+def _is_plain(meta: Json, reserved: set[str]) -> bool:
+    """Whether `_meta` has just these of the protocol's own keys. Others, such as a trace, do nothing."""
+    try:
+        exact.check(meta)
+    except BadInput:
+        return False
+    return (
+        type(meta) is dict
+        and type(meta.get("progressToken", 0)) in (int, str)
+        and {name for name in meta if name.startswith(_RESERVED)} == reserved
     )
 
 
 def _describes_itself(headers: dict[bytes, bytes], params: JsonObject) -> bool:
-    meta = params.get("_meta")
-    if type(meta) is not dict or meta.keys() != {_PROTOCOL, _CLIENT, _CAPABILITIES}:
+    meta: Json = params.get("_meta")
+    if not _is_plain(meta, reserved={_PROTOCOL, _CLIENT, _CAPABILITIES}):
         return False
     client, capabilities = meta[_CLIENT], meta[_CAPABILITIES]
     return (

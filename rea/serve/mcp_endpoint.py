@@ -14,6 +14,7 @@ from rea.values.exact import Json, JsonObject
 # What is settled here, so that both SDKs, which judge these differently, see the usual values.
 _SETTLED = (*JSON, (b"accept", b"application/json, text/event-stream"))
 _REPLACED = (b"content-type", b"accept", b"content-length")
+_WITH_BATCHES = (None, b"2024-11-05", b"2025-03-26")  # A request that names no revision is of the last.
 
 
 class McpEndpoint:
@@ -28,9 +29,34 @@ class McpEndpoint:
             message = _parse(await request.body())
         except BadInput as error:
             return json_reply(400, jsonrpc.failure(None, jsonrpc.PARSE_ERROR, error))
-        return self._direct.reply(environment, request.headers, message) or await self._ask_sdk(
-            environment, request, message
-        )
+        if type(message) is list and request.headers.get(b"mcp-protocol-version") in _WITH_BATCHES:
+            return await self._answer_batch(environment, request, message)
+        return await self._answer(environment, request, message)
+
+    async def _answer(self, environment: Environment, request: Request, message: Json) -> Reply:
+        direct = self._direct.reply(environment, request.headers, message)
+        return direct or await self._ask_sdk(environment, request, message)
+
+    async def _answer_batch(self, environment: Environment, request: Request, messages: list[Json]) -> Reply:
+        """Neither SDK takes a batch, so each message is answered as if it had come alone."""
+        if not 0 < len(messages) <= jsonrpc.MAX_BATCH_CALLS:
+            return json_reply(400, jsonrpc.wrong_batch_size())
+        replies, size = [], 0
+        for message in messages:
+            id = message.get("id") if type(message) is dict else None
+            id = id if type(id) in (int, str) else None
+            if size <= jsonrpc.MAX_BATCH_REPLY_BYTES:
+                reply = await self._answer(environment, request, message)
+            else:
+                reply = Reply(202) if id is None else json_reply(200, jsonrpc.batch_is_full(id))
+            if (
+                reply.status >= 400
+            ):  # The SDK leaves the id out of these, and a batch has no other way to tell.
+                reply = json_reply(200, msgspec.json.decode(reply.body) | {"id": id})
+            if reply.body:
+                replies.append(reply.body)
+                size += len(reply.body)
+        return Reply(200, b"[%b]" % b",".join(replies), JSON) if replies else Reply(202)
 
     async def _ask_sdk(self, environment: Environment, request: Request, message: Json) -> Reply:
         from rea.serve import sdk

@@ -8,10 +8,11 @@ import msgspec
 from mcp import types
 from mcp.server import lowlevel
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared import exceptions
 
 from rea.engine.answers import ToolSpec
 from rea.errors import ReaError
-from rea.serve import tool_results
+from rea.serve import jsonrpc, tool_results
 from rea.serve.messages import Event, Reply
 from rea.values import exact
 from rea.values.exact import JsonObject
@@ -33,6 +34,8 @@ def tool_server(
         try:
             result = tool_results.answered(await call(params.name, params.arguments or {}))
         except ReaError as error:
+            if error.code == tool_results.UNKNOWN_TOOL:
+                raise _protocol_error(error) from None
             result = tool_results.refused(error)
         return types.CallToolResult.model_validate(msgspec.json.decode(exact.encode(result)))
 
@@ -54,6 +57,14 @@ def tool_server(
     server.request_handlers[types.ListToolsRequest] = lambda _request: wrapped(list_tools())
     server.request_handlers[types.CallToolRequest] = lambda request: wrapped(call_tool(request.params))
     return server
+
+
+def _protocol_error(error: ReaError) -> Exception:
+    described = jsonrpc.failure(None, jsonrpc.INVALID_PARAMS, error)["error"]
+    errors: Any = exceptions
+    is_2x = hasattr(errors, "MCPError")
+    made: Exception = errors.MCPError(**described) if is_2x else errors.McpError(types.ErrorData(**described))
+    return made
 
 
 async def exchange(server: Any, scope: Event, body: bytes) -> Reply:

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 import uvicorn
@@ -44,7 +44,7 @@ class Addresses:
 def run(environment: Environment, settings: Settings, on_listening: Callable[[Addresses], None]) -> None:
     """Serve until SIGTERM or SIGINT, then let the calls under way finish."""
     with _prepared(environment, settings) as (config, sockets, addresses), ExitStack() as handlers:
-        server = uvicorn.Server(config)
+        server = _Server(config)
         # uvicorn raises the signal again once it has stopped, which must not end the process.
         for number in (signal.SIGTERM, signal.SIGINT):
             earlier = signal.signal(number, lambda *_: setattr(server, "should_exit", True))
@@ -67,7 +67,24 @@ def in_background(environment: Environment, settings: Settings | None = None) ->
             thread.join()
 
 
-class _BackgroundServer(uvicorn.Server):
+class _Server(uvicorn.Server):
+    """Hangs up on the calls that outlast the grace. uvicorn would log each one as a fault."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(super().shutdown(sockets), _GRACE_SECONDS)
+        await self._hang_up()
+
+    async def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0)  # uvicorn expects a reply until it has seen the connection close.
+        for task in self.server_state.tasks:
+            task.cancel()
+        await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
+
+
+class _BackgroundServer(_Server):
     """Stops at once. uvicorn's own way takes a fifth of a second, too long to spend after every test."""
 
     def __init__(self, config: uvicorn.Config) -> None:
@@ -80,10 +97,7 @@ class _BackgroundServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         for listener in self.servers:
             listener.close()
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        if self.server_state.tasks:
-            await asyncio.wait(self.server_state.tasks, timeout=_GRACE_SECONDS)
+        await self._hang_up()
 
 
 @contextmanager
@@ -116,7 +130,6 @@ def _config(app: App) -> uvicorn.Config:
         server_header=False,
         backlog=_BACKLOG,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
     )
 
 

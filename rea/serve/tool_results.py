@@ -7,6 +7,8 @@ from rea.errors import ReaError
 from rea.values import exact
 from rea.values.exact import JsonObject
 
+UNKNOWN_TOOL = "unknown_tool"  # the one refusal that MCP makes an error of the protocol, and not of a tool
+
 
 def listed(tool: ToolSpec) -> JsonObject:
     return {

@@ -1,5 +1,6 @@
 import signal
 import socket
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
@@ -47,6 +48,18 @@ def test_a_signal_stops_it_cleanly_once_the_call_under_way_is_answered(capture, 
             served.process.send_signal(number)
             slow.sendall(b'{"title":"t"}')
             assert slow.recv(100).startswith(b"HTTP/1.1 200")
+        assert served.process.wait(30) == 0
+        assert served.logged().splitlines() == ["Serving 5 tools from the state. Ctrl-C stops."]
+
+
+def test_a_signal_drops_unfinished_uploads_without_a_word(capture):
+    with serve_command(capture, "--port", 0) as served, ExitStack() as uploads:
+        for path in b"/mcp", b"/agentenv":
+            upload = uploads.enter_context(socket.create_connection(("127.0.0.1", urlsplit(served.url).port)))
+            head = b"POST %b HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n" % path
+            upload.sendall(head + b"expect: 100-continue\r\ncontent-length: 13\r\n\r\n")
+            assert upload.recv(100).startswith(b"HTTP/1.1 100")
+        served.process.terminate()
         assert served.process.wait(30) == 0
         assert served.logged().splitlines() == ["Serving 5 tools from the state. Ctrl-C stops."]
 

@@ -60,6 +60,15 @@ def test_one_clients_cookies_never_reach_another(shelf, out):
         assert httpx.get(client.base_url.join("/api/books")).status_code == 401
 
 
+@pytest.mark.parametrize("protocol", ["h2c", "TLS/1.2"])
+def test_a_write_that_offers_another_protocol_keeps_its_body(shelf, out, protocol):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "HTTP2-Settings": "AAMAAABk", "Upgrade": protocol}
+    with through(shelf.url, out) as client:
+        made = client.post("/api/books", json={"title": "Emma"}, headers={"x-api-key": KEY, **offer})
+    assert made.json()["title"] == "Emma"
+    assert "http2-settings" not in shelf.requests[0].headers
+
+
 def test_redirects_stay_on_the_proxy(shelf, out):
     with through(shelf.url, out) as client:
         assert client.get("/old").headers["location"] == client.base_url.join("/api/books")

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rea.serve import data_plane
+from rea.serve import jsonrpc
 from tests.support.serving import cards, data_part, rpc, serving
 
 LEARNED = ["Buy milk", "Call the bank"]
@@ -118,7 +118,7 @@ def test_nothing_comes_between_the_calls_of_a_batch(served):
 
 
 def test_a_batch_stops_once_its_replies_are_too_large(served, monkeypatch):
-    monkeypatch.setattr(data_plane, "MAX_BATCH_REPLY_BYTES", 100)
+    monkeypatch.setattr(jsonrpc, "MAX_BATCH_REPLY_BYTES", 100)
     got, added = served.post("/agentenv", [rpc("data/get"), rpc("data/add", data_part(titled("A")))]).json()
     assert "result" in got
     assert added["error"]["data"]["code"] == "resource_constraint"

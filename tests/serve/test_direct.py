@@ -102,7 +102,8 @@ def test_plain_calls_get_the_same_replies_and_leave_the_same_state(both, sdk_req
     for (name, arguments), id in script:
         assert same_reply(both, *framed(tool_call(name, arguments, id), version)).json()["id"] == id
     assert both[0].part() == both[1].part()
-    assert len(sdk_requests) == len(script), "exactly one of the two servers asks the SDK"
+    unknown = sum(name == "get_decks" and version == NEWEST for (name, _), _ in script)
+    assert len(sdk_requests) == len(script) + unknown, "as a rule, only one of the two asks the SDK"
 
 
 READ = tool_call("get_cards_by_id", {"id": 1})
@@ -121,6 +122,8 @@ def with_params(message, **params):
         *((with_params(READ, name=value), {}) for value in (None, 5, "", "żółw")),
         *((with_params(READ, _meta=value), {}) for value in (None, 5, {}, {"progressToken": 7}, {"a": 1})),
         (with_params(READ, _meta={"progressToken": []}), {}),
+        (with_params(READ, _meta={"__proto__": 1}), {}),
+        (with_params(READ, _meta={"io.modelcontextprotocol/related-task": 5}), {}),
         (with_params(READ, task={}), {}),
         (rpc("tools/call", {"name": "get_cards"}), {}),
         (rpc("tools/call"), {}),
@@ -148,6 +151,16 @@ def test_unusual_requests_get_the_same_replies(both, message, headers):
     for served in both:
         served.data("data/reset")
     same_reply(both, message, headers)
+
+
+@pytest.mark.parametrize("version", VERSIONS if MCP_MAJOR >= 2 else VERSIONS[:-1])
+def test_a_trace_or_a_clients_own_key_keeps_a_call_on_the_direct_route(both, sdk_requests, version):
+    message, headers = framed(READ, version)
+    own = {"traceparent": f"00-{'a' * 32}-{'b' * 16}-01", "editor/turn": {"n": 1}, "progressToken": 3}
+    sdk_requests.clear()
+    reply = same_reply(both, with_params(message, _meta=message["params"].get("_meta", {}) | own), headers)
+    assert not reply.json()["result"]["isError"]
+    assert len(sdk_requests) == 1
 
 
 @pytest.mark.parametrize("size", [b"0.12345678901234567890123", b'{"__proto__":1}', b"[" * 400 + b"]" * 400])

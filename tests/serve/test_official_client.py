@@ -122,7 +122,6 @@ def test_a_result_is_the_same_as_text_and_as_structured_content():
     ("name", "arguments", "named"),
     [
         ("get_cards", {"colour": "red"}, "colour"),
-        ("get_decks", None, "get_decks"),
         ("get_cards_by_id", {}, "id"),
     ],
 )
@@ -133,6 +132,16 @@ def test_a_refusal_is_a_tool_error_that_names_the_cause(name, arguments, named):
     assert result["isError"]
     assert named in error["message"]
     assert result["content"][0]["text"] == f"{error['code']}: {error['message']}"
+
+
+def test_an_unknown_tool_raises_and_the_session_goes_on():
+    async def play(client):
+        with pytest.raises(Exception, match="there is no tool named 'get_decks'") as raised:
+            await client.result("get_decks")
+        return raised.value.error.code, (await client.call("get_cards"))["status"]
+
+    with serving() as served:
+        assert with_client(served, play) == (-32602, 200)
 
 
 def test_a_client_of_an_episode_changes_that_episode_alone():
