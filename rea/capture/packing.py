@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import lzma
 import posixpath
 import zipfile
@@ -21,12 +22,6 @@ MAX_KEPT_BYTES = 32 * MIB  # of one body
 Attachments = Callable[[str, int], bytes | None]
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
-_WIDE_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 @dataclass(frozen=True)
@@ -130,7 +125,8 @@ def _file_inside(folder: Path, name: str, size: int) -> bytes | None:
 
 
 def _as_utf8(data: bytes) -> memoryview:
-    for mark, encoding in _WIDE_ENCODINGS:
-        if data.startswith(mark):
-            return memoryview(data.decode(encoding, "replace").encode())
-    return memoryview(data)[len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0 :]
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8":
+        return memoryview(data)
+    # In blocks, since the whole of a large recording as a `str` can take four times its size.
+    return memoryview(_read_bounded(codecs.EncodedFile(io.BytesIO(data), "utf-8", encoding, "replace")))

@@ -10,7 +10,7 @@ from rea.model.tools import Recording, Tool
 from rea.model.views import View
 from rea.rules.layouts import Layout
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 
 
 class Model(Struct, frozen=True, dict=True, kw_only=True):

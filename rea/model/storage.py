@@ -1,15 +1,29 @@
-"""A model as JSON. Each later format version adds one step that lifts the version before it."""
+"""A model as JSON. Each format version has one step that lifts the version before it."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
 from rea.errors import BadInput
 from rea.model.model import MODEL_VERSION, Model
-from rea.rules.expression import Expression
+from rea.model.structs import structs_in, unknown_members
+from rea.rules.expression import Expression, quoted
 from rea.rules.tables import EXPRESSIONS
 from rea.values import exact
+from rea.values.exact import Json, JsonObject
+
+# A recording holds bodies as strings, where quotes are escaped, so only a member's name can match.
+_VERSION_MEMBER = re.compile(rb'"rea_model"\s*:')
+
+
+def _lift_version_1(document: JsonObject) -> JsonObject:
+    """What version 2 adds has defaults, which mean what version 1 meant without it."""
+    return document | {"rea_model": 2}
+
+
+_LIFTS: dict[int, Callable[[JsonObject], JsonObject]] = {1: _lift_version_1}
 
 
 def dump(model: Model) -> bytes:
@@ -17,23 +31,43 @@ def dump(model: Model) -> bytes:
 
 
 def is_model(data: bytes) -> bool:
-    return re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"rea_model"\s*:', data) is not None
+    return _VERSION_MEMBER.search(data) is not None
 
 
 def load(data: bytes) -> Model:
-    document = exact.parse_unchecked(data.removeprefix(b"\xef\xbb\xbf"))
-    version = document.get("rea_model") if type(document) is dict else None
-    if type(version) is not int:
-        raise BadInput("this is not a saved model: it has no `rea_model` version")
-    if version != MODEL_VERSION:
-        raise BadInput(
-            f"this model has format version {version}, and this rea reads version {MODEL_VERSION}; "
-            "upgrade rea to open it"
-        )
+    document = _current(exact.parse_file(data))
     try:
-        return msgspec.convert(document, Model, dec_hook=_expression)
+        model = msgspec.convert(document, Model, dec_hook=_expression)
     except msgspec.ValidationError as error:
         raise BadInput(f"this model is damaged: {error}") from None
+    for at, struct, saved in structs_in(model, document):
+        for name in unknown_members(struct, saved):
+            raise BadInput(
+                f"this model is damaged: {quoted(at or '/', 200)} has the unknown member {quoted(name)}"
+            )
+    return model
+
+
+def _current(document: Json) -> JsonObject:
+    """The document, lifted to today's version."""
+    version = document.get("rea_model") if type(document) is dict else None
+    if type(version) is not int or version < 1:
+        raise BadInput("this is not a saved model: it has no `rea_model` version")
+    if version > MODEL_VERSION:
+        raise BadInput(
+            f"this model has format version {version}, and this rea reads up to version {MODEL_VERSION}; "
+            "upgrade rea to open it"
+        )
+    # Order decides which arguments a tool offers and where a new field nests, and it cannot be recovered.
+    if next(iter(document)) != "rea_model":
+        raise BadInput(
+            "this model's members were sorted or reordered, and their order is part of what was learned; "
+            "restore the file or export it again, and keep JSON formatters from sorting its keys"
+        )
+    lifted: JsonObject = document
+    for older in range(version, MODEL_VERSION):
+        lifted = _LIFTS[older](lifted)
+    return lifted
 
 
 def _expression(wanted: type, data: Any) -> Expression:
@@ -41,4 +75,4 @@ def _expression(wanted: type, data: Any) -> Expression:
     for kind in EXPRESSIONS:
         if kind.__struct_config__.tag == tag:
             return msgspec.convert(data, kind, dec_hook=_expression)
-    raise ValueError(f"unknown expression {tag!r}")
+    raise ValueError(f"unknown expression {quoted(tag)}")

@@ -117,7 +117,9 @@ SCHEMA = inlined_schema(Scenario)
 
 def read_scenario(path: Path) -> Json:
     try:
-        return exact.parse(read_file(path).removeprefix(b"\xef\xbb\xbf"))
+        scenario = exact.parse_file(read_file(path))
+        exact.check(scenario)
+        return scenario
     except BadInput as error:
         if error.code == "unreadable":
             raise

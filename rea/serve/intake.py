@@ -52,7 +52,7 @@ class Intake:
             case _:
                 _fault("/parts/0", "must be a data part, a text part, or a file part with `bytes` or `uri`")
         _check_size(len(content))
-        return exact.parse_unchecked(content.removeprefix(b"\xef\xbb\xbf"))
+        return exact.parse_file(content)
 
     def _content_at(self, uri: str, downloads: Downloads) -> bytes:
         if uri.lower().startswith("file:"):

@@ -63,7 +63,7 @@ def load_tasks(folder: Path, environment: Environment) -> list[Task]:
 
 def read_json(path: Path) -> Json:
     try:
-        return exact.parse_unchecked(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        return exact.parse_file(path.read_bytes())
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}") from None
 

@@ -50,6 +50,14 @@ def parse_unchecked(text: bytes | str) -> Json:
         raise BadInput(f"not valid UTF-8 JSON: {error}", "invalid_json") from None
 
 
+def parse_file(content: bytes) -> Json:
+    """As `parse_unchecked`, for what an editor may have saved with a byte-order mark."""
+    try:
+        return parse_unchecked(content.decode("utf-8-sig"))
+    except UnicodeError as error:
+        raise BadInput(f"not valid UTF-8 JSON: {error}", "invalid_json") from None
+
+
 def parse(text: bytes | str) -> Json:
     """Parse JSON that may enter a state, or raise `BadInput`."""
     value = parse_unchecked(text)

@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import pytest
@@ -24,8 +25,12 @@ def test_a_saved_or_pickled_twin_behaves_as_the_learned_one():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"rea_model":1', b'"rea_model":2', "version 2.*upgrade"),
-        (b'"rea_model":1', b'"model":1', "not a saved model"),
+        (b'"rea_model":2', b'"rea_model":3', "version 3.*upgrade"),
+        (b'"rea_model":2', b'"rea_model":0', "not a saved model"),
+        (b'"rea_model":2', b'"model":2', "not a saved model"),
+        (b'"tools":[', b'"tool":1,"tools":[', '"/" has the unknown member "tool"'),
+        (b'"op":"sent"', b'"op":"sent","odd":1', r'/rules/\d+/value" has the unknown member "odd"'),
+        (b'"origin":"', b'"origin":"\xff', "not valid UTF-8"),
         (b'"op":"sent"', b'"op":"eval"', "damaged"),
         (b'"tools":[', b'"tools":[1,', "damaged"),
         (b"}\n", b"", "not valid"),
@@ -34,3 +39,21 @@ def test_a_saved_or_pickled_twin_behaves_as_the_learned_one():
 def test_a_model_that_cannot_be_read_is_refused(old, new, message):
     with pytest.raises(rea.BadInput, match=message):
         storage.load(storage.dump(whole_life().model()).replace(old, new))
+
+
+def test_a_model_that_an_editor_saved_again_is_the_same(tmp_path):
+    model, path = whole_life().model(), tmp_path / "model.json"
+    text = json.dumps(json.loads(storage.dump(model)), indent=2)
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert storage.dump(rea.load(path).model) == storage.dump(model)
+
+
+def test_a_model_with_sorted_keys_is_refused_for_that_reason(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text(json.dumps(json.loads(storage.dump(whole_life().model())), sort_keys=True))
+    with pytest.raises(rea.BadInput, match="members were sorted"):
+        rea.load(path)
+
+
+def test_a_recording_that_quotes_a_model_is_no_model():
+    assert not storage.is_model(json.dumps({"log": {"text": '{"rea_model": 2}'}}).encode())

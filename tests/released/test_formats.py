@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import rea
+from rea.model import storage
 
 HERE = Path(__file__).parent
 TWINS = sorted(
@@ -43,6 +44,14 @@ def test_a_stored_state_loads_whole(name, stored):
     )
     twin.load_state(state)
     assert twin.state() == state
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_stored_model_is_saved_again_in_todays_version(name, stored):
+    model = rea.load(stored(f"{name}.model.json")).model
+    saved = storage.dump(model)
+    assert json.loads(saved)["rea_model"] == 2
+    assert storage.load(saved) == model
 
 
 def test_stored_evidence_is_learned_from(stored):
