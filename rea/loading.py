@@ -65,7 +65,7 @@ def load(
             parent = read_capture(path, secrets=secrets)
         else:  # A pipe can be read only once.
             parent = parse_capture(data, secrets=secrets)
-        model = learn(parent, options)
+        model = learn([parent], options)
     return Environment(model, replay_only=replay_only)
 
 

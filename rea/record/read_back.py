@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, urljoin, urlsplit
 
 from rea.capture.records import Record
-from rea.learn.manifest.grouping import is_write
+from rea.learn.recordings.manifest import is_write
 from rea.record import entities, pages
 from rea.record.reader import Answer, Reader, is_session_route, json_reply, prefers_a_page
 from rea.record.traffic import Message, Traffic

@@ -4,8 +4,8 @@ from urllib.parse import parse_qsl
 
 import msgspec
 
-from rea.learn.queries.samples import ListSample
-from rea.learn.queries.search import learn_queries
+from rea.learn.reads.queries.samples import ListSample
+from rea.learn.reads.queries.search import learn_queries
 from rea.rules.queries.calls import ListCall
 from rea.rules.queries.plan import QueryPlan
 

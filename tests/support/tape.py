@@ -96,7 +96,7 @@ class Tape:
         return Learned(state_evidence(parse_capture(self.har()), Options(rules="core", **options)))
 
     def model(self, rules="core", **options):
-        return learn(parse_capture(self.har()), Options(rules=rules, **options))
+        return learn([parse_capture(self.har())], Options(rules=rules, **options))
 
     def twin(self, rules="core", *, replay_only=False):
         return rea.Environment(self.model(rules), replay_only=replay_only)

@@ -59,7 +59,7 @@ class Analysis:
             base_image=call.base_image,
             vendor_wheels=call.vendor_wheels,
         )
-        return export_bundle(learn(self._parent(call.source), call.options()), destination)
+        return export_bundle(learn([self._parent(call.source)], call.options()), destination)
 
     def _parent(self, source: arguments.Source) -> Evidence:
         match source.evidence_id, source.evidence, source.path:

@@ -1,1 +1,1 @@
-"""The gate: replays the recording through the engine, and decides which writes are served."""
+"""Stage 7. The gate replays the recordings through the engine, and decides which writes are served."""

@@ -6,7 +6,7 @@ from rea.engine import lists, values
 from rea.learn.gate.comparison import skipping
 from rea.learn.gate.ledger import Change
 from rea.learn.gate.run import Run
-from rea.learn.timeline import Event
+from rea.learn.recordings.timeline import Event
 from rea.model.views import View
 from rea.values import exact, pointers
 from rea.values.exact import Json
@@ -24,7 +24,7 @@ def check_document(run: Run, view: View, read: Event) -> None:
     pending = run.ledger.pending(key)
     skip = skipping("", (), listed=False, places=view.minted)
     found = run.comparison.differences(read.json, document.value, skip)
-    doubted = run.doubts.on_document(document.path)
+    doubted = run.uncertainty.on_document(document.path)
     if doubted > run.ledger.last_check([key]):
         # The unmodelled write may explain any difference but in what later writes set.
         later = [change for change in pending if change.event.index > doubted]
@@ -48,7 +48,7 @@ def _differs(change: Change, recorded: Json, held: Json) -> bool:
 
 def check_values(run: Run, view: View, read: Event) -> None:
     """A list of values tests the writes to its field since it was last read, and confirms none by itself."""
-    if not read.ok or read.json is ABSENT or read.line[2] not in view.queries:
+    if not read.ok or read.json is ABSENT or read.line.query not in view.queries:
         return
     subject = (view.type, "", view.tool)
     served = values.render(view, read.request, run.store)
@@ -59,7 +59,7 @@ def check_values(run: Run, view: View, read: Event) -> None:
         if run.model.plan[call[0][0]].type == view.type
     ]
     if found and not any(
-        run.doubts.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
+        run.uncertainty.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
     ):
         run.ledger.blame(calls, read, found)
     run.ledger.settle(read, [subject])

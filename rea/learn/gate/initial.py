@@ -1,5 +1,7 @@
 """The reads that the state was learned from, held against that state."""
 
+from collections.abc import Set
+
 from msgspec.structs import replace
 
 from rea.engine import items
@@ -7,15 +9,15 @@ from rea.errors import Refusal
 from rea.learn.gate.items import item_differences
 from rea.learn.gate.list_differences import compare_list
 from rea.learn.gate.run import Run
-from rea.learn.state.history import History
-from rea.learn.timeline import Event, Timeline
+from rea.learn.recordings.timeline import Event, Timeline
+from rea.learn.resources.history import History
 from rea.model.model import Model
 from rea.model.views import View
 from rea.values.pointers import ABSENT
 
 
 def with_unreproduced_reads_replayed(
-    model: Model, timeline: Timeline, history: History, initial_reads: set[int]
+    model: Model, timeline: Timeline, history: History, initial_reads: Set[int]
 ) -> Model:
     """Where the state would answer a recorded call wrongly, the recording answers it."""
     run, views = Run(model, history, timeline), []

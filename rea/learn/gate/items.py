@@ -8,9 +8,9 @@ from rea.errors import Refusal
 from rea.learn.gate.comparison import agrees_on, skipping
 from rea.learn.gate.ledger import Change
 from rea.learn.gate.run import Run
-from rea.learn.plans.tracking import take_sighting
-from rea.learn.state.history import Sighting
-from rea.learn.timeline import Event
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import Sighting
+from rea.learn.state.tracking import take_sighting
 from rea.model.plans import Difference
 from rea.model.state import RETIRED, Entity, Key
 from rea.model.views import View
@@ -41,7 +41,7 @@ def check_item(run: Run, view: View, read: Event) -> None:
     )
     if key is None or partial or unserved or run.overlaps_a_write(read, key):
         return
-    if not run.model.cautious and run.doubts.on_path(*key[:2]) >= 0:
+    if not run.model.cautious and run.uncertainty.on_path(*key[:2]) >= 0:
         return
     pending = run.ledger.pending(key)
     if entity and shown is not None and not call.asks_for_some_fields:
@@ -55,7 +55,7 @@ def check_item(run: Run, view: View, read: Event) -> None:
         and not set(view.required) <= entity.fields.keys()
     ):
         entity = _with_first_sight(run, entity, sighting, pending)
-    if run.doubts.is_unknown(key):
+    if run.uncertainty.is_unknown(key):
         _check_sent_members(run, view, read, key, entity, shown, pending)
     elif entity is None and shown is not None and not pending:
         # The recording had not shown it before, so it says nothing of any write.
@@ -151,7 +151,7 @@ def _check_sent_members(
             run.ledger.confirm([change], read)
     if entity is None and read.shows_absence:
         run.ledger.confirm((change for change in pending if change.membership and change.direct), read)
-    run.doubts.show(key, read)
+    run.uncertainty.show(key, read)
     run.ledger.settle(read, [key])
 
 

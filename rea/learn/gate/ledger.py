@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from rea.learn.timeline import Event
+from rea.learn.recordings.timeline import Event
 from rea.model.plans import Contradiction, Difference
 from rea.model.state import Key
 from rea.values import paths
@@ -43,8 +43,8 @@ class Verdict:
 
 
 class Ledger:
-    def __init__(self) -> None:
-        self.verdicts: dict[Branch, Verdict] = {}
+    def __init__(self, verdicts: dict[Branch, Verdict] | None = None) -> None:
+        self.verdicts = verdicts or {}
         self._pending: dict[Subject, list[Change]] = {}
         self._live: dict[Key, list[Change]] = {}
         self._checked: dict[Subject, int] = {}

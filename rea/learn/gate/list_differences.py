@@ -6,10 +6,10 @@ from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.learn.gate.comparison import skipping
 from rea.learn.gate.run import Run
-from rea.learn.queries.envelopes import TOKEN_NAMES
-from rea.learn.queries.links import link_meaning
-from rea.learn.state.history import Sighting
-from rea.learn.timeline import Event
+from rea.learn.reads.queries.envelopes import TOKEN_NAMES
+from rea.learn.reads.queries.links import link_meaning
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import Sighting
 from rea.model.plans import Difference
 from rea.model.views import View
 from rea.values import pointers, words

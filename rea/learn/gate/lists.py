@@ -12,10 +12,10 @@ from rea.learn.gate.items import shows
 from rea.learn.gate.ledger import Change, Subject
 from rea.learn.gate.list_differences import compare_list, differences_in_known_rows
 from rea.learn.gate.run import Run
-from rea.learn.plans.positions import insert_candidates
-from rea.learn.plans.tracking import take_sighting
-from rea.learn.state.history import Sighting
-from rea.learn.timeline import Event
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import Sighting
+from rea.learn.state.tracking import take_sighting
+from rea.learn.writes.positions import insert_candidates
 from rea.model.views import View
 from rea.values import words
 from rea.values.pointers import ABSENT
@@ -31,7 +31,9 @@ def check_list(run: Run, view: View, read: Event) -> None:
         not set(view.required) <= (s.fields or {}).keys() for s in sightings
     ):
         return
-    if run.model.cautious and any(run.doubts.membership_is_unknown(view.type, name) for name in collections):
+    if run.model.cautious and any(
+        run.uncertainty.membership_is_unknown(view.type, name) for name in collections
+    ):
         _check_sent_members(run, view, read, subjects, sightings)
         return _take_list(run, view, read, collections, sightings)
     if run.abandoned.intersection(subjects) or any(
@@ -53,7 +55,7 @@ def _collections(run: Run, view: View, read: Event) -> list[str]:
 
 
 def _was_written_blindly(run: Run, view: View, collection: str) -> bool:
-    return not run.model.cautious and run.doubts.on_path(view.type, collection) >= 0
+    return not run.model.cautious and run.uncertainty.on_path(view.type, collection) >= 0
 
 
 def _check(run: Run, view: View, read: Event, subjects: list[Subject], sightings: list[Sighting]) -> None:
@@ -115,7 +117,7 @@ def _left_this_list(run: Run, view: View, read: Event, change: Change, store: St
     parents += [view.partition.argument] if view.partition else []
     filters = (name for name, value in read.request.query if view.query.selection.narrows(name, value))
     # An entity that was only archived would leave a list of one state in the same way.
-    if read.line[3] or not all(any(words.akin(name, parent) for parent in parents) for name in filters):
+    if read.line.body or not all(any(words.akin(name, parent) for parent in parents) for name in filters):
         return False
     earlier = (seen.read for seen in reversed(run.history.of(change.key)) if seen.read.line == read.line)
     last = next((one for one in earlier if one.index < change.event.index), None)
@@ -137,7 +139,7 @@ def _check_sent_members(
     has_the_rest = bool(shown) and kept == shown.keys()
     for change in run.ledger.pending(*subjects):
         entity = run.store.get(*change.key)
-        is_later = change.event.index > run.doubts.on_entity(change.key)
+        is_later = change.event.index > run.uncertainty.on_entity(change.key)
         if entity and change.key in shown and change.direct and is_later and shows(run, view, read, change):
             held = rendering.show(entity, view.tool, view.fields, view.clock_formats)
             sent = [
@@ -154,12 +156,12 @@ def _with_unknown_entities_as_shown(
     run: Run, view: View, subjects: list[Subject], sightings: list[Sighting]
 ) -> tuple[Store, int]:
     """A store that cannot differ where nothing is known, and when doubt last fell on the list."""
-    if run.doubts.latest < 0:
+    if run.uncertainty.latest < 0:
         return run.store, -1
     held = [entity for subject in subjects for entity in run.store.members(view.type, subject[1])]
-    doubted = max((run.doubts.on_entity(entity.key) for entity in held), default=-1)
-    unknown = {entity.key: entity for entity in held if run.doubts.is_unknown(entity.key)}
-    wide = any(run.doubts.on_members(view.type, subject[1]) >= 0 for subject in subjects)
+    doubted = max((run.uncertainty.on_entity(entity.key) for entity in held), default=-1)
+    unknown = {entity.key: entity for entity in held if run.uncertainty.is_unknown(entity.key)}
+    wide = any(run.uncertainty.on_members(view.type, subject[1]) >= 0 for subject in subjects)
     strangers = [s for s in sightings if wide and not run.store.get(*s.key) and not run.ledger.pending(s.key)]
     if not unknown and not strangers:
         return run.store, doubted
@@ -174,7 +176,7 @@ def _with_unknown_entities_as_shown(
 
 def _less_what_was_sent(run: Run, sighting: Sighting) -> Sighting:
     """What a write sent since the entity became unknown is known, and so is still compared."""
-    doubted = run.doubts.on_entity(sighting.key)
+    doubted = run.uncertainty.on_entity(sighting.key)
     later = (
         c for c in run.ledger.pending(sighting.key[:2]) if c.key == sighting.key and c.event.index > doubted
     )
@@ -214,14 +216,14 @@ def _take_list(run: Run, view: View, read: Event, collections: list[str], sighti
     """The copy takes what the list shows, and loses what it would have shown and does not."""
     for sighting in sightings:
         take_sighting(run.store, sighting)
-        run.doubts.show(sighting.key, read)
+        run.uncertainty.show(sighting.key, read)
         run.ledger.settle(read, [sighting.key])
     listing, _ = compare_list(run, replace(view, required=()), read, run.store)
     shown = {sighting.key for sighting in sightings}
-    if listing and (not any(read.line[2:]) or _lists_all_by_default(run, view, read, len(shown))):
+    if listing and (not read.has_arguments or _lists_all_by_default(run, view, read, len(shown))):
         for entity in listing.entities:
             if entity.key not in shown:
                 run.store.remove(entity)
         for name in collections:
-            run.doubts.show_collection(view.type, name, read)
+            run.uncertainty.show_collection(view.type, name, read)
     run.ledger.settle(read, [(view.type, name) for name in collections])

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from rea.engine.state_document import learned
 from rea.engine.store import Store
 from rea.learn.gate.comparison import Comparison
-from rea.learn.gate.doubts import Doubts
 from rea.learn.gate.ledger import Branch, Change, Ledger, Subject, on_related_paths
-from rea.learn.manifest import segments
-from rea.learn.state.history import History
-from rea.learn.timeline import Event, Timeline
+from rea.learn.recordings import segments
+from rea.learn.recordings.timeline import Event, Timeline
+from rea.learn.resources.history import History
+from rea.learn.state.start import Start
+from rea.learn.state.uncertainty import Uncertainty
 from rea.model.model import Model
 from rea.model.plans import Difference
 from rea.model.views import View
@@ -21,7 +22,7 @@ class Run:
     def __init__(self, model: Model, history: History, timeline: Timeline) -> None:
         self.model, self.history, self.timeline = model, history, timeline
         self.store = Store(learned(model))
-        self.doubts, self.ledger = Doubts(model), Ledger()
+        self.uncertainty, self.ledger = Uncertainty(model), Ledger()
         self.comparison = Comparison(links_by_meaning=model.cautious)
         self.views = dict(model.view)
         self.inserts: dict[Branch, Insert] = {}  # revised from the plan's
@@ -29,6 +30,13 @@ class Run:
         self.abandoned: set[Subject] = set()  # lists and documents that are not checked again
         self.drifting: dict[str, set[str]] = {}  # by type: fields that changed for no recorded reason
         self._busy_until: dict[Subject, int] = {}
+
+    def begin(self, start: Start) -> None:
+        """Go to the start of a recording. The verdicts so far stand."""
+        self.model = start.installed_in(self.model)
+        self.store, self.uncertainty = Store(learned(self.model)), Uncertainty(self.model)
+        self.ledger = Ledger(self.ledger.verdicts)
+        self.abandoned, self._busy_until = set(), {}
 
     def note_running(self, event: Event, *subjects: Subject) -> None:
         for subject in subjects:
@@ -59,7 +67,7 @@ class Run:
         calls = ledger.calls_since(since)
         suspects = on_related_paths(calls, read)
         if self.model.cautious:
-            if self.doubts.latest > since:
+            if self.uncertainty.latest > since:
                 return
             # The core rules would replay a type that changed under another's write; these serve it.
             suspects = suspects or self._linked(calls, subjects[0][0]) or _if_one_tool(calls)

@@ -6,8 +6,8 @@ from rea.engine.draft import Draft
 from rea.engine.effects import Effect
 from rea.learn.gate.ledger import Branch, Change, Place
 from rea.learn.gate.run import Run
-from rea.learn.plans.observations import Write
-from rea.learn.timeline import Event
+from rea.learn.observations.observer import Write
+from rea.learn.recordings.timeline import Event
 from rea.model.plans import WritePlan
 from rea.model.state import Entity
 from rea.rules.transforms import Increment
@@ -65,7 +65,7 @@ def note_entities(
         run.note_running(event, key, key[:2])
         if membership and key in aimed:
             # Nothing that came before a create or a delete is left of the entity.
-            run.doubts.show(key, event)
+            run.uncertainty.show(key, event)
 
 
 def note_document(

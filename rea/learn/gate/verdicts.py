@@ -1,6 +1,6 @@
 """Replays the recording on a copy of the initial state, and gives each plan its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,9 +10,10 @@ from rea.learn.gate.lists import check_list
 from rea.learn.gate.races import racing_reads
 from rea.learn.gate.run import Run
 from rea.learn.gate.writes import replay_write
-from rea.learn.plans.observations import Write
-from rea.learn.state.history import History
-from rea.learn.timeline import Timeline
+from rea.learn.observations.observer import Write
+from rea.learn.recordings.timeline import Timeline
+from rea.learn.resources.history import History
+from rea.learn.state.start import Start
 from rea.model.model import Model
 from rea.model.plans import Contradiction, WritePlan
 
@@ -20,25 +21,29 @@ _CHECKS = {"item": check_item, "list": check_list, "document": check_document, "
 _UNFINISHED = "its list was not read to its last page; read every page before the first write"
 
 
-def replay_recording(
-    model: Model, timeline: Timeline, history: History, writes: Sequence[Write], initial_reads: set[int]
+def replay(
+    model: Model, timeline: Timeline, history: History, writes: Sequence[Write], starts: Mapping[int, Start]
 ) -> Run:
+    """Each recording from its own start."""
     run = Run(model, history, timeline)
     observed: dict[int, list[Write]] = {}
     for write in writes:
         observed.setdefault(write.event.index, []).append(write)
-    racing = racing_reads(timeline)
-    for event in timeline.events:
-        if event.may_have_changed:
-            replay_write(run, event, observed.get(event.index, []))
-        elif not event.is_write:
-            view = run.views[event.request.tool.name]
-            if event.index in initial_reads:
-                keys = [sighting.key for sighting in history.of_read.get(event.index, ())]
-                lists = [key[:2] for key in keys] if view.shape == "list" else []
-                run.ledger.settle(event, {*keys, *lists}, leaving=run.ledger.pending(*keys, *set(lists)))
-            elif view.shape in _CHECKS and event not in racing:
-                _CHECKS[view.shape](run, view, event)
+    for recording, events in timeline.of_recording.items():
+        run.begin(starts[recording])
+        racing = racing_reads(events)
+        for event in events:
+            if event.may_have_changed:
+                replay_write(run, event, observed.get(event.index, []))
+            elif not event.is_write:
+                view = run.views[event.request.tool.name]
+                if event.index in starts[recording].reads:
+                    keys = [sighting.key for sighting in history.of_read.get(event.index, ())]
+                    lists = [key[:2] for key in keys] if view.shape == "list" else []
+                    run.ledger.settle(event, {*keys, *lists}, leaving=run.ledger.pending(*keys, *set(lists)))
+                elif view.shape in _CHECKS and event not in racing:
+                    _CHECKS[view.shape](run, view, event)
+    run.model = model
     return run
 
 

@@ -8,13 +8,13 @@ from rea.engine import effects, writes
 from rea.engine.admission import Objected
 from rea.engine.draft import Draft
 from rea.errors import Refusal
-from rea.learn.gate.pins import Pins
+from rea.learn.gate.generated_values import GeneratedValues
 from rea.learn.gate.run import Run
 from rea.learn.gate.traces import note_document, note_entities
-from rea.learn.plans.observations import Write
-from rea.learn.plans.tracking import held, take_outcome
-from rea.learn.plans.updates import is_unchanged
-from rea.learn.timeline import Event
+from rea.learn.observations.observer import Write
+from rea.learn.recordings.timeline import Event
+from rea.learn.state.tracking import held, take_outcome
+from rea.learn.writes.changes import is_unchanged
 from rea.model.plans import WritePlan
 from rea.model.state import Entity
 from rea.rules.generated import Token, Uuid
@@ -53,9 +53,9 @@ def _is_foreseen(run: Run, plan: WritePlan, write: Write) -> bool:
 
 def _unmodelled(run: Run, event: Event, observed: Sequence[Write]) -> None:
     if not run.model.cautious:
-        return run.doubts.cast(event, run.store)
+        return run.uncertainty.cast(event, run.store)
     if not observed or any(write.key is None for write in observed):
-        run.doubts.cast(event, run.store)
+        run.uncertainty.cast(event, run.store)
     types = {write.key[0] for write in observed if write.key}
     for write in observed:
         take_outcome(run.model, run.store, write)
@@ -69,7 +69,7 @@ def _unmodelled(run: Run, event: Event, observed: Sequence[Write]) -> None:
         for end in (link.holder, link.target)
     )
     for type in {*types, *linked}:
-        run.doubts.cast_on_type(type, event)
+        run.uncertainty.cast_on_type(type, event)
     return None
 
 
@@ -112,12 +112,14 @@ def _apply(run: Run, plan: WritePlan, event: Event, observed: Sequence[Write]) -
         call = replace(call, body=ABSENT)
     elif not run.model.cautious and type(sent) is dict:
         plan, call = _as_recorded(plan, sent), replace(call, body=_accepted(plan, sent, observed))
-    pins = Pins(run, plan, event, observed, sent if type(sent) is dict and not run.model.cautious else {})
-    effect = writes.perform(plan, call, found, draft, pins.produce)
+    generated = GeneratedValues(
+        run, plan, event, observed, sent if type(sent) is dict and not run.model.cautious else {}
+    )
+    effect = writes.perform(plan, call, found, draft, generated.produce)
     if len(observed) == 1 and effect.entity and plan.effect != "delete":
         if plan.effect == "update" and call.body != sent and not _gives(run, effect.entity, observed[0]):
             raise Refusal("a member that the plan does not accept had an effect")
-        pins.check_outcome(effect.entity.fields)
+        generated.check_outcome(effect.entity.fields)
     if any(link.touches for link in run.model.links):
         run.comparison.guessed.add((draft.now or 0) // clocks.SECOND)
     run.ledger.note_call(branch, event)

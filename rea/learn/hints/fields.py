@@ -1,6 +1,7 @@
 """What the name of an entity's field suggests."""
 
 from rea.rules.queries.words import vocabulary
+from rea.values import words
 
 # A field that may address an entity, besides its id and its name.
 ALTERNATE_KEYS = vocabulary("username login identifier code handle hostname email")
@@ -49,3 +50,16 @@ NUMBERING_WORDS = vocabulary("id number position order iid index")
 
 # The time of the last change.
 MODIFIED_WORDS = vocabulary("updated modified changed edited update modify mtime")
+
+
+def says_modified(name: str) -> bool:
+    return bool(MODIFIED_WORDS & set(words.words(name)))
+
+
+def is_naming(name: str) -> bool:
+    said = words.words(name)
+    return bool(said) and said[-1] in NAMING_FIELDS and words.nouns(name) <= NAMING_FIELDS
+
+
+def is_secret(name: str) -> bool:
+    return bool(words.nouns(name) & SECRET_WORDS)

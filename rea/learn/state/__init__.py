@@ -1,1 +1,1 @@
-"""From reads to the initial state, and to the views that render it."""
+"""Stage 4. The entities at the start of a recording, how they are related, and how they changed over time."""

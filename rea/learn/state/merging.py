@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rea.learn.state.history import Sighting
-from rea.learn.timeline import Event
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import Sighting
 from rea.model.state import Entity, Key
 from rea.values import clocks, exact
 from rea.values.clocks import ClockFormat
@@ -31,7 +31,7 @@ def _listed_order(sightings: Sequence[Sighting]) -> list[Key]:
 
     def preference(read: Event) -> tuple[bool, int, bool, int]:
         reorders = any("sort" in name.lower() or "order" in name.lower() for name, _ in read.request.query)
-        return reorders, -len(listed[read]), any(read.line[2:]), -read.index
+        return reorders, -len(listed[read]), read.has_arguments, -read.index
 
     ordered = (key for read in sorted(listed, key=preference) for key in listed[read])
     return list(dict.fromkeys([*ordered, *(sighting.key for sighting in sightings)]))

@@ -1,0 +1,27 @@
+"""The stage in one piece."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from rea.learn.gate.drift import with_drift_disclosed, with_stale_replays_marked
+from rea.learn.gate.initial import with_unreproduced_reads_replayed
+from rea.learn.gate.verdicts import judged, replay
+from rea.learn.reads.derived_fields import with_omissible_fields, without_summaries
+from rea.learn.resources.stage import Resources
+from rea.learn.state.stage import State
+from rea.model.model import Model
+
+
+def judge(model: Model, resources: Resources, state: State) -> Model:
+    """The model with each write served or withheld, and each read that it would get wrong replayed."""
+    timeline, history, same_data = resources.timeline, resources.history, state.served.same_data
+    starts = {}
+    for recording, start in state.starts.items():
+        entities = without_summaries(start.installed_in(model), history, {recording, *same_data})
+        starts[recording] = dataclasses.replace(start, entities={entity.key: entity for entity in entities})
+    model = with_omissible_fields(replace(model, entities=without_summaries(model, history, same_data)))
+    run = replay(model, timeline, history, state.writes, starts)
+    model = with_drift_disclosed(judged(run), run)
+    model = with_unreproduced_reads_replayed(model, timeline, history, state.served.start.reads)
+    return with_stale_replays_marked(model, timeline)

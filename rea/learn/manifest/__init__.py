@@ -1,1 +1,0 @@
-"""From records to tools: the primary origin, path templates and names."""

@@ -1,0 +1,164 @@
+"""What each write did, from every read that followed it: which effect it had, and the entity it left."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rea.learn.observations.observer import Observer, Write, next_writes
+from rea.learn.observations.targets import unwrapped
+from rea.learn.recordings.timeline import Event, Timeline, precedes
+from rea.learn.resources.history import History, Sighting, plain
+from rea.model.plans import Effect, WritePlan
+from rea.model.state import RETIRED, Key
+from rea.values import exact, paths
+from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
+
+_MOST_SIGHTINGS = 50
+
+
+def with_outcomes(
+    aims: dict[str, WritePlan],
+    aimed: Sequence[Write],
+    observer: Observer,
+    history: History,
+    timeline: Timeline,
+) -> list[Write]:
+    writes = _with_renamings(aims, aimed, history)
+    following = dict(next_writes(writes, timeline))
+    shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
+    exists: dict[tuple[int, Key], tuple[int, bool]] = {}  # by recording and key
+    first_observed: dict[tuple[str, str], Event] = {}
+    found: dict[Write, Write] = {}
+    for write in sorted(writes, key=lambda write: write.event.index):
+        if write.key is None:
+            continue
+        event, entity = write.event, (write.event.recording, plain(write.key))
+        sightings = _window(write, observer, following[write], timeline)
+        last = history.last_before(write.key, event)
+        known = [(last.read.index, last.fields is not None)] if last else []
+        known += filter(None, [exists.get(entity)])
+        existed = max(known)[1] if known else None
+        effect = _effect(aims[event.request.tool.name], write, existed, sightings, history)
+        exists[entity] = event.index, effect != "delete"
+        done = replace(write, effect=effect)
+        if effect != "delete":
+            done = _with_outcome(done, sightings, shown[write.key[0]], history)
+        # The read of a tool's first call proposes its rules. That of a later call is a test of them.
+        branch = event.request.tool.name, effect
+        if done.after is not None and first_observed.setdefault(branch, event) is not event:
+            done = replace(done, learned_from=None)
+        found[write] = done
+    return [found.get(write, write) for write in writes]
+
+
+def _with_renamings(aims: dict[str, WritePlan], writes: Sequence[Write], history: History) -> list[Write]:
+    """An update that gives an entity a new identity is not modelled, but the state must follow it."""
+    kept, arrivals = [], []
+    for write in writes:
+        keys = list(_new_identities(aims[write.event.request.tool.name], write, history))
+        kept.append(replace(write, effect="delete", renames=True) if keys else write)
+        arrivals += [Write(write.event, "create", key, renames=True) for key in keys]
+    return kept + arrivals
+
+
+def _new_identities(aim: WritePlan, write: Write, history: History) -> Iterator[Key]:
+    if write.effect != "update" or write.key is None:
+        return
+    stayed = next(history.after(write.key, write.event), None)
+    if stayed and stayed.fields:
+        return
+    for name in unwrapped(write.event, aim.wrapper).values():
+        if type(name) is str and name != write.key[2]:
+            key = (*write.key[:2], name)
+            if history.beside(key, write.event) and not history.last_before(key, write.event):
+                yield key
+
+
+def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
+    """Each tool's first sighting. After another write only the very first counts: it may have had a hand."""
+    next_change, first = timeline.next_change(write.event), dict[str, Sighting]()
+    for sighting in observer.sightings_after(write, until):
+        if first and next_change and not precedes(sighting.read, next_change):
+            break
+        if sighting.read not in sighting.source.projected and not sighting.source.restyled_by(sighting.read):
+            first.setdefault(sighting.tool, sighting)
+    return list(first.values())
+
+
+def _effect(
+    aim: WritePlan, write: Write, existed: bool | None, sightings: Sequence[Sighting], history: History
+) -> Effect:
+    assert aim.address and write.key
+    tool, effect = write.event.request.tool, write.effect
+    if effect == "create" or write.renames:
+        return effect
+    if sightings:
+        effect = "delete" if sightings[0].fields is None else "update"
+    at_item = (
+        aim.address.source == "path"
+        and tool.params[-1:] == (aim.address.name,)
+        and paths.ends_in_parameter(tool.path_template)
+    )
+    may_create = aim.upserts or (at_item and aim.address.in_collection and tool.method in ("PUT", "POST"))
+    if effect == "update" and may_create:
+        own = (s for s in history.of_type[aim.type] if s.read.recording == write.event.recording)
+        earlier = (s for s in itertools.islice(own, _MOST_SIGHTINGS) if s.read.index < write.event.index)
+        seems_new = write.event.record.status == 201 or any(seen.source.shape == "list" for seen in earlier)
+        if existed is False or (existed is None and seems_new):
+            return "create"
+    return effect
+
+
+def _with_outcome(
+    write: Write, sightings: Sequence[Sighting], shown_by_reads: set[str], history: History
+) -> Write:
+    assert write.key
+    seen = [sighting for sighting in sightings if sighting.fields is not None]
+    if write.answered is None and not seen:
+        return write
+    # Members that only the response has are the reply's business, not the entity's.
+    after: JsonObject = {
+        name: value for name, value in (write.answered or {}).items() if name in shown_by_reads
+    }
+    for sighting in sorted(seen, key=lambda sighting: sighting.source.shape == "item"):
+        after |= sighting.fields or {}
+    views_after = {}
+    for sighting in seen:
+        fields = sighting.fields or {}
+        if own := {name: value for name, value in fields.items() if not exact.same(value, after[name])}:
+            views_after[sighting.tool] = own
+        if sighting.source.shape == "item" and write.effect == "update":
+            after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
+    if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
+        after[RETIRED] = True
+    learned_from = seen[0].read if write.answered is None else None
+    return replace(write, after=after, views_after=views_after, learned_from=learned_from)
+
+
+def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:
+    """Whether the entity is as it was, but is missing from the next repeat of a list that had it."""
+    assert write.key
+    earlier = [
+        seen
+        for seen in history.beside(write.key, write.event)
+        if seen.fields and seen.read.index < write.event.index
+    ]
+    before = {name: value for seen in earlier for name, value in (seen.fields or {}).items()}
+    listed = next((seen for seen in reversed(earlier) if seen.source.shape == "list"), None)
+    if listed is None or any(
+        not exact.same(before[name], after[name]) for name in before.keys() & after.keys()
+    ):
+        return False
+    repeats = (r for r in listed.source.reads if r.line == listed.read.line and r.index > write.event.index)
+    repeat = next(repeats, None)
+    return repeat is not None and all(seen.key != write.key for seen in history.of_read[repeat.index])
+
+
+def _shown_before(write: Write, sighting: Sighting, history: History) -> JsonObject:
+    """What the sighting's tool last showed of the entity before the write."""
+    assert write.key
+    own = (
+        seen for seen in reversed(history.beside(write.key, write.event)) if seen.source is sighting.source
+    )
+    return next((seen.fields or {} for seen in own if seen.read.index < write.event.index), {})

@@ -1,1 +1,0 @@
-"""From recorded writes to plans, by the core rules."""

@@ -1,0 +1,109 @@
+"""Each recorded list beside the entities that the application held at that moment."""
+
+from collections.abc import Sequence
+
+from rea.engine import extents, lists
+from rea.engine.store import Store
+from rea.learn.observations.observer import Write
+from rea.learn.reads.queries.samples import ListSample
+from rea.learn.recordings import shapes
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.sources import Sources
+from rea.learn.resources.stage import Resources
+from rea.learn.state.stage import State
+from rea.learn.state.tracking import moments
+from rea.learn.state.uncertainty import Uncertainty
+from rea.model.model import Model
+from rea.model.state import Entity, Key
+from rea.model.views import View
+from rea.values import pointers
+from rea.values.pointers import ABSENT
+
+_MOST_SAMPLES = 80
+_MOST_REPEATS = 16
+
+
+def list_samples(model: Model, resources: Resources, state: State) -> dict[str, list[ListSample]]:
+    """By tool, over all recordings."""
+    found: dict[str, list[ListSample]] = {}
+    for recording, start in state.starts.items():
+        writes = [write for write in state.writes if write.event.recording == recording]
+        sampler = _Sampler(start.installed_in(model), resources.sources, writes)
+        for moment in moments(
+            model, start, resources.timeline.of_recording[recording], resources.history, writes
+        ):
+            if not moment.event.is_write:
+                sampler.take(moment.event, moment.store, moment.uncertainty)
+        for tool, samples in sampler.samples.items():
+            found.setdefault(tool, []).extend(samples)
+    return found
+
+
+class _Sampler:
+    def __init__(self, model: Model, sources: Sources, writes: Sequence[Write]) -> None:
+        self._model, self._sources = model, sources
+        self._initial = {entity.key for entity in model.entities}
+        self._complete = {type for type, _ in model.listed}
+        self._written: dict[Key, list[int]] = {}
+        for write in writes:
+            if write.key:
+                self._written.setdefault(write.key, []).append(write.event.index)
+        self._repeats: dict[object, int] = {}
+        self.samples: dict[str, list[ListSample]] = {}
+
+    def take(self, read: Event, store: Store, uncertainty: Uncertainty) -> None:
+        view = self._model.view[read.request.tool.name]
+        if view.shape != "list" or read.response is None:
+            return
+        if view.type not in self._complete and not view.partition and not view.unfinished:
+            return
+        samples = self.samples.setdefault(view.tool, [])
+        self._repeats[read.line] = repeats = self._repeats.get(read.line, 0) + 1
+        if len(samples) >= _MOST_SAMPLES or repeats > _MOST_REPEATS or (read.ok and read.json is ABSENT):
+            return
+        collections, entities = lists.rows_of(view, read.request, store)
+        if self._is_unknown(view, read, collections, store, uncertainty) or _is_not_about_the_rows(read):
+            return
+        source = self._sources.by_tool[view.tool]
+        if source.restyled_by(read):
+            return
+        pointer = None
+        if read.ok and source.shape == "list":
+            is_usual = type(pointers.get(read.json, source.pointer)) is list
+            pointer = source.pointer if is_usual else shapes.list_pointer(read.json, source.noun)
+        if view.unfinished:  # A row that moved up into a page is one that the twin will not hold.
+            entities = [e for e in entities if e.key in self._initial or e.key in self._written]
+        entities.sort(key=lambda entity: entity.key not in self._initial)
+        created = sum(entity.key not in self._initial for entity in entities)
+        call, response = lists.list_call(self._model, view, read.request), read.response
+        rows = lists.as_rows(self._model, view, entities, store)
+        answer = response.status, response.headers, response.body
+        written = self._by_last_write(entities, read)
+        samples.append(
+            ListSample(call, rows, created, *answer, pointer, written, store.writes, bool(view.unfinished))
+        )
+
+    def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
+        earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)
+        last = {place: indexes[-1] for place, indexes in enumerate(earlier) if indexes}
+        return tuple(sorted(last, key=last.__getitem__))
+
+    def _is_unknown(
+        self, view: View, read: Event, collections: Sequence[str], store: Store, uncertainty: Uncertainty
+    ) -> bool:
+        """Whether the collections may have other members than those held."""
+        is_listed = any((view.type, name) in self._model.is_listed for name in collections)
+        if view.partition:
+            is_listed = extents.holds_part(self._model, view, read.request, store)
+        if (
+            view.address
+            and view.address.in_collection
+            and not is_listed
+            and view.unfinished not in collections
+        ):
+            return True
+        return any(uncertainty.membership_is_unknown(view.type, name) for name in collections)
+
+
+def _is_not_about_the_rows(read: Event) -> bool:
+    return read.record.status in (401, 403) or (read.record.status == 404 and not read.request.query)

@@ -1,0 +1,139 @@
+"""Learns from one tool's own recordings which rows a call lists, and in what order."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from rea.errors import Refusal
+from rea.learn.reads.queries.gaps import learn_gap
+from rea.learn.reads.queries.listings import Listing, Recordings, identities
+from rea.learn.reads.queries.membership import Case, cases_of
+from rea.learn.reads.queries.ordering import Sequenced, learn_default_order
+from rea.learn.reads.queries.paging import pagings
+from rea.learn.reads.queries.projection import learn_projection, reshapes
+from rea.learn.reads.queries.selection import learn_selection, with_terms
+from rea.learn.reads.queries.sorting import learn_sort, sort_arguments
+from rea.rules.queries.facts import Facts
+from rea.rules.queries.operators import ORDERINGS
+from rea.rules.queries.ordering import Collation, Ordering
+from rea.rules.queries.paging import Paging
+from rea.rules.queries.plan import QueryPlan
+from rea.rules.queries.selection import Selection
+from rea.rules.queries.words import squash, vocabulary
+
+_CACHE_BUSTERS = vocabulary("t ts nocache cachebust cb rand random") | {""}
+_NONCE_LENGTH = 10
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A plan that still lacks its envelope."""
+
+    tool: Recordings
+    plan: QueryPlan
+    collation: Collation  # for text that no recording orders
+    pages: dict[Listing, Facts]  # the recordings that it reproduces
+    missed: list[Listing]  # those that it answers wrongly; it refuses the rest
+
+    @property
+    def merit(self) -> tuple[int, bool]:
+        return len(self.pages), self.plan.order_is_known
+
+
+def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
+    """The plan that reproduces most recordings, if it reproduces more than it gets wrong."""
+    tool, languages = with_terms(tool)
+    drafts = []
+    for paging in pagings(tool):
+        drafts.append(checked(tool, _plan(tool, paging, languages, collation), collation))
+        if drafts[-1].merit == (len(tool.listings), True):
+            break
+    best = max(drafts, key=lambda draft: draft.merit)
+    proven = {name for listing in best.pages for name in listing.arguments}
+    unexplained = {name for listing in best.missed for name in listing.arguments} - proven
+    plan = replace(
+        best.plan, gap=learn_gap(tool, best.plan, best.pages), unexplained=tuple(sorted(unexplained))
+    )
+    if plan != best.plan:
+        best = checked(tool, plan, collation)
+    return best if len(best.pages) > len(best.missed) else None
+
+
+def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
+    pages, missed = {}, []
+    for listing in tool.listings:
+        try:
+            facts, _ = plan.facts(listing.sample.call, listing.arguments, listing.stored(plan.insert))
+        except Refusal:
+            continue
+        if _reproduces(plan, listing, facts):
+            pages[listing] = facts
+        else:
+            missed.append(listing)
+    return Draft(tool, plan, collation, pages, missed)
+
+
+def _reproduces(plan: QueryPlan, listing: Listing, facts: Facts) -> bool:
+    if listing.count is not None:
+        return listing.count == facts.total
+    if not plan.order_is_known and plan.ordering.sort not in listing.arguments:
+        return identities(facts.listed) == listing.shown
+    return list(map(id, facts.listed)) == list(map(id, listing.listed))
+
+
+def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:
+    """Arguments are claimed in turn by paging, sorting and projection; the rest may be filters."""
+    names = [name for name in tool.names if name not in paging.roles]
+    sort, direction = sort_arguments(tool, names)
+    ignored = [name for name in names if _busts_caches(tool, name)]
+    if tool.listings[0].count is not None:
+        ignored, sort, direction = [*ignored, *filter(None, (sort, direction))], "", ""
+    names = [name for name in names if name not in (sort, direction, *ignored)]
+    projection = learn_projection(tool, names)
+    cases = cases_of(tool, paging)
+    selection = learn_selection(tool, cases, [n for n in names if not projection or n != projection.name])
+    filters = {
+        n: rule
+        for n, rule in selection.filters.items()
+        if not reshapes(tool, n, projection, 3 if rule.match else 1)
+    }
+    selection = replace(selection, filters=filters, languages=languages)
+    if projection and len(tool.sending(projection.name)) == len(tool.listings):
+        selection = replace(selection, constant=(*selection.constant, projection.name))
+    evidence = [one for case in cases if (one := _sequenced(case, selection, paging))]
+    ordering = _ordering(tool, evidence, selection, (sort, direction), collation)
+    status, recorded = tool.listings[0].sample.status, tuple(tool.names)
+    return QueryPlan(
+        selection, ordering, paging, projection, status=status, ignored=tuple(ignored), recorded=recorded
+    )
+
+
+def _busts_caches(tool: Recordings, name: str) -> bool:
+    return squash(name) in _CACHE_BUSTERS and all(len(text) >= _NONCE_LENGTH for text in tool.values(name))
+
+
+def _ordering(
+    tool: Recordings,
+    evidence: list[Sequenced],
+    selection: Selection,
+    names: tuple[str, str],
+    collation: Collation,
+) -> Ordering:
+    sort, direction = names
+    unsorted = [one for one in evidence if not any(map(one.listing.arguments.get, names))]
+    ranges = [r.match for r in selection.filters.values() if r.match and r.match.operator in ORDERINGS]
+    ordering = learn_default_order(tool, unsorted, collation, {match.fields[0].path for match in ranges})
+    ordering = replace(ordering, direction=direction, unexplained=ordering.unexplained or not unsorted)
+    asking = [one for one in evidence if one.listing.arguments.get(sort)]
+    return learn_sort(tool, replace(ordering, sort=sort), asking, collation) if asking else ordering
+
+
+def _sequenced(case: Case, selection: Selection, paging: Paging) -> Sequenced | None:
+    listing = case.listing
+    if case.whole:
+        return Sequenced(listing, listing.shown, paging)
+    try:
+        matched = identities(selection.apply(listing.arguments, listing.rows)[0])
+    except Refusal:
+        return None
+    return Sequenced(listing, matched, paging) if case.fits(matched) else None

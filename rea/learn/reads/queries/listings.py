@@ -1,0 +1,205 @@
+"""Recorded list calls, read into the evidence that the search needs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from urllib.parse import urlsplit
+
+from rea.learn.reads.queries.samples import ListSample
+from rea.rules.queries.arguments import Arguments, arguments_of
+from rea.rules.queries.fields import Field, Kind, Path
+from rea.rules.queries.operators import instant
+from rea.rules.queries.words import singular, squash, vocabulary, words
+from rea.values import exact, pointers
+from rea.values.exact import Json, JsonObject
+
+_MAX_DEPTH = 3
+_MAX_FIELDS = 200
+_ROWS_SURVEYED = 100
+_ALIKE_KEPT = 24  # recordings with the same argument names; more add time but hardly any evidence
+_PASSING = vocabulary("next prev previous link truncated token cursor")
+_COUNT_NAMES = vocabulary("count total totalcount n value result data")
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """One successful call. Rows are told apart by `id()`, since they need not be hashable or distinct."""
+
+    sample: ListSample
+    arguments: Arguments
+    items: list[JsonObject]  # as the application showed them
+    listed: list[JsonObject]  # the rows that they show
+    count: int | None = None  # the whole answer of a counting tool
+
+    @property
+    def rows(self) -> list[JsonObject]:
+        return self.sample.rows
+
+    @cached_property
+    def shown(self) -> frozenset[int]:
+        return identities(self.listed)
+
+    @cached_property
+    def envelope(self) -> list[tuple[str, Json]]:
+        """The scalars around the items, and the headers, each by its name."""
+        body, pointer = self.sample.body, self.sample.pointer
+        around = body if pointer is None else pointers.put(body, pointer, None)
+        return [*pointers.leaves(around), *self.sample.headers.items()]
+
+    def stored(self, insert: str) -> list[JsonObject]:
+        """The rows as a store that puts new ones `first` or `last`, or every write's `latest`, holds them."""
+        if insert == "latest":
+            written = dict.fromkeys(self.sample.written)
+            return [
+                self.rows[at] for at in (*(at for at in range(len(self.rows)) if at not in written), *written)
+            ]
+        first_new = len(self.rows) - self.sample.created
+        return self.rows if insert == "last" else self.rows[first_new:][::-1] + self.rows[:first_new]
+
+
+@dataclass(frozen=True)
+class Recordings:
+    """All that is known of one list tool."""
+
+    listings: list[Listing]
+    refused: list[ListSample]
+    fields: list[Field]  # shallowest first
+    id_field: str
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for listing in self.listings for name in listing.arguments))
+
+    @cached_property
+    def own_fields(self) -> list[Field]:
+        """Less those that rea keeps for itself, which no caller can name."""
+        return [field for field in self.fields if not field.path[0].startswith(("{", "/"))]
+
+    @cached_property
+    def route_words(self) -> frozenset[str]:
+        return frozenset(map(singular, words(urlsplit(self.listings[0].sample.call.url).path)))
+
+    @cached_property
+    def longest(self) -> int:
+        return max(len(listing.listed) for listing in self.listings)
+
+    @cached_property
+    def route(self) -> str:
+        """The address but for its last segment."""
+        return self.listings[0].sample.call.url.rpartition("/")[0]
+
+    @cached_property
+    def shape(self) -> tuple[object, ...]:
+        """How the tool is called and answers, leaving out what comes and goes with the page."""
+        first = self.listings[0].sample
+        items = pointers.split(first.pointer or "")[:1]
+        names = [*(first.body if type(first.body) is dict else ()), *first.headers]
+        lasting = {name for name in names if name not in items and not set(words(name)) & _PASSING}
+        return first.call.body is None, first.pointer is None, type(first.body), *sorted(lasting)
+
+    def sending(self, name: str) -> list[Listing]:
+        return [listing for listing in self.listings if name in listing.arguments]
+
+    def values(self, name: str) -> list[str]:
+        return list(dict.fromkeys(text for listing in self.sending(name) for text in listing.arguments[name]))
+
+
+def identities(rows: Iterable[JsonObject]) -> frozenset[int]:
+    return frozenset(map(id, rows))
+
+
+def read_recordings(samples: list[ListSample], id_field: str) -> Recordings | None:
+    alike: dict[tuple[str, ...], list[tuple[ListSample, Arguments]]] = {}
+    for sample in samples:
+        if 200 <= sample.status < 300:
+            arguments = arguments_of(sample.call)
+            alike.setdefault(tuple(arguments), []).append((sample, arguments))
+    counting = all(sample.pointer is None for sample in samples)
+    listings = [
+        listing
+        for group in alike.values()
+        for sample, arguments in _spread(group)
+        if (listing := _counted(sample, arguments) if counting else _listed(sample, arguments, id_field))
+    ]
+    if not listings:
+        return None
+    refused = [sample for sample in samples if 400 <= sample.status < 500]
+    rows = {id(row): row for listing in listings for row in (*listing.listed[:20], *listing.rows[-20:])}
+    return Recordings(listings, refused, survey(rows.values()), id_field)
+
+
+def _spread(group: list[tuple[ListSample, Arguments]]) -> list[tuple[ListSample, Arguments]]:
+    """The first few, which may be pages that lead to one another, and others from start to end."""
+    half = _ALIKE_KEPT // 2
+    return group[:half] + group[half:][:: -max(-(-len(group[half:]) // half), 1)][::-1]
+
+
+def _counted(sample: ListSample, arguments: Arguments) -> Listing | None:
+    named = (
+        value for at, value in pointers.leaves(sample.body) if squash(at.rsplit("/")[-1]) in _COUNT_NAMES
+    )
+    count = next((value for value in (sample.body, *named) if type(value) is int), None)
+    return None if count is None else Listing(sample, arguments, [], [], count)
+
+
+def _listed(sample: ListSample, arguments: Arguments, id_field: str) -> Listing | None:
+    items = None if sample.pointer is None else pointers.get(sample.body, sample.pointer)
+    if sample.pointer is not None and items in (None, pointers.ABSENT):
+        items = []
+    if type(items) is not list or any(type(item) is not dict for item in items):
+        return None
+    listed = _rows_shown(items, sample.rows, id_field)
+    return None if listed is None else Listing(sample, arguments, items, listed)
+
+
+def _rows_shown(items: list[JsonObject], rows: list[JsonObject], id_field: str) -> list[JsonObject] | None:
+    """The row behind each item: by identity or, where that is projected away, by the members shown."""
+    if all(id_field in item for item in items):
+        by_id = {exact.spell(row.get(id_field)): row for row in rows}
+        found = [by_id.get(exact.spell(item[id_field])) for item in items]
+    else:
+        names = [name for name, value in items[0].items() if type(value) not in (dict, list)]
+        alike: dict[bytes, list[JsonObject]] = {}
+        for row in reversed(rows):
+            alike.setdefault(exact.canonical([row.get(name) for name in names]), []).append(row)
+        groups = (alike.get(exact.canonical([item.get(name) for name in names])) for item in items)
+        found = [group.pop() if group else None for group in groups]
+    listed = [row for row in found if row is not None]
+    return listed if len(listed) == len(items) else None
+
+
+def survey(rows: Iterable[JsonObject]) -> list[Field]:
+    """The scalar fields of some rows, shallowest first."""
+    seen: dict[Path, set[Json]] = {}
+    many: set[Path] = set()
+    for row in islice(rows, _ROWS_SURVEYED):
+        for path, value, in_list in _scalars(row, (), False):
+            # 1 and True are one member of a set, so keep the type beside the value.
+            seen.setdefault(path, set()).add((type(value), value))
+            if in_list:
+                many.add(path)
+    fields = [Field(path, _kind(values), path in many) for path, values in seen.items()]
+    return sorted(fields, key=lambda field: len(field.path))[:_MAX_FIELDS]
+
+
+def _scalars(value: JsonObject, above: Path, in_list: bool) -> Iterator[tuple[Path, Json, bool]]:
+    for name, member in value.items():
+        path, listed = (*above, name), type(member) is list
+        for item in (member[:10] or [None]) if listed else [member]:
+            if type(item) is dict and len(path) < _MAX_DEPTH:
+                yield from _scalars(item, path, in_list or listed)
+            elif type(item) not in (dict, list):
+                yield path, item, in_list or listed
+
+
+def _kind(typed: set[Json]) -> Kind:
+    values = [value for _, value in typed if value not in (None, "")]
+    types = set(map(type, values))
+    if types == {str}:
+        return "clock" if all(instant(value) is not None for value in values) else "text"
+    if types == {bool}:
+        return "boolean"
+    if types and types <= {int, float}:
+        return "number"
+    return "text" if not types and (str, "") in typed else "unknown"

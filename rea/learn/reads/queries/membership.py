@@ -1,0 +1,73 @@
+"""Whether a set of matching rows accounts for a recorded answer, whatever their order."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rea.errors import Refusal
+from rea.learn.reads.queries.listings import Listing, Recordings
+from rea.rules.queries.paging import Paging, Window
+from rea.rules.queries.words import words
+from rea.values.exact import spell
+
+Rows: TypeAlias = frozenset[int]  # by `id()`
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A listing with its paging understood."""
+
+    listing: Listing
+    window: Window | None  # none where it depends on the order
+    total: int | None  # how many rows match, where the answer says so
+
+    @property
+    def whole(self) -> bool:
+        """Whether every matching row is listed."""
+        listed = len(self.listing.listed)
+        if self.total is not None or self.window is None:
+            return self.total == listed and self.listing.count is None
+        return self.window.start == 0 and (self.window.size is None or listed < self.window.size)
+
+    def fits(self, kept: Rows) -> bool:
+        if not self.listing.shown <= kept or self.total not in (None, len(kept)):
+            return False
+        if self.window is None or self.listing.count is not None:
+            return True
+        return len(range(len(kept))[self.window.start :][: self.window.size]) == len(self.listing.listed)
+
+
+def cases_of(tool: Recordings, paging: Paging) -> list[Case]:
+    cases = [Case(listing, _window(listing, paging), listing.count) for listing in tool.listings]
+    if member := _total_member(cases):
+        return [Case(case.listing, case.window, _number_at(case.listing, member)) for case in cases]
+    return cases
+
+
+def _window(listing: Listing, paging: Paging) -> Window | None:
+    if any(paging.roles.get(name) in ("after", "from") for name in listing.arguments):
+        return None
+    try:
+        return paging.window(listing.arguments, listing.rows)
+    except Refusal:
+        return None
+
+
+def _number_at(listing: Listing, member: str) -> int | None:
+    text = next((spell(value) for at, value in listing.envelope if at == member), "")
+    return int(text) if text.isascii() and text.isdigit() else None
+
+
+def _total_member(cases: list[Case]) -> str:
+    """The member or header that counts the matching rows, on the word of a filtered and a partial page."""
+    whole = [case.listing for case in cases if case.whole]
+    partial = [case.listing for case in cases if not case.whole]
+    for member in dict.fromkeys(at for listing in partial for at, _ in listing.envelope):
+        stated = [(one, number) for one in whole if (number := _number_at(one, member)) is not None]
+        if (
+            {"total", "count"} & set(words(member))
+            and all(number == len(one.listed) for one, number in stated)
+            and any(number < len(one.rows) for one, number in stated)
+            and any((_number_at(one, member) or 0) > len(one.listed) for one in partial)
+        ):
+            return member
+    return ""

@@ -1,0 +1,56 @@
+"""Finds the argument that chooses members, and those that change them in ways not understood."""
+
+from collections import Counter
+
+from rea.learn.reads.queries.listings import Listing, Recordings
+from rea.rules.queries.projection import Projection, names_in
+from rea.rules.queries.words import vocabulary, words
+
+_CHOOSING = vocabulary("fields field select columns attributes attrs only properties props projection")
+
+
+def usual_members(listings: list[Listing]) -> set[str]:
+    return {name for listing in listings for item in listing.items for name in item}
+
+
+def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
+    held = {field.path[0] for field in tool.fields} | usual_members(tool.listings)
+    for name in names:
+        using = [one for one in tool.sending(name) if one.items and "*" not in names_in(one.arguments[name])]
+        asked = [{text.split(".")[0] for text in names_in(one.arguments[name])} for one in using]
+        if not using or not all(members & held for members in asked):
+            continue
+        usual = usual_members([one for one in tool.listings if name not in one.arguments]) or held
+        shown = [usual_members([one]) for one in using]
+        pairs = list(zip(asked, shown, strict=True))
+        if all(members & usual and not members & seen and seen >= usual - members for members, seen in pairs):
+            return Projection(name, drops=True)
+        always = Counter(member for members, seen in pairs for member in sorted(seen - members))
+        narrowed = any(len(seen) < len(usual) - (not set(words(name)) & _CHOOSING) for seen in shown)
+        is_unavoidable = len(tool.sending(name)) == len(tool.listings)
+        adds = is_unavoidable or any(members & seen - usual for members, seen in pairs)
+        if (
+            (narrowed or (adds and set(words(name)) & _CHOOSING))
+            and len(always) <= 3
+            and all(members & seen for members, seen in pairs)
+            and all(seen >= set(always) for seen in shown)
+        ):
+            return Projection(name, tuple(always), adds=adds)
+    return None
+
+
+def reshapes(tool: Recordings, name: str, projection: Projection | None, least: int) -> bool:
+    """Whether the same rows, at least so many, show other members with the argument than without it."""
+
+    def members(listings: list[Listing]) -> dict[str, set[frozenset[str]]]:
+        found: dict[str, set[frozenset[str]]] = {}
+        for listing in listings:
+            if not projection or projection.name not in listing.arguments:
+                for row, item in zip(listing.listed, listing.items, strict=True):
+                    found.setdefault(str(row.get(tool.id_field)), set()).add(frozenset(item))
+        return found
+
+    sent = members(tool.sending(name))
+    unsent = members([listing for listing in tool.listings if name not in listing.arguments])
+    both = sent.keys() & unsent.keys()
+    return len(both) >= least and all(sent[row].isdisjoint(unsent[row]) for row in both)

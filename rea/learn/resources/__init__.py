@@ -1,0 +1,1 @@
+"""Stage 2. What each read tool shows: the entity types, their identities, and every sighting of an entity."""

@@ -1,0 +1,101 @@
+"""The search for an expression that gives every sample's value."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rea.learn.hints.fields import VARIANT_FIELDS
+from rea.learn.search.coincidence import is_convincing, is_possible
+from rea.learn.search.hypotheses import HYPOTHESES
+from rea.learn.search.question import Question, Setting
+from rea.learn.search.samples import Sample
+from rea.rules.expression import Constant, Expression, constant
+from rea.rules.inputs import Item, Sent
+from rea.rules.structures import Each, Elements, Members, Table, case_of
+from rea.rules.transforms import TRANSFORMS, Transform
+from rea.values import pointers
+from rea.values.pointers import ABSENT
+
+_DEEPEST = 5
+_MOST_ELEMENTS = 16
+
+
+def explain(setting: Setting, samples: Sequence[Sample], *, or_constant: bool = True) -> Expression | None:
+    question = Question(setting, samples)
+    possible = None
+    proposals = (rule for propose in (*HYPOTHESES, _element_by_element) for rule in propose(question))
+    for rule in proposals if question.sample.value is not ABSENT else ():
+        if all(rule.fits(sample.value, sample.scope) for sample in samples):
+            if is_convincing(rule, question):
+                return _with_rivals(rule, question)
+            if possible is None and question.varies and is_possible(rule, question):
+                possible = rule
+    found = possible or _part_by_part(question) or _kind_by_kind(question)
+    return constant(samples[0].value) if found is None and or_constant and not question.varies else found
+
+
+def _with_rivals(rule: Expression, question: Question) -> Expression:
+    if not isinstance(rule, Transform):
+        return rule
+    others = (Transform(rule.of, name) for name in TRANSFORMS if name != rule.name)
+    fitting = (other.name for other in others if all(other.fits(s.value, s.scope) for s in question.samples))
+    return Transform(rule.of, rule.name, tuple(fitting))
+
+
+def _element_by_element(question: Question) -> Iterator[Expression]:
+    listed = question.sample.value
+    for given in question.inputs if type(listed) is list and listed else ():
+        if type(given.value) is not list or len(given.value) != len(listed):
+            continue
+        for source in (given.expression, Transform(given.expression, "sorted")):
+            elements = [
+                sample.at(value, item=item)
+                for sample in question.samples
+                if type(sample.value) is list and type(given.expression.produce(sample.scope)) is list
+                for item, value in zip(source.produce(sample.scope), sample.value, strict=False)
+            ]
+            inner = replace(question.setting, at=f"{question.setting.at}/0")
+            becomes = explain(inner, elements, or_constant=False)
+            if becomes and any(isinstance(part, Item) for part in becomes.walk()):
+                yield Each(source, becomes)
+
+
+def _kind_by_kind(question: Question) -> Expression | None:
+    """An object whose members depend on the `type` that it was sent with. Only those forms are accepted."""
+    sent = Sent(question.setting.at)
+    objects = [sent.produce(sample.scope) for sample in question.samples]
+    if not all(type(one) is dict and one.keys() & VARIANT_FIELDS for one in objects):
+        return None
+    form, groups = Transform(sent, "outline"), dict[str, list[Sample]]()
+    for sample in question.samples:
+        groups.setdefault(case_of(form.produce(sample.scope)), []).append(sample)
+    if len(groups) == 1:
+        return None
+    found = ((case, explain(question.setting, group, or_constant=False)) for case, group in groups.items())
+    cases = {case: rule for case, rule in found if rule}
+    return Table(form, cases) if len(cases) == len(groups) else None
+
+
+def _part_by_part(question: Question) -> Expression | None:
+    """An object or array whose parts have rules of their own; None if they are all constant."""
+    setting, values = question.setting, [sample.value for sample in question.samples]
+    steps: Sequence[str | int]
+    if setting.at.count("/") >= _DEEPEST:
+        return None
+    if all(type(value) is dict for value in values):
+        steps = list(dict.fromkeys(itertools.chain(*values)))
+    elif all(type(value) is list and len(value) == len(values[0]) <= _MOST_ELEMENTS for value in values):
+        steps = range(len(values[0]))
+    else:
+        return None
+    parts: dict[str, Expression] = {}
+    for step in steps:
+        inner = pointers.join([step])
+        samples = [sample.at(pointers.get(sample.value, inner)) for sample in question.samples]
+        part = explain(replace(setting, at=setting.at + inner), samples)
+        if part is None:
+            return None
+        parts[str(step)] = part
+    if all(isinstance(part, Constant) for part in parts.values()):
+        return None
+    return Members(parts) if type(values[0]) is dict else Elements(tuple(parts.values()))

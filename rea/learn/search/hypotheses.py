@@ -1,0 +1,140 @@
+"""The general table: ways in which a value could have come about, simplest first."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from rea.learn.hints.envelopes import JOB_NOUNS
+from rea.learn.recordings import shapes
+from rea.learn.recordings.segments import is_opaque
+from rea.learn.resources.nouns import names_type
+from rea.learn.search import generators
+from rea.learn.search.question import Input, Question
+from rea.learn.search.samples import SHORTEST_WORD
+from rea.learn.search.tables import known_objects
+from rea.rules.expression import Expression
+from rea.rules.generated import token_like
+from rea.rules.inputs import Before, Own, PathValue, Sent
+from rea.rules.references import Related
+from rea.rules.templates import around_any
+from rea.rules.transforms import TRANSFORMS, Transform, forms_of
+from rea.values import clocks, exact, pointers, words
+from rea.values.pointers import ABSENT
+
+Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
+
+
+def as_given(question: Question) -> Iterator[Expression]:
+    equal = (given.expression for given in question.inputs if exact.same(given.value, question.sample.value))
+    return (expression for expression in equal if expression != Before())
+
+
+def the_time(question: Question) -> Iterator[Expression]:
+    if question.name and clocks.read(question.sample.value, dates=True):
+        yield from generators.clock_of(question.samples, question.held)
+
+
+def in_another_form(question: Question) -> Iterator[Expression]:
+    for given in question.inputs if type(question.sample.value) is not dict else ():
+        yield from forms_of(given.expression, given.value, question.sample.value, question.sample.scope)
+
+
+def from_another_entity(question: Question) -> Iterator[Expression]:
+    value = question.sample.value
+    for related, fields in question.references(value) if type(value) is dict and value else ():
+        if value.keys() <= fields.keys():
+            yield Related(related.of, related.type, related.key, members=tuple(value))
+    for related, fields in question.named if type(value) is not bool else ():
+        for name, held in fields.items():
+            is_named = (
+                name == question.name
+                or words.akin(name, question.name)
+                or names_type(question.name, related.type)
+            )
+            if is_named and exact.same(held, value):
+                yield Related(related.of, related.type, related.key, pointers.join([name]))
+
+
+def an_object_for_an_id(question: Question) -> Iterator[Expression]:
+    value, setting = question.sample.value, question.setting
+    for given in question.inputs if type(value) is dict and not setting.in_reply else ():
+        if shapes.is_key(given.value) and question.is_akin(given.name):
+            yield from known_objects(given.expression, given.value, value, setting.population, setting.at)
+
+
+def text_around_values(question: Question) -> Iterator[Expression]:
+    text = question.sample.value
+    if type(text) is not str:
+        return
+    yield from around_any(text, [*_spellings(text, question), *_urls_of_others(text, question)])
+
+
+def _spellings(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
+    """Each input as it could stand in the text: the entity's own id first, and nested members last."""
+    own_id = Own(pointers.join([question.id_field]))
+    inputs = (g for g in question.inputs if g.value != text and _could_stand_in_text(g, question))
+    for given in sorted(inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)):
+        yield given.expression, str(given.value)
+        for form in ("slug", "ascii-slug", "percent-encode") if type(given.value) is str else ():
+            if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
+                yield Transform(given.expression, form), spelled
+
+
+def _urls_of_others(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
+    for related, fields in question.named if "://" in text else ():
+        for name, url in fields.items():
+            if type(url) is str and "://" in url and text.startswith(url) and url != text:
+                yield Related(related.of, related.type, related.key, pointers.join([name])), url
+
+
+def _could_stand_in_text(given: Input, question: Question) -> bool:
+    is_retyped = isinstance(given.expression, PathValue) and given.expression.as_integer
+    if is_retyped or not shapes.is_key(given.value):
+        return False
+    if type(given.value) is str and len(given.value) >= SHORTEST_WORD:
+        # What another entity's copy holds may change with that entity, so text is not built on it.
+        is_nested = isinstance(given.expression, Own) and given.name.count("/") > 1
+        return question.setting.in_reply or not is_nested
+    if not isinstance(given.expression, Own | Sent):
+        return True
+    name = given.name[1:]
+    is_reference = any(names_type(name, type) for type in question.setting.model.type)
+    return "/" not in name and (words.names_identity(name) or name == question.id_field or is_reference)
+
+
+def made_up(question: Question) -> Iterator[Expression]:
+    setting, samples = question.setting, question.samples
+    if type(question.sample.value) in (str, int) and all(sample.value is not ABSENT for sample in samples):
+        creating = setting.creating or setting.in_reply
+        yield from generators.made_up(samples, question.held, question.name, creating=creating)
+        is_a_job = words.names_identity(question.name) and bool(words.nouns(question.name) & JOB_NOUNS)
+        if setting.in_reply and (question.varies or is_a_job):
+            yield from generators.tally_of(samples)
+
+
+def text_around_a_token(question: Question) -> Iterator[Expression]:
+    """A link with a part that is new with every call, such as a thumbnail's hash."""
+    text, others = (
+        question.sample.value,
+        [sample.value for sample in question.samples if sample is not question.sample],
+    )
+    if type(text) is not str or "/" not in text or not others:
+        return
+    runs = [
+        run for run in re.findall(r"\w+", text) if is_opaque(run) and all(run not in str(o) for o in others)
+    ]
+    if len(runs) == 1:
+        made = around_any(text, [*_spellings(text, question), (token_like(runs[0]), runs[0])])
+        yield from (template for template in made if template.is_generated())
+
+
+HYPOTHESES: tuple[Hypothesis, ...] = (
+    as_given,
+    the_time,
+    in_another_form,
+    from_another_entity,
+    an_object_for_an_id,
+    text_around_values,
+    made_up,
+    text_around_a_token,
+)

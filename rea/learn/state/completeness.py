@@ -1,0 +1,165 @@
+"""Whether the recording saw all of a collection. Only then may a query be answered from the state."""
+
+from collections import Counter
+
+from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_WORDS, SIZE_WORDS
+from rea.learn.reads.queries.paging import USUAL_SIZES
+from rea.learn.reads.queries.signs import role_by_name
+from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import History, collection_in
+from rea.learn.resources.sources import Source
+from rea.learn.state import paging
+from rea.model.state import Key
+from rea.model.views import Join, Partition
+from rea.rules.queries.arguments import Arguments, arguments_of
+from rea.rules.queries.calls import ListCall
+from rea.values import clocks, exact, pointers, words
+from rea.values.exact import Json
+
+_MOST_DIGITS = 10
+
+
+def listed_whole(source: Source, history: History) -> list[str]:
+    """The collections that one recording's reads listed without a filter, down to a last page."""
+    if not (source.reads and source.address and source.address.in_collection):
+        return []
+    fixed = _fixed_arguments(source)
+    reads = [(collection_in(source.type, r.request), r) for r in source.reads if not filters_of(r) - fixed]
+    reads = [] if _is_cut_unannounced(source, [read for _, read in reads], history) else reads
+    seen: dict[str, set[str]] = {}
+    whole: dict[str, None] = {}
+    for collection, read in reads:
+        ids = seen.setdefault(collection, set())
+        ids.update(sighting.key[2] for sighting in history.of_read[read.index])
+        if collection not in whole and _is_last_page(source, read, len(ids)):
+            whole[collection] = None
+    # Pages that stop short still do, if other reads showed as many entities as they count in all.
+    own = (seen for seen in history.of_type[source.type] if seen.read.recording == source.reads[0].recording)
+    known = Counter(key[1] for key in {sighting.key for sighting in own})
+    for collection, read in reads:
+        totals = set() if collection in whole else _totals(source, read)
+        counts_the_page = totals == {len(history.of_read[read.index])}
+        if 0 < max(totals, default=0) <= known[collection] and not counts_the_page:
+            whole[collection] = None
+    return list(whole)
+
+
+def _is_cut_unannounced(source: Source, reads: list[Event], history: History) -> bool:
+    """Whether a call with no total always listed a round number of rows, though not always the same ones."""
+    repeats = [read for read in reads if read.line == reads[0].line and not _totals(source, read)]
+    shown = {frozenset(sighting.key for sighting in history.of_read[read.index]) for read in repeats}
+    sizes = set(map(len, shown))
+    return len(shown) > 1 and len(sizes) == 1 and sizes.pop() in USUAL_SIZES[1:]
+
+
+def arguments_by_read(source: Source) -> dict[Event, Arguments]:
+    bodies = {read: None if read.sent is pointers.ABSENT else read.sent for read in source.reads}
+    return {read: arguments_of(ListCall("", read.request.query, body)) for read, body in bodies.items()}
+
+
+def listed_in_parts(
+    source: Source, history: History, joins: dict[str, Join], known: set[Key]
+) -> Partition | None:
+    """The argument that every read sent, if it names a field; with the values that were listed whole.
+
+    `known` are the entities that the state holds or that the recording creates.
+    """
+    if source.tool.params or not (source.address and source.address.in_collection):
+        return None
+    sent = arguments_by_read(source)
+    fixed = _fixed_arguments(source)
+    always = set.intersection(*map(filters_of, source.reads))
+    for name in sorted(set.intersection(*map(set, sent.values()))):
+        parts = {read: values[0] for read, arguments in sent.items() if len(values := arguments[name]) == 1}
+        if field := joins[name].field if name in joins else _field_equal_to(name, parts, history):
+            seen: dict[str, set[str]] = {}
+            whole: dict[str, None] = {}
+            # As `parent_type` does beside `parent_id`, a steady argument may say what the part is.
+            fixed |= {pair for pair in always if pair[0] != name and words.akin(pair[0], name)}
+            for read, part in parts.items():
+                is_held = all(sighting.key in known for sighting in history.of_read[read.index])
+                if is_held and len(filters_of(read) - fixed) <= 1:
+                    ids = seen.setdefault(part, set())
+                    ids.update(sighting.key[2] for sighting in history.of_read[read.index])
+                    whole |= {part: None} if _is_last_page(source, read, len(ids)) else {}
+            return Partition(name, field, tuple(whole)) if whole else None
+    return None
+
+
+def _field_equal_to(name: str, parts: dict[Event, str], history: History) -> str:
+    """The field, named like the argument, in which each listed entity has the value that was asked for."""
+    rows = [(seen.fields or {}, part) for read, part in parts.items() for seen in history.of_read[read.index]]
+    for field in (field for row, _ in rows[:1] for field in row if words.akin(field, name)):
+        if all(exact.spell(row.get(field)) == part for row, part in rows):
+            return field
+    return ""
+
+
+def _fixed_arguments(source: Source) -> set[tuple[str, str]]:
+    """Those that every read sent alike and that name no field, as a format or an API's version does."""
+    fields = {name for read in source.reads for item in source.items_in(read) or () for name in item}
+    always = set.intersection(*map(filters_of, source.reads))
+    return {
+        (name, value)
+        for name, value in always
+        if _only_presents(name, value) and not any(words.akin(name, field) for field in fields)
+    }
+
+
+def _only_presents(name: str, value: str) -> bool:
+    said = set(words.words(name))
+    return bool(said & PRESENTING_WORDS) or said == {"api", "version"} or value.lower() in PRESENTING_VALUES
+
+
+def _arguments(read: Event) -> list[tuple[str, str]]:
+    sent = [(at, exact.spell(value)) for at, value in pointers.leaves(read.sent) if value is not None]
+    return [pair for pair in (*read.request.query, *sent) if pair[1] not in read.request.values]
+
+
+def filters_of(read: Event) -> set[tuple[str, str]]:
+    """The arguments that may have kept entities out."""
+    return {
+        (name, value)
+        for name, value in _arguments(read)
+        if (SHAPING_WORDS.isdisjoint(words.words(name)) or _is_a_date(name, value))
+        and value.lower() not in ("", "all", "*")
+    }
+
+
+def _is_a_date(name: str, value: str) -> bool:
+    """`start_date` and `created_after` filter, though `start` and `after` alone may page."""
+    return len(words.words(name)) > 1 and clocks.read(value, dates=True) is not None
+
+
+def _envelope(source: Source, read: Event) -> Json:
+    return pointers.put(read.json, source.pointer, None) if type(read.json) is dict else None
+
+
+def _totals(source: Source, read: Event) -> set[int]:
+    headers = (value for name, value in read.record.headers if paging.counts_items(name))
+    return {*paging.totals(_envelope(source, read)).values(), *map(int, filter(_is_a_count, headers))}
+
+
+def _is_a_count(text: str) -> bool:
+    return text.isdecimal() and len(text) < _MOST_DIGITS
+
+
+def _is_last_page(source: Source, read: Event, seen: int) -> bool:
+    if totals := _totals(source, read):
+        return max(totals) <= seen
+    asked = (value for name, value in _arguments(read) if SIZE_WORDS & set(words.words(name)))
+    listed = len(source.items_in(read) or ())
+    is_full = listed > 0 and listed in map(int, filter(_is_a_count, asked))
+    return (
+        not is_full
+        and seen >= _rows_before(read, source) + listed
+        and not paging.has_more(_envelope(source, read), dict(read.record.headers))
+    )
+
+
+def _rows_before(read: Event, source: Source) -> int:
+    """At the least: the last page says nothing of pages that were skipped."""
+    numbers = {role_by_name(name): int(value) for name, value in _arguments(read) if _is_a_count(value)}
+    if "page" not in numbers:
+        return numbers.get("offset", 0)
+    return max(numbers["page"] - 1, 0) * numbers.get("size", len(source.items_in(source.reads[0]) or ()))

@@ -1,0 +1,1 @@
+"""How types are related: references, embedded copies, counters and inverse lists."""

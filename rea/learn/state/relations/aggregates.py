@@ -1,0 +1,108 @@
+"""Counters and lists that an entity keeps of those that refer to it, such as a project's `open_issues`."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from rea.engine.draft import Draft
+from rea.engine.links import names, weight
+from rea.engine.state_document import learned
+from rea.engine.store import Store
+from rea.learn.hints.fields import COUNTER_WORDS, STATUS_WORDS
+from rea.learn.resources.nouns import noun_of
+from rea.model.model import Model
+from rea.model.state import Counter, Entity, Key, Link
+from rea.values import exact, pointers, words
+from rea.values.exact import Json, JsonObject
+
+_MOST_ROWS = 300
+
+
+class Aggregates:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._draft = Draft(model, Store(learned(model)), None)
+        self._initial = {type: list(self._draft.store.entities(type)) for type in model.type}
+
+    def _holders_of(self, link: Link) -> dict[Key, list[Entity]]:
+        """For each target whose holders are all known, those holders."""
+        found: dict[Key, list[Entity]] = {}
+        if link.field:
+            found = {target.key: [] for target in self._initial[link.target]}
+        for type, collection in self._model.listed if not link.field else ():
+            if type == link.holder:
+                found |= {target.key: [] for target in self.targets(link, Entity(type, collection, "", {}))}
+        for holder in self._initial[link.holder]:
+            for target in self.targets(link, holder):
+                found.get(target.key, []).append(holder)
+        return found
+
+    def targets(self, link: Link, holder: Entity) -> list[Entity]:
+        found = (
+            self._draft.find(link.target, link.key, n, holder.type, holder.collection)
+            for n in names(link, holder)
+        )
+        return [target for target in found if target]
+
+    def counters(self, link: Link) -> Iterator[Counter]:
+        holders = self._holders_of(link)
+        targets = [target for target in self._initial[link.target] if target.key in holders]
+        rows = [entity.fields for entity in self._initial[link.holder]][:_MOST_ROWS]
+
+        def adds_up(counter: Counter) -> bool:
+            is_itself = link.holder == link.target and counter.sums == counter.field
+            return not is_itself and all(
+                sum(weight(counter, holder) for holder in holders[target.key]) == Decimal(repr(held))
+                for target in targets
+                if _is_number(held := target.fields.get(counter.field))
+            )
+
+        for field in dict.fromkeys(n for t in targets for n, v in t.fields.items() if _is_number(v) and v):
+            if found := next(filter(adds_up, _candidates(field, noun_of(link.holder), rows)), None):
+                yield found
+
+    def inverse(self, link: Link, links: Sequence[Link]) -> Link | None:
+        """The link by which the targets list their holders in turn, as ids or as copies."""
+        holders, id_field = self._holders_of(link), self._model.type[link.holder].id_field
+
+        def lists_its_holders(other: Link, target: Entity) -> bool:
+            return set(map(exact.spell, names(other, target))) == {
+                holder.id for holder in holders[target.key]
+            }
+
+        for other in links:
+            mirrors = (other.holder, other.target) == (link.target, link.holder) and other.field != link.field
+            if mirrors and other.many and other.key == id_field:
+                having = (
+                    t for t in self._initial[link.target] if other.field in t.fields and t.key in holders
+                )
+                if all(lists_its_holders(other, target) for target in having):
+                    return other
+        return None
+
+
+def _is_number(value: Json) -> bool:
+    return type(value) in (int, float)
+
+
+def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[Counter]:
+    own = set(words.words(field))
+    counts = words.akin(field, noun) or (own <= COUNTER_WORDS and field != "number")
+    conditions: dict[tuple[str, bytes], tuple[str, Json]] = {}
+    for row in rows:
+        for at, value in pointers.leaves({name: v for name, v in row.items() if type(v) is not list}):
+            if at.count("/") <= 2 and (type(value) is bool or (type(value) is str and value.isidentifier())):
+                conditions.setdefault((at, exact.canonical(value)), (at, value))
+    # A condition that the counter's own name mentions, as `open_issues` does, goes first.
+    named = [(at, v) for at, v in conditions.values() if own & set(words.words(at if type(v) is bool else v))]
+    states = [(at, v) for at, v in conditions.values() if set(words.words(at)) & STATUS_WORDS]
+    if counts or own & COUNTER_WORDS:
+        yield from (Counter(field, where=at, equals=value) for at, value in named)
+    if counts:
+        yield Counter(field)
+        yield from (Counter(field, where=at, equals=value) for at, value in states)
+    amounts = dict.fromkeys(n for row in rows for n, v in row.items() if _is_number(v))
+    yield from (
+        Counter(field, sums=name)
+        for name in amounts
+        if words.akin(field, name) and not words.names_identity(name)
+    )

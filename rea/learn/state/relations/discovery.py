@@ -1,0 +1,45 @@
+"""How types are tied: references and embedded copies, inverse lists, counters, and parents' clocks."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rea.learn.observations.observer import Write
+from rea.learn.resources.stage import Resources
+from rea.learn.state.relations.aggregates import Aggregates
+from rea.learn.state.relations.consequences import Consequences
+from rea.learn.state.relations.references import find_references
+from rea.model.model import Model
+from rea.model.state import Link
+
+
+def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> tuple[Link, ...]:
+    references, aggregates = find_references(model, resources), Aggregates(model)
+    seen = Consequences(aggregates, resources.history, writes)
+    found: list[Link] = []
+    for link in references:
+        counted = {
+            counter.field for other in found if other.target == link.target for counter in other.counters
+        }
+        counters = (counter for counter in aggregates.counters(link) if counter.field not in counted)
+        inverse = aggregates.inverse(link, references)
+        found.append(
+            replace(
+                link,
+                copied=seen.following(link),
+                counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
+                inverse=inverse.field if inverse else "",
+                inverse_members=(inverse.member, *inverse.copied) if inverse and inverse.member else (),
+                cascades=seen.cascades(link),
+            )
+        )
+    # A small count, such as `task_number`, may equal some task's id by chance.
+    counts = {(link.target, counter.field) for link in found for counter in link.counters}
+    found = [link for link in found if (link.holder, link.field) not in counts]
+    # A clock that moved is put down to the holders that are counted, if they can account for it.
+    touched: dict[str, set[str]] = {}
+    for index, link in sorted(enumerate(found), key=lambda pair: not pair[1].counters):
+        taken = touched.setdefault(link.target, set())
+        found[index] = replace(link, touches={n: f for n, f in seen.touches(link).items() if n not in taken})
+        taken.update(found[index].touches if link.counters else ())
+    return tuple(found)

@@ -1,0 +1,87 @@
+"""What a create stores for a member that no recorded call left out. These are conventions, and marked so."""
+
+from collections.abc import Sequence
+
+from rea.learn.hints.fields import REMARK_WORDS, is_naming
+from rea.learn.observations.observer import Write
+from rea.learn.search.samples import Population
+from rea.learn.writes.members import EMPTY
+from rea.model.model import Model
+from rea.model.plans import FieldRule
+from rea.rules.expression import Constant, Expression, Omitted, constant
+from rea.values import pointers, words
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+
+def _never_shows_blanks(model: Model) -> bool:
+    """Some applications leave every empty member out, so that their entities differ in which they have."""
+    has_blanks = any(
+        value in EMPTY and value is not False for entity in model.entities for value in entity.fields.values()
+    )
+    return not has_blanks and any(
+        len(view.required) < len(view.fields) for view in model.views if view.shape != "values"
+    )
+
+
+def blank_text(model: Model, writes: Sequence[Write]) -> Json:
+    """How this application stores text that it was not sent: as `""`, as `null`, or not at all."""
+    blanks: dict[Json, set[str]] = {"": set(), None: set()}
+    for write in writes:
+        sent = {pointers.split(at)[-1] for at, _ in pointers.walk(write.event.sent)}
+        for name, value in (write.after or {}).items() if write.effect == "create" else ():
+            if name not in sent and (value is None or value == ""):
+                blanks[value].add(name)
+    if not blanks[None] and not blanks[""] and _never_shows_blanks(model):
+        return ABSENT
+    return None if blanks[None] and len(blanks[""]) < 2 else ""
+
+
+def conventional_default(
+    member: str,
+    sent: Json,
+    rule: FieldRule,
+    model: Model,
+    population: Population,
+    blank: Json,
+    *,
+    has_a_name: bool,
+) -> Expression | None:
+    """None where the member is more likely required."""
+    field = rule.field
+    if is_naming(member) or field == model.type[population.type].id_field:
+        return None
+    values = population.values(field)
+    views = [view for view in model.views if view.type == population.type and field in view.fields]
+    if len(values) < len(population.initial) and any(field not in view.required for view in views):
+        return Omitted()
+    is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
+    is_remark = bool(set(words.words(member)) & REMARK_WORDS) and (
+        has_a_name or member.lower() == "description"
+    )
+    if is_plain_text and ("" in values or is_remark):
+        return constant(blank)
+    if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
+        return Constant(None if None in empty else empty[0])
+    is_container = type(sent) in (list, dict) and all(type(value) is type(sent) for value in values)
+    if is_container and rule.rule in ("echo", "each"):
+        return Omitted() if blank is ABSENT else Constant(type(sent)())
+    return _the_usual(field, values, model, population)
+
+
+def blank_for(sent: Json, blank: Json) -> Expression | None:
+    """For a member that is known to be optional: how the application would store none."""
+    return constant(blank) if type(sent) is str or blank != "" else None
+
+
+def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
+    link = population.link(field)
+    # A reference to something that users make, such as a project, has no usual value; a priority has.
+    is_made = link is not None and any(
+        plan.type == link.target and plan.effect == "create" for plan in model.writes
+    )
+    if not values or is_made:
+        return None
+    value, count, runner_up = population.commonest(values)
+    is_setting = type(value) is bool or link is not None or bool(population.choices(field))
+    return Constant(value) if count > max(runner_up, 1) and (is_setting or count * 2 > len(values)) else None

@@ -1,0 +1,186 @@
+"""A plan for each write tool by the general rules."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from rea.engine import addressing
+from rea.learn.observations.observer import Write
+from rea.learn.recordings.timeline import Event, Timeline
+from rea.learn.resources.history import History
+from rea.learn.search.error_replies import missing_reply, reworded
+from rea.learn.search.samples import Population, call_sample
+from rea.learn.state.start import Start
+from rea.learn.writes.borrowing import borrow_members, with_derived_fields
+from rea.learn.writes.creates import plan_create
+from rea.learn.writes.defaults import blank_text
+from rea.learn.writes.documents import plan_document
+from rea.learn.writes.list_replies import list_reply
+from rea.learn.writes.members import member_of, with_query
+from rea.learn.writes.no_plan import NoPlan
+from rea.learn.writes.positions import choose_insert
+from rea.learn.writes.rejections.duplicates import without_altered_duplicates
+from rea.learn.writes.rejections.objections import Objections
+from rea.learn.writes.replies import reply_for
+from rea.learn.writes.updates import plan_update
+from rea.model.model import Model
+from rea.model.plans import Effect, WritePlan
+from rea.model.views import Reply, View
+from rea.rules.inputs import Item, PathValue
+from rea.rules.inserts import FIRST, LAST, Insert
+from rea.values import exact
+from rea.values.pointers import ABSENT
+
+_MOST_CHOICES = 8
+
+
+def _has_unusable_body(event: Event, aim: WritePlan) -> bool:
+    return event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
+
+
+def _common_absence(views: Sequence[View]) -> Reply | None:
+    """The one way in which the application says that any entity is missing, if several types show it."""
+    replies = {view.type: view.missing for view in views if view.missing}.values()
+    said = {(reply.response.status, exact.canonical(reply.response.body)) for reply in replies}
+    return next(iter(replies)) if len(replies) > 1 and len(said) == 1 and min(said)[0] >= 400 else None
+
+
+class Planner:
+    def __init__(
+        self,
+        model: Model,
+        writes: Sequence[Write],
+        timeline: Timeline,
+        history: History,
+        populations: dict[str, Population],
+        starts: Mapping[int, Start],
+    ) -> None:
+        self._starts = starts
+        self._model, self._timeline, self._history, self._populations = model, timeline, history, populations
+        self._writes = writes
+        self._of_tool: dict[str, list[Write]] = {}
+        self._of_type: dict[str, list[Write]] = {}
+        for write in (write for write in writes if not write.renames):
+            self._of_tool.setdefault(write.event.request.tool.name, []).append(write)
+            if write.key and write.store:
+                self._of_type.setdefault(write.key[0], []).append(write)
+        self._blank = blank_text(model, writes)
+        self._untested: dict[str, set[str]] = {}
+        self._refused: dict[str, set[str]] = {}
+
+    def plans(self) -> tuple[WritePlan, ...]:
+        plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model, self._refused)
+        plans = [with_derived_fields(plan, plans, self._untested.get(plan.tool, set())) for plan in plans]
+        model = replace(self._model, writes=tuple(plans))
+        objections = Objections(model, self._timeline, self._writes, self._populations, self._starts)
+
+        def completed(plan: WritePlan) -> WritePlan:
+            plan = replace(plan, creating=completed(plan.creating)) if plan.creating else plan
+            return objections.added_to(plan) if plan.address and not plan.reason else plan
+
+        return tuple(map(completed, plans))
+
+    def _plan(self, aim: WritePlan) -> WritePlan:
+        writes = self._of_tool.get(aim.tool, [])
+        if aim.document_tool and self._model.view[aim.document_tool].shape != "document":
+            return replace(aim, effect="none", reason="no-state-target")
+        if aim.reason or not any(event.ok for event in self._timeline.of_tool[aim.tool]):
+            return replace(aim, reason=aim.reason or "no-call")
+        if aim.address and aim.address.source == "search" and not self._model.view[aim.address.name].query:
+            return replace(aim, reason="no-state-target", detail="no rule explains its list's search")
+        if aim.effect == "document":
+            return self._branch(aim, "document", [])
+        created = [write for write in writes if write.effect == "create"]
+        others = [write for write in writes if write.effect != "create"]
+        if not writes:
+            return replace(aim, reason="unexplained-change", detail="it changed the entity's identity")
+        if not others:
+            return self._branch(aim, "create", created)
+        effect = Counter(write.effect for write in others).most_common(1)[0][0]
+        plan = self._branch(aim, effect, [write for write in others if write.effect == effect])
+        creating = self._branch(aim, "create", created) if created else None
+        return replace(plan, creating=creating, missing=self._missing(aim))
+
+    def _branch(self, aim: WritePlan, effect: Effect, writes: Sequence[Write]) -> WritePlan:
+        aim, model = replace(aim, effect=effect), self._model
+        # Calls with a body of another kind, such as a patch of nested fields, stay unmodelled.
+        writes = [write for write in writes if not _has_unusable_body(write.event, aim)] or writes
+        events = [write.event for write in writes] or [e for e in self._timeline.of_tool[aim.tool] if e.ok]
+        try:
+            if events and _has_unusable_body(events[0], aim):
+                raise NoPlan("body-unusable")
+            if effect == "document":
+                return with_query(plan_document(model, aim, events, self._timeline), events)
+            population = self._populations[aim.type]
+            if effect == "create":
+                failed = [event for event in self._timeline.of_tool[aim.tool] if not event.ok]
+                writes, objections = without_altered_duplicates(aim, writes)
+                plan = plan_create(
+                    model, replace(aim, objections=objections), writes, population, self._blank, failed
+                )
+                plan = replace(plan, insert=self._insert(plan, writes))
+            elif effect == "update":
+                plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)
+                plan = replace(plan, insert=LAST if self._placing(aim.type) == "latest" else None)
+                self._refused.setdefault(aim.type, set()).update(refused)
+                writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
+            else:
+                plan = self._delete(aim, writes, population)
+            reply = list_reply(model, plan, writes, self._timeline)
+            of_type = self._of_type.get(aim.type, [])
+            plan = replace(plan, reply=reply or reply_for(model, plan, writes, of_type, population))
+        except NoPlan as none:
+            return replace(aim, reason=none.reason, detail=none.detail)
+        read = (part for rule in plan.rules for part in rule.value.walk() if isinstance(part, PathValue))
+        free = {part.name: () for part in read if part.name in model.tool[aim.tool].query_parameter_names}
+        return with_query(replace(plan, query=plan.query | free), events)
+
+    def _delete(self, aim: WritePlan, writes: Sequence[Write], population: Population) -> WritePlan:
+        assert aim.address
+        if all(write.event.sent is ABSENT for write in writes):
+            return replace(aim, body="none")
+        calls = [call_sample(self._model, aim, write) for write in writes]
+        members = {}
+        for name in dict.fromkeys(name for call in calls for name in call.scope.body):
+            sent = [call.scope.body[name] for call in calls if name in call.scope.body]
+            members[name] = replace(
+                member_of(name, calls, (), population),
+                required=len(sent) == len(calls),
+                choices=() if name == aim.address.name else tuple(sent[:_MOST_CHOICES]),
+            )
+        return replace(aim, members=members)
+
+    def _insert(self, plan: WritePlan, writes: Sequence[Write]) -> Insert:
+        placing = self._placing(plan.type)
+        if placing is None:
+            return choose_insert(self._model, plan, writes, self._history)
+        return FIRST if placing == "first" else LAST
+
+    def _placing(self, type: str) -> str | None:
+        """Where written entities go, as the list that depends most on stored order shows."""
+        queries = [view.query for view in self._model.views if view.type == type and view.query]
+        return min(queries, key=lambda query: query.orders_by_fields).insert if queries else None
+
+    def _missing(self, aim: WritePlan) -> Reply | None:
+        """What the tool answers for an entity that is not there: as recorded, or else as its reads refuse."""
+        assert aim.address
+        own = [event for event in self._timeline.of_tool[aim.tool] if event.record.status in (404, 410)]
+        if reply := missing_reply(own, aim.address) or self._repeated_delete(aim):
+            return reply
+        views = [] if aim.address.source == "element" else self._model.views
+        absences = (view.missing for view in views if view.type == aim.type and view.missing)
+        own_type = next((reply for reply in absences if reply.response.status >= 400), None)
+        return own_type or _common_absence(views)
+
+    def _repeated_delete(self, aim: WritePlan) -> Reply | None:
+        """Some applications report success for an entity that they have already deleted."""
+        assert aim.address
+        deleted = set()
+        for write in self._of_tool[aim.tool] if aim.address.source in ("path", "query") else ():
+            if write.effect == "delete" and write.key and write.store and write.event.response:
+                if (write.event.recording, write.key) in deleted and write.before is None:
+                    name = addressing.asked(aim.address, write.event.request)[0]
+                    return reworded(write.event, [(name, Item())])
+                deleted.add((write.event.recording, write.key))
+        return None

@@ -1,0 +1,1 @@
+"""When the application refuses a write, and in what words."""

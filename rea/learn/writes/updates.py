@@ -1,0 +1,100 @@
+"""An update's or an action's plan, from all its calls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rea.learn.hints.fields import is_secret
+from rea.learn.observations.observer import Write
+from rea.learn.search.samples import Population, call_sample
+from rea.learn.writes.changes import Changes
+from rea.learn.writes.members import member_of, recorded_values
+from rea.learn.writes.no_plan import NoPlan
+from rea.learn.writes.update_rules import Unexplained, UpdateRules
+from rea.model.model import Model
+from rea.model.plans import FieldRule, Member, WritePlan
+from rea.rules.inputs import Sent, members_read
+from rea.rules.structures import Table
+from rea.values import exact, paths, words
+from rea.values.pointers import ABSENT
+
+
+class PlannedUpdate(NamedTuple):
+    plan: WritePlan
+    refused: set[str]  # members left out, because calls that sent them did the inexplicable
+    untested: set[str]  # fields that it writes, though no recorded call gave one a new value
+
+
+def plan_update(
+    model: Model, aim: WritePlan, writes: Sequence[Write], population: Population
+) -> PlannedUpdate:
+    calls = {w: call_sample(model, aim, w) for w in writes if w.store and w.before and w.after is not None}
+    if not calls:
+        raise NoPlan("no-observation")
+    refused: set[str] = set()
+    while True:
+        changes = Changes(model, aim, calls)
+        try:
+            plan = _plan(changes, UpdateRules(changes, population).find(), population)
+            return PlannedUpdate(
+                plan, refused, {rule.field for rule in plan.rules if not changes.of(rule.field)}
+            )
+        except Unexplained as fault:
+            faulty = [calls.pop(write).scope.body for write in fault.writes]
+            kept = {name for call in calls.values() for name in call.scope.body}
+            if not calls or not all(body.keys() - kept for body in faulty):
+                raise NoPlan("unexplained-change", f"no rule explains how it changed {fault.field}") from None
+            refused = refused.union(*faulty) - kept
+
+
+def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> WritePlan:
+    aim, bodies = changes.aim, [call.scope.body for call in changes.calls.values()]
+    tool = changes.model.tool[aim.tool]
+    sent = dict.fromkeys(name for body in bodies for name in body)
+    is_whole = any(part == Sent("") for rule in rules for part in rule.value.walk())
+    # A PUT is taken to replace unless the calls show that it merges, and an action to need all it was sent.
+    at_item = (
+        paths.ends_in_parameter(tool.path_template) and aim.address is not None and aim.address.name == "id"
+    )
+    needs_all = all(body.keys() == sent.keys() for body in bodies) and (tool.method == "PUT" or not at_item)
+    if at_item and len(bodies) == 1 and any(name not in sent for name in changes.written_at_creation()):
+        needs_all = False
+    members = {}
+    for name in () if is_whole else sent:
+        is_read = any(name in rule.when_sent or name in members_read(rule.value) for rule in rules)
+        always = all(name in body for body in bodies)
+        required = always and (needs_all or name == changes.naming or (not is_read and len(bodies) > 1))
+        members[name] = replace(_member(name, changes, rules, population, is_read), required=required)
+    takes_none = not sent and all(write.event.sent is ABSENT for write in changes.calls)
+    says_delete = words.words(tool.path_template)[-1:] == ("delete",)
+    return replace(
+        aim,
+        effect="update",
+        body="value" if is_whole else "none" if takes_none else "object",
+        members=members,
+        needs_a_member=bool(sent) and all(bodies),
+        rules=tuple(rules),
+        only_once=sent.keys() <= {changes.naming} and (tool.method == "DELETE" or says_delete),
+    )
+
+
+def _member(
+    name: str, changes: Changes, rules: Sequence[FieldRule], population: Population, is_read: bool
+) -> Member:
+    calls = list(changes.calls.values())
+    member = member_of(name, calls, rules, population)
+    if name == changes.naming:
+        return member
+    if name == changes.type.id_field:
+        return replace(member, is_identity=True)
+    sending = [call.scope for call in calls if name in call.scope.body]
+    is_sent_back = all(exact.same(scope.body[name], scope.before.get(name, ABSENT)) for scope in sending)
+    if is_sent_back and not is_read and any(rule.field == name for rule in rules):
+        # An edit form returns what the application then sets anew.
+        return replace(member, by_convention=True)
+    # A member that shows nowhere could do anything with another value; a secret is the exception.
+    tables = (rule for rule in rules if rule.rule == "constant" and isinstance(rule.value, Table))
+    if any(name in rule.when_sent for rule in tables) or not (is_read or is_secret(name)):
+        return replace(member, choices=recorded_values(name, calls))
+    return member
