@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from rea.capture import contents, har
 from rea.capture.bodies import is_json
+from rea.capture.headers import carries_data, with_page_tokens
 from rea.capture.packing import MAX_FILE_BYTES, Attachments
 from rea.capture.records import Body, Exchange, Pairs, Record
 from rea.errors import BadInput, OverLimit
@@ -20,11 +21,6 @@ from rea.errors import BadInput, OverLimit
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "TRACE")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_DATA_HEADER = re.compile(
-    r"(?!access-control|.*(rate|cookie|retry))"
-    r"(link|location|content-range|(.*-)?(total\w*|count|pages?|pagination|next|prev|previous|cursor"
-    r"|continuation|offset|limit|has-more|results)(-.*)?)"
-)
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ def read_entries(entries: Iterable[har.Entry | None], attachment: Attachments) -
         kept += len(record.request.text or "") + len(record.response.text or "")
         if kept > MAX_FILE_BYTES:
             raise OverLimit(f"the bodies unpack to over the limit of {MAX_FILE_BYTES >> 20} MiB; record less")
-    exchanges = _with_cached_bodies(exchanges)
+    exchanges = _with_cached_bodies(with_page_tokens(exchanges))
     records = [exchange.record for exchange in exchanges]
     _require_answers(records, skipped)
     counted = (f"Skipped entries: {_tally(skipped)}.",) if skipped else ()
@@ -93,7 +89,7 @@ def _exchange(
         duration_ns=_duration(entry.time),
         request=_request_body(request, dict(sent), attachment),
         response=_response_body(method, status, response, dict(received), attachment),
-        headers=tuple(header for header in received if _DATA_HEADER.fullmatch(header[0])),
+        headers=tuple(header for header in received if carries_data(header[0])),
     )
     return Exchange(
         record,
@@ -211,9 +207,8 @@ def _revalidated(record: Record, earlier: Record | None) -> Record:
     if record.response.text:
         return replace(record, status=200)
     if earlier:
-        return replace(
-            record, status=200, response=earlier.response, headers=record.headers or earlier.headers
-        )
+        headers = dict(earlier.headers) | dict(record.headers)  # A 304 repeats only some of them.
+        return replace(record, status=200, response=earlier.response, headers=tuple(headers.items()))
     content_type = record.response.content_type
     because = "it came from the browser's cache" if contents.is_data(content_type) else None
     return replace(record, status=200, response=Body(content_type, None, because))

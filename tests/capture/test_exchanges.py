@@ -67,10 +67,34 @@ def test_only_headers_that_carry_data_are_kept():
         "Next-Page",
         "X-Per-Page",
         "Content-Range",
+        "X-Nomad-NextToken",
+        "X-NextPageToken",
+        "X-HasMore",
     ]
-    dropped = [":status", "Set-Cookie", "Content-Encoding", "Date", "X-RateLimit-Limit", "X-Account", "ETag"]
+    dropped = [
+        ":status",
+        "Set-Cookie",
+        "Content-Encoding",
+        "Date",
+        "X-RateLimit-Limit",
+        "X-Account",
+        "X-Nextjs-Cache",
+    ]
     (record,) = capture_of(entry(reply=[], reply_headers=dict.fromkeys(kept + dropped, ["1"]))).records  # noqa: RUF024
     assert record.headers == tuple((name.lower(), "1") for name in kept)
+
+
+def test_a_header_of_any_name_is_kept_when_it_leads_to_the_next_page():
+    usual = {"Content-Language": "en-GB", "X-Session": "morning", "Content-Length": "1000"}
+    asked = "lang=en-GB&shift=morning&size=1000&from=pears"
+    capture = capture_of(
+        entry("GET /api/fruit", ["apples"], reply_headers=usual | {"X-Resume-At": "pears"}),
+        entry(f"GET /api/fruit?{asked}", ["pears"], reply_headers=usual | {"X-Resume-At": "plums"}),
+    )
+    assert [dict(record.headers) for record in capture.records] == [
+        {"x-resume-at": "pears"},
+        {"x-resume-at": "plums"},
+    ]
 
 
 def test_a_header_that_is_not_unicode_does_not_cost_the_entry():

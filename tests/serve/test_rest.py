@@ -1,10 +1,13 @@
 import json
+from pathlib import Path
 
 import pytest
 
 import rea
 from tests.support.commands import cards_har, write_har
 from tests.support.serving import cards, rpc, serving
+
+NOMAD = Path(__file__).parents[2] / "showcase" / "nomad" / "capture.har.gz"
 
 
 def seen(reply):
@@ -73,6 +76,13 @@ def test_links_in_headers_lead_to_the_twin_and_not_to_the_recorded_application(t
     assert reply.links["next"]["url"] == f"{url}/api/things?page=2"
     assert reply.links["help"]["url"] == "http://cards.test.example/"
     assert (reply.headers["next-page"], reply.headers["x-total-count"]) == (f"{url}/b", "9")
+
+
+def test_a_page_with_a_token_in_its_header_does_not_look_like_the_last():
+    with serving(rea.load(NOMAD)) as served:
+        pages = [served.rest("GET", f"/v1/vars?per_page={size}").headers for size in (2, 3, 50)]
+    assert pages[0]["x-nomad-nexttoken"] != pages[1]["x-nomad-nexttoken"]
+    assert "x-nomad-nexttoken" not in pages[2]
 
 
 def test_a_recorded_header_cannot_start_another(tmp_path):

@@ -2,7 +2,9 @@
 
 import re
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
+# A header's name reaches us in lower case, so `NextPageToken` has lost the marks between its words.
+_RUN_TOGETHER = r"(?:next|prev|page)(?=(?:page)?(?:token|cursor|marker))"
+_WORD = re.compile(rf"{_RUN_TOGETHER}|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]+")
 _TRUTHS = {
     **dict.fromkeys(("true", "1", "yes", "on"), True),
     **dict.fromkeys(("false", "0", "no", "off"), False),
