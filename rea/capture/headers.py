@@ -13,7 +13,7 @@ _PAGING = (
     r"(next|prev|previous|continuation|pages?|pagination|paging|cursor|marker|offset|limit|has-?more)"
     r"(page)?(s|size|count|number|token|cursor|marker|offset|key|id|link|ur[il])?"
 )
-_NAMED = re.compile(rf"link|location|content-range|(.*-)?(total\w*|count|results|{_PAGING})(-.*)?")
+_NAMED = re.compile(rf"link|location|etag|content-range|(.*-)?(total\w*|count|results|{_PAGING})(-.*)?")
 _NO_PAGE_TOKEN = re.compile(r"date|last-modified|.*(auth|session|access|api-?key|nonce)")
 
 

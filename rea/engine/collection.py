@@ -10,16 +10,17 @@ _SHORT_LOG = 64
 class Collection:
     """A change costs the same at any size: the order is worked out only when someone lists."""
 
-    __slots__ = ("_log", "_rows", "changed")
+    __slots__ = ("_log", "_rows", "changed", "last_write")
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self.changed: dict[str, Entity | None] = {}
+        self.last_write = 0  # the number, from 1, of the last write that changed it
         self._log: list[tuple[str, Entity | None, Insert]] = []
 
     def fork(self) -> "Collection":
         twin = Collection(self._rows)
-        twin.changed, twin._log = self.changed.copy(), self._log.copy()
+        twin.changed, twin._log, twin.last_write = self.changed.copy(), self._log.copy(), self.last_write
         return twin
 
     def get(self, id: str) -> Entity | None:

@@ -16,7 +16,7 @@ from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
 from rea.rules.layouts import Layout
-from rea.values import exact
+from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -115,6 +115,13 @@ class Environment:
         """The name of the tool that a route belongs to, served or not."""
         found = self._shared.signatures.route(method, target.partition("?")[0])
         return found[0].name if found else None
+
+    def last_written(self, type: str, collection: str) -> int | None:
+        """When a collection last changed, on the twin's clock; None while it is as it was learned."""
+        number = self._store.last_write(type, collection)
+        if not number and self._store.base.learned:
+            return None
+        return self.model.write_clock + number * clocks.SECOND
 
     def state(self) -> JsonObject:
         """The whole state, as the document that `load_state` takes."""

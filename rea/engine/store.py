@@ -128,6 +128,11 @@ class Store:
     def is_as_learned(self, type: str) -> bool:
         return self.base.learned and type not in self._changed
 
+    def last_write(self, type: str, collection: str) -> int:
+        """The number of the last write that changed the collection, or 0."""
+        changed = self._changed.get(type, {}).get(collection)
+        return changed.last_write if changed else 0
+
     def document(self, path: str) -> Document | None:
         return self._documents.get(path) or self.base.documents.get(path)
 
@@ -167,6 +172,7 @@ class Store:
         for index in self._indexes.get(type, {}).values():
             index.exchange(changed[name].changed.get(place.id), entity)
         changed[name].set(place.id, entity, insert)
+        changed[name].last_write = self.writes + 1
         for field_name, watched in self._watched.get(type, {}).items():
             watched.see(field_name, name, place.id, entity)
 

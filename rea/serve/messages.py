@@ -43,6 +43,12 @@ class Request:
             return f"http://{host.decode('latin-1')}"
         return url_of(*self.scope["server"])
 
+    def listed(self, name: bytes) -> bytes | None:
+        """A header that holds a list, which a client may spread over several lines."""
+        if name not in self.headers:
+            return None
+        return b", ".join(value for other, value in self.scope["headers"] if other == name)
+
     def require(self, method: str) -> None:
         if self.scope["method"] != method:
             message = f"this route takes {method}, not {self.scope['method']}"

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from rea.engine.answers import Answer
 from rea.errors import Refusal
+from rea.serve.conditions import PRECONDITION_FAILED, RouteCall, answer_call
 from rea.serve.episodes import Episodes
 from rea.serve.links import EPISODE_PREFIX, RecordedLinks
 from rea.serve.messages import Headers, Rejected, Reply, Request, error_reply
@@ -33,16 +34,19 @@ class RestRoutes:
         id, prefix, target = _addressed(request)
         environment = self._episodes.root if id is None else self._episodes.use(id.decode("latin-1"))
         base = origin.encode() if id is None else origin.encode() + EPISODE_PREFIX + id
+        call = RouteCall(
+            request.scope["method"],
+            _as_text(self._links.from_twin(target, origin), "URL"),
+            content and self._links.from_twin(content, origin),
+            request.headers.get(b"content-type", b"").decode("latin-1"),
+            request.listed(b"if-match"),
+            request.listed(b"if-none-match"),
+        )
         try:
-            answer = environment.answer_request(
-                request.scope["method"],
-                _as_text(self._links.from_twin(target, origin), "URL"),
-                content and self._links.from_twin(content, origin),
-                request.headers.get(b"content-type", b"").decode("latin-1"),
-            )
-            return self._as_reply(answer, base, prefix)
+            return self._as_reply(answer_call(environment, call), base, prefix)
         except Refusal as refusal:
-            refused = error_reply(400 if refusal.malformed else 501, refusal, REFUSED)
+            status = 412 if refusal.code == PRECONDITION_FAILED else 400 if refusal.malformed else 501
+            refused = error_reply(status, refusal, REFUSED)
             return Reply(refused.status, self._links.to_twin(refused.body, base), refused.headers)
 
     def _as_reply(self, answer: Answer, base: bytes, prefix: bytes) -> Reply:

@@ -62,6 +62,7 @@ def test_only_headers_that_carry_data_are_kept():
     kept = [
         "Link",
         "Location",
+        "ETag",
         "X-Total-Count",
         "X-WP-TotalPages",
         "Next-Page",

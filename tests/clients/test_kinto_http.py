@@ -63,3 +63,32 @@ def test_records_are_filtered_sorted_and_limited(kinto):
     assert kinto.get_records(genre="novel") == novels
     assert kinto.get_records(_sort="-year") == sorted(everything, key=lambda record: -record["year"])
     assert kinto.get_records(_limit=2) == everything[:2]
+
+
+def test_a_write_to_a_record_that_has_changed_since_fails(kinto):
+    read = kinto.create_record(id="contested", data=BOOK)["data"]
+    patched = kinto.patch_record(id="contested", data={"year": 1889}, if_match=read["last_modified"])["data"]
+    for stale in (
+        lambda: kinto.delete_record(id="contested", if_match=read["last_modified"]),
+        lambda: kinto.update_record(id="contested", data=BOOK, if_match=read["last_modified"]),
+        lambda: kinto.create_record(id="contested", data=BOOK),
+    ):
+        with pytest.raises(KintoException) as failed:
+            stale()
+        assert failed.value.response.status_code == 412
+    assert kinto.create_record(id="contested", data=BOOK, if_not_exists=True)["data"] == patched
+    assert kinto.delete_record(id="contested", if_match=patched["last_modified"])["deleted"]
+
+
+def test_a_collections_timestamp_is_that_of_its_last_write(url, kinto):
+    def timestamp():  # A client remembers the first that it saw.
+        return int(kinto_client(url).get_records_timestamp())
+
+    before = timestamp()
+    created = kinto.create_record(data=BOOK)["data"]
+    assert before < timestamp() == created["last_modified"]
+    assert kinto.get_records(if_none_match=timestamp()) == []
+
+    tombstone = kinto.delete_record(id=created["id"])
+    assert timestamp() == tombstone["last_modified"]
+    assert kinto.get_records(if_none_match=created["last_modified"]) != []

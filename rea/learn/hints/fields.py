@@ -42,6 +42,9 @@ COUNTER_WORDS = vocabulary("count total num number size occurrences uses usage")
 # A number that rises with every write.
 REVISION_WORDS = vocabulary("index rev revision serial seq sequence generation version")
 
+# A member that the `ETag` header may repeat.
+VERSION_WORDS = REVISION_WORDS | vocabulary("etag")
+
 # Text that the application makes up, and that means nothing.
 GENERATED_TOKEN_WORDS = REVISION_WORDS | vocabulary("hash etag token secret key salt nonce id accessor")
 

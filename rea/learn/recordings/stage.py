@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rea.capture.records import Capture
 from rea.learn.options import Options
 from rea.learn.recordings.bodies import Bodies
+from rea.learn.recordings.etags import learn_etags, without_etags
 from rea.learn.recordings.events import build_timeline, cache_busters
 from rea.learn.recordings.joining import joined
 from rea.learn.recordings.manifest import build_manifest, primary_origin
@@ -33,7 +34,8 @@ class Recordings:
 
 
 def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
-    recorded = joined([capture.records for capture in captures], options.origin)
+    with_etags = joined([capture.records for capture in captures], options.origin)
+    recorded = [without_etags(records) for records in with_etags]
     records, bodies = [record for one in recorded for record in one], Bodies(budget)
     options = dataclasses.replace(options, origin=primary_origin(recorded[0], options.origin))
     manifest = build_manifest(records, bodies, options, budget)
@@ -46,6 +48,7 @@ def read_recordings(captures: Sequence[Capture], options: Options, budget: Budge
         write_clock=timeline.write_clock,
         tools=timeline.tools,
         recordings={tool.name: timeline.first_answers(tool) for tool in timeline.tools},
+        etags=learn_etags(with_etags, timeline.tools, bodies),
         ignored_query=(*_distinct(capture.credential_parameters for capture in captures), *busters),
         warnings=(*_distinct(capture.warnings for capture in captures), *_limitations(timeline)),
         redactions=_distinct(capture.redactions for capture in captures),
