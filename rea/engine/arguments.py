@@ -4,32 +4,17 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
 from rea.engine.calls import Call
+from rea.engine.portable import has_other_names, portable_names, renamed
+from rea.engine.schemas import input_schema, query_arguments, takes_body
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.tools import Tool
 from rea.rules.expression import quoted
 from rea.values import exact, paths
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 FORM = "application/x-www-form-urlencoded"
-
-
-def query_arguments(model: Model, tool: Tool) -> dict[str, str]:
-    """Each query name that the tool takes, by the argument that stands for it."""
-    view = model.view.get(tool.name)
-    names = [*tool.query_parameter_names, *(view.query.parameters() if view and view.query else ())]
-    taken = {*tool.params, "body"}
-    return {f"query_{name}" if name in taken else name: name for name in names}
-
-
-def takes_body(model: Model, tool: Tool) -> bool:
-    plan = model.plan.get(tool.name)
-    if plan and plan.served:
-        return any(branch.body != "none" for branch in plan.branches)
-    return tool.method in ("POST", "PUT", "PATCH") or any(
-        recording.body is not None for recording in model.recordings.get(tool.name, ())
-    )
 
 
 class Signatures:
@@ -37,6 +22,7 @@ class Signatures:
         self._model = model
         self._query = {tool.name: query_arguments(model, tool) for tool in model.tools}
         self._with_body = {tool.name for tool in model.tools if takes_body(model, tool)}
+        self._renaming: dict[str, JsonObject] = {}  # filled as tools are called
         self._routes: dict[tuple[str, int], list[Tool]] = {}
         # A literal segment outranks a parameter, from left to right.
         for tool in sorted(model.tools, key=lambda t: [s == "{}" for s in paths.outline(t.path_template)]):
@@ -45,12 +31,13 @@ class Signatures:
     def from_arguments(self, tool: Tool, arguments: Json) -> Call:
         if not isinstance(arguments, Mapping):
             raise Refusal(f"the arguments of {tool.name} must be an object", "invalid_arguments", True)
+        arguments = self._as_sent(tool, arguments)
         names, query = self._query[tool.name], []
         for name, value in arguments.items():
             if name in names:
                 query.append((names[name], _scalar(name, value)))
             elif name not in tool.params and (name != "body" or tool.name not in self._with_body):
-                known = [*tool.params, *names, *(["body"] if tool.name in self._with_body else [])]
+                known = portable_names(tuple(_schema(self._model, tool)["properties"])).values()
                 raise Refusal(
                     f"{tool.name} has no argument {ascii(name)[:80]}; it takes: {', '.join(known) or 'none'}",
                     "unknown_argument",
@@ -65,6 +52,12 @@ class Signatures:
             _check(body, "/body")
             body = exact.copy(body)
         return Call(tool, values, values, tuple(query), body)
+
+    def _as_sent(self, tool: Tool, arguments: Mapping[str, Json]) -> Json:
+        if (schema := self._renaming.get(tool.name)) is None:
+            schema = _schema(self._model, tool)
+            schema = self._renaming[tool.name] = schema if has_other_names(schema) else {}
+        return renamed(dict(arguments), schema, to_portable=False) if schema else arguments
 
     def route(self, method: str, path: str) -> tuple[Tool, list[str]] | None:
         for tool in self._routes.get((method.upper(), len(paths.split(path))), ()):
@@ -106,6 +99,24 @@ class Signatures:
             return exact.parse(content)
         except BadInput as error:
             raise Refusal(f"the request body cannot be used: {error.message}", error.code, True) from None
+
+
+def as_sent(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonObject]:
+    """A call that the twin takes, with the model's name for the tool and the application's for the rest."""
+    tool = model.tool[name]
+    return tool.name, renamed(arguments, _schema(model, tool), to_portable=False)
+
+
+def as_offered(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonObject]:
+    """A call in the application's own names, as an agent that follows the catalog makes it."""
+    schema = _schema(model, model.tool[name])
+    texts = {argument for argument, member in schema["properties"].items() if member["type"] == "string"}
+    typed = {key: exact.spell(value) if key in texts else value for key, value in arguments.items()}
+    return name, renamed(typed, schema, to_portable=True)
+
+
+def _schema(model: Model, tool: Tool) -> JsonObject:
+    return input_schema(model, tool, model.view.get(tool.name), model.plan.get(tool.name))
 
 
 def form_members(text: str, errors: str = "replace") -> dict[str, Json]:

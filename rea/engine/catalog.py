@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rea.engine.answers import ToolSpec
+from rea.engine.portable import portable_schema
 from rea.engine.schemas import input_schema
 from rea.errors import OverLimit
 from rea.model.model import Model
@@ -46,7 +47,9 @@ def _spec(model: Model, tool: Tool, view: View | None, plan: WritePlan | None, f
         "openWorldHint": False,
     }
     description = f"{tool.method} {tool.path_template}: {text} {_RESULT}"
-    return ToolSpec(tool.name, description, input_schema(model, tool, view, plan), annotations)
+    return ToolSpec(
+        tool.name, description, portable_schema(input_schema(model, tool, view, plan)), annotations
+    )
 
 
 def _describe_replay(tool: Tool, *, exact_only: bool) -> str:

@@ -100,7 +100,7 @@ class Environment:
         tool = self.model.tool.get(name) if type(name) is str else None
         if tool is None:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
-        self._check_served(name)
+        self._check_served(tool.name)
         return self._answer(
             self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments)
         )

@@ -1,10 +1,12 @@
-"""A tool's input schema: every argument with its type, a description and recorded examples."""
+"""A tool's input schema: every argument with its type, a description and recorded examples.
+
+Names are the application's own here. The catalog offers the schema in its portable form.
+"""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rea.engine.arguments import query_arguments, takes_body
 from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
 from rea.model.tools import Tool
@@ -15,7 +17,22 @@ from rea.rules.references import Related
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
 
-_SCALAR = ["string", "number", "boolean"]
+
+def query_arguments(model: Model, tool: Tool) -> dict[str, str]:
+    """Each query name that the tool takes, by the argument that stands for it."""
+    view = model.view.get(tool.name)
+    names = [*tool.query_parameter_names, *(view.query.parameters() if view and view.query else ())]
+    taken = {*tool.params, "body"}
+    return {f"query_{name}" if name in taken else name: name for name in names}
+
+
+def takes_body(model: Model, tool: Tool) -> bool:
+    plan = model.plan.get(tool.name)
+    if plan and plan.served:
+        return any(branch.body != "none" for branch in plan.branches)
+    return tool.method in ("POST", "PUT", "PATCH") or any(
+        recording.body is not None for recording in model.recordings.get(tool.name, ())
+    )
 
 
 def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | None) -> JsonObject:
@@ -25,24 +42,28 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
     address = view.address if view else plan.address if plan else None
     properties: JsonObject = {}
     for index, name in enumerate(tool.params):
-        examples = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
-        text = f"The path's {{{name}}}, not percent-encoded."
+        examples: list[Json] = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
+        kind, text = "string", f"The path's {{{name}}}, not percent-encoded."
         if parent := _parent_named(model, tool, index):
             text = f"The {model.type[parent].id_field} of an entity of {parent}, not percent-encoded."
         if address and (address.source, address.name) == ("path", name):
             keys = " or ".join([model.type[address.type].id_field, *address.keys])
             text = f"The entity's {keys}, not percent-encoded."
+            if not address.keys and all(map(str.isdecimal, examples)) and _is_numbered(model, address.type):
+                kind = "integer"
             if not (plan and plan.effect == "create"):
                 examples = [entity.id for entity in model.entities if entity.type == address.type][
                     :3
                 ] or examples
-        properties[name] = {"type": _SCALAR, "description": text + _examples(examples)}
+        if kind == "integer":
+            examples = [*map(int, examples)]
+        properties[name] = {"type": kind, "description": text + _examples(examples)}
     required = list(tool.params)
     explained = view.query.parameters() if view and view.query else {}
     for argument, name in query_arguments(model, tool).items():
         examples = [value for r in recordings for sent, value in r.query if sent == name]
         text = explained.get(name, f"The query parameter {quoted(name)}.")
-        properties[argument] = {"type": _SCALAR, "description": text + _examples(examples)}
+        properties[argument] = {"type": "string", "description": text + _examples(examples)}
         if (plan and name in plan.required_query) or (
             address and (address.source, address.name) == ("query", name)
         ):
@@ -54,10 +75,18 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
     elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):
         bodies = [r.body for r in recordings if r.body and r.response.status < 300]
         text = view.query.body_help() if view and view.query else ""
-        properties["body"] = {**_typed(bodies[0] if bodies else {}), "description": text or "The JSON body."}
-        properties["body"]["description"] += _examples(bodies, 200)
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+        kind = exact.kind_of(bodies[0]) if bodies else "object"
+        properties["body"] = {
+            "type": kind,
+            "description": (text or "The JSON body.") + _examples(bodies, 200),
+        }
+    schema = {"type": "object", "properties": properties}
     return schema | {"required": required} if required else schema
+
+
+def _is_numbered(model: Model, type_name: str) -> bool:
+    field = model.type[type_name].id_field
+    return {type(e.fields.get(field)) for e in model.entities if e.type == type_name} == {int}
 
 
 def _parent_named(model: Model, tool: Tool, index: int) -> str | None:
@@ -72,7 +101,7 @@ def _parent_named(model: Model, tool: Tool, index: int) -> str | None:
 
 def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
     if plan.body == "value":
-        return {**_typed({}), "description": "The new value, as a JSON object with any members."}
+        return {"type": "object", "description": "The new value, as a JSON object with any members."}
     served = [branch for branch in plan.branches if branch.reason is None]
     members = {name: member for branch in served for name, member in branch.members.items()}
     named = {
@@ -89,7 +118,6 @@ def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
         "type": "object",
         "description": "The request's JSON body. Other members are refused.",
         "properties": {name: _member_schema(member) for name, member in members.items()},
-        "additionalProperties": False,
     }
     required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
     if required:
@@ -127,8 +155,7 @@ def _nested(schema: JsonObject, layout: Layout) -> JsonObject:
 
 
 def _patch(members: JsonObject, layout: Layout) -> JsonObject:
-    kinds = (member["type"] for member in members.values())
-    types = sorted({one for kind in kinds for one in ([kind] if type(kind) is str else kind)})
+    types = sorted({kind for member in members.values() for kind in member["type"]})
     properties = {
         "op": {"type": "string", "enum": list(layout.patch_operations), "description": "The operation."},
         "path": {"type": "string", "enum": [f"/{name}" for name in members], "description": "The field."},
@@ -144,19 +171,12 @@ def _member_schema(member: Member) -> JsonObject:
         text = "Must repeat the entity's id."
     elif member.refers_to:
         text = f"The {member.refers_to[1]} of an entity of {member.refers_to[0]}. {text}"
-    schema: JsonObject = {"type": member.types[0] if len(member.types) == 1 else list(member.types)}
-    if "array" in member.types:
-        schema["items"] = {"type": list(member.element_types)} if member.element_types else {}
-    if "object" in member.types:
-        schema["properties"] = {}
+    schema: JsonObject = {"type": list(member.types)}
+    if member.element_types:
+        schema["items"] = {"type": list(member.element_types)}
     if member.choices:
         schema["enum"] = list(member.choices)
     return schema | {"description": text}
-
-
-def _typed(value: Json) -> JsonObject:
-    kind = exact.kind_of(value)
-    return {"type": kind, **{"object": {"properties": {}}, "array": {"items": {}}}.get(kind, {})}
 
 
 def _examples(values: Iterable[Json], limit: int = 80) -> str:

@@ -54,7 +54,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
 
     @cached_property
     def tool(self) -> dict[str, Tool]:
-        return {tool.name: tool for tool in self.tools}
+        return {name: tool for tool in self.tools for name in (tool.name, tool.long_name) if name}
 
     @cached_property
     def type(self) -> dict[str, EntityType]:

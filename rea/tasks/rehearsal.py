@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from rea.engine.arguments import as_sent
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model.model import Model
@@ -64,6 +65,7 @@ class Rehearsal:
     def play(self, step: Step) -> Outcome | None:
         """Make the call; `None` for a read. Raises `Refusal`, or `BadInput` when a write is rejected."""
         answer = self.twin.call(step.tool, step.arguments)
+        step = Step(*as_sent(self.twin.model, step.tool, step.arguments))
         plan = self.twin.model.plan.get(step.tool)
         if plan and answer.status >= 400:
             raise BadInput(f"the application answers {answer.status}", "invalid_task")

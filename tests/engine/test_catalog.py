@@ -48,7 +48,7 @@ def test_schemas_give_the_members_and_their_types():
         "title": "string",
         "tags": "array",
     }
-    assert (body["required"], body["additionalProperties"]) == (["title", "tags"], False)
+    assert body["required"] == ["title", "tags"]
     assert tools[DELETE].input_schema["properties"].keys() == {"id"}
 
 
@@ -68,7 +68,7 @@ def test_under_replay_every_write_is_offered_and_says_that_it_changes_nothing():
 
 
 def test_served_writes_are_charged_to_the_discovery_budget():
-    sent = {f"m{number}".ljust(440, "x"): 0 for number in range(570)}
+    sent = {f"m{number}".ljust(64, "x"): 0 for number in range(4500)}
     tape = started(note(1, **sent))
     create(tape, sent, note(2, **sent))
     update(tape, dict.fromkeys(sent, 1), note(2, **dict.fromkeys(sent, 1)), "PUT")

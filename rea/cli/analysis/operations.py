@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rea.capture.evidence import decode_evidence
 from rea.capture.sources import read_capture
 from rea.cli.analysis import arguments
 from rea.engine.answers import ToolSpec
+from rea.engine.portable import portable_schema
 from rea.errors import BadInput
 from rea.export.bundle import Destination, Exported, export_bundle
 from rea.learn.analysis import learn, manifest_evidence, state_evidence
@@ -131,4 +133,4 @@ def tools() -> list[ToolSpec]:
         for name, each in _OPERATIONS.items()
     }
     specs["capture_browser_scenario"].input_schema["properties"]["scenario"] |= scenario.SCHEMA
-    return list(specs.values())
+    return [replace(spec, input_schema=portable_schema(spec.input_schema)) for spec in specs.values()]

@@ -16,7 +16,7 @@ from rea.learn.options import Options
 from rea.learn.recordings import segments
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.templates import templates
-from rea.model.tools import Tool
+from rea.model.tools import Tool, with_short_names
 from rea.values import paths, words
 from rea.values.budget import Budget
 
@@ -57,7 +57,7 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
     if not api:
         raise BadInput(_no_api(origin))
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
-    tools = _tools(api)
+    tools = with_short_names(_tools(api))
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
     return Manifest(origin, tools, _excluded([r for r in records if r.ordinal not in used], origin))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, combinations, permutations
 
+from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks.completion import complete
@@ -21,13 +22,14 @@ _MOST_PERMUTED = 3
 
 
 def proved(script: Script, kind: str) -> Task:
+    model = script.stage.twin.model
     draft = Task(
         rea_task=TASK_VERSION,
         name=kind,
         kind=kind,
         prompt=script.prompt(),
         expect=tuple(script.expect),
-        reference=tuple(script.steps),
+        reference=tuple(Step(*as_offered(model, step.tool, step.arguments)) for step in script.steps),
     )
     try:
         task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0
