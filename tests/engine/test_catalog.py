@@ -11,8 +11,6 @@ from tests.support.notes import (
     PATCH,
     create,
     note,
-    started,
-    update,
     whole_life,
 )
 from tests.support.tape import Tape
@@ -68,11 +66,12 @@ def test_under_replay_every_write_is_offered_and_says_that_it_changes_nothing():
 
 
 def test_served_writes_are_charged_to_the_discovery_budget():
-    sent = {f"m{number}".ljust(64, "x"): 0 for number in range(4500)}
-    tape = started(note(1, **sent))
-    create(tape, sent, note(2, **sent))
-    update(tape, dict.fromkeys(sent, 1), note(2, **dict.fromkeys(sent, 1)), "PUT")
-    assert len(tape.twin(replay_only=True).tools) == 4
+    sent, tape = {f"m{number}".ljust(70, "x"): "a" * 120 for number in range(570)}, Tape()
+    for path in (f"/api/{kind}" for kind in ("notes", "cards", "tasks", "books", "files", "teams")):
+        tape.get(path, [note(1, **sent)])
+        tape.get(f"{path}/1", note(1, **sent))
+        create(tape, sent, note(2, **sent), path)
+    assert len(tape.twin(replay_only=True).tools) == 18
     with pytest.raises(rea.OverLimit, match="1 MiB"):
         assert tape.twin().tools
 

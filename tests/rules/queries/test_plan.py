@@ -85,12 +85,19 @@ def test_any_call_on_any_rows_is_answered_or_refused_and_changes_nothing(plan, q
     assert rows == before
 
 
+@pytest.mark.parametrize("pattern", [r"(a)\1", "(?=a)a", "[", ".{999}"])
+def test_a_regular_expression_that_cannot_be_run_in_linear_time_is_refused(plan, pattern, capfd):
+    with pytest.raises(Refusal, match=r"`title`.* regular expression"):
+        ask(plan, f"regex=true&title={quote(pattern)}")
+    assert capfd.readouterr().err == ""
+
+
 @pytest.mark.parametrize(
-    "pattern", ["(a+)+$", "(a|a)*b", r"(a)\1", "a*a*a*a*a*a*b", "a?" * 30 + "b", "[", "a" * 300]
+    "pattern", ["(a+)+$", "(a|a)*b", "a*a*a*a*a*a*b|a$", "a?" * 30 + "a{30}[ab]$", "^.b"]
 )
-def test_a_regular_expression_without_a_bound_is_refused(plan, pattern):
-    with pytest.raises(Refusal, match="`title`"):
-        ask(plan, f"regex=true&title={quote(pattern)}", [{"id": 1, "title": "a" * 40}])
+def test_a_regular_expression_that_would_backtrack_for_ever_is_answered(plan, pattern):
+    rows = [{"id": 1, "title": "a" * 5000 + "!"}, {"id": 2, "title": "éb" + "a" * 40}]
+    assert listed(plan, f"regex=true&title={quote(pattern)}", rows) == [2]
 
 
 @pytest.mark.parametrize(
