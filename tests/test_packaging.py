@@ -63,6 +63,8 @@ def test_vendored_wheels_are_all_that_a_bundle_needs(tmp_path, capsys):
         run(capsys, "export", GITEA, tmp_path / "out", "--vendor-wheels", "--base-image", python).status == 0
     )
     context = tmp_path / "out/envs/twin"
+    for architecture in "x86_64", "aarch64":
+        assert list(context.glob(f"wheels/msgspec-*_{architecture}.whl"))
     offline = ["--no-deps", "--no-index", "--find-links", context / "wheels", "--no-compile"]
     venv.create(tmp_path / "venv", with_pip=True)
     programs = tmp_path / "venv/bin"

@@ -1,17 +1,23 @@
-"""Write a whole folder or nothing."""
+"""Write a whole folder or nothing. What a killed attempt left behind is cleared by the next."""
 
+import hashlib
+import os
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rea.errors import BadInput
 
+# A staging folder holds the files under `_FILES`. Before they are moved out, their names go into `_MOVING`.
+_STAGING, _FILES, _MOVING = ".rea-unfinished-", "files", "moving"
+
 
 def require_vacant(folder: Path) -> None:
-    """Refuse a place that holds anything, so that nothing is ever overwritten."""
+    """Refuse a place that holds anything but an unfinished attempt, so that nothing is ever overwritten."""
     try:
-        problem = "is not empty" if any(folder.iterdir()) else ""
+        held = sorted(set(folder.iterdir()).difference(_leftovers(folder, _STAGING)))
+        problem = f"is not empty: it holds {held[0].name}" if held else ""
     except FileNotFoundError:
         problem = "is a broken link" if folder.is_symlink() else ""
     except (OSError, ValueError) as error:
@@ -27,25 +33,52 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         place = folder.resolve()
         # Staging in the nearest folder that exists keeps every move on one file system.
         home = next(each for each in (place, *place.parents) if each.exists())
-        with tempfile.TemporaryDirectory(dir=home, prefix=".rea-") as staging:
+        # Exports to other places may be staging in the same folder right now.
+        prefix = _STAGING + hashlib.sha256(os.fsencode(place)).hexdigest()[:12]
+        _remove(_leftovers(home, _STAGING if home == place else prefix))
+        with tempfile.TemporaryDirectory(dir=home, prefix=prefix) as staging:
+            Path(staging, _FILES).mkdir()
             for name, content in files.items():
-                file = Path(staging, place.relative_to(home), name)
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(content)
+                _write(Path(staging, _FILES), place.relative_to(home) / name, content)
             _move_all(Path(staging), home)
     except OSError as error:
         raise BadInput(f"cannot write {folder}: {error.strerror}") from None
 
 
+def _write(root: Path, name: Path, content: bytes) -> None:
+    """Fails if `root` has gone, as it has when a later export to the same place took over."""
+    for parent in reversed(name.parents[:-1]):
+        (root / parent).mkdir(exist_ok=True)
+    (root / name).write_bytes(content)
+
+
 def _move_all(staging: Path, home: Path) -> None:
+    entries = sorted((staging / _FILES).iterdir())
+    (staging / _MOVING).write_bytes(b"\0".join(os.fsencode(entry.name) for entry in entries))
     moved: list[Path] = []
     try:
-        for entry in sorted(staging.iterdir()):
+        for entry in entries:
             moved.append(entry.rename(home / entry.name))
     except BaseException:
-        for entry in moved:
-            if entry.is_dir():
-                shutil.rmtree(entry)
-            else:
-                entry.unlink()
+        _remove(moved)
         raise
+
+
+def _leftovers(home: Path, prefix: str) -> list[Path]:
+    """Staging folders, each after what it had moved out if it was stopped halfway."""
+    found: list[Path] = []
+    for staging in home.glob(f"{prefix}*"):
+        waiting = {entry.name for entry in (staging / _FILES).glob("*")}
+        if waiting and (staging / _MOVING).exists():
+            moved = set(os.fsdecode((staging / _MOVING).read_bytes()).split("\0")) - waiting
+            found += [entry for entry in home.iterdir() if entry.name in moved]
+        found.append(staging)
+    return found
+
+
+def _remove(entries: Iterable[Path]) -> None:
+    for entry in entries:
+        if entry.is_dir():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()

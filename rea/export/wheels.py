@@ -1,7 +1,6 @@
 """Download an image's requirements now, so that its build needs no network."""
 
 import importlib.util
-import platform
 import re
 import shutil
 import subprocess
@@ -12,6 +11,8 @@ from pathlib import Path
 from rea.errors import BadInput
 
 _NEWEST_GLIBC = 36  # Debian 12
+# An image is often built elsewhere than it was exported, and pip takes the wheels that fit there.
+_ARCHITECTURES = ("x86_64", "aarch64")
 
 
 def python_of(base_image: str) -> str:
@@ -21,20 +22,18 @@ def python_of(base_image: str) -> str:
 
 
 def download(requirements: Path, python: str) -> dict[str, bytes]:
-    """Linux wheels for this machine's architecture, by file name, from the index that pip is set to use."""
-    machine = platform.machine().lower()
-    architecture = {"arm64": "aarch64", "amd64": "x86_64"}.get(machine, machine)
+    """Linux wheels for amd64 and arm64, by file name, from the index that pip is set to use."""
     tags = [*(f"manylinux_2_{minor}" for minor in range(_NEWEST_GLIBC, 4, -1)), "manylinux2014"]
     with tempfile.TemporaryDirectory() as folder:
-        command = [*_pip(), "download", "--quiet", "--no-input", "--no-deps", "--only-binary=:all:"]
-        command += [f"--python-version={python}", *(f"--platform={tag}_{architecture}" for tag in tags)]
-        command += ["--requirement", str(requirements), "--dest", folder]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        if done.returncode:
-            *_, cause = ["", *done.stderr.decode(errors="replace").strip().splitlines()]
-            raise BadInput(
-                f"pip could not download wheels for Python {python}: {cause}", "wheels_unavailable"
-            )
+        for architecture in _ARCHITECTURES:
+            command = [*_pip(), "download", "--quiet", "--no-input", "--no-deps", "--only-binary=:all:"]
+            command += [f"--python-version={python}", *(f"--platform={tag}_{architecture}" for tag in tags)]
+            command += ["--requirement", str(requirements), "--dest", folder]
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+            if done.returncode:
+                *_, cause = ["", *done.stderr.decode(errors="replace").strip().splitlines()]
+                problem = f"pip could not download wheels for Python {python} on {architecture}: {cause}"
+                raise BadInput(problem, "wheels_unavailable")
         return {wheel.name: wheel.read_bytes() for wheel in sorted(Path(folder).iterdir())}
 
 

@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,3 +50,44 @@ def test_an_interrupted_move_is_undone(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_folder(tmp_path, FILES)
     assert list(tmp_path.iterdir()) == []
+
+
+KILLED = f"""
+import os, signal, sys
+from pathlib import Path
+from rea.export.folder import write_folder
+
+folder, step, name = sys.argv[1:]
+original = getattr(Path, step)
+def dying(path, *rest):
+    return os.kill(os.getpid(), signal.SIGKILL) if path.name == name else original(path, *rest)
+setattr(Path, step, dying)
+write_folder(Path(folder), {FILES!r})
+"""
+
+
+def kill_while_writing(folder, step="write_bytes"):
+    done = subprocess.run([sys.executable, "-c", KILLED, folder, step, "z.txt"], check=False)
+    assert done.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize(("target", "step"), [(".", "write_bytes"), (".", "rename"), ("x/y", "write_bytes")])
+def test_a_retry_clears_what_a_killed_attempt_left(tmp_path, target, step):
+    kill_while_writing(tmp_path / target, step)
+    write_folder(tmp_path / target, {"new.txt": b"new"})
+    assert files_in(tmp_path) == {Path(target, "new.txt").as_posix(): b"new"}
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_retry_removes_nothing_else(tmp_path):
+    kill_while_writing(tmp_path / "other")
+    kill_while_writing(tmp_path / "third")
+    write_folder(tmp_path / "other", FILES)
+    assert len(list(tmp_path.glob(".rea-*"))) == 1  # the export to `third` could still be running
+    (tmp_path / "out").mkdir()
+    kill_while_writing(tmp_path / "out", "rename")
+    (tmp_path / "out/z.txt").write_text("mine")
+    before = files_in(tmp_path)
+    with pytest.raises(BadInput, match=r"it holds z\.txt"):
+        write_folder(tmp_path / "out", FILES)
+    assert files_in(tmp_path) == before
