@@ -6,14 +6,16 @@ import sys
 from contextlib import asynccontextmanager
 
 import pytest
-from jsonschema import Draft202012Validator
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 import rea
 from rea.cli.analysis.operations import MAX_RETAINED, Analysis
+from rea.values import exact, pointers
 from tests.support.commands import cards_har, files_in, run
+from tests.support.model_apis import assert_accepted
 from tests.support.notebook import KEY, notebook
+from tests.support.notes import NOTES, note, started
 
 STATE = {"kind": "environment-state"}
 
@@ -59,9 +61,10 @@ def test_a_client_goes_from_a_har_to_a_bundle(har, tmp_path, capsys):
         "capture_browser_scenario",
         "inspect_analysis_view",
         "export_environment_bundle",
+        "read_evidence",
     ]
     for tool in listed:
-        Draft202012Validator.check_schema(tool["inputSchema"])
+        assert_accepted(tool["name"], tool["description"], tool["inputSchema"])
         assert "$ref" not in json.dumps(tool)
         assert all(each["description"] for each in tool["inputSchema"]["properties"].values())
     assert "No such file" in refused["error"]["message"]
@@ -133,6 +136,41 @@ def test_bad_arguments_are_refused(arguments, code):
 @pytest.mark.parametrize("directory", ["a\0b", "n" * 300])
 def test_an_impossible_directory_is_refused(directory, har):
     assert refusal_code(Analysis(), "export_environment_bundle", source={"path": har}, directory=directory)
+
+
+@pytest.mark.parametrize("tool", ["inspect_web_network_capture", "inspect_analysis_view"])
+def test_large_evidence_comes_in_parts_that_fit_and_add_up_to_the_whole(tool, tmp_path):
+    tape = started(*(note(id, text="é" * (40_000 if id == 2 else 100)) for id in range(1, 300)))
+    for id in range(3, 200):
+        tape.get(f"{NOTES}/{id}", note(id, text="é" * 100))
+    analysis, path = Analysis(), str(tape.save(tmp_path))
+    arguments = {"path": path} if "capture" in tool else {"source": {"path": path}, "view": STATE}
+
+    def ask(name, **given):
+        encoded = exact.encode(analysis.call(name, given))
+        assert len(encoded) < 25_000
+        return json.loads(encoded)
+
+    def read(pointer, start=0):
+        page = ask("read_evidence", evidence_id=outline["evidence_id"], pointer=pointer, start=start)
+        value = page["value"]
+        for part in page["omitted"]:
+            key = pointers.split(part["pointer"])[-1]
+            value[int(key) - start if type(value) is list else key] = read(part["pointer"])
+        if page["next_start"] is None:
+            return value
+        rest = read(pointer, page["next_start"])
+        return value | rest if type(value) is dict else value + rest
+
+    outline = filled = ask(tool, **arguments)
+    assert outline["omitted"]
+    if "capture" in tool:
+        assert ask("inspect_analysis_view", source={"evidence": outline}, view=STATE)["basis"] == "inferred"
+    for part in outline.pop("omitted"):
+        filled = pointers.put(filled, part["pointer"], read(part["pointer"]))
+    assert filled == json.loads(exact.encode(analysis.call(tool, arguments | {"whole": True})))
+    nowhere = {"evidence_id": outline["evidence_id"], "pointer": "normalized_result"}
+    assert refusal_code(analysis, "read_evidence", **nowhere) == "invalid_arguments"
 
 
 def test_an_unknown_tool_is_refused():

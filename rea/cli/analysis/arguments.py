@@ -12,6 +12,7 @@ from rea.values.budget import ANALYSIS_MIB
 Secrets = Annotated[
     tuple[str, ...], Meta(description="Values to replace with placeholders. The capture stays learnable.")
 ]
+Whole = Annotated[bool, Meta(description="Return all of the Evidence, however large. For programs.")]
 
 
 class Arguments(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -59,16 +60,25 @@ class InspectCapture(Arguments):
         tuple[str, ...],
         Meta(description="Values whose fields are dropped. No view can be derived from such Evidence."),
     ] = ()
+    whole: Whole = False
 
 
 class CaptureScenario(Arguments):
     scenario: Annotated[dict[str, Any], Meta(description="The steps for the browser to take.")]
     secrets: Secrets = ()
+    whole: Whole = False
 
 
 class InspectView(Arguments):
     source: Source
     view: View
+    whole: Whole = False
+
+
+class ReadEvidence(Arguments):
+    evidence_id: Annotated[str, Meta(description="Evidence that this server returned.")]
+    pointer: Annotated[str, Meta(description="A JSON pointer, such as /normalized_result/writes.")]
+    start: Annotated[int, Meta(ge=0, description="The `next_start` of the page before.")] = 0
 
 
 class ExportBundle(Learning, kw_only=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rea.capture.evidence import decode_evidence
 from rea.capture.sources import read_capture
-from rea.cli.analysis import arguments
+from rea.cli.analysis import arguments, excerpts
 from rea.engine.answers import ToolSpec
 from rea.engine.portable import portable_schema
 from rea.errors import BadInput
@@ -41,7 +41,8 @@ class Analysis:
             checked = msgspec.convert(given, operation.arguments)
         except msgspec.ValidationError as error:
             raise BadInput(str(error), "invalid_arguments") from None
-        return operation.run(self, checked)
+        result = operation.run(self, checked)
+        return excerpts.outline(result) if isinstance(result, Evidence) and not given.get("whole") else result
 
     def inspect_capture(self, call: arguments.InspectCapture) -> Evidence:
         path = Path(call.path)
@@ -53,6 +54,9 @@ class Analysis:
     def inspect_view(self, call: arguments.InspectView) -> Evidence:
         derive = state_evidence if call.view.kind == "environment-state" else manifest_evidence
         return self._retain(derive(self._parent(call.source), call.view.options()))
+
+    def read_evidence(self, call: arguments.ReadEvidence) -> excerpts.Page:
+        return excerpts.page(self._recall(call.evidence_id), call.pointer, call.start)
 
     def export(self, call: arguments.ExportBundle) -> Exported:
         destination = Destination(
@@ -66,18 +70,23 @@ class Analysis:
     def _parent(self, source: arguments.Source) -> Evidence:
         match source.evidence_id, source.evidence, source.path:
             case str(evidence_id), msgspec.UNSET, msgspec.UNSET:
-                if evidence_id not in self._retained:
-                    raise BadInput(
-                        f"no Evidence {evidence_id!r} is retained: this server keeps the {MAX_RETAINED} "
-                        "used last; inspect the capture again",
-                        "unknown_evidence",
-                    )
-                return self._retain(self._retained[evidence_id])
+                return self._recall(evidence_id)
+            case msgspec.UNSET, {"evidence_id": str(evidence_id), "omitted": _}, msgspec.UNSET:
+                return self._recall(evidence_id)  # an outline stands for the whole
             case msgspec.UNSET, dict(inline), msgspec.UNSET:
                 return decode_evidence(exact.encode(inline))
             case msgspec.UNSET, msgspec.UNSET, str(path):
                 return read_capture(Path(path))
         raise BadInput("`source` takes exactly one of evidence_id, evidence and path", "invalid_arguments")
+
+    def _recall(self, evidence_id: str) -> Evidence:
+        if evidence_id not in self._retained:
+            raise BadInput(
+                f"no Evidence {evidence_id!r} is retained: this server keeps the {MAX_RETAINED} "
+                "used last; inspect the capture again",
+                "unknown_evidence",
+            )
+        return self._retain(self._retained[evidence_id])
 
     def _retain(self, evidence: Evidence) -> Evidence:
         self._retained.pop(evidence.evidence_id, None)
@@ -123,6 +132,13 @@ _OPERATIONS = {
         {"readOnlyHint": False, "destructiveHint": False},
         "Learn a twin from a capture and write it, with generated tasks, as an AgentEnv bundle. "
         "Returns what the bundle holds. Nothing is overwritten.",
+    ),
+    "read_evidence": _Operation(
+        Analysis.read_evidence,
+        arguments.ReadEvidence,
+        {"readOnlyHint": True, "openWorldHint": False},
+        "Read any part of Evidence, a page at a time. Large Evidence comes from the other tools without the "
+        "parts that its `omitted` lists; give one of those pointers here.",
     ),
 }
 
