@@ -1,4 +1,9 @@
-"""The `rea_episode` fixture. pytest imports this in every project that installs rea, so it stays light."""
+"""The `rea_episode` fixture.
+
+pytest imports this in every project that installs rea, so it stays light and loads in old pytests too.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,14 +13,14 @@ import pytest
 
 import rea
 
-_LEARNED = pytest.StashKey[dict[tuple[Path, str], "rea.Environment"]]()
+_Learned = dict[tuple[Path, str], "rea.Environment"]
 
 
 @dataclass(frozen=True)
 class Episode:
     """One test's own copy of a twin, and where it is served."""
 
-    twin: "rea.Environment"
+    twin: rea.Environment
     url: str
     mcp_url: str
     rest_url: str
@@ -31,17 +36,22 @@ def pytest_configure(config: pytest.Config) -> None:
     )
 
 
+@pytest.fixture(scope="session")
+def _rea_learned() -> _Learned:
+    return {}
+
+
 @pytest.fixture
-def rea_episode(request: pytest.FixtureRequest) -> Iterator[Episode]:
+def rea_episode(request: pytest.FixtureRequest, _rea_learned: _Learned) -> Iterator[Episode]:
     """A twin in its learned state, for this test alone: `.rest_url`, `.mcp_url`, `.url` and `.twin`."""
     from rea.serve.server import in_background
 
-    twin = _learned(request).fork()
+    twin = _twin(request, _rea_learned).fork()
     with in_background(twin) as served:
         yield Episode(twin, served.url, served.mcp_url, served.rest_url)
 
 
-def _learned(request: pytest.FixtureRequest) -> "rea.Environment":
+def _twin(request: pytest.FixtureRequest, learned: _Learned) -> rea.Environment:
     """Each source is learned once a run. A relative path starts at pytest's root folder."""
     config, marker = request.config, request.node.get_closest_marker("rea")
     options = dict(marker.kwargs) if marker else {}
@@ -49,7 +59,6 @@ def _learned(request: pytest.FixtureRequest) -> "rea.Environment":
     if not source:
         problem = "rea_episode needs a source: set rea_source, or mark the test @pytest.mark.rea(SOURCE)"
         pytest.fail(problem, pytrace=False)
-    learned = config.stash.setdefault(_LEARNED, {})
     key = config.rootpath / source, repr(sorted(options.items()))
     if key not in learned:
         try:

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from tests.support.serving import write_cards
 
@@ -40,3 +43,17 @@ def test_a_test_without_a_source_is_told_how_to_name_one(tmp_path):
     output = run_pytest(tmp_path)
     assert "1 passed, 2 errors" in output
     assert "set rea_source, or mark the test" in output
+
+
+@pytest.mark.packaging
+def test_it_works_in_pytest_6(tmp_path, monkeypatch):
+    old = tmp_path / "old"
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--target", old, "pytest==6.2.5"], check=True
+    )
+    monkeypatch.setenv("PYTHONPATH", f"{old}:{Path(__file__).parents[1]}")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # the other plugins need a later pytest
+    output = run_pytest(
+        tmp_path, "rea_source = cards.har\nnorecursedirs = old\naddopts = -v -p rea.pytest_plugin"
+    )
+    assert "pytest-6.2.5" in output and "3 passed in" in output

@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus, urlencode
 
 import brotli  # type: ignore[import-untyped]
 import msgspec
+import zstandard
 
 from rea.capture import har, sniffing
 from rea.capture.bodies import is_json
@@ -29,6 +30,7 @@ _NEVER_JSON = re.compile(r"(image|audio|video|font|multipart)/|.*(event-stream|n
 _NO_TYPES = ("x-unknown", "application/x-unknown-content-type", "application/x-unknown")
 _FIREFOX_JSON_VIEWER = "application/vnd.mozilla.json.view"  # for JSON that was opened in a tab
 _CHUNK_LIST = re.compile(r'\[\s*"[\w+/=]+"(?:\s*,\s*"[\w+/=]+")*\s*\]')
+_NOT_IN_THAT_CODING = (ValueError, zlib.error, brotli.error, zstandard.ZstdError)
 
 
 class _Unknown(Exception):
@@ -67,7 +69,7 @@ def read_body(
             raise _Unknown(NOT_SAVED + _comment(content))
         return _classified(text, content_type, content.size)
     except _Unknown as unknown:
-        is_asset = unknown.args[0] == NOT_TEXT and not is_json(Body(content_type))
+        is_asset = unknown.args[0].startswith(NOT_TEXT) and not is_json(Body(content_type))
         return Body(content_type, None, None if is_asset else unknown.args[0])
 
 
@@ -147,7 +149,7 @@ def _from_chunks(text: str, coding: str) -> bytes | None:
     for decode in bytes.fromhex, base64.b64decode:
         try:
             return decompress(b"".join(map(decode, chunks)), coding)
-        except (ValueError, zlib.error, brotli.error):
+        except _NOT_IN_THAT_CODING:
             continue
     return None
 
@@ -157,6 +159,14 @@ def decompress(data: bytes, coding: str) -> bytes:
     if "br" in coding:
         reader = brotli.Decompressor()
         plain, finished = reader.process(data, output_buffer_limit=MAX_KEPT_BYTES + 1), reader.is_finished()
+    elif "zstd" in coding:
+        frames = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True)
+        plain = frames.read(MAX_KEPT_BYTES + 1)
+        # The reader keeps to a limit, but does not notice an early end.
+        first_frame = zstandard.ZstdDecompressor().decompressobj()
+        if len(plain) <= MAX_KEPT_BYTES:
+            first_frame.decompress(data)
+        finished = first_frame.eof
     else:
         headed = "deflate" not in coding or data.startswith(b"\x78")
         inflater = zlib.decompressobj(32 + zlib.MAX_WBITS if headed else -zlib.MAX_WBITS)
@@ -170,9 +180,11 @@ def _decoded(data: bytes, content_type: str, coding: str) -> str:
     """Exporters keep `Content-Encoding` whether or not they decompressed, so the bytes decide."""
     if data.startswith(b"\x1f\x8b"):
         coding = "gzip"
+    elif data.startswith(zstandard.FRAME_HEADER):
+        coding = "zstd"
     if coding and not _parses(data):  # plain JSON can pass for a deflate stream
-        with suppress(ValueError, zlib.error, brotli.error):
-            data = decompress(data, coding)
+        with suppress(*_NOT_IN_THAT_CODING):
+            data, coding = decompress(data, coding), ""
     if len(data) > MAX_KEPT_BYTES:
         raise _Unknown(TOO_LARGE)
     try:
@@ -180,4 +192,5 @@ def _decoded(data: bytes, content_type: str, coding: str) -> str:
     except UnicodeError:
         if re.search(r"(?i)charset=\W?(iso-8859-1|latin-?1)\b", content_type):
             return data.decode("latin-1")
-        raise _Unknown(NOT_TEXT) from None
+        packed = f", and could not be decompressed as {coding[:40]!r}" if coding else ""
+        raise _Unknown(NOT_TEXT + packed) from None

@@ -1,9 +1,11 @@
 """A scenario, run in Chromium, as capture Evidence."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
@@ -22,7 +24,12 @@ from rea.values import exact
 from rea.values.evidence import Evidence
 from rea.values.exact import Json
 
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, Playwright
+
 _CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+_CHANNELS = (None, "chromium", "chrome", "msedge")  # the first is Playwright's headless shell
+_NOT_INSTALLED = re.compile("Executable doesn't exist|distribution '.*' is not (found|supported)")
 
 
 def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = ()) -> Evidence:
@@ -55,30 +62,38 @@ def _variables(scenario: Scenario) -> dict[str, str]:
     return {name: os.environ[name] for name in scenario.secrets}
 
 
-def _chromium() -> str:
-    if not find_spec("playwright"):
-        raise BadInput("scenarios need Playwright: install rea with its `browser` extra")
+def _launch(playwright: "Playwright") -> "Browser":
+    """The Chromium on `PATH`, or else Playwright's own, or else an installed Chrome or Edge."""
+    from playwright.sync_api import Error
+
     if path := next(filter(None, map(shutil.which, _CHROMIUM_NAMES)), None):
-        return path
-    raise BadInput("scenarios need `chromium` on PATH; on Debian, run `apt install chromium`")
+        return playwright.chromium.launch(executable_path=path)
+    for channel in _CHANNELS:
+        try:
+            return playwright.chromium.launch(channel=channel)
+        except Error as error:
+            if not _NOT_INSTALLED.search(str(error)):
+                raise
+    raise BadInput("scenarios need a browser: run `playwright install chromium`, or put `chromium` on PATH")
 
 
 def _run(
     scenario: Scenario, variables: Mapping[str, str], secrets: Sequence[str]
 ) -> tuple[list[Traffic], list[str]]:
     """The traffic, and what was typed into password fields."""
-    executable = _chromium()
+    if not find_spec("playwright"):
+        raise BadInput("scenarios need Playwright: install rea with its `browser` extra")
     from playwright.sync_api import Error, sync_playwright
 
     from rea.record.steps import Session
 
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=executable)
+            browser = _launch(playwright)
             # A service worker would answer calls out of our sight.
             session = Session(browser.new_context(service_workers="block").new_page(), scenario, variables)
         except Error as error:
-            raise BadInput(f"{executable} did not start: {_cause(error)}") from None
+            raise BadInput(f"the browser did not start: {_cause(error)}") from None
         for number, step in enumerate(scenario.steps, 1):
             try:
                 session.take(step)

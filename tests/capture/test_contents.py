@@ -2,10 +2,12 @@ import base64
 import gzip
 import json
 import zlib
+from functools import partial
 from pathlib import Path
 
 import brotli
 import pytest
+import zstandard
 
 import rea
 from rea.capture.packing import MAX_KEPT_BYTES
@@ -40,6 +42,12 @@ SPELLINGS = {
     "gzip": {"text": b64(gzip.compress(DATA)), "encoding": "base64", "coding": "gzip"},
     "deflate": {"text": b64(zlib.compress(DATA)), "encoding": "base64", "coding": "deflate"},
     "brotli": {"text": b64(brotli.compress(DATA)), "encoding": "base64", "coding": "br"},
+    "zstd": {"text": b64(zstandard.compress(DATA)), "encoding": "base64", "coding": "zstd"},
+    "zstd in two frames": {
+        "text": b64(zstandard.compress(DATA[:9]) + zstandard.compress(DATA[9:])),
+        "encoding": "base64",
+        "coding": "zstd",
+    },
     "hex chunks": {"text": chunks(bytes.hex), "coding": "gzip"},
     "base64 chunks": {"text": chunks(b64), "coding": "gzip"},
     "stale coding": {"text": TEXT, "coding": "gzip"},
@@ -98,11 +106,18 @@ def test_a_missing_body_is_unknown_and_warned_of(content, reason):
     assert "Unknown response bodies: 1, first in entry 0" in warnings
 
 
-@pytest.mark.parametrize("coding", ["gzip", "br"])
+@pytest.mark.parametrize("coding", ["gzip", "br", "zstd"])
 def test_decompression_stops_at_the_body_limit(coding):
     data = b" " * (MAX_KEPT_BYTES + 2)
-    packed = gzip.compress(data, 1) if coding == "gzip" else brotli.compress(data, quality=1)
+    packers = {"gzip": gzip.compress, "br": partial(brotli.compress, quality=1), "zstd": zstandard.compress}
+    packed = packers[coding](data)
     assert "over 32 MiB" in response(coding, text=b64(packed), encoding="base64")[0].unknown_because
+
+
+@pytest.mark.parametrize(("coding", "data"), [("zstd", zstandard.compress(DATA)[:-3]), ("dcb", b"\xffDCB")])
+def test_a_body_that_cannot_be_decompressed_names_its_coding(coding, data):
+    body, _ = response(coding, text=b64(data), encoding="base64")
+    assert f"could not be decompressed as '{coding}'" in body.unknown_because
 
 
 def test_an_empty_answer_to_a_write_is_empty():

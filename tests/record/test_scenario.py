@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import shutil
 from pathlib import Path
 
 import jsonschema
@@ -8,6 +10,7 @@ import pytest
 from rea.errors import BadInput
 from rea.record.browser import capture_browser_scenario
 from rea.record.scenario import SCHEMA, filled_json, parse_scenario
+from tests.support.notebook import KEY, notebook
 
 DOCS = Path(__file__).parents[2] / "docs"
 GOTO = {"action": "goto", "url": "/"}
@@ -60,10 +63,30 @@ def test_faults_are_found_before_a_browser_starts(document, message):
         capture_browser_scenario(document)
 
 
-def test_a_missing_chromium_is_named(monkeypatch):
+@pytest.mark.skipif(Path("/opt/google/chrome").exists(), reason="an installed Chrome is always found")
+def test_a_missing_chromium_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(BadInput, match="`chromium` on PATH"):
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    with pytest.raises(BadInput, match="playwright install chromium"):
         capture_browser_scenario(scenario(GOTO))
+
+
+@pytest.mark.browser
+def test_the_chromium_that_playwright_installed_is_found(monkeypatch, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    assert shutil.which("chromium"), "this test needs Debian's chromium on PATH"
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    with sync_playwright() as playwright:
+        installed = Path(playwright.chromium.executable_path)
+    installed.parent.mkdir(parents=True)
+    installed.write_text(f'#!/bin/sh\nPATH={os.defpath} exec {shutil.which("chromium")} "$@"\n')
+    installed.chmod(0o755)
+    monkeypatch.setenv("PATH", "")
+    with notebook() as application:
+        step = {"action": "request", "url": "/api/notes", "headers": {"x-api-key": KEY}}
+        evidence = capture_browser_scenario({"version": 1, "base_url": application.url, "steps": [step]})
+    assert [record["status"] for record in evidence.normalized_result["records"]] == [200]
 
 
 def test_a_saved_value_keeps_its_type_when_it_stands_alone():
