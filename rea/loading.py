@@ -22,6 +22,7 @@ def load(
     secrets: Sequence[str] = (),
     budget_mib: float = ANALYSIS_MIB,
     replay_only: bool = False,
+    fill_unknown: bool = False,
 ) -> Environment:
     """Learn a twin from a recording, or open a saved model or a bundle.
 
@@ -33,6 +34,7 @@ def load(
         secrets: Values to replace with placeholders before anything is learned.
         budget_mib: The memory that the analysis may take.
         replay_only: Answer every call from the recording and keep no state.
+        fill_unknown: Put a recorded value of the right type where a value is unknown. It is still named.
 
     Raises:
         BadInput: The source or an option cannot be used.
@@ -50,7 +52,7 @@ def load(
             )
         with _naming(path):
             model = storage.load(data)
-        return Environment(model, replay_only=replay_only)
+        return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
 
     # Serving a saved model must not pay for the learner.
     from rea.capture.sources import parse_capture, read_capture
@@ -66,7 +68,7 @@ def load(
         else:  # A pipe can be read only once.
             parent = parse_capture(data, secrets=secrets)
         model = learn([parent], options)
-    return Environment(model, replay_only=replay_only)
+    return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
 
 
 def _file_of(source: Path) -> Path:

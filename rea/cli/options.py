@@ -43,7 +43,7 @@ class Learning:
 DEFAULT_LEARNING = Learning()
 
 
-def open_source(source: Path, learning: Learning, *, replay_only: bool = False) -> "rea.Environment":
+def open_source(source: Path, learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False) -> "rea.Environment":
     """Learn or open the source, and pass on its warnings."""
     environment = rea.load(
         source,
@@ -53,6 +53,7 @@ def open_source(source: Path, learning: Learning, *, replay_only: bool = False) 
         secrets=learning.secret,
         budget_mib=learning.budget_mib,
         replay_only=replay_only,
+        fill_unknown=fill_unknown,
     )
     for warning in environment.model.warnings:
         terminal.warn(warning)

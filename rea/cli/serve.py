@@ -36,6 +36,7 @@ def serve(
     port: Annotated[int, Parameter(env_var="MCP_PORT")] = AGENTENV_PORT,
     rest_port: int | None = None,
     replay_only: bool = False,
+    fill_unknown: bool = False,
     name: Annotated[str, Parameter(env_var="ENVIRONMENT_NAME")] = DEFAULT_NAME,
     data_dir: Path = DATA_DIR,
     allow_download: bool = False,
@@ -50,6 +51,7 @@ def serve(
         port: The port for MCP, the AgentEnv card, the data plane and episodes. 0 picks a free one.
         rest_port: Also answer the application's own routes, on this port. 0 picks a free one.
         replay_only: Answer every call from the recording and keep no state.
+        fill_unknown: Put a recorded value where one is unknown, for typed clients that need every member.
         name: The name on the card and in MCP's handshake.
         data_dir: The only folder from which data/add reads a file URI.
         allow_download: Let data/add fetch an https URI.
@@ -66,7 +68,7 @@ def serve(
         max_episodes=max_episodes,
         idle_seconds=idle_seconds,
     )
-    environment = open_source(source, learning, replay_only=replay_only)
+    environment = open_source(source, learning, replay_only=replay_only, fill_unknown=fill_unknown)
     gc.collect()
     gc.freeze()  # The model lives as long as the process, so later collections need not walk it.
     server.run(environment, settings, lambda addresses: _announce(environment, addresses))

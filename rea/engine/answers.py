@@ -22,4 +22,4 @@ class Answer(Struct, frozen=True):
     headers: dict[str, str]  # only those that carry data: totals, links, location
     body: Json  # parsed when it is JSON, else text; None when there is no body
     replay: JsonObject  # `exact_match`, and the `record_ordinal` that the answer rests on
-    state: JsonObject  # `source` is "state" or "recording"
+    state: JsonObject  # `source` is "state" or "recording"; `unknown` and `assumed` point into the body

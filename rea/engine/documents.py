@@ -8,6 +8,7 @@ from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
 from rea.model.views import View
+from rea.values.basis import Marks
 
 
 def read(model: Model, view: View, call: Call, store: Store) -> Answer:
@@ -20,6 +21,6 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     if document is None:
         raise Refusal(f"the state holds no document at {line.target}", "entity_not_found")
     state = {"source": "state", "view": "document", "path": line.target}
-    if view.unseen_after_writes and store.writes:
-        state["basis"] = "convention"
+    is_assumed = view.unseen_after_writes and store.writes > 0
+    state = rendering.with_basis(state, Marks(document.unknown, document.assumed), all_assumed=is_assumed)
     return rendering.answer(line.response, document.value, state, exact_match=True)

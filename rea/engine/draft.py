@@ -16,7 +16,7 @@ class Draft:
     __slots__ = (
         "by_convention",
         "changes",
-        "document",
+        "documents",
         "drawn",
         "insert",
         "model",
@@ -29,7 +29,7 @@ class Draft:
     def __init__(self, model: Model, store: Store, now: int | None) -> None:
         self.model, self.store, self.now = model, store, now
         self.changes: dict[Key, tuple[Entity | None, Entity | None]] = {}  # before and after
-        self.document: tuple[Document, Document] | None = None
+        self.documents: dict[str, tuple[Document, Document]] = {}  # by path, before and after
         self.drawn: list[tuple[Entity, str]] = []
         self.insert: Insert = LAST
         self.moved: set[Key] = set()  # to the end of their collections
@@ -45,6 +45,12 @@ class Draft:
 
     def set(self, key: Key, entity: Entity | None) -> None:
         self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
+
+    def document(self, path: str) -> Document | None:
+        return self.documents[path][1] if path in self.documents else self.store.document(path)
+
+    def set_document(self, document: Document) -> None:
+        self.documents[document.path] = (self.store.document(document.path) or document, document)
 
     def having(
         self, type: str, facet: Facet, name: str, other_type: str, other_collection: str
@@ -67,7 +73,7 @@ class Draft:
 
     def growth(self) -> int:
         """Bytes that the state document would gain."""
-        pairs = [*self.changes.values(), *([self.document] if self.document else [])]
+        pairs = [*self.changes.values(), *self.documents.values()]
         return sum(_size(after) - _size(before) for before, after in pairs)
 
     def commit(self) -> None:
@@ -80,8 +86,8 @@ class Draft:
                 self.store.put(after, self.insert)
             elif before is not None:
                 self.store.remove(before)
-        if self.document:
-            self.store.put_document(self.document[1])
+        for _, document in self.documents.values():
+            self.store.put_document(document)
 
 
 def _nearness(type: str, other_type: str, other_collection: str) -> Callable[[str], bool]:
@@ -124,4 +130,4 @@ class Surroundings:
 
     def lookup(self, type: str, key: str, value: Json) -> JsonObject | None:
         entity = self._draft.find(type, key, value, self._type, self._collection)
-        return entity.fields if entity else None
+        return entity.marked if entity else None

@@ -1,6 +1,7 @@
 """What a write does to a draft: create, update, delete, or write a document."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -11,11 +12,12 @@ from rea.engine.draft import Draft, Surroundings
 from rea.engine.index import Field, Mentions
 from rea.errors import BadInput, Refusal
 from rea.model.plans import FieldRule, WritePlan
-from rea.model.state import Document, Entity
+from rea.model.state import Document, Entity, Key
 from rea.rules import generated
 from rea.rules.expression import Expression, Scope, quoted
 from rea.rules.structures import Merged
-from rea.values import exact, paths, pointers
+from rea.values import basis, exact, paths, pointers
+from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -76,10 +78,12 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
         scope.path = {**scope.path, **dict(zip(call.tool.params, held, strict=False))}
     admission.check_members(plan, scope)
     values, view_fields = _apply_rules(plan.rules, scope, produce, creating=True)
-    id = values.get(draft.model.type[plan.type].id_field)
+    id = basis.bare(values.get(draft.model.type[plan.type].id_field))
     if type(id) not in (str, int) or id == "":
         raise Refusal(f"the new entity's identity would be {quoted(id)}", "missing_member", True)
-    entity = Entity(plan.type, collection, exact.spell(id), _admitted(scope.fields), view_fields)
+    entity = Entity(plan.type, collection, exact.spell(id), {}, view_fields)
+    entity = entity.holding(_unsettled(plan, scope.fields))
+    _admitted(entity.fields)
     _check_distinct(plan, entity, values, draft)
     if draft.store.get(*entity.key):
         raise Refusal(f"{collection} already holds the entity {quoted(entity.id)}", "conflict")
@@ -94,16 +98,20 @@ def update(
 ) -> Effect:
     entity = draft.get(entity.key) or entity
     scope = scope_for(plan, call, draft, entity.collection)
-    scope.before, scope.fields = entity.fields, entity.fields.copy()
+    scope.before = entity.marked
+    scope.fields = scope.before.copy()
     admission.check_members(plan, scope, entity.id)
     values, _ = _apply_rules(plan.rules, scope, produce, creating=False)
     if plan.only_once and all(
-        exact.same(entity.fields.get(rule.field), values[rule.field])
+        exact.same(entity.fields.get(rule.field), basis.plain(values[rule.field]))
         for rule in plan.rules
-        if rule.field in values and not rule.value.is_generated()
+        if rule.field in values and values[rule.field] is not UNKNOWN and not rule.value.is_generated()
     ):
         raise Refusal(f"the recording does not show {plan.tool} repeated on one entity", "unrecorded_value")
-    changed = links.rewritten(entity, _admitted(values))
+    _admitted(basis.plain(values))
+    changed = links.rewritten(entity, values)
+    if plan.unsettles:
+        changed = forgotten(changed, [at for one in plan.unsettles if one.is_own for at in one.pointers])
     _check_distinct(plan, changed, values, draft)
     if plan.insert:
         draft.moved.add(entity.key)
@@ -113,7 +121,7 @@ def update(
 
 def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:
     scope = scope_for(plan, call, draft, entity.collection)
-    scope.before = scope.fields = entity.fields
+    scope.before = scope.fields = entity.marked
     admission.check_members(plan, scope, entity.id)
     _check_unused(plan, entity, draft)
     if current := draft.get(entity.key):
@@ -123,7 +131,7 @@ def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:
 
 def write_document(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce_anew) -> Effect:
     document = held_document(plan, call, draft)
-    held = pointers.get(document.value, plan.pointer)
+    held = pointers.get(document.marked, plan.pointer)
     if type(held) is not dict:
         raise Refusal(
             f"the document at {document.path} has no object at {plan.pointer or '/'}", "missing_field"
@@ -132,9 +140,36 @@ def write_document(plan: WritePlan, call: Call, draft: Draft, produce: Produce =
     scope.before, scope.fields = held, {} if plan.replaces else held.copy()
     admission.check_members(plan, scope)
     values, _ = _apply_rules(plan.rules, scope, produce, creating=False)
-    value = _admitted(pointers.put(document.value, plan.pointer, scope.fields))
-    draft.document = document, Document(document.tool, document.path, value)
-    return Effect(scope, Entity("", document.path, "", scope.fields), list(values), document.path)
+    scope.fields = _unsettled(plan, scope.fields)
+    written = document.holding(pointers.put(document.marked, plan.pointer, scope.fields))
+    _admitted(written.value)
+    draft.set_document(written)
+    return Effect(scope, Entity("", document.path, "", {}).holding(scope.fields), list(values), document.path)
+
+
+def unsettle_others(plan: WritePlan, written: Sequence[Key], draft: Draft) -> None:
+    """Make unknown what the write may have changed elsewhere."""
+    for unsettled in plan.unsettles:
+        if document := draft.document(unsettled.document):
+            draft.set_document(document.holding(basis.forget(document.marked, unsettled.pointers)))
+        for stored in draft.store.entities(unsettled.type):
+            entity = draft.get(stored.key)
+            if entity and entity.key not in written and not set(unsettled.pointers) <= set(entity.unknown):
+                links.change(draft, entity, forgotten(entity, unsettled.pointers), written=False)
+
+
+def forgotten(entity: Entity, places: Sequence[str]) -> Entity:
+    """The entity, in which the values at these pointers are unknown to every view."""
+    fields = basis.forget(entity.marked, places)
+    roots = {pointers.split(at)[0] for at in places}
+    return links.rewritten(entity, {name: fields[name] for name in roots if name in fields})
+
+
+def _unsettled(plan: WritePlan, fields: JsonObject) -> JsonObject:
+    for unsettled in plan.unsettles:
+        if unsettled.is_own:
+            fields = basis.forget(fields, unsettled.pointers)
+    return fields
 
 
 def held_document(plan: WritePlan, call: Call, draft: Draft) -> Document:
@@ -155,25 +190,28 @@ def held_document(plan: WritePlan, call: Call, draft: Draft) -> Document:
 def _apply_rules(
     rules: Sequence[FieldRule], scope: Scope, produce: Produce, *, creating: bool
 ) -> tuple[JsonObject, dict[str, JsonObject]]:
-    """The values that the rules set, which also enter `scope.fields`; and those of single views."""
+    """The marked values that the rules set, which also enter `scope.fields`; and those of single views."""
     values: JsonObject = {}
     views: dict[str, JsonObject] = {}
     for rule in rules:
-        expression: Expression | None = rule.value
+        expression, is_assumed = rule.value, rule.is_a_guess
         if not _applies(rule, scope, values, creating):
-            expression = rule.otherwise
-            scope.by_convention |= rule.otherwise_by_convention
-        if expression is None:
-            continue
+            if rule.otherwise is None:
+                continue
+            expression, is_assumed = rule.otherwise, is_assumed or rule.otherwise_by_convention
         scope.name = rule.field
-        value = produce(rule, expression, scope)
-        scope.by_convention |= rule.is_a_guess
+        value = scope.marked(partial(produce, rule, expression))
         if rule.may_merge and expression is rule.value:
-            scope.by_convention |= not exact.same(Merged(expression).produce(scope), value)
+            is_assumed |= not exact.same(scope.marked(Merged(expression).produce), value)
+        if is_assumed:
+            value = basis.assumed(value)
         if rule.view:
-            if value is not ABSENT:
-                views.setdefault(rule.view, {})[rule.field] = value
-            continue
+            shown, marks = basis.separated(value)
+            if shown is not ABSENT and not marks.unknown:
+                views.setdefault(rule.view, {})[rule.field] = shown
+            if not marks.unknown:
+                continue
+            value = UNKNOWN  # A basis is kept for a field, whichever view shows it.
         values[rule.field] = scope.fields[rule.field] = value
         if value is ABSENT:
             del scope.fields[rule.field]
@@ -184,7 +222,7 @@ def _applies(rule: FieldRule, scope: Scope, values: JsonObject, creating: bool) 
     if rule.when_changed:
         before = scope.before
         return any(
-            n in values and not exact.same(values[n], before.get(n, ABSENT)) for n in rule.when_changed
+            n in values and not exact.same(basis.plain(values[n]), basis.plain(before.get(n, ABSENT))) for n in rule.when_changed
         )
     if creating:
         return all(name in scope.body for name in rule.when_sent)
@@ -213,8 +251,8 @@ def _check_unused(plan: WritePlan, entity: Entity, draft: Draft) -> None:
 
 def _check_distinct(plan: WritePlan, entity: Entity, values: JsonObject, draft: Draft) -> None:
     for objection in plan.objections:
-        value = values.get(objection.field, ABSENT)
-        if objection.kind != "duplicate" or value is ABSENT:
+        value = entity.fields.get(objection.field, ABSENT)
+        if objection.kind != "duplicate" or value is ABSENT or objection.field not in values:
             continue
         for other in draft.store.having(entity.type, Field(objection.field), exact.spell(value)):
             is_itself = other.id == entity.id and plan.effect != "create"

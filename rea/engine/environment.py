@@ -5,11 +5,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rea.engine import documents, items, lists, state_document, values, writes
+from rea.engine import documents, items, lists, rendering, state_document, values, writes
 from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
 from rea.engine.catalog import catalog
+from rea.engine.filling import Examples
 from rea.engine.replay import repeats, replay
 from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
@@ -27,8 +28,9 @@ _READERS = {"item": items.read, "list": lists.read, "values": values.read, "docu
 class _Shared:
     """What an environment and all its forks work out once."""
 
-    def __init__(self, model: Model, replay_only: bool) -> None:
+    def __init__(self, model: Model, replay_only: bool, fill_unknown: bool) -> None:
         self.model = model
+        self.examples = Examples(model) if fill_unknown else None
         self.signatures = Signatures(model)
         self.learned = state_document.learned(model)
         self.room = state_document.room_in(model, self.learned)
@@ -45,8 +47,8 @@ class Environment:
 
     __slots__ = ("_room", "_shared", "_store")
 
-    def __init__(self, model: Model, *, replay_only: bool = False) -> None:
-        self._shared = _Shared(model, replay_only)
+    def __init__(self, model: Model, *, replay_only: bool = False, fill_unknown: bool = False) -> None:
+        self._shared = _Shared(model, replay_only, fill_unknown)
         self.reset()
 
     @property
@@ -170,7 +172,9 @@ class Environment:
         answer = self._from_state(model, call, self._store)
         layout = model.reply_layouts.get(call.tool.name)
         if layout and answer.status < 300 and answer.state["source"] == "state":
-            return replace(answer, body=layout.arranged(answer.body))
+            answer = rendering.rearranged(answer, layout.arranged)
+        if self._shared.examples and "unknown" in answer.state:
+            return self._shared.examples.filled(call.tool.name, answer)
         return answer
 
     def _from_state(self, model: Model, call: Call, store: Store) -> Answer:

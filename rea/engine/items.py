@@ -13,7 +13,8 @@ from rea.model.model import Model
 from rea.model.state import Entity
 from rea.model.views import Address, Reply, View
 from rea.rules.expression import Scope, quoted
-from rea.values import exact, pointers
+from rea.values import basis, exact, pointers
+from rea.values.basis import NO_MARKS, Marks
 from rea.values.exact import Json, JsonObject
 
 
@@ -26,14 +27,12 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     projected = view.projected_record_ordinals and call.asks_for_some_fields
     if projected or (model.cautious and not recorded_query):
         return recorded(model, view, call, store)
-    body, by_convention = render(model, view, entity, store)
+    body, marks = render(model, view, entity, store)
     if view.read_sets:
         mark_read(Draft.next_write(model, store), view, entity)
     state = {"source": "state", "view": "item", "type": entity.type, "collection": entity.collection}
     state["id"] = entity.id
-    if by_convention:
-        state["basis"] = "convention"
-    return rendering.answer(view.response, body, state, exact_match=recorded_query)
+    return rendering.answer(view.response, body, rendering.with_basis(state, marks), exact_match=recorded_query)
 
 
 def has_recorded_query(view: View, call: Call) -> bool:
@@ -68,50 +67,56 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
     return replay(model, call, exact_only=model.cautious)
 
 
-def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json, bool]:
-    """The response body, and whether part of it rests on a convention."""
+def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json, Marks]:
+    """The response body, and what is unknown or assumed in it."""
     assert view.response
-    shown, by_convention = shown_by(model, view, entity, store)
+    shown, may_be_marked = shown_by(model, view, entity, store)
     body = pointers.put(view.response.body, view.pointer, shown)
     for at, expression in view.frame.items():
-        value = expression.produce(_scope(model, view, entity, store))
+        value = _scope(model, view, entity, store).marked(expression.produce)
         rendering.require({} if value is pointers.ABSENT else {at: value}, [at], entity)
-        body = pointers.put(body, at, value)
-    return body, by_convention
+        body = basis.put(body, at, value)
+    return basis.separated(body) if may_be_marked or view.frame else (body, NO_MARKS)
 
 
 def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[JsonObject, bool]:
-    shown = rendering.show(entity, view.tool, view.fields, view.clock_formats)
+    """The entity as the view shows it, marked; and whether it may hold any mark."""
+    shown = rendering.show_marked(entity, view.tool, view.fields, view.clock_formats)
     own = entity.view_fields.get(view.tool, ())
     for name in view.recasts:
         if name in shown and name not in own:
-            shown[name] = view.recasts[name].produce(_scope(model, view, entity, store))
-    if len(shown) == len(view.fields):
-        return shown, False
-    is_partial = any(name not in shown for name in view.required)
-    fillable = [name for name in view.fills if name not in own] if is_partial else []
-    for name in fillable:
-        value = view.fills[name].produce(_scope(model, view, entity, store))
-        if value is not pointers.ABSENT:
-            shown[name] = value
-    rendering.require(shown, view.required, entity)
-    return shown, bool(fillable)
+            shown[name] = _scope(model, view, entity, store).marked(view.recasts[name].produce)
+    is_partial = len(shown) < len(view.fields) and any(name not in shown for name in view.required)
+    if is_partial:
+        for name in view.fills:
+            is_open = name not in own and shown.get(name) is not basis.UNKNOWN
+            if is_open and (value := _fill(model, view, name, entity, store)) is not pointers.ABSENT:
+                shown[name] = value
+    if view.unknown:
+        shown = basis.marked(shown, view.unknown)
+    if is_partial:
+        rendering.require(shown, view.required, entity)
+    return shown, is_partial or bool(entity.unknown or entity.assumed or view.unknown or view.recasts)
+
+
+def _fill(model: Model, view: View, name: str, entity: Entity, store: Store) -> Json:
+    return basis.assumed(_scope(model, view, entity, store).marked(view.fills[name].produce))
 
 
 def filled(model: Model, entity: Entity, names: Sequence[str], store: Store) -> JsonObject:
     """Those of these fields that the entity lacks, where a view of it knows how to fill them."""
     views = (view for view in model.views if view.type == entity.type and view.shape == "item")
     fills = (
-        (view, name) for view in views for name in view.fills if name in names and name not in entity.fields
+        (view, name) for view in views for name in view.fills if name in names and name not in entity.marked
     )
-    made = {name: view.fills[name].produce(_scope(model, view, entity, store)) for view, name in fills}
+    made = {name: _fill(model, view, name, entity, store) for view, name in fills}
     return {name: value for name, value in made.items() if value is not pointers.ABSENT}
 
 
 def mark_read(draft: Draft, view: View, entity: Entity) -> None:
     scope = _scope(draft.model, view, entity, draft.store)
-    values = {name: expression.produce(scope) for name, expression in view.read_sets.items()}
-    if any(not exact.same(entity.fields.get(name), value) for name, value in values.items()):
+    values = {name: scope.marked(expression.produce) for name, expression in view.read_sets.items()}
+    if any(not exact.same(scope.fields.get(name), value) for name, value in values.items()):
         links.change(draft, entity, links.rewritten(entity, values))
         draft.store.growth += draft.growth()
         draft.store.marked.add(entity.key)
@@ -120,7 +125,7 @@ def mark_read(draft: Draft, view: View, entity: Entity) -> None:
 
 def _scope(model: Model, view: View, entity: Entity, store: Store) -> Scope:
     world = Surroundings(Draft(model, store, None), view.tool, entity.type, entity.collection)
-    return Scope(world, {}, {}, fields=entity.fields)
+    return Scope(world, {}, {}, fields=entity.marked)
 
 
 def absence(

@@ -2,12 +2,11 @@
 
 from decimal import Decimal
 
-from msgspec.structs import replace
-
 from rea.engine.draft import Draft
 from rea.engine.index import Mentions, facet_of
 from rea.model.state import RETIRED, Counter, Entity, Link
-from rea.values import clocks, exact, pointers
+from rea.values import basis, clocks, exact, pointers
+from rea.values.basis import NO_MARKS, UNKNOWN, Assumed
 from rea.values.exact import Json, JsonObject
 
 
@@ -36,16 +35,17 @@ def _may_move_targets(link: Link, old: Entity | None, new: Entity | None, writte
 
 
 def rewritten(entity: Entity, values: JsonObject) -> Entity:
-    """The entity with new values, which every view then shows. It no longer cites a recording."""
+    """The entity with new values, marked or known, which every view shows. It no longer cites a recording."""
     views = {
         tool: kept
         for tool, own in entity.view_fields.items()
         if (kept := {name: value for name, value in own.items() if name not in values})
     }
-    fields = entity.fields | values
+    fields = entity.marked | values
     if pointers.ABSENT in values.values():
         fields = {name: value for name, value in fields.items() if value is not pointers.ABSENT}
-    return replace(entity, fields=fields, view_fields=views, record_ordinals=())
+    fields, marks = basis.separated(fields) if entity.unknown or entity.assumed or basis.holds_marks(values) else (fields, NO_MARKS)
+    return Entity(entity.type, entity.collection, entity.id, fields, views, (), *marks)
 
 
 def names(link: Link, holder: Entity) -> list[Json]:
@@ -77,12 +77,7 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
             continue
         values: JsonObject = {}
         for counter in link.counters:
-            step = weight(counter, new if name in now else None) - weight(
-                counter, old if name in was else None
-            )
-            if step and type(held := target.fields.get(counter.field)) in (int, float):
-                total = Decimal(repr(held)) + step
-                values[counter.field] = int(total) if type(held) is int and total % 1 == 0 else float(total)
+            values |= _recounted(counter, target, old if name in was else None, new if name in now else None)
         if link.inverse and (name in was) != (name in now):
             values |= _relisted(link, target, holder, draft.model.type[holder.type].id_field, name in now)
         if values or (written and not link.counters):
@@ -91,22 +86,44 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
             change(draft, target, rewritten(target, values), written=False)
 
 
+def _recounted(counter: Counter, target: Entity, old: Entity | None, new: Entity | None) -> JsonObject:
+    """The target's counter, if it moves when one holder takes the place of the other."""
+    held = target.fields.get(counter.field)
+    if not isinstance(held, int | float) or isinstance(held, bool):
+        return {}
+    weighed = [at for at in (counter.where, pointers.join([counter.sums])) if at not in ("", "/")]
+    inputs = [basis.get(side.marked, at) for side in (old, new) if side for at in weighed]
+    if UNKNOWN in inputs:
+        return {counter.field: UNKNOWN}
+    if not (step := weight(counter, new) - weight(counter, old)):
+        return {}
+    total = Decimal(repr(held)) + step
+    value = int(total) if type(held) is int and total % 1 == 0 else float(total)
+    is_assumed = Assumed in map(type, [*inputs, target.marked[counter.field]])
+    return {counter.field: Assumed(value) if is_assumed else value}
+
+
 def _relisted(link: Link, target: Entity, holder: Entity, id_field: str, belongs: bool) -> JsonObject:
     """The target's list of its holders, if this one has to enter or leave it."""
     id = own = holder.fields[id_field]
     if link.inverse_members:
         if link.inverse not in target.fields:
             return {}
-        own = {name: holder.fields[name] for name in link.inverse_members if name in holder.fields}
-    listed = target.fields.get(link.inverse) or []
-    others = [one for one in listed if (one.get(id_field) if type(one) is dict else one) != id]
+        own = {name: value for name, value in holder.marked.items() if name in link.inverse_members}
+    held = target.marked.get(link.inverse)
+    if held is UNKNOWN:
+        return {}
+    listed = basis.bare(held) or []
+    others = [one for one in listed if basis.bare(one.get(id_field) if type(one) is dict else one) != id]
     if (len(others) < len(listed)) == belongs:
         return {}
-    return {link.inverse: [*listed, own] if belongs else others}
+    listed = [*listed, own] if belongs else others
+    return {link.inverse: Assumed(listed) if type(held) is Assumed else listed}
 
 
 def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:
-    follows = new is None or any(not exact.same(old.fields.get(n), new.fields.get(n)) for n in link.copied)
+    was, now = old.marked, new.marked if new else {}
+    follows = new is None or any(not exact.same(was.get(n), now.get(n)) for n in link.copied)
     if not follows or link.key not in old.fields:
         return
     name = exact.spell(old.fields[link.key])
@@ -117,21 +134,23 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
         if new is None and link.cascades:
             change(draft, holder, None, written=False)
         elif new is not None and link.mirrors:
-            values = {name: new.fields.get(name, pointers.ABSENT) for name in link.mirrors}
+            values = {name: now.get(name, pointers.ABSENT) for name in link.mirrors}
             change(draft, holder, rewritten(holder, values), written=False)
         elif new is not None or link.many:
-            value = _followed(link, holder.fields[link.field], name, new)
+            value = _followed(link, holder.marked[link.field], name, now if new else None)
             change(draft, holder, rewritten(holder, {link.field: value}), written=False)
         # What becomes of the holders of a deleted entity is never more than a convention.
         draft.by_convention |= new is None
 
 
-def _followed(link: Link, held: Json, name: str, target: Entity | None) -> Json:
+def _followed(link: Link, held: Json, name: str, target: JsonObject | None) -> Json:
+    if type(held) is Assumed:
+        return basis.assumed(_followed(link, held.value, name, target))
     kept, mentions = [], Mentions(link.field, link.member)
     for element in held if type(held) is list else [held]:
-        if exact.spell(mentions.name_in(element)) != name:
+        if exact.spell(mentions.name_in(basis.plain(element))) != name:
             kept.append(element)
         elif target is not None:
-            fresh = {m: target.fields[m] for m in link.copied if m in element and m in target.fields}
-            kept.append(element | fresh)
+            copy = basis.bare(element)
+            kept.append(copy | {m: target[m] for m in link.copied if m in copy and m in target})
     return kept if type(held) is list else next(iter(kept), None)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rea.engine import addressing, extents, items
+from rea.engine import addressing, extents, items, rendering
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
 from rea.engine.draft import Draft
@@ -13,8 +13,9 @@ from rea.model.model import Model
 from rea.model.state import RETIRED, Entity
 from rea.model.views import Line, View
 from rea.rules.expression import quoted
-from rea.rules.queries.calls import ListCall
-from rea.values import paths, pointers
+from rea.rules.queries.calls import ListCall, Page
+from rea.values import basis, paths, pointers
+from rea.values.basis import NO_MARKS, UNKNOWN
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -54,12 +55,15 @@ def listing(model: Model, view: View, call: Call, store: Store) -> Listing | Non
             return None
     else:
         entities = [_recorded_member(view, line, id, store) for id in line.members]
-    shown = [items.shown_by(model, view, entity, store)[0] for entity in entities]
-    body = pointers.put(line.response.body, view.pointer, shown)
+    shown = [items.shown_by(model, view, entity, store) for entity in entities]
+    body = pointers.put(line.response.body, view.pointer, [row for row, _ in shown])
     for at in line.counters:
         body = pointers.put(body, at, type(pointers.get(body, at))(len(entities)))
     state = {"source": "state", "view": "list", "type": view.type, "collection": line.target}
     state["membership"] = "all" if line.members is None else "recorded"
+    if any(may_be_marked for _, may_be_marked in shown):
+        body, marks = basis.separated(body)
+        state = rendering.with_basis(state, marks)
     headers = line.response.headers | dict.fromkeys(line.counter_headers, str(len(entities)))
     replay = {
         "exact_match": line_of(call.query) == line.query,
@@ -112,15 +116,26 @@ def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entit
 
 
 def as_rows(model: Model, view: View, entities: list[Entity], store: Store) -> list[JsonObject]:
-    """What a query sees of each entity: its fields, and the names of the entities that it refers to."""
-    rows = [entity.fields for entity in entities]
+    """What a query sees of each entity: its fields, and the names of the entities that it refers to.
+
+    `UNKNOWN` stands where a value is unknown, so that nothing is filtered or sorted by it.
+    """
+    rows = [basis.marked(e.fields, e.unknown) if e.unknown else e.fields for e in entities]
     for join in view.joins:
         link = next(one for one in model.links if (one.holder, one.field) == (view.type, join.field))
         draft = Draft(model, store, None)
         for index, entity in enumerate(entities):
             found = (draft.find(link.target, link.key, n, *entity.key[:2]) for n in names(link, entity))
-            rows[index] = rows[index] | {join.column: [one.fields.get(join.name) for one in found if one]}
+            named = [basis.bare(one.marked.get(join.name)) for one in found if one]
+            is_unknown = UNKNOWN in (rows[index].get(join.field), *named)
+            rows[index] = rows[index] | {join.column: UNKNOWN if is_unknown else named}
     return rows
+
+
+def _envelope_of(page: Page, view: View) -> Json:
+    """The body without its rows, which may be many."""
+    has_rows = type(pointers.get(page.body, view.pointer)) is list and page.rows
+    return pointers.put(page.body, view.pointer, None) if has_rows else page.body
 
 
 def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
@@ -139,23 +154,26 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     extents.check_filtered_fields(model, view, call, entities)
     rows = as_rows(model, view, entities, store)
     by_row = dict(zip(map(id, rows), entities, strict=True))
-    conventions = [len(entities) < held]
+    marked_rows: list[bool] = []
 
     def show(row: JsonObject) -> JsonObject:
-        shown, by_convention = items.shown_by(model, view, by_row[id(row)], store)
-        conventions.append(by_convention)
+        shown, may_be_marked = items.shown_by(model, view, by_row[id(row)], store)
+        marked_rows.append(may_be_marked)
         return shown
 
     page = view.query.run(list_call(model, view, call), rows, show)
     state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
     if len(collections) == 1:
         state["collection"] = collections[0]
-    if page.by_convention or any(conventions) or not listed or view.any_order:
-        state["basis"] = "convention"
+    body, marks = page.body, NO_MARKS
+    if any(marked_rows) or basis.holds_marks(_envelope_of(page, view)):
+        body, marks = basis.separated(body)
+    is_assumed = page.by_convention or len(entities) < held or not listed or view.any_order
+    state = rendering.with_basis(state, marks, all_assumed=is_assumed)
     replay = {
         "exact_match": line_of(call.query) in view.queries,
         "record_ordinal": view.response.record_ordinal,
     }
-    answer = Answer(page.status, view.response.content_type, page.headers, page.body, replay, state)
+    answer = Answer(page.status, view.response.content_type, basis.plain(page.headers), body, replay, state)
     shown = [by_row[id(row)] for row in page.rows]
     return Listing(answer, collections, shown, is_whole=len(shown) == len(entities) and not view.query.gap)

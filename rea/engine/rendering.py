@@ -1,6 +1,8 @@
 """Entities as a view or a reply shows them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from rea.engine.answers import Answer
 from rea.errors import Refusal
@@ -9,7 +11,8 @@ from rea.model.tools import Response
 from rea.model.views import Reply
 from rea.rules.expression import Scope, quoted
 from rea.rules.inputs import Own
-from rea.values import clocks, exact, pointers
+from rea.values import basis, clocks, exact, pointers
+from rea.values.basis import NO_MARKS, Marks, NeedsUnknown
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
@@ -25,6 +28,14 @@ def show(entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str,
     return shown
 
 
+def show_marked(entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str, ClockFormat]) -> JsonObject:
+    shown = show(entity, tool, fields, formats)
+    if not (entity.unknown or entity.assumed):
+        return shown
+    marked = basis.marked(shown, entity.unknown, entity.assumed)
+    return {name: marked[name] for name in fields if name in marked}
+
+
 def require(shown: JsonObject, required: Collection[str], entity: Entity) -> None:
     if lacking := [name for name in required if name not in shown]:
         raise Refusal(
@@ -32,6 +43,30 @@ def require(shown: JsonObject, required: Collection[str], entity: Entity) -> Non
             "which every recorded answer of this tool carried; the recording never showed its value",
             "missing_field",
         )
+
+
+def with_basis(state: JsonObject, marks: Marks = NO_MARKS, *, all_assumed: bool = False) -> JsonObject:
+    """An answer's `state`, naming what is unknown and what is assumed in its body."""
+    if marks.unknown:
+        if "" in marks.unknown:
+            raise NeedsUnknown("the whole answer to this call is unknown")
+        state = state | {"unknown": list(marks.unknown)}
+    if all_assumed or marks.assumed:
+        whole = [""] if all_assumed and "" not in marks.assumed else []
+        state = state | {"basis": "convention", "assumed": [*whole, *marks.assumed]}
+    return state
+
+
+def rearranged(answer: Answer, arrange: Callable[[Json], Json]) -> Answer:
+    """The answer with its body in another arrangement, and its pointers into that."""
+    state = answer.state
+    if "unknown" not in state and "assumed" not in state:
+        return replace(answer, body=arrange(answer.body))
+    assumed = state.get("assumed", ())
+    marked = basis.marked(answer.body, state.get("unknown", ()), filter(None, assumed))
+    body, marks = basis.separated(arrange(marked))
+    rest = {name: value for name, value in state.items() if name not in ("unknown", "assumed", "basis")}
+    return replace(answer, body=body, state=with_basis(rest, marks, all_assumed="" in assumed))
 
 
 def answer(response: Response, body: Json, state: JsonObject, *, exact_match: bool = False) -> Answer:
@@ -43,20 +78,21 @@ def reply_with(reply: Reply, scope: Scope, state: JsonObject, entity: Entity | N
     response = reply.response
     body = response.body
     if reply.kind == "entity" and entity is not None:
-        shown = show(entity, "", reply.fields, reply.clock_formats)
+        shown = show_marked(entity, "", reply.fields, reply.clock_formats)
         if len(shown) < len(reply.fields):
             require(shown, [name for name in reply.fields if name not in reply.optional], entity)
         body = pointers.put(body, reply.pointer, shown)
     for at, expression in reply.values.items():
         scope.name = at[1:]
-        value = expression.produce(scope)
+        value = scope.marked(expression.produce)
         if value is pointers.ABSENT and entity and isinstance(expression, Own):
             require({}, [expression.pointer[1:]], entity)
-        body = pointers.put(body, at, value)
+        body = basis.put(body, at, value)
     headers = response.headers
     if reply.headers:
-        headers = headers | {name: exact.spell(value.produce(scope)) for name, value in reply.headers.items()}
-    if scope.by_convention:
-        state = state | {"basis": "convention"}
+        made = {name: scope.marked(value.produce) for name, value in reply.headers.items()}
+        headers = {name: exact.spell(value) for name, value in basis.plain(headers | made).items()}
+    body, marks = basis.separated(body)
+    state = with_basis(state, marks, all_assumed=scope.by_convention)
     replay = {"exact_match": False, "record_ordinal": response.record_ordinal}
     return Answer(response.status, response.content_type, headers, body, replay, state)

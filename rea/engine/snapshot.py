@@ -84,7 +84,12 @@ class Snapshot:
         entities.sort(key=lambda entity: (entity.collection, entity.id))
         return exact.digest(
             {
-                "entities": [{"collection": e.collection, "id": e.id, "fields": e.fields} for e in entities],
-                "documents": [{"path": p, "value": self.documents[p].value} for p in sorted(self.documents)],
+                "entities": [{"collection": e.collection, "id": e.id, "fields": e.fields} | _marks(e) for e in entities],
+                "documents": [{"path": p, "value": d.value} | _marks(d) for p, d in sorted(self.documents.items())],
             }
         )
+
+
+def _marks(held: Entity | Document) -> dict[str, list[str]]:
+    marks = {"unknown": held.unknown, "assumed": held.assumed}
+    return {name: sorted(places) for name, places in marks.items() if places}

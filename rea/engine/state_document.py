@@ -11,21 +11,24 @@ from rea.errors import BadInput, OverLimit
 from rea.model.model import Model
 from rea.model.state import Document, Entity, Key
 from rea.rules.expression import quoted
-from rea.values import exact, paths, pointers
+from rea.values import basis, exact, paths, pointers
+from rea.values.basis import Marks
 from rea.values.budget import MIB
 from rea.values.exact import Json, JsonObject
 
-STATE_VERSION = 1
+STATE_VERSION = 2  # It adds `unknown` and `assumed`. A state that has neither is written as version 1.
 MAX_STATE_BYTES = 32 * MIB
 _KINDS = {dict: "an object", list: "an array", str: "a string", int: "an integer"}
 
 
 def encode(model: Model, store: Store) -> bytes:
+    entities = [entity for type in model.type for entity in store.entities(type)]
+    held: list[Entity | Document] = [*entities, *store.documents()]
     state = {
-        "version": STATE_VERSION,
+        "version": STATE_VERSION if any(one.unknown or one.assumed for one in held) else 1,
         "state_evidence_id": model.state_evidence_id,
         "types": model.types,
-        "entities": [entity for type in model.type for entity in store.entities(type)],
+        "entities": entities,
         "documents": store.documents(),
     }
     return exact.encode({"rea_state": state})
@@ -50,8 +53,8 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
     state = _member(_object(document, "", {"rea_state"}), "", "rea_state", dict)
     at = "/rea_state"
     version = _member(state, at, "version", int)
-    if version != STATE_VERSION:
-        _fault(f"{at}/version", f"is {version}, and this rea reads version {STATE_VERSION}")
+    if not 1 <= version <= STATE_VERSION:
+        _fault(f"{at}/version", f"is {version}, and this rea reads versions up to {STATE_VERSION}")
     _object(state, at, {"version", "state_evidence_id", "types", "entities", "documents"})
     _member(state, at, "state_evidence_id", str, "")
     for place, found in _each(state, "types", []):
@@ -100,7 +103,20 @@ def _entity(model: Model, found: Json, at: str) -> Entity:
     ordinals = _member(found, at, "record_ordinals", list, [])
     if any(exact.kind_of(n) != "number" or not isinstance(n, int) for n in _checked(ordinals, at)):
         _fault(f"{at}/record_ordinals", "must hold integers")
-    return Entity(type, collection, id, exact.copy(fields), exact.copy(view_fields), tuple(ordinals))
+    entity = Entity(type, collection, id, exact.copy(fields), exact.copy(view_fields), tuple(ordinals))
+    marks = _marks(found, at)
+    return entity.holding(basis.marked(entity.fields, *marks)) if any(marks) else entity
+
+
+def _marks(found: JsonObject, at: str) -> Marks:
+    """A value that the document gives is known, even if `unknown` still names its place."""
+    lists = [_member(found, at, name, list, []) if name in found else [] for name in Marks._fields]
+    for name, places in zip(Marks._fields, lists, strict=True):
+        for index, place in enumerate(places):
+            if type(place) is not str or not place.startswith("/") or place.count("/") > exact.MAX_DEPTH:
+                _fault(f"{at}/{name}/{index}", 'must be a JSON pointer to a member, such as "/total"')
+            exact.check(place, f"{at}/{name}/{index}")
+    return Marks(*map(tuple, lists))
 
 
 def _checked(ordinals: list[Json], at: str) -> list[Json]:
@@ -120,7 +136,8 @@ def _document(model: Model, found: Json, at: str) -> Document:
         _fault(f"{at}/value", "is missing")
     exact.check(found["value"], f"{at}/value")
     ordinal = _member(found, at, "record_ordinal", int) if "record_ordinal" in found else None
-    return Document(known.tool, path, exact.copy(found["value"]), ordinal)
+    value, marks = basis.separated(basis.marked(exact.copy(found["value"]), *_marks(found, at)))
+    return Document(known.tool, path, value, ordinal, *marks)
 
 
 def _type_named(model: Model, name: str, at: str) -> None:

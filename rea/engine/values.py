@@ -7,7 +7,8 @@ from rea.engine.items import recorded
 from rea.engine.store import Store
 from rea.model.model import Model
 from rea.model.views import View
-from rea.values import exact, pointers
+from rea.values import basis, exact, pointers
+from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
 
 
@@ -21,7 +22,9 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
 
 def render(view: View, call: Call, store: Store) -> Json:
     assert view.response
-    held = (entity.fields.get(view.fields[0]) for entity in lists.rows_of(view, call, store)[1])
+    held = [basis.plain(e.marked.get(view.fields[0])) for e in lists.rows_of(view, call, store)[1]]
+    if pointers.ABSENT in held:
+        raise NeedsUnknown(f"this call lists the values of `{view.fields[0]}`, and some are unknown")
     found = dict.fromkeys(
         exact.spell(v) for value in held if value for v in (value if type(value) is list else [value])
     )

@@ -18,6 +18,7 @@ from rea.model.plans import WritePlan
 from rea.model.reasons import withheld_because
 from rea.model.state import Entity
 from rea.rules.expression import Scope
+from rea.values.basis import Marks
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -49,8 +50,9 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     answer = _reply(model, plan, effect, store)
     if plan.reply and plan.reply.listed_by:
         listed = _list_after(draft, plan.reply.listed_by, call)
-        basis = {"basis": "convention"} if "basis" in listed.state else {}
-        answer = replace(answer, body=listed.body, state=answer.state | basis)
+        marks = Marks(listed.state.get("unknown", ()), listed.state.get("assumed", ()))
+        state = rendering.with_basis(_provenance(plan, effect), marks, all_assumed=effect.scope.by_convention)
+        answer = replace(answer, body=listed.body, state=state)
     growth = draft.growth()
     if growth > 0 and store.growth + growth > room:
         raise Refusal(
@@ -72,7 +74,6 @@ def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answe
         fields = items.filled(model, entity, plan.reply.fields, store) if entity else {}
         if not (entity and fields):
             raise
-    effect.scope.by_convention = True
     return rendering.reply_with(plan.reply, effect.scope, provenance, links.rewritten(entity, fields))
 
 
@@ -103,6 +104,13 @@ def perform(
     plan: WritePlan, call: Call, found: list[Entity], draft: Draft, produce: Produce = effects.produce_anew
 ) -> Effect:
     """Put the plan's effect into the draft. The gate replays recorded writes through this."""
+    effect = _own_effect(plan, call, found, draft, produce)
+    if plan.unsettles:
+        effects.unsettle_others(plan, [entity.key for entity in found], draft)
+    return effect
+
+
+def _own_effect(plan: WritePlan, call: Call, found: list[Entity], draft: Draft, produce: Produce) -> Effect:
     if plan.effect == "create":
         return effects.create(plan, call, draft, produce)
     if plan.effect == "document":
@@ -117,7 +125,7 @@ def perform(
         else:
             effect = effects.update(plan, call, entity, draft, produce)
     if effect.entity:
-        effect.scope.fields = effect.entity.fields
+        effect.scope.fields = effect.entity.marked
     return effect
 
 

@@ -55,6 +55,18 @@ class Objection(Struct, frozen=True, omit_defaults=True):
     by_convention: bool = False
 
 
+class Unsettled(Struct, frozen=True, omit_defaults=True):
+    """Values that a write may change in a way that is not modelled, so they are unknown after it."""
+
+    pointers: tuple[str, ...]
+    type: str = ""  # in every entity of this type but the one written
+    document: str = ""  # or in the document at this path; with neither, in what is written
+
+    @property
+    def is_own(self) -> bool:
+        return not (self.type or self.document)
+
+
 class Difference(Struct, frozen=True):
     pointer: str
     recorded: str
@@ -83,6 +95,7 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     query: dict[str, tuple[str, ...]] = {}  # the values recorded for each name
     required_query: tuple[str, ...] = ()
     rules: tuple[FieldRule, ...] = ()
+    unsettles: tuple[Unsettled, ...] = ()
     insert: Insert | None = None  # for an update: the entity moves to the end
     tied_to: str | None = None  # the one collection that a create is known for
     reply: Reply | None = None

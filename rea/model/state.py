@@ -4,8 +4,9 @@ from functools import cached_property
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rea.values import pointers
+from rea.values import basis, pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
@@ -27,10 +28,25 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     fields: JsonObject
     view_fields: dict[str, JsonObject] = {}  # by tool, the values that it shows differently
     record_ordinals: tuple[int, ...] = ()
+    unknown: tuple[str, ...] = ()  # pointers to members that the application has, and `fields` leaves out
+    assumed: tuple[str, ...] = ()  # pointers to values that come from an untested rule
 
     @property
     def key(self) -> Key:
         return self.type, self.collection, self.id
+
+    @property
+    def marked(self) -> JsonObject:
+        """The fields, with the basis of each in its place."""
+        if not (self.unknown or self.assumed):
+            return self.fields
+        fields: JsonObject = basis.marked(self.fields, self.unknown, self.assumed)
+        return fields
+
+    def holding(self, marked: JsonObject) -> "Entity":
+        """This entity with other fields, which may be marked."""
+        fields, marks = basis.separated(marked)
+        return replace(self, fields=fields, unknown=marks.unknown, assumed=marks.assumed)
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +54,17 @@ class Document(Struct, frozen=True, omit_defaults=True):
     path: str
     value: Json
     record_ordinal: int | None = None
+    unknown: tuple[str, ...] = ()  # as an entity's
+    assumed: tuple[str, ...] = ()
+
+    @property
+    def marked(self) -> Json:
+        return basis.marked(self.value, self.unknown, self.assumed)
+
+    def holding(self, marked: Json) -> "Document":
+        """This document with another value, which may be marked. It no longer cites a recording."""
+        value, marks = basis.separated(marked)
+        return Document(self.tool, self.path, value, None, *marks)
 
 
 class Counter(Struct, frozen=True, omit_defaults=True):

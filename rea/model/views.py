@@ -90,6 +90,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     unfinished: str = ""  # the collection of which only the first pages were read
     joins: tuple[Join, ...] = ()
     fills: dict[str, Expression] = {}  # required fields, for entities that were seen without them
+    unknown: tuple[str, ...] = ()  # pointers to members that are unknown where an entity lacks them
     recasts: dict[str, Expression] = {}  # fields that it shows in a form of its own
     follows_writes: bool = False  # a replayed read whose answer was seen to change across writes
     unseen_after_writes: bool = False  # a document that was read only before the first write

@@ -1,13 +1,14 @@
 """The language of field rules: an expression produces a value, and says whether a recorded one fits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
 from rea.errors import Refusal
-from rea.values import exact
+from rea.values import basis, exact
+from rea.values.basis import UNKNOWN, Assumed, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -27,12 +28,12 @@ class World(Protocol):
         """Whether an entity of this type already has the value in that field."""
 
     def lookup(self, type: str, key: str, value: Json) -> JsonObject | None:
-        """The fields of the entity of that type whose `key` field has the value."""
+        """The marked fields of the entity of that type whose `key` field has the value."""
 
 
 @dataclass(slots=True)
 class Scope:
-    """One write, as expressions see it."""
+    """One write, as expressions see it. `before` and `fields` are marked: see `rea.values.basis`."""
 
     world: World
     body: JsonObject
@@ -41,7 +42,31 @@ class Scope:
     fields: JsonObject = field(default_factory=dict)  # the entity as written so far
     name: str = ""  # the field being produced
     item: Json = None  # the element under `Each`, or the subject of an error
-    by_convention: bool = False
+    by_convention: bool = False  # the value being produced, or else the whole answer, is assumed
+
+    def read(self, value: Json) -> Json:
+        """A marked value to work with. What follows from it has no better basis than it has."""
+        if value is UNKNOWN:
+            raise NeedsUnknown(f"{self.name or 'this call'} depends on a value that is unknown")
+        if type(value) is Assumed:
+            self.by_convention = True
+            return value.value
+        return value
+
+    def held(self) -> Json:
+        """What the field being produced held before the write."""
+        return self.read(self.before.get(self.name, ABSENT))
+
+    def marked(self, produce: Callable[["Scope"], Json]) -> Json:
+        """What a rule produces, marked if it rests on an assumption or on something unknown."""
+        outer, self.by_convention = self.by_convention, False
+        try:
+            value = produce(self)
+            return basis.assumed(value) if self.by_convention else value
+        except NeedsUnknown:
+            return UNKNOWN
+        finally:
+            self.by_convention = outer
 
 
 class Expression:
@@ -61,7 +86,7 @@ class Expression:
     def fits(self, value: Json, scope: Scope) -> bool:
         """Whether the application could have produced the value by this rule."""
         try:
-            return exact.same(self.produce(scope), value)
+            return exact.same(basis.plain(self.produce(scope)), value)
         except Refusal:
             return False
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rea.errors import Refusal
 from rea.rules.expression import Expression, Node, Scope, quoted
-from rea.values import exact, pointers
+from rea.values import basis, exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -41,7 +41,7 @@ class Own(Node, frozen=True, tag="own"):
     pointer: str
 
     def produce(self, scope: Scope) -> Json:
-        return pointers.get(scope.fields, self.pointer)
+        return scope.read(basis.get(scope.fields, self.pointer))
 
     def in_words(self) -> str:
         return f"its {self.pointer[1:]}"
@@ -49,7 +49,7 @@ class Own(Node, frozen=True, tag="own"):
 
 class Before(Node, frozen=True, tag="before"):
     def produce(self, scope: Scope) -> Json:
-        return scope.before.get(scope.name, ABSENT)
+        return scope.held()
 
     def in_words(self) -> str:
         return "what it held"
@@ -59,7 +59,7 @@ class Item(Node, frozen=True, tag="item"):
     pointer: str = ""
 
     def produce(self, scope: Scope) -> Json:
-        return pointers.get(scope.item, self.pointer)
+        return scope.read(basis.get(scope.item, self.pointer))
 
     def in_words(self) -> str:
         return f"its {self.pointer[1:]}" if self.pointer else "itself"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rea.values import exact, paths, pointers
+from rea.values import basis, exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -62,7 +62,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
             return [{"op": self.patch_operations[0], "path": f"/{n}", "value": v} for n, v in body.items()]
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is list:
-            keyed = {exact.spell(entity.get(self.keyed_by)): entity for entity in found}
+            keyed = {exact.spell(basis.bare(entity.get(self.keyed_by))): entity for entity in found}
             if self.key_only:
                 keyed = {
                     key: pointers.put(e, pointers.join([self.keyed_by]), ABSENT) for key, e in keyed.items()

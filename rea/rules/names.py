@@ -1,6 +1,6 @@
 """The name under which a field's rule is reported."""
 
-from rea.rules import generated, inputs, references, structures, templates, transforms
+from rea.rules import generated, inputs, references, structures, templates, transforms, untested
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.values import pointers
 
@@ -25,10 +25,13 @@ _NAMES: dict[type[Expression], str] = {
     structures.Swapped: "rename",
     structures.Merged: "merge",
     structures.Table: "table",
+    untested.Unknown: "unknown",
 }
 
 
 def rule_name(field: str, expression: Expression) -> str:
+    if isinstance(expression, untested.Assumption):
+        return rule_name(field, expression.of)
     if expression == inputs.Sent(pointers.join([field])):
         return "echo"
     if isinstance(expression, transforms.Transform) and expression.name.endswith("slug"):

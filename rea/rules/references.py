@@ -3,7 +3,7 @@
 from rea.errors import Refusal
 from rea.rules.expression import Scope, quoted
 from rea.rules.transforms import Unary
-from rea.values import clocks, exact, pointers
+from rea.values import basis, clocks, exact
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -25,7 +25,7 @@ class Related(Unary, frozen=True, tag="related"):
         if fields is None:
             raise Refusal(f"no entity of {self.type} has the {self.key} {quoted(value)}", "unknown_reference")
         if self.pointer:
-            return pointers.get(fields, self.pointer)
+            return scope.read(basis.get(fields, self.pointer))
         if any(name not in fields for name in self.members):
             return ABSENT
         return {name: fields[name] for name in self.members}
@@ -33,7 +33,7 @@ class Related(Unary, frozen=True, tag="related"):
     def fits(self, value: Json, scope: Scope) -> bool:
         """A copy's counts and clocks may have moved with this very write; the gate checks those."""
         try:
-            made = self.produce(scope)
+            made = basis.plain(self.produce(scope))
         except Refusal:
             return False
         if not self.members or type(made) is not dict or type(value) is not dict:

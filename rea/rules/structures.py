@@ -3,7 +3,8 @@
 from rea.errors import Refusal
 from rea.rules.expression import Expression, Node, Scope, quoted
 from rea.rules.transforms import Unary
-from rea.values import exact
+from rea.values import basis, exact
+from rea.values.basis import UNKNOWN, Assumed
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -12,7 +13,7 @@ class Members(Node, frozen=True, tag="members"):
     members: dict[str, Expression]
 
     def produce(self, scope: Scope) -> Json:
-        values = {name: member.produce(scope) for name, member in self.members.items()}
+        values = {name: scope.marked(member.produce) for name, member in self.members.items()}
         return {name: value for name, value in values.items() if value is not ABSENT}
 
     def fits(self, value: Json, scope: Scope) -> bool:
@@ -82,13 +83,22 @@ class Each(Unary, frozen=True, tag="each"):
         return f"for each of {self.of.in_words()}, {self.becomes.in_words()}"
 
 
+def _held_elements(scope: Scope) -> list[Json]:
+    held = scope.held()
+    return list(held) if type(held) is list else []
+
+
+def _alike(a: Json, b: Json) -> bool:
+    return exact.same(basis.plain(a), basis.plain(b))
+
+
 class Added(Unary, frozen=True, tag="added"):
     """What the field held, with the operand's elements that it lacked."""
 
     def apply(self, value: Json, scope: Scope) -> Json:
-        held = list(scope.before.get(scope.name) or [])
+        held = _held_elements(scope)
         for element in value if type(value) is list else [value]:
-            if not any(exact.same(element, other) for other in held):
+            if not any(_alike(element, other) for other in held):
                 held.append(element)
         return held
 
@@ -99,8 +109,8 @@ class Added(Unary, frozen=True, tag="added"):
 class Removed(Unary, frozen=True, tag="removed"):
     def apply(self, value: Json, scope: Scope) -> Json:
         gone = value if type(value) is list else [value]
-        held = scope.before.get(scope.name) or []
-        return [element for element in held if not any(exact.same(element, other) for other in gone)]
+        held = _held_elements(scope)
+        return [element for element in held if not any(_alike(element, other) for other in gone)]
 
     def in_words(self) -> str:
         return f"what it held, less {self.of.in_words()}"
@@ -112,8 +122,8 @@ class Swapped(Unary, frozen=True, tag="swapped"):
     old: Expression
 
     def apply(self, value: Json, scope: Scope) -> Json:
-        old, held = self.old.produce(scope), scope.before.get(scope.name) or []
-        swapped = (value if exact.same(element, old) else element for element in held)
+        old, held = self.old.produce(scope), _held_elements(scope)
+        swapped = (value if _alike(element, old) else element for element in held)
         return list({exact.canonical(element): element for element in swapped}.values())
 
     def operands(self) -> tuple[Expression, ...]:
@@ -125,13 +135,15 @@ class Swapped(Unary, frozen=True, tag="swapped"):
 
 class Merged(Unary, frozen=True, tag="merged"):
     def apply(self, value: Json, scope: Scope) -> Json:
-        return _merge(scope.before.get(scope.name), value)
+        return _merge(scope.held(), value)
 
     def in_words(self) -> str:
         return f"what it held, deeply merged with {self.of.in_words()}"
 
 
 def _merge(held: Json, sent: Json) -> Json:
+    if type(sent) is dict and (held is UNKNOWN or type(held) is Assumed):
+        return held if held is UNKNOWN else basis.assumed(_merge(held.value, sent))
     if type(held) is not dict or type(sent) is not dict:
         return sent
     return held | {name: _merge(held.get(name), member) for name, member in sent.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from rea.rules import generated, inputs, references, structures, templates, transforms
+from rea.rules import generated, inputs, references, structures, templates, transforms, untested
 from rea.rules.expression import Constant, Expression, Node, Omitted, Scope
 from rea.values.exact import Json
 
@@ -58,6 +58,8 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     structures.Merged,
     structures.Table,
     references.Related,
+    untested.Unknown,
+    untested.Assumption,
 )
 
 

@@ -143,7 +143,7 @@ class Respell(Unary, frozen=True, tag="respell"):
 
 class Increment(Node, frozen=True, tag="increment"):
     def produce(self, scope: Scope) -> Json:
-        held = scope.before.get(scope.name)
+        held = scope.held()
         if not isinstance(held, int | float) or isinstance(held, bool):
             raise Refusal(f"this write adds one to {scope.name}, which holds no number", "missing_field")
         if held + 1 == held:

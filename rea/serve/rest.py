@@ -1,5 +1,6 @@
 """The application's own routes, so that its real clients work unchanged."""
 
+import json
 import re
 from urllib.parse import quote
 
@@ -53,6 +54,9 @@ class RestRoutes:
         if not 200 <= answer.status <= 599:
             raise Refusal(f"the recorded answer has the status {answer.status}, which cannot be replayed")
         headers = [(b"rea-source", answer.state["source"].encode())]
+        for name in ("unknown", "assumed"):
+            if name in answer.state:
+                headers.append((f"rea-{name}".encode(), json.dumps(answer.state[name]).encode()))
         for name, text in answer.headers.items():
             if _HEADER_NAME.fullmatch(name):
                 value = self._links.to_twin(_header_value(text), base)

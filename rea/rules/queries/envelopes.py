@@ -13,7 +13,8 @@ from rea.rules.queries.filters import Condition
 from rea.rules.queries.links import LinkStyle, Relation
 from rea.rules.queries.operators import number
 from rea.rules.queries.words import truth
-from rea.values import exact
+from rea.values import basis, exact
+from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -70,6 +71,28 @@ class Unknown(_Node, frozen=True, tag="unknown"):
 
     def phrase(self) -> str:
         return "unknown, so the call is refused"
+
+
+class Unexplained(_Node, frozen=True, tag="unexplained"):
+    """A member that no rule gives. It is left out and named as unknown."""
+
+    def value(self, facts: Facts) -> Json:
+        raise NeedsUnknown("no rule gives what this list answers")
+
+    def phrase(self) -> str:
+        return "unknown"
+
+
+class Assumption(_Node, frozen=True, tag="assumption"):
+    """A member whose rule is untested. It stands directly in `Members`."""
+
+    of: "Node"
+
+    def value(self, facts: Facts) -> Json:
+        return basis.assumed(self.of.value(facts))
+
+    def rules(self, at: str) -> Iterator[str]:
+        yield from (f"{rule} (assumed)" for rule in self.of.rules(at))
 
 
 class Measured(_Node, frozen=True, tag="measured"):
@@ -199,12 +222,19 @@ class Members(_Node, frozen=True, tag="members"):
 
     def value(self, facts: Facts) -> Json:
         return {
-            name: value for name, node in self.members.items() if (value := node.value(facts)) is not ABSENT
+            name: value for name, node in self.members.items() if (value := _marked(node, facts)) is not ABSENT
         }
 
     def rules(self, at: str) -> Iterator[str]:
         for name, node in self.members.items():
             yield from node.rules(f"{at}/{name}")
+
+
+def _marked(node: "Node", facts: Facts) -> Json:
+    try:
+        return node.value(facts)
+    except NeedsUnknown:
+        return UNKNOWN
 
 
 class When(_Node, frozen=True, tag="when"):
@@ -231,6 +261,8 @@ Node: TypeAlias = (
     | Missing
     | Constant
     | Unknown
+    | Unexplained
+    | Assumption
     | Measured
     | Count
     | Aggregate

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json
 
 Path: TypeAlias = tuple[str, ...]  # member names; a list on the way stands for each of its items
@@ -17,14 +18,16 @@ class Field(Struct, frozen=True, omit_defaults=True):
 
 
 def values_at(value: Json, path: Path) -> list[Json]:
-    """Every value at the path but `null`."""
+    """Every value at the path but `null`. Raises `NeedsUnknown` if one is unknown."""
     for depth, step in enumerate(path):
         if type(value) is dict:
             value = value.get(step)
         elif type(value) is list:
             return [found for item in value for found in values_at(item, path[depth:])]
-        else:
+        elif value is not UNKNOWN:
             return []
+    if value is UNKNOWN:
+        raise NeedsUnknown(f"this call depends on `{dotted(path)}`, which is unknown for some rows")
     if type(value) is list:
         return [item for item in value if item is not None]
     return [] if value is None else [value]

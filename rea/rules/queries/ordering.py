@@ -13,6 +13,7 @@ from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.operators import instant
 from rea.rules.queries.words import squash, truth, words
+from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
 
 Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "base32", "clock"]
@@ -65,7 +66,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
 
     def rank(self, row: JsonObject) -> tuple[int, Json]:
         value = row.get(self.path[0])
-        if type(value) in (dict, list) or len(self.path) > 1:
+        if type(value) in (dict, list) or len(self.path) > 1 or value is UNKNOWN:
             value = next(iter(values_at(row, self.path)), None)
         if type(value) is str:
             value = _COLLATIONS[self.collation][0](value)

@@ -1,0 +1,38 @@
+"""Expressions that say how far a rule can be trusted."""
+
+from rea.rules.expression import Expression, Node, Scope
+from rea.values.basis import NeedsUnknown
+from rea.values.exact import Json
+
+
+class Unknown(Node, frozen=True, tag="unknown"):
+    """No rule gives the value, so answers leave it out and name it."""
+
+    def produce(self, scope: Scope) -> Json:
+        raise NeedsUnknown(f"no rule gives {scope.name or 'a value that this call needs'}")
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        return True
+
+    def in_words(self) -> str:
+        return "unknown"
+
+
+class Assumption(Node, frozen=True, tag="assumption"):
+    """The best rule that fits the recording, which no recorded call has put to the test."""
+
+    of: Expression
+    kind: str = ""  # why it is untested, for reports
+
+    def produce(self, scope: Scope) -> Json:
+        scope.by_convention = True
+        return self.of.produce(scope)
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        return self.of.fits(value, scope)
+
+    def operands(self) -> tuple[Expression, ...]:
+        return (self.of,)
+
+    def in_words(self) -> str:
+        return f"{self.of.in_words()} (assumed)"
