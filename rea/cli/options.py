@@ -43,7 +43,9 @@ class Learning:
 DEFAULT_LEARNING = Learning()
 
 
-def open_source(source: Path, learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False) -> "rea.Environment":
+def open_source(
+    source: Path, learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False
+) -> "rea.Environment":
     """Learn or open the source, and pass on its warnings."""
     environment = rea.load(
         source,

@@ -46,7 +46,11 @@ class Draft:
     def set(self, key: Key, entity: Entity | None) -> None:
         self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
 
-    def document(self, path: str) -> Document | None:
+    @property
+    def document(self) -> tuple[Document, Document] | None:
+        return next(iter(self.documents.values()), None)
+
+    def get_document(self, path: str) -> Document | None:
         return self.documents[path][1] if path in self.documents else self.store.document(path)
 
     def set_document(self, document: Document) -> None:

@@ -150,7 +150,7 @@ def write_document(plan: WritePlan, call: Call, draft: Draft, produce: Produce =
 def unsettle_others(plan: WritePlan, written: Sequence[Key], draft: Draft) -> None:
     """Make unknown what the write may have changed elsewhere."""
     for unsettled in plan.unsettles:
-        if document := draft.document(unsettled.document):
+        if document := draft.get_document(unsettled.document):
             draft.set_document(document.holding(basis.forget(document.marked, unsettled.pointers)))
         for stored in draft.store.entities(unsettled.type):
             entity = draft.get(stored.key)
@@ -222,7 +222,8 @@ def _applies(rule: FieldRule, scope: Scope, values: JsonObject, creating: bool) 
     if rule.when_changed:
         before = scope.before
         return any(
-            n in values and not exact.same(basis.plain(values[n]), basis.plain(before.get(n, ABSENT))) for n in rule.when_changed
+            n in values and not exact.same(basis.plain(values[n]), basis.plain(before.get(n, ABSENT)))
+            for n in rule.when_changed
         )
     if creating:
         return all(name in scope.body for name in rule.when_sent)

@@ -32,7 +32,9 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
         mark_read(Draft.next_write(model, store), view, entity)
     state = {"source": "state", "view": "item", "type": entity.type, "collection": entity.collection}
     state["id"] = entity.id
-    return rendering.answer(view.response, body, rendering.with_basis(state, marks), exact_match=recorded_query)
+    return rendering.answer(
+        view.response, body, rendering.with_basis(state, marks), exact_match=recorded_query
+    )
 
 
 def has_recorded_query(view: View, call: Call) -> bool:

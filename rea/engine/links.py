@@ -44,7 +44,11 @@ def rewritten(entity: Entity, values: JsonObject) -> Entity:
     fields = entity.marked | values
     if pointers.ABSENT in values.values():
         fields = {name: value for name, value in fields.items() if value is not pointers.ABSENT}
-    fields, marks = basis.separated(fields) if entity.unknown or entity.assumed or basis.holds_marks(values) else (fields, NO_MARKS)
+    fields, marks = (
+        basis.separated(fields)
+        if entity.unknown or entity.assumed or basis.holds_marks(values)
+        else (fields, NO_MARKS)
+    )
     return Entity(entity.type, entity.collection, entity.id, fields, views, (), *marks)
 
 

@@ -16,7 +16,7 @@ from rea.rules.expression import quoted
 from rea.rules.queries.calls import ListCall, Page
 from rea.values import basis, paths, pointers
 from rea.values.basis import NO_MARKS, UNKNOWN
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 

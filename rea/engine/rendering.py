@@ -28,7 +28,9 @@ def show(entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str,
     return shown
 
 
-def show_marked(entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str, ClockFormat]) -> JsonObject:
+def show_marked(
+    entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str, ClockFormat]
+) -> JsonObject:
     shown = show(entity, tool, fields, formats)
     if not (entity.unknown or entity.assumed):
         return shown

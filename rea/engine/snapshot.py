@@ -84,8 +84,12 @@ class Snapshot:
         entities.sort(key=lambda entity: (entity.collection, entity.id))
         return exact.digest(
             {
-                "entities": [{"collection": e.collection, "id": e.id, "fields": e.fields} | _marks(e) for e in entities],
-                "documents": [{"path": p, "value": d.value} | _marks(d) for p, d in sorted(self.documents.items())],
+                "entities": [
+                    {"collection": e.collection, "id": e.id, "fields": e.fields} | _marks(e) for e in entities
+                ],
+                "documents": [
+                    {"path": p, "value": d.value} | _marks(d) for p, d in sorted(self.documents.items())
+                ],
             }
         )
 

@@ -110,7 +110,7 @@ def _entity(model: Model, found: Json, at: str) -> Entity:
 
 def _marks(found: JsonObject, at: str) -> Marks:
     """A value that the document gives is known, even if `unknown` still names its place."""
-    lists = [_member(found, at, name, list, []) if name in found else [] for name in Marks._fields]
+    lists: list[list[str]] = [_member(found, at, name, list, []) for name in Marks._fields]
     for name, places in zip(Marks._fields, lists, strict=True):
         for index, place in enumerate(places):
             if type(place) is not str or not place.startswith("/") or place.count("/") > exact.MAX_DEPTH:

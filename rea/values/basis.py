@@ -154,6 +154,8 @@ def _separated(value: Json) -> tuple[Json, list[str], list[str]]:
         return value, unknown, [] if value is ABSENT else [""]
     if type(value) is list:
         return _separated_array(value)
+    if type(value) is not dict:
+        return value, [], []
     members, unknown, assumptions = value.copy(), [], []
     for name, member in value.items():
         if type(member) in _MAY_HOLD_MARKS and holds_marks(member):

@@ -50,7 +50,7 @@ def test_a_load_replaces_everything(twin):
 FAULTS = [
     ("", []),
     ("/rea_state", ABSENT),
-    ("/rea_state/version", 2),
+    ("/rea_state/version", 3),
     ("/rea_state/version", True),
     ("/rea_state/extra", 1),
     ("/rea_state/entities", ABSENT),

@@ -222,7 +222,9 @@ class Members(_Node, frozen=True, tag="members"):
 
     def value(self, facts: Facts) -> Json:
         return {
-            name: value for name, node in self.members.items() if (value := _marked(node, facts)) is not ABSENT
+            name: value
+            for name, node in self.members.items()
+            if (value := _marked(node, facts)) is not ABSENT
         }
 
     def rules(self, at: str) -> Iterator[str]:

@@ -29,8 +29,8 @@ def read_reply(reply: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     try:
         part = reply.get("result", reply)["parts"][0]
         state, metadata = part["data"]["rea_state"], part["metadata"]
-        if state["version"] != 1:
-            raise ValueError(f"the state has version {state['version']}, and this grader reads version 1")
+        if state["version"] not in (1, 2):
+            raise ValueError(f"the state has version {state['version']}, and this grader reads 1 and 2")
         noted = [*metadata.get("recreated", ()), *metadata.get("marked", ())]
         is_whole = (
             isinstance(metadata["started_from"], str)
