@@ -139,7 +139,7 @@ def separated(value: Json) -> tuple[Json, Marks]:
     if not holds_marks(value):
         return value, NO_MARKS
     value, unknown, assumptions = _separated(value)
-    return value, Marks(tuple(unknown), tuple(assumptions))
+    return value, Marks(tuple(sorted(unknown)), tuple(sorted(assumptions)))
 
 
 def plain(value: Json) -> Json:
