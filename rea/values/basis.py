@@ -128,7 +128,7 @@ def holds_marks(value: Json) -> bool:
         value = value.values()
     elif type(value) is not list:
         return type(value) in _MAY_HOLD_MARKS
-    for member in value:
+    for member in value:  # noqa: SIM110 - every write passes here, and `any` takes twice as long
         if type(member) in _MAY_HOLD_MARKS and holds_marks(member):
             return True
     return False
