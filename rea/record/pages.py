@@ -5,54 +5,35 @@ from collections.abc import Iterator
 from string import punctuation
 from urllib.parse import quote, unquote_plus, urljoin, urlsplit
 
-from rea.learn.state.paging import counts_items
+from rea.learn.hints.paging import role_by_name
+from rea.learn.recordings.pagination import Envelope, is_count
 from rea.record.reader import Answer
+from rea.values import exact, words
 from rea.values.exact import Json
 
-_LINK_HEADER = re.compile(r'(?i)<([^>]*)>[^<]*?\brel="?(?:[\w ]* )?next\b')
 _URL_START = re.compile(r"https?://|/|[\w./-]*\?")
-# These match names in lower case, without separators.
-_NEXT = re.compile(r"(odata)?next(page|records)?(url|uri|link|href)?")
-_PAGE = re.compile(r"(current)?page(number|num|no|index)?")
-_OFFSET = re.compile(r"offset|skip|start(at|index)?")
-_MORE = re.compile(r"(has)?(more|next)(page)?")
 
 
 def next_targets(page: Answer, listed: int, seen: int) -> list[str]:
     """Paths with queries to try, best first. The page has `listed` items, and all so far have `seen`."""
-    url, shown = page.traffic.url, [*_members(page.json), *_headers(page)]
-    links = [value for name, value in shown if _NEXT.fullmatch(_squashed(name)) and type(value) is str]
-    for name, value in page.traffic.response.headers:
-        links += _LINK_HEADER.findall(value) if name == "link" else []
-    if links := [link for link in links if _URL_START.match(link)]:
-        return [target for link in links[:1] if (target := _own_target(link, url))]
-    counts = {name: int(value) for name, value in shown if re.fullmatch(r"[0-9]{1,9}", str(value))}
-    if _is_last(shown, counts, listed, seen):
+    headers = page.traffic.response.headers
+    links = ", ".join(value for name, value in headers if name == "link")
+    url, envelope = page.traffic.url, Envelope(_without_lists(page.json), dict(headers) | {"link": links})
+    for link in envelope.onward:
+        if type(link) is str and _URL_START.match(link):
+            return list(filter(None, [_own_target(link, url)]))
+    # A bare `count` may be of this page alone.
+    totals = [n for at, n in envelope.counts.items() if not at.endswith("/count") or n != listed]
+    if envelope.has_more is False or (totals and max(totals) <= seen):
         return []
-    return list(dict.fromkeys(_with(url, name, value) for name, value in _positions(counts, listed)))
+    return list(dict.fromkeys(_with(url, name, value) for name, value in _positions(envelope, listed)))
 
 
-def _members(value: Json) -> Iterator[tuple[str, Json]]:
-    """What the envelope says beside its items. A link object counts as its address."""
-    for name, member in value.items() if type(value) is dict else ():
-        if type(member) is dict and "href" in member:
-            yield name, member["href"]
-        elif type(member) is dict:
-            yield from _members(member)
-        elif type(member) is not list:
-            yield name, member
-        elif name == "links":
-            yield from ((str(link.get("rel")), link.get("href")) for link in member if type(link) is dict)
-
-
-def _headers(page: Answer) -> Iterator[tuple[str, Json]]:
-    for name, value in page.traffic.response.headers:
-        if re.search("pag|total|offset", name):
-            yield re.sub(r"^(x-)?(pagination-)?", "", name), value
-
-
-def _squashed(name: str) -> str:
-    return re.sub(r"[^a-z]", "", name.lower())
+def _without_lists(value: Json) -> Json:
+    """What a body says beside its items."""
+    if type(value) is not dict:
+        return None if type(value) is list else value
+    return {name: member if name == "links" else _without_lists(member) for name, member in value.items()}
 
 
 def _own_target(link: str, url: str) -> str | None:
@@ -66,22 +47,16 @@ def _own_target(link: str, url: str) -> str | None:
     return quote(f"{there.path or '/'}?{there.query}", safe=punctuation, errors="replace")
 
 
-def _is_last(shown: list[tuple[str, Json]], counts: dict[str, int], listed: int, seen: int) -> bool:
-    if any(_MORE.fullmatch(_squashed(name)) and value in (None, False, "") for name, value in shown):
-        return True
-    # A bare `count` may be of this page alone.
-    totals = [n for name, n in counts.items() if counts_items(name) and (name != "count" or n != listed)]
-    return bool(totals) and max(totals) <= seen
-
-
-def _positions(counts: dict[str, int], listed: int) -> Iterator[tuple[str, int]]:
-    for name, number in counts.items():
-        squashed = _squashed(name)
-        if squashed in ("next", "nextpage", "nextoffset"):
+def _positions(envelope: Envelope, listed: int) -> Iterator[tuple[str, int]]:
+    for at, value in envelope.scalars:
+        if not is_count(exact.spell(value)):
+            continue
+        name, number = re.sub(r"^.*/|^(x-)?(pagination-)?", "", at), int(exact.spell(value))
+        if (squashed := words.squash(name)) in ("next", "nextpage", "nextoffset"):
             yield squashed.removeprefix("next") or "page", number
-        elif _OFFSET.fullmatch(squashed):
+        elif role_by_name(name) == "offset" and squashed not in ("from", "first"):
             yield name, number + listed
-        elif _PAGE.fullmatch(squashed):
+        elif role_by_name(name) == "page":
             yield "page", number + 1
             yield name, number + 1
 

@@ -3,23 +3,42 @@
 import re
 from functools import lru_cache
 
+import inflection
+
 IDENTITY_NAMES = ("id", "uid", "uuid", "_id", "ID", "Id", "pk", "guid", "key", "slug", "name")
 _IDENTITY_WORDS = frozenset({"id", "ids", "uid", "uuid", "pk", "guid", "key", "slug", "name", "number"})
 _CHECKSUM_WORDS = frozenset({"etag", "hash", "checksum", "digest", "sha"})
-_WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
+_WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+|[^\W\x00-\x7f]+")
+_TRUTHS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("false", "0", "no", "off"), False)
+WILDCARDS = frozenset({"all", "*", "any"})
+# Where the library's rules for Latin and old English misread the words of APIs: `quota`, `drives`.
+_SINGULAR_ENDINGS = ("a", "us", "ice")
+_REGULAR_ENDINGS = ("aves", "ives", "oves")
 
 
 @lru_cache(maxsize=8192)
 def words(name: str) -> tuple[str, ...]:
+    """`pageSize`, `page_size` and `page[size]` are all `("page", "size")`."""
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+def squash(name: str) -> str:
+    return "".join(words(name))
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def truth(text: str) -> bool | None:
+    return _TRUTHS.get(text.lower())
+
+
+@lru_cache(maxsize=8192)
 def singular(word: str) -> str:
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith(("sses", "tuses", "xes", "ches", "shes")):
-        return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 2 else word
+    if len(word) <= 2 or word.endswith(_SINGULAR_ENDINGS):
+        return word
+    return word[:-1] if word.endswith(_REGULAR_ENDINGS) else inflection.singularize(word)
 
 
 @lru_cache(maxsize=8192)

@@ -6,8 +6,8 @@ from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.learn.gate.comparison import skipping
 from rea.learn.gate.run import Run
-from rea.learn.reads.queries.envelopes import TOKEN_NAMES
-from rea.learn.reads.queries.links import link_meaning
+from rea.learn.hints.paging import ONWARD_WORDS
+from rea.learn.reads.queries.page_links import link_meaning
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import Sighting
 from rea.model.plans import Difference
@@ -53,7 +53,7 @@ def _are_page_tokens(view: View, at: str, recorded: Json, served: Json) -> bool:
     paging = view.query.paging
     if "?" in served:
         return link_meaning(recorded, paging) == link_meaning(served, paging)
-    return bool(TOKEN_NAMES & set(words.words(at))) and paging.tokens.read(served) is not None
+    return bool(ONWARD_WORDS & set(words.words(at))) and paging.tokens.read(served) is not None
 
 
 def differences_in_known_rows(

@@ -1,24 +1,16 @@
 """What the name of a read's argument suggests."""
 
-from rea.rules.queries.words import vocabulary
-
-# How many entities a page holds.
-SIZE_ARGUMENTS = vocabulary("limit per_page perpage page_size pagesize size")
-
-# How many entities come before the page.
-OFFSET_ARGUMENTS = vocabulary("offset start _start")
-
-# Any argument that chooses a page.
-PAGING_ARGUMENTS = SIZE_ARGUMENTS | OFFSET_ARGUMENTS | vocabulary("page _end")
-
-# A word in the name of a page size.
-SIZE_WORDS = vocabulary("limit size max count take top per perpage pagesize")
+from rea.learn.hints.paging import MARKER_NAMES
+from rea.rules.queries.arguments import DIRECTION_KEYS, SORT_NAMES
+from rea.values.words import vocabulary
 
 # A word in an argument that orders, pages or widens a list, and does not filter it.
-SHAPING_WORDS = SIZE_WORDS | vocabulary(
-    "sort order ordering orderby direction page offset start skip cursor token after expand include list "
-    "fields end"
+SHAPING_WORDS = vocabulary(
+    "sort ordering orderby direction page limit offset skip cursor token expand include fields"
 )
+
+# These do so only as the whole name: `order_id` and `list_name` are filters.
+SHAPING_NAMES = SORT_NAMES | DIRECTION_KEYS | MARKER_NAMES | vocabulary("list orderdirection orderdir")
 
 # A word in an argument that says how entities are shown, and not which.
 PRESENTING_WORDS = vocabulary(
@@ -30,3 +22,9 @@ PRESENTING_VALUES = vocabulary("full json edit detail detailed summary compact")
 
 # An argument that is there only to get past a cache.
 CACHE_BUSTERS = vocabulary("_ _t _ts _dc nocache cachebuster cb")
+
+# An argument that chooses the members to show.
+PROJECTION_WORDS = vocabulary("fields field select columns attributes attrs only properties props projection")
+
+# The same, if its values are long enough to be times or random numbers.
+NONCE_NAMES = vocabulary("t ts nocache cachebust cb rand random") | {""}

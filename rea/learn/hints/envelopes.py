@@ -1,8 +1,6 @@
 """What the members around an entity or a list suggest."""
 
-import re
-
-from rea.rules.queries.words import vocabulary
+from rea.values.words import vocabulary
 
 # The member of an envelope that holds the list.
 LIST_NAMES = vocabulary("data items results records entries content value rows list")
@@ -19,19 +17,19 @@ NESTS = (*sorted(FIELD_NESTS), "spec", "body", "info", "metadata", "meta", "stat
 # What an entity keeps outside the nest that holds its fields.
 BESIDE_A_NEST = vocabulary("id uid uuid pk key type link links self href relationships meta etag expand")
 
-# A word in the name of a number that counts the whole list.
-TOTAL_WORD = re.compile(
-    r"total.*|counts?|count(items|all)|(item|row|record|result|entry|hit|doc)s?(count|total)"
-)
-
-# A member that, when it is set, says that another page follows: `has_more`, `nextPageToken`.
-MORE_FOLLOWS = re.compile(
-    r"(odata)?(has|is)?(more|next)(page|results?|items|data|records)?"
-    r"(available|url|uri|link|href|cursor|token|offset|key|marker|number)?"
-)
-
 # A number in a write's answer that counts the entities which it touched.
 AFFECTED_WORDS = vocabulary("count total affected matched modified updated deleted")
 
 # An id in a write's answer that names the work which it started, and no entity.
 JOB_NOUNS = vocabulary("task job operation")
+
+# A nested object whose members a caller names as the entity's own.
+NEST_WORDS = vocabulary("attribute attributes meta metadata info data field fields spec property properties")
+
+# The member that holds the answer of a route that only counts.
+COUNT_NAMES = vocabulary("count total totalcount n value result data")
+
+# A timing, a clock or the id of a request, which is new in every answer.
+VOLATILE_WORDS = vocabulary(
+    "took elapsed duration time ms timestamp request trace uid uuid nonce now generated"
+)

@@ -2,7 +2,7 @@
 
 import re
 
-from rea.rules.queries.words import vocabulary
+from rea.values.words import vocabulary
 
 # An error that says that a value is taken.
 SAYS_DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)

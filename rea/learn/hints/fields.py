@@ -1,7 +1,7 @@
 """What the name of an entity's field suggests."""
 
-from rea.rules.queries.words import vocabulary
 from rea.values import words
+from rea.values.words import vocabulary
 
 # A field that may address an entity, besides its id and its name.
 ALTERNATE_KEYS = vocabulary("username login identifier code handle hostname email")
@@ -66,3 +66,36 @@ def is_naming(name: str) -> bool:
 
 def is_secret(name: str) -> bool:
     return bool(words.nouns(name) & SECRET_WORDS)
+
+
+# A flag or a date that commonly keeps its entity out of a list.
+HIDING_WORDS = vocabulary("closed archived deleted trashed trash hidden draft active enabled disabled done")
+
+# The member by which an embedded object is known: `author` may mean `author.login`.
+HANDLE_WORDS = vocabulary("id uid uuid pk key name title slug login username code value rendered raw")
+
+# The last word of a time, which callers often leave off: `created` for `created_at`.
+CLOCK_ENDINGS = vocabulary("at on date time timestamp gmt utc ts")
+
+# The time of creation.
+CREATED_WORDS = vocabulary("created creation create inserted added joined ctime")
+
+# Words that stand for one another in the name of a sort or a filter.
+FIELD_SYNONYMS = (CREATED_WORDS, MODIFIED_WORDS, vocabulary("alpha alphabetical alphabetically name title"))
+
+# Text that a list tends to be sorted by.
+LABEL_FIELDS = vocabulary(
+    "name title subject label username login slug key email filename displayname fullname"
+)
+
+# What a search for a person looks in.
+PERSONAL_FIELDS = vocabulary("name username login email firstname lastname displayname fullname")
+
+# What any other search looks in.
+PROSE_FIELDS = vocabulary(
+    "name title subject label description desc body content text summary snippet note notes comment "
+    "comments message excerpt details"
+)
+
+# A field by whose value a list may hide entities unasked.
+STATE_WORDS = WORKFLOW_WORDS | vocabulary("visibility lifecycle")

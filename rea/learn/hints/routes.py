@@ -2,7 +2,7 @@
 
 import re
 
-from rea.rules.queries.words import vocabulary
+from rea.values.words import vocabulary
 
 # A POST to a path that ends in one of these reads, and does not write.
 QUERY_WORDS = vocabulary("search query filter list find count stats paginate")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.engine.calls import line_of
+from rea.engine.calls import Query, line_of
+from rea.learn.hints.paging import CORE_PAGING_ARGUMENTS, role_by_name
+from rea.learn.recordings.pagination import Envelope, is_count
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import collection_in
 from rea.learn.resources.sources import Source
-from rea.learn.state import merging, paging
+from rea.learn.state import merging
 from rea.model.tools import Response
 from rea.model.views import Line, View
 from rea.values import exact, pointers
@@ -57,14 +59,33 @@ def list_line(source: Source, read: Event, id_field: str, held: dict[str, list[s
         raise Unreproduced("list-differs")
     call, base = read.request, frame(read, source.pointer, [])
     collection = collection_in(source.type, call)
-    counters = paging.totals(base.body)
-    headers = paging.header_totals(base.headers)
-    complete = {*counters.values(), *headers.values()} <= {len(ids)}
-    unfiltered = paging.only_pages(call.query) and paging.starts_at_the_first(call.query)
-    whole = complete and unfiltered and not paging.has_more(base.body, base.headers)
+    envelope = Envelope(base.body, base.headers)
+    counters = [at for at in envelope.counts if at not in base.headers]
+    headers = [name for name in envelope.counts if name in base.headers]
+    whole = (
+        set(envelope.counts.values()) <= {len(ids)} and _is_first_page(call.query) and not envelope.has_more
+    )
     if not whole or ids != held.get(collection, []):
         return Line(call.spelled, line_of(call.query), base, collection, tuple(ids))
-    size = paging.page_size(call.query, len(ids))
+    size = _page_size(call.query, len(ids))
     return Line(
         call.spelled, line_of(call.query), base, collection, None, size, tuple(counters), tuple(headers)
     )
+
+
+def _is_first_page(query: Query) -> bool:
+    """Whether the query only pages. A later page is never the whole list, even if nothing else was read."""
+    firsts = {"offset": ("", "0"), "page": ("", "0", "1")}
+    return all(
+        name.lower() in CORE_PAGING_ARGUMENTS and value in firsts.get(role_by_name(name) or "", (value,))
+        for name, value in query
+    )
+
+
+def _page_size(query: Query, listed: int) -> int | None:
+    numbers = {name.lower(): int(value) for name, value in query if is_count(value)}
+    # A size of zero that listed items means "no limit".
+    sizes = [size for name, size in numbers.items() if role_by_name(name) == "size" and (size or not listed)]
+    if "_end" in numbers:
+        sizes.append(numbers["_end"] - numbers.get("_start", 0))
+    return min(sizes, default=None)

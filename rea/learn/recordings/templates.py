@@ -239,7 +239,7 @@ def name_parameters(outline: Sequence[str], *, last_is_id: bool) -> str:
             )
             taken.add(name)
             segment = f"{{{name}}}{segment[2:]}"
-        elif found := words.words(paths.decode(segment)):
+        elif found := [word for word in words.words(paths.decode(segment)) if word.isascii()]:
             noun = "_".join([*found[:-1], words.singular(found[-1])])[:40]
         named.append(segment)
     return paths.join(named)

@@ -2,21 +2,17 @@
 
 from collections import Counter
 
-from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_WORDS, SIZE_WORDS
-from rea.learn.reads.queries.paging import USUAL_SIZES
-from rea.learn.reads.queries.signs import role_by_name
+from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_NAMES, SHAPING_WORDS
+from rea.learn.hints.paging import USUAL_SIZES, role_by_name
+from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import History, collection_in
 from rea.learn.resources.sources import Source
-from rea.learn.state import paging
 from rea.model.state import Key
 from rea.model.views import Join, Partition
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import clocks, exact, pointers, words
-from rea.values.exact import Json
-
-_MOST_DIGITS = 10
 
 
 def listed_whole(source: Source, history: History) -> list[str]:
@@ -121,45 +117,46 @@ def filters_of(read: Event) -> set[tuple[str, str]]:
     return {
         (name, value)
         for name, value in _arguments(read)
-        if (SHAPING_WORDS.isdisjoint(words.words(name)) or _is_a_date(name, value))
-        and value.lower() not in ("", "all", "*")
+        if not _only_shapes(name, value) and value.lower() not in ("", "all", "*")
     }
 
 
-def _is_a_date(name: str, value: str) -> bool:
-    """`start_date` and `created_after` filter, though `start` and `after` alone may page."""
-    return len(words.words(name)) > 1 and clocks.read(value, dates=True) is not None
+def _only_shapes(name: str, value: str) -> bool:
+    """Whether the argument pages, sorts or widens a list. With a date, even `start` or `after` filters it."""
+    if not is_count(value) and clocks.read(value, dates=True):
+        return False
+    said = words.words(name)
+    own = [word for word in said if not word.isdigit()]  # A body's array has its index in the name.
+    return (
+        role_by_name(name) is not None
+        or not SHAPING_WORDS.isdisjoint(said)
+        or "".join(own) in SHAPING_NAMES
+        or (value.lower() in ("asc", "desc") or "orderby" in "".join(said))
+    )
 
 
-def _envelope(source: Source, read: Event) -> Json:
-    return pointers.put(read.json, source.pointer, None) if type(read.json) is dict else None
+def _envelope(source: Source, read: Event) -> Envelope:
+    return envelope_of(read.json, source.pointer if type(read.json) is dict else "", read.record.headers)
 
 
 def _totals(source: Source, read: Event) -> set[int]:
-    headers = (value for name, value in read.record.headers if paging.counts_items(name))
-    return {*paging.totals(_envelope(source, read)).values(), *map(int, filter(_is_a_count, headers))}
-
-
-def _is_a_count(text: str) -> bool:
-    return text.isdecimal() and len(text) < _MOST_DIGITS
+    return set(_envelope(source, read).row_counts(source.items_in(read) or ()))
 
 
 def _is_last_page(source: Source, read: Event, seen: int) -> bool:
     if totals := _totals(source, read):
         return max(totals) <= seen
-    asked = (value for name, value in _arguments(read) if SIZE_WORDS & set(words.words(name)))
+    asked = (value for name, value in _arguments(read) if role_by_name(name) == "size")
     listed = len(source.items_in(read) or ())
-    is_full = listed > 0 and listed in map(int, filter(_is_a_count, asked))
+    is_full = listed > 0 and listed in map(int, filter(is_count, asked))
     return (
-        not is_full
-        and seen >= _rows_before(read, source) + listed
-        and not paging.has_more(_envelope(source, read), dict(read.record.headers))
+        not is_full and seen >= _rows_before(read, source) + listed and not _envelope(source, read).has_more
     )
 
 
 def _rows_before(read: Event, source: Source) -> int:
     """At the least: the last page says nothing of pages that were skipped."""
-    numbers = {role_by_name(name): int(value) for name, value in _arguments(read) if _is_a_count(value)}
+    numbers = {role_by_name(name): int(value) for name, value in _arguments(read) if is_count(value)}
     if "page" not in numbers:
         return numbers.get("offset", 0)
     return max(numbers["page"] - 1, 0) * numbers.get("size", len(source.items_in(source.reads[0]) or ()))

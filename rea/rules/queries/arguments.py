@@ -11,9 +11,9 @@ from typing import TypeAlias
 from rea.errors import BadInput, Refusal
 from rea.rules.queries import rison
 from rea.rules.queries.calls import ListCall
-from rea.rules.queries.words import squash, vocabulary, words
 from rea.values import exact
 from rea.values.exact import Json
+from rea.values.words import squash, vocabulary, words
 
 Arguments: TypeAlias = dict[str, tuple[str, ...]]
 

@@ -10,13 +10,13 @@ from rea.errors import Refusal
 from rea.rules.queries.facts import MEASURES, Facts
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.filters import Condition
-from rea.rules.queries.links import LinkStyle, Relation
+from rea.rules.queries.link_styles import LinkStyle, Relation
 from rea.rules.queries.operators import number
-from rea.rules.queries.words import truth
 from rea.values import basis, exact
 from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+from rea.values.words import truth
 
 Scope: TypeAlias = Literal["held", "matched", "listed", "following"]
 _SCOPES = {"held": "all rows", "matched": "matching rows", "listed": "listed rows", "following": "later rows"}

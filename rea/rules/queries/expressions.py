@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rea.rules.queries.fields import Field, dotted
 from rea.rules.queries.operators import MEANINGS, Meaning, RowCheck, row_check
-from rea.rules.queries.words import squash
+from rea.values.words import squash
 
 _MAX_TOKENS = 200
 _TOKEN = re.compile(

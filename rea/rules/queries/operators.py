@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from rea.rules.queries import regexes
 from rea.rules.queries.fields import Kind, Path, values_at
-from rea.rules.queries.words import truth
 from rea.values import clocks
 from rea.values.exact import Json, JsonObject
+from rea.values.words import truth
 
 Operator: TypeAlias = Literal[
     "equals", "below", "at_most", "above", "at_least", "between",

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.operators import instant
-from rea.rules.queries.words import squash, truth, words
 from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
+from rea.values.words import squash, truth, words
 
 Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "base32", "clock"]
 

@@ -12,8 +12,10 @@ _SIGNS = {"!t": "true", "!f": "false", "!n": "null", ":": ":", ",": ","}
 def as_json(text: str) -> str:
     """The same text in JSON's spelling. What is not Rison gives what is not JSON."""
     tokens = _TOKEN.findall(text)
+    if "".join(tokens) != text:
+        return ""
     spelled, closers = [], []
-    for token in tokens if "".join(tokens) == text else ():
+    for token in tokens:
         if token in ("(", "!("):
             spelled.append("{" if token == "(" else "[")
             closers.append("}" if token == "(" else "]")

@@ -10,8 +10,8 @@ from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import dotted, values_at
 from rea.rules.queries.filters import Condition, Filter, Match
 from rea.rules.queries.operators import Operator
-from rea.rules.queries.words import WILDCARDS, truth
 from rea.values.exact import JsonObject
+from rea.values.words import WILDCARDS, truth
 
 _TERM = re.compile(r'(?:([-!]?[A-Za-z_][\w.-]*):(?!//))?("[^"]*"|\S+)')
 _MAX_VALUES = 1000

@@ -3,30 +3,25 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from rea.learn.reads.queries.listings import Recordings, identities
+from rea.learn.hints.fields import HIDING_WORDS, STATE_WORDS
+from rea.learn.hints.values import LIVE_VALUES, OPPOSITES
+from rea.learn.reads.queries.listings import ListTool, identities
 from rea.learn.reads.queries.membership import Case
 from rea.learn.reads.queries.naming import UNRELATED, closeness, path_words
 from rea.learn.reads.queries.trials import Trial, holds
 from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Condition
 from rea.rules.queries.selection import satisfying
-from rea.rules.queries.words import singular, truth, vocabulary, words
 from rea.values.exact import JsonObject, spell
+from rea.values.words import singular, truth, words
 
-STATE_WORDS = vocabulary("state status stage visibility lifecycle phase")
-_HIDING_WORDS = vocabulary("closed archived deleted trashed trash hidden draft active enabled disabled done")
-LIVE_VALUES = vocabulary("open opened active publish published approved enabled live")
 _MAX_DEFAULTS = 3
 _MAX_CLASSES = 8
-_OPPOSITES = [
-    ("open", "closed"), ("enabled", "disabled"), ("public", "private"), ("true", "false"), ("1", "0"),
-    ("yes", "no"), ("True", "False"),
-]  # fmt: skip
 
 
 def opposites(value: str) -> list[str]:
     """The words for the rows that a word leaves out."""
-    paired = [pair[1 - pair.index(value)] for pair in _OPPOSITES if value in pair]
+    paired = [pair[1 - pair.index(value)] for pair in OPPOSITES if value in pair]
     if paired or truth(value) is not None or not value.isalpha():
         return paired
     prefix = "in" if value.endswith(("active", "complete", "valid")) else "un"
@@ -55,7 +50,7 @@ def _is_state(field: Field) -> bool:
     return bool(set(path_words(field.path)) & (STATE_WORDS | {"type", "kind"})) and len(field.path) < 3
 
 
-def learn_defaults(tool: Recordings, plain: list[Case]) -> tuple[Condition, ...]:
+def learn_defaults(tool: ListTool, plain: list[Case]) -> tuple[Condition, ...]:
     """What keeps rows out of the calls that set no filter."""
 
     def misses(conditions: Sequence[Condition]) -> tuple[int, int]:
@@ -81,7 +76,7 @@ def learn_defaults(tool: Recordings, plain: list[Case]) -> tuple[Condition, ...]
 
 def _hiders(fields: list[Field], shown: list[JsonObject], held: list[JsonObject]) -> Iterator[Condition]:
     """What commonly keeps a row out of a list, the likeliest first."""
-    telling = [field for field in fields if set(path_words(field.path)) & (STATE_WORDS | _HIDING_WORDS)]
+    telling = [field for field in fields if set(path_words(field.path)) & (STATE_WORDS | HIDING_WORDS)]
     flags = [field for field in fields if field.kind == "boolean" and len(field.path) == 1]
     yield from (
         Condition(field, (value,), True)
@@ -103,7 +98,7 @@ def _hiders(fields: list[Field], shown: list[JsonObject], held: list[JsonObject]
 
 
 def class_named(
-    tool: Recordings, name: str, calls: list[Trial], by_value_only: bool = False
+    tool: ListTool, name: str, calls: list[Trial], by_value_only: bool = False
 ) -> tuple[Condition, ...] | None:
     """The rows that a value such as `closed` or `unread` stands for; no conditions if it did nothing."""
     value = calls[0].value

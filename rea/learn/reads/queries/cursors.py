@@ -5,20 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rea.learn.reads.queries.listings import Listing, Recordings
-from rea.learn.reads.queries.signs import page_links, role_by_name
+from rea.learn.hints.paging import MARKER_NAMES, NEXT_TOKEN, TOKEN_WORDS, role_by_name
+from rea.learn.reads.queries.listings import ListTool, RecordedPage
 from rea.rules.queries.fields import Path, values_at
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.tokens import Tokens, decoded
-from rea.rules.queries.words import squash, vocabulary, words
 from rea.values.exact import Json, spell
-
-_AFTER_NAMES = vocabulary("after afterid startingafter startafter marker last lastid sinceid maxid beforeid")
-_TOKEN_WORDS = vocabulary("token cursor continue continuation bookmark")
-_NEXT_TOKEN = re.compile(r"next_?(\w*(?:token|cursor))", re.I)
+from rea.values.words import squash, words
 
 
-def with_cursors(tool: Recordings, paging: Paging) -> Paging:
+def with_cursors(tool: ListTool, paging: Paging) -> Paging:
     """Arguments whose value the page before gave: a token, or a field of a row at its edge."""
     roles, marker = dict(paging.roles), paging.marker
     tokens: dict[str, int] = {}
@@ -37,7 +33,7 @@ def with_cursors(tool: Recordings, paging: Paging) -> Paging:
             else:
                 roles[name], tokens[text] = "token", end
     for name in tool.names:
-        if name not in roles and squash(name) in _AFTER_NAMES:
+        if name not in roles and squash(name) in MARKER_NAMES:
             paths = {
                 _field_holding(tool, one.rows, ",".join(one.arguments[name])) for one in tool.sending(name)
             }
@@ -46,35 +42,34 @@ def with_cursors(tool: Recordings, paging: Paging) -> Paging:
     return replace(paging, roles=roles, marker=marker, tokens=_spelling(tokens))
 
 
-def _offers(tool: Recordings, listing: Listing) -> Iterator[tuple[str, str]]:
+def _offers(tool: ListTool, listing: RecordedPage) -> Iterator[tuple[str, str]]:
     """Each argument, with its value, that an answer offers for reaching the next page."""
-    for query in page_links(listing):
-        for name, text in query:
-            if (
-                set(words(name)) & _TOKEN_WORDS
-                or squash(name) in _AFTER_NAMES
-                or role_by_name(name)
-                or (name not in listing.arguments and _field_holding(tool, listing.listed[-1:], text))
-            ):
-                yield name, text
-    for at, value in listing.envelope:
+    for name, text in listing.linked_arguments:
+        if (
+            set(words(name)) & TOKEN_WORDS
+            or squash(name) in MARKER_NAMES
+            or role_by_name(name)
+            or (name not in listing.arguments and _field_holding(tool, listing.listed[-1:], text))
+        ):
+            yield name, text
+    for at, value in listing.envelope.scalars:
         said = words(at)
         if type(value) not in (str, int) or value == "" or "?" in spell(value):
             continue
-        if not set(said) & (_TOKEN_WORDS | {"next"}) or set(said) & {"prev", "previous"}:
+        if not set(said) & (TOKEN_WORDS | {"next"}) or set(said) & {"prev", "previous"}:
             continue
         takers = [name for name in tool.names if spell(value) in tool.values(name)]
         if type(value) is int:
             takers = [
-                name for name in takers if set(words(name)) & _TOKEN_WORDS or squash(name) in _AFTER_NAMES
+                name for name in takers if set(words(name)) & TOKEN_WORDS or squash(name) in MARKER_NAMES
             ]
-        if not takers and type(value) is str and (named := _NEXT_TOKEN.fullmatch(at.rsplit("/")[-1])):
+        if not takers and type(value) is str and (named := NEXT_TOKEN.fullmatch(at.rsplit("/")[-1])):
             # By convention `next_page_token` goes back as `page_token`.
             takers = ["/" * (listing.sample.call.body is not None) + named[1][0].lower() + named[1][1:]]
         yield from ((name, spell(value)) for name in takers)
 
 
-def _field_holding(tool: Recordings, rows: list[Json], text: str) -> Path:
+def _field_holding(tool: ListTool, rows: list[Json], text: str) -> Path:
     for name in (tool.id_field, "id", "name"):
         if any(text in map(spell, values_at(row, (name,))) for row in rows):
             return (name,)

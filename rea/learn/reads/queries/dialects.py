@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from rea.learn.reads.queries.listings import Recordings
-from rea.learn.reads.queries.matches import LIST_OPERATORS
+from rea.learn.hints.filters import LIST_OPERATORS, OPERATOR_FAMILIES
+from rea.learn.reads.queries.listings import ListTool
 from rea.learn.reads.queries.naming import readings
 from rea.rules.queries.fields import Field
 from rea.rules.queries.filters import PREFIXES, Filter, Match
@@ -19,12 +19,6 @@ _FIELD, _ROOT = "\0", "\1"  # stand in a scheme for a field's name, and for the 
 _JOINERS = (".", "__", "_", "/", "][")
 _PUNCTUATED = re.compile(r"__|[\[/.:$]")
 _MAX_IMPLIED = 240
-# Operators that come together. A capture that shows some of a family implies the rest.
-_FAMILIES = (
-    "gt gte lt lte", "gt ge lt le", "min max", "before after", "from to", "since until", "eq ne neq in",
-    "contains icontains startswith endswith iexact", "in nin", "min max lt gt in not like exclude has",
-    "eq ne neq gt gte lt lte in nin", "gt gte lt lte in contains icontains startswith isnull",
-)  # fmt: skip
 
 
 class Scheme(NamedTuple):
@@ -36,7 +30,7 @@ class Scheme(NamedTuple):
     match: Match
 
 
-def schemes_of(tool: Recordings, selection: Selection) -> list[Scheme]:
+def schemes_of(tool: ListTool, selection: Selection) -> list[Scheme]:
     """The naming schemes that a tool's filters follow, if they follow any."""
     found = []
     for name, rule in selection.filters.items():
@@ -55,7 +49,7 @@ def schemes_of(tool: Recordings, selection: Selection) -> list[Scheme]:
     return found
 
 
-def _collection(tool: Recordings) -> str:
+def _collection(tool: ListTool) -> str:
     """The last segment but one of the route: `notes` in `/notes/filter`."""
     return urlsplit(tool.listings[0].sample.call.url).path.rstrip("/").rpartition("/")[0].rpartition("/")[2]
 
@@ -73,7 +67,7 @@ def is_systematic(schemes: Sequence[Scheme]) -> bool:
     )
 
 
-def implied_filters(tool: Recordings, selection: Selection, schemes: Sequence[Scheme]) -> dict[str, Filter]:
+def implied_filters(tool: ListTool, selection: Selection, schemes: Sequence[Scheme]) -> dict[str, Filter]:
     """Filters that no call sent: known ones with a related operator, then the schemes on other fields."""
     implied: dict[str, Filter] = {}
     for name, rule in selection.filters.items():
@@ -85,13 +79,14 @@ def implied_filters(tool: Recordings, selection: Selection, schemes: Sequence[Sc
                 if _suits(match, match.fields[0]):
                     implied.setdefault(other, Filter(match, lifts_defaults=rule.lifts_defaults))
     hiding = {condition.field.path[0] for condition in selection.defaults}
-    for name, match in _on_every_field(tool, schemes) if is_systematic(schemes) else ():
-        if len(implied) < _MAX_IMPLIED and match.fields[0].path[0] not in hiding:
-            implied.setdefault(name, Filter(match))
+    if is_systematic(schemes):
+        for name, match in _on_every_field(tool, schemes):
+            if len(implied) < _MAX_IMPLIED and match.fields[0].path[0] not in hiding:
+                implied.setdefault(name, Filter(match))
     return {name: rule for name, rule in implied.items() if name not in tool.names}
 
 
-def _on_every_field(tool: Recordings, schemes: Sequence[Scheme]) -> Iterator[tuple[str, Match]]:
+def _on_every_field(tool: ListTool, schemes: Sequence[Scheme]) -> Iterator[tuple[str, Match]]:
     operators = {scheme.operator for scheme in schemes}
     related = [
         Scheme(template, scheme.joiner, "", match)
@@ -113,7 +108,7 @@ def _on_every_field(tool: Recordings, schemes: Sequence[Scheme]) -> Iterator[tup
 
 def _relatives(name: str, operator: str, seen: set[str], match: Match) -> Iterator[tuple[str, Match]]:
     """The name with each other operator of the best-fitting families."""
-    families = [family for text in _FAMILIES if operator in (family := text.split())]
+    families = [family for text in OPERATOR_FAMILIES if operator in (family := text.split())]
     spelled = list(re.finditer(rf"(?<![A-Za-z]){operator}(?![A-Za-z])", name))
     if not families or not spelled:
         return

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rea.learn.hints.envelopes import VOLATILE_WORDS
+from rea.learn.hints.paging import ONWARD_WORDS
 from rea.learn.reads.queries import measures
-from rea.learn.reads.queries.links import link_header, links
+from rea.learn.reads.queries.page_links import link_header, links
 from rea.rules.queries.envelopes import (
     ByPage,
     Checksum,
@@ -29,18 +31,15 @@ from rea.rules.queries.envelopes import (
 )
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.fields import Field
-from rea.rules.queries.links import LinkStyle
+from rea.rules.queries.link_styles import LinkStyle
 from rea.rules.queries.operators import instant
-from rea.rules.queries.words import vocabulary, words
 from rea.values import exact
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
-from rea.values.words import names_checksum
+from rea.values.words import names_checksum, words
 
 ITEMS = "\0items"  # stands for the listed items in a recorded body
 
-_VOLATILE = vocabulary("took elapsed duration time ms timestamp request trace uid uuid nonce now generated")
-TOKEN_NAMES = vocabulary("token cursor next continue bookmark")
 _SPLITS = ("has_next", "has_previous", "is_empty", "is_full", "is_paged")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 _MAX_SPLITS = 2
@@ -148,7 +147,7 @@ class Explainer:
             return node
         onward = all(one.facts.has_next or one.facts.size == len(one.facts.listed) for one in seen)
         opaque = not any("?" in one.value for one in seen)
-        return Token() if onward and opaque and set(words(name)) & TOKEN_NAMES else None
+        return Token() if onward and opaque and set(words(name)) & ONWARD_WORDS else None
 
     def _numbers_in_text(self, name: str, seen: list[Seen]) -> Node | None:
         """A number as a header spells it, or a range such as `0-9/42`."""
@@ -242,7 +241,7 @@ def _volatile(name: str, seen: list[Seen]) -> Node | None:
     """A timing, a clock or a request's id: no answer is the right one, and any recorded one will do."""
     if len({type(one.value) for one in seen} - {int, float}) > 1 or any(one.value is ABSENT for one in seen):
         return None
-    if set(words(name)) & _VOLATILE or all(instant(one.value) is not None for one in seen):
+    if set(words(name)) & VOLATILE_WORDS or all(instant(one.value) is not None for one in seen):
         return Constant(
             min(one.value for one in seen) if type(seen[0].value) is int else seen[0].value, volatile=True
         )

@@ -4,28 +4,23 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from rea.learn.hints.filters import LIST_OPERATORS
 from rea.learn.reads.queries.conditions import class_named, opposites
-from rea.learn.reads.queries.listings import Recordings
-from rea.learn.reads.queries.matches import (
-    LIST_OPERATORS,
-    Candidate,
-    is_search,
-    named_candidates,
-    unrelated_candidates,
-)
+from rea.learn.reads.queries.listings import ListTool
+from rea.learn.reads.queries.matches import Proposal, is_search, named_candidates, unrelated_candidates
 from rea.learn.reads.queries.naming import AKIN, PART, SAME, UNRELATED
 from rea.learn.reads.queries.text_search import searches
 from rea.learn.reads.queries.trials import Trials
 from rea.rules.queries.filters import Condition, Filter, Match
 from rea.rules.queries.operators import ORDERINGS
-from rea.rules.queries.words import WILDCARDS, truth
+from rea.values.words import WILDCARDS, truth
 
 _MAX_RIVALS = 3
 _MAX_DOUBTS = 2
 _MAX_RECORDED = 50
 
 
-def learn_filter(tool: Recordings, name: str, trials: Trials) -> Filter:
+def learn_filter(tool: ListTool, name: str, trials: Trials) -> Filter:
     """The simplest reading that explains the most values. Values that it cannot explain are listed."""
     suggested = list(named_candidates(tool, name))
     named = _special_values(tool, name, suggested, trials)
@@ -40,15 +35,16 @@ def learn_filter(tool: Recordings, name: str, trials: Trials) -> Filter:
             named[value] = conditions
     recorded = (*explained, *named)
     for value, conditions in list(named.items()):
-        for other in opposites(value) if len(conditions) == 1 else ():
-            named.setdefault(other, (conditions[0].opposite(),))
+        if len(conditions) == 1:
+            for other in opposites(value):
+                named.setdefault(other, (conditions[0].opposite(),))
     unexplained = tuple(trials.without(recorded).by_value)
     named = {value: conditions for value, conditions in named.items() if value not in unexplained}
     return replace(rule, named=named, recorded=recorded[:_MAX_RECORDED], unexplained=unexplained)
 
 
 def _special_values(
-    tool: Recordings, name: str, suggested: list[Candidate], trials: Trials
+    tool: ListTool, name: str, suggested: list[Proposal], trials: Trials
 ) -> dict[str, tuple[Condition, ...]]:
     """Wildcards, and words such as `closed` where the argument's own field holds numbers."""
     idle = trials.passing(
@@ -65,9 +61,9 @@ def _special_values(
 
 
 def _best_match(
-    tool: Recordings, name: str, suggested: list[Candidate], trials: Trials
+    tool: ListTool, name: str, suggested: list[Proposal], trials: Trials
 ) -> tuple[Filter, list[str]]:
-    best: tuple[Candidate, list[Candidate]] | None = None
+    best: tuple[Proposal, list[Proposal]] | None = None
     explained: list[str] = []
     for group in _groups(tool, name, suggested, trials):
         for candidate in group:
@@ -84,21 +80,19 @@ def _best_match(
     return Filter(suggested[0].match if suggested and suggested[0].closeness <= PART else None), []
 
 
-def _groups(
-    tool: Recordings, name: str, suggested: list[Candidate], trials: Trials
-) -> Iterator[list[Candidate]]:
+def _groups(tool: ListTool, name: str, suggested: list[Proposal], trials: Trials) -> Iterator[list[Proposal]]:
     """Candidates in groups, each built only if those before it fall short."""
     yield [candidate for candidate in suggested if candidate.closeness <= PART]
     if is_search(name):
-        yield [Candidate(PART, match) for match in searches(tool, trials)]
+        yield [Proposal(PART, match) for match in searches(tool, trials)]
     yield [candidate for candidate in suggested if candidate.closeness == AKIN]
     if any(trial.telling for trial in trials.every()):
         yield list(unrelated_candidates(tool, name))
         if not is_search(name) and all(truth(value) is None for value in trials.by_value):
-            yield [Candidate(UNRELATED, match) for match in searches(tool, trials)]
+            yield [Proposal(UNRELATED, match) for match in searches(tool, trials)]
 
 
-def _is_credible(candidate: Candidate, trials: Trials) -> bool:
+def _is_credible(candidate: Proposal, trials: Trials) -> bool:
     """A comparison that the name hardly suggests must have divided the rows in some call."""
     match = candidate.match
     spelled = bool(candidate.operator) and candidate.closeness <= AKIN
@@ -106,7 +100,7 @@ def _is_credible(candidate: Candidate, trials: Trials) -> bool:
     return spelled or plain or any(trial.telling for trial in trials.every())
 
 
-def _with_alternatives(chosen: Candidate, group: list[Candidate], trials: Trials) -> Filter:
+def _with_alternatives(chosen: Proposal, group: list[Proposal], trials: Trials) -> Filter:
     """The chosen match beside the others that fit as well."""
     match, fields = chosen.match, chosen.match.fields
     rivals: list[Match] = []

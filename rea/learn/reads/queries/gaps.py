@@ -3,21 +3,19 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from rea.learn.reads.queries.listings import Listing, Recordings
-from rea.learn.reads.queries.signs import stated_total
+from rea.learn.reads.queries.listings import ListTool, RecordedPage
 from rea.rules.queries.arguments import Arguments
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.gaps import Gap, landmark, narrowing_of
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
-from rea.rules.queries.words import words
 
 _MOST_LANDMARKS = 200
 
-_Pages: TypeAlias = dict[Listing, Facts]
+_Pages: TypeAlias = dict[RecordedPage, Facts]
 
 
-def learn_gap(tool: Recordings, plan: QueryPlan, pages: _Pages) -> Gap | None:
+def learn_gap(tool: ListTool, plan: QueryPlan, pages: _Pages) -> Gap | None:
     """A list that is known to be unfinished always has one, if only to keep calls to what was read."""
     is_unfinished = tool.listings[0].sample.is_unfinished
     groups = _by_narrowing(pages, plan.paging)
@@ -56,7 +54,7 @@ def _unbroken(pages: Iterable[Facts]) -> list[Facts]:
 def _is_read_to_its_end(pages: _Pages) -> bool:
     reached = set(map(id, _unbroken(pages.values())))
     return any(
-        id(facts) in reached and len(facts.listed) != facts.size and not _announces_more(listing)
+        id(facts) in reached and len(facts.listed) != facts.size and not listing.envelope.has_more
         for listing, facts in pages.items()
     )
 
@@ -65,15 +63,8 @@ def _unread_rows(pages: _Pages, is_unfinished: bool) -> int:
     """How many more rows the answers count than are known; one, if more follow and nothing counts them."""
     if not pages or any(len(facts.listed) != facts.size for facts in pages.values()):
         return 0
-    totals = ((stated_total(listing), facts) for listing, facts in pages.items())
+    totals = ((listing.stated_total, facts) for listing, facts in pages.items())
     if counted := {total - len(facts.matched) for total, facts in totals if total is not None}:
         return max(counted.pop(), 0) if len(counted) == 1 else 0
     last = [listing for listing, facts in pages.items() if not facts.has_next]
-    return int(is_unfinished or (bool(last) and all(map(_announces_more, last))))
-
-
-def _announces_more(listing: Listing) -> bool:
-    return any(
-        value and ({"next", "more"} & set(words(at)) or 'rel="next"' in str(value))
-        for at, value in listing.envelope
-    )
+    return int(is_unfinished or (bool(last) and all(one.envelope.has_more for one in last)))

@@ -4,26 +4,27 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
+from rea.learn.hints.envelopes import COUNT_NAMES
+from rea.learn.hints.paging import PAGE_SIZES, PAGING_FILLERS, PASSING_WORDS
 from rea.learn.reads.queries.samples import ListSample
+from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.fields import Field, Kind, Path
 from rea.rules.queries.operators import instant
-from rea.rules.queries.words import singular, squash, vocabulary, words
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
+from rea.values.words import singular, squash, words
 
 _MAX_DEPTH = 3
 _MAX_FIELDS = 200
 _ROWS_SURVEYED = 100
 _ALIKE_KEPT = 24  # recordings with the same argument names; more add time but hardly any evidence
-_PASSING = vocabulary("next prev previous link truncated token cursor")
-_COUNT_NAMES = vocabulary("count total totalcount n value result data")
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class RecordedPage:
     """One successful call. Rows are told apart by `id()`, since they need not be hashable or distinct."""
 
     sample: ListSample
@@ -41,11 +42,32 @@ class Listing:
         return identities(self.listed)
 
     @cached_property
-    def envelope(self) -> list[tuple[str, Json]]:
-        """The scalars around the items, and the headers, each by its name."""
-        body, pointer = self.sample.body, self.sample.pointer
-        around = body if pointer is None else pointers.put(body, pointer, None)
-        return [*pointers.leaves(around), *self.sample.headers.items()]
+    def envelope(self) -> Envelope:
+        return envelope_of(self.sample.body, self.sample.pointer, self.sample.headers.items())
+
+    @cached_property
+    def stated_total(self) -> int | None:
+        """The greatest number of rows that the answer counts, in a member or a header."""
+        return max(self.envelope.row_counts(self.items), default=None)
+
+    @cached_property
+    def stated_size(self) -> int | None:
+        """The page size that the answer states, in a member, a header or a link."""
+        for at, value in (*self.envelope.scalars, *self.linked_arguments):
+            name = "".join(word for word in words(at.rsplit("/")[-1]) if word not in PAGING_FILLERS)
+            size = int(exact.spell(value)) if name in PAGE_SIZES and is_count(exact.spell(value)) else 0
+            if size > 0 and (name != "size" or size > len(self.listed)):
+                return size
+        return None
+
+    @cached_property
+    def linked_arguments(self) -> list[tuple[str, str]]:
+        """The arguments of each link in the answer that leads back to the same list."""
+        own = urlsplit(self.sample.call.url).path.rstrip("/")
+        texts = (value for at, value in self.envelope.scalars if type(value) is str and at != "link")
+        links = (link.partition("?") for link in dict.fromkeys((*texts, *self.envelope.links.values())))
+        queries = (query for base, _, query in links if not base or base.rstrip("/").endswith(own))
+        return [pair for query in queries for pair in parse_qsl(query)]
 
     def stored(self, insert: str) -> list[JsonObject]:
         """The rows as a store that puts new ones `first` or `last`, or every write's `latest`, holds them."""
@@ -59,10 +81,10 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Recordings:
+class ListTool:
     """All that is known of one list tool."""
 
-    listings: list[Listing]
+    listings: list[RecordedPage]
     refused: list[ListSample]
     fields: list[Field]  # shallowest first
     id_field: str
@@ -95,10 +117,10 @@ class Recordings:
         first = self.listings[0].sample
         items = pointers.split(first.pointer or "")[:1]
         names = [*(first.body if type(first.body) is dict else ()), *first.headers]
-        lasting = {name for name in names if name not in items and not set(words(name)) & _PASSING}
+        lasting = {name for name in names if name not in items and not set(words(name)) & PASSING_WORDS}
         return first.call.body is None, first.pointer is None, type(first.body), *sorted(lasting)
 
-    def sending(self, name: str) -> list[Listing]:
+    def sending(self, name: str) -> list[RecordedPage]:
         return [listing for listing in self.listings if name in listing.arguments]
 
     def values(self, name: str) -> list[str]:
@@ -109,7 +131,7 @@ def identities(rows: Iterable[JsonObject]) -> frozenset[int]:
     return frozenset(map(id, rows))
 
 
-def read_recordings(samples: list[ListSample], id_field: str) -> Recordings | None:
+def read_tool(samples: list[ListSample], id_field: str) -> ListTool | None:
     alike: dict[tuple[str, ...], list[tuple[ListSample, Arguments]]] = {}
     for sample in samples:
         if 200 <= sample.status < 300:
@@ -126,7 +148,7 @@ def read_recordings(samples: list[ListSample], id_field: str) -> Recordings | No
         return None
     refused = [sample for sample in samples if 400 <= sample.status < 500]
     rows = {id(row): row for listing in listings for row in (*listing.listed[:20], *listing.rows[-20:])}
-    return Recordings(listings, refused, survey(rows.values()), id_field)
+    return ListTool(listings, refused, survey(rows.values()), id_field)
 
 
 def _spread(group: list[tuple[ListSample, Arguments]]) -> list[tuple[ListSample, Arguments]]:
@@ -135,22 +157,20 @@ def _spread(group: list[tuple[ListSample, Arguments]]) -> list[tuple[ListSample,
     return group[:half] + group[half:][:: -max(-(-len(group[half:]) // half), 1)][::-1]
 
 
-def _counted(sample: ListSample, arguments: Arguments) -> Listing | None:
-    named = (
-        value for at, value in pointers.leaves(sample.body) if squash(at.rsplit("/")[-1]) in _COUNT_NAMES
-    )
+def _counted(sample: ListSample, arguments: Arguments) -> RecordedPage | None:
+    named = (value for at, value in pointers.leaves(sample.body) if squash(at.rsplit("/")[-1]) in COUNT_NAMES)
     count = next((value for value in (sample.body, *named) if type(value) is int), None)
-    return None if count is None else Listing(sample, arguments, [], [], count)
+    return None if count is None else RecordedPage(sample, arguments, [], [], count)
 
 
-def _listed(sample: ListSample, arguments: Arguments, id_field: str) -> Listing | None:
+def _listed(sample: ListSample, arguments: Arguments, id_field: str) -> RecordedPage | None:
     items = None if sample.pointer is None else pointers.get(sample.body, sample.pointer)
     if sample.pointer is not None and items in (None, pointers.ABSENT):
         items = []
     if type(items) is not list or any(type(item) is not dict for item in items):
         return None
     listed = _rows_shown(items, sample.rows, id_field)
-    return None if listed is None else Listing(sample, arguments, items, listed)
+    return None if listed is None else RecordedPage(sample, arguments, items, listed)
 
 
 def _rows_shown(items: list[JsonObject], rows: list[JsonObject], id_field: str) -> list[JsonObject] | None:

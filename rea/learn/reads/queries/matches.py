@@ -1,15 +1,15 @@
-"""Candidate comparisons for a filter argument, the likeliest first."""
+"""Proposal comparisons for a filter argument, the likeliest first."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rea.learn.reads.queries.listings import Recordings
+from rea.learn.hints.fields import LABEL_FIELDS
+from rea.learn.hints.filters import LIST_OPERATORS, LOOKS_LIKE_EXPRESSION, SEARCH_WORDS
+from rea.learn.reads.queries.listings import ListTool
 from rea.learn.reads.queries.naming import (
     AKIN,
-    LABELS,
     PART,
     SAME,
     UNRELATED,
@@ -23,11 +23,8 @@ from rea.learn.reads.queries.naming import (
 from rea.rules.queries.fields import Field
 from rea.rules.queries.filters import PREFIXES, Match, Syntax, prefix_of
 from rea.rules.queries.operators import ORDERINGS, TEXT_TESTS, Meaning, Operator, instant
-from rea.rules.queries.words import truth, vocabulary, words
+from rea.values.words import truth, words
 
-SEARCH_WORDS = vocabulary("q s query search term terms keyword keywords text filter find pattern")
-LIST_OPERATORS = vocabulary("in any anyof oneof all allof nin notin notany between range")
-_EXPRESSION = re.compile(r"[\w)] *(\??[!<>=~]| (eq|ne|gt|ge|lt|le|in|i?like|is|contains) )|\w\(\w+,", re.I)
 _OTHER_EDGE: dict[Operator, Operator] = {
     "below": "at_most", "at_most": "below", "above": "at_least", "at_least": "above",
 }  # fmt: skip
@@ -43,7 +40,7 @@ _FOR_QUANTITIES = (
 MAX_EXPRESSION_FIELDS = 80
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     closeness: int
     match: Match
     operator: str = ""  # as the name spells it
@@ -56,12 +53,12 @@ def is_search(name: str) -> bool:
     )
 
 
-def named_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
+def named_candidates(tool: ListTool, name: str) -> Iterator[Proposal]:
     """Comparisons with the fields that the argument's name suggests."""
     texts = tool.values(name)
-    if any(_EXPRESSION.search(text) for text in texts):
+    if any(LOOKS_LIKE_EXPRESSION.search(text) for text in texts):
         fields = tuple(tool.fields[:MAX_EXPRESSION_FIELDS])
-        yield from (Candidate(SAME, Match(fields, folded=f, syntax="expression")) for f in (True, False))
+        yield from (Proposal(SAME, Match(fields, folded=f, syntax="expression")) for f in (True, False))
     divisions = list(dict.fromkeys(readings(name.split(" ")[-1], tool.route_words)))
     found: dict[Field, tuple[tuple[int, bool, bool], Reading]] = {}
     for reading in divisions:
@@ -73,10 +70,10 @@ def named_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
                 found[field] = rank, reading
     for field, (rank, reading) in sorted(found.items(), key=lambda item: item[1][0]):
         for match in _comparisons(name, field, reading, texts):
-            yield Candidate(rank[0], match, reading.operator)
+            yield Proposal(rank[0], match, reading.operator)
 
 
-def unrelated_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
+def unrelated_candidates(tool: ListTool, name: str) -> Iterator[Proposal]:
     """Comparisons with any field, for a name that suggests none."""
     texts = tool.values(name)
     if all(text.lower() in ("true", "false") for text in texts):
@@ -85,13 +82,13 @@ def unrelated_candidates(tool: Recordings, name: str) -> Iterator[Candidate]:
         if field.kind not in ("boolean", "unknown") and len(field.path) < 3:
             for match in _comparisons(name, field, Reading((), ""), texts):
                 if not match.negated and (match.operator == "equals" or field.kind == "clock"):
-                    yield Candidate(UNRELATED, match)
+                    yield Proposal(UNRELATED, match)
 
 
 def _closeness(reading: Reading, field: Field, texts: Sequence[str]) -> int:
     """A bare bound such as `since` speaks of the row's own clocks, and a bare `prefix` of its names."""
     if not reading.stem and reading.meaning and reading.meaning.operator == "starts":
-        return PART if is_named(field, LABELS | {"id", "path"}) else UNRELATED
+        return PART if is_named(field, LABEL_FIELDS | {"id", "path"}) else UNRELATED
     bound = reading.meaning is not None and reading.meaning.operator in ORDERINGS
     near = closeness(reading.stem, field)
     if near > PART and bound and set(reading.stem) <= {"date", "time"} and len(field.path) == 1:

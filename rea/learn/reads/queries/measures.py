@@ -1,53 +1,22 @@
-"""Candidate computations for a member of an envelope, starting with those that its name suggests."""
+"""Proposal computations for a member of an envelope, starting with those that its name suggests."""
 
 from collections.abc import Iterator, Sequence
 
+from rea.learn.hints.paging import MEASURE_NAMES, PAGING_FILLERS
 from rea.learn.reads.queries.conditions import classes
 from rea.learn.reads.queries.naming import UNRELATED, closeness
 from rea.rules.queries.envelopes import Aggregate, Count, Echo, Measured, Node, Scope
 from rea.rules.queries.facts import MEASURES, Facts
 from rea.rules.queries.fields import Field
-from rea.rules.queries.words import singular, vocabulary, words
 from rea.values.exact import Json
+from rea.values.words import singular, words
 
-# The names under which applications give each measure.
-_NAMES = {
-    "matched": vocabulary(
-        "total count totalcount totalitems totalresults totalelements totalhits totalrecords totalsize "
-        "filteredcount filtercount numfound found hits nbhits estimatedtotalhits totalentries totalrows "
-        "items"
-    ),
-    "listed": vocabulary("count size itemcount length numberofelements returned results resultcount"),
-    "held": vocabulary("total totalcount"),
-    "offset": vocabulary("offset start skip startat startindex from"),
-    "size": vocabulary(
-        "limit perpage pagesize size maxresults itemsperpage hitsperpage take pagelen maxsize"
-    ),
-    "page": vocabulary("page currentpage pagenumber number current pageindex index"),
-    "pages": vocabulary("pages totalpages pagecount numpages nbpages"),
-    "pages_or_one": vocabulary("pages totalpages pagecount numpages"),
-    "last_page": vocabulary("last lastpage"),
-    "next_page": vocabulary("next nextpage"),
-    "previous_page": vocabulary("prev previous prevpage previouspage"),
-    "next_offset": vocabulary("next nextoffset offset"),
-    "previous_offset": vocabulary("prev previous prevoffset previousoffset"),
-    "first_position": vocabulary("from start startindex"),
-    "last_position": vocabulary("to end endindex"),
-    "last_index": vocabulary("to end endindex"),
-    "remaining": vocabulary("remaining"),
-    "has_next": vocabulary("hasmore hasnext more hasnextpage truncated istruncated next"),
-    "has_previous": vocabulary("hasprev hasprevious haspreviouspage hasprevpage"),
-    "is_last": vocabulary("last islast islastpage done"),
-    "is_first": vocabulary("first isfirst isfirstpage"),
-    "is_empty": vocabulary("empty"),
-}
-_FILLERS = vocabulary("x meta pagination paging")
 _SCOPES: tuple[Scope, ...] = ("matched", "held", "listed")
 
 
 def suggested(name: str, value: Json, facts: Facts, fields: Sequence[Field]) -> Iterator[Node]:
     """`value` and `facts` are one example of the member, which give its type and the arguments."""
-    said = [word for word in words(name) if word not in _FILLERS]
+    said = [word for word in words(name) if word not in PAGING_FILLERS]
     stems = [singular(word.removeprefix("un")) for word in said]
     near = [field for field in fields if len(field.path) < 3 and closeness(stems, field) < UNRELATED]
     if name != "count" and facts.paging.roles.get(name) == "size":
@@ -80,7 +49,7 @@ def others(value: Json, facts: Facts, fields: Sequence[Field]) -> Iterator[Node]
 
 
 def _measures_named(name: str) -> Iterator[Node]:
-    return (Measured(measure) for measure, names in _NAMES.items() if name in names)
+    return (Measured(measure) for measure, names in MEASURE_NAMES.items() if name in names)
 
 
 def _echo(argument: str, value: Json) -> Echo:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from rea.errors import Refusal
-from rea.learn.reads.queries.listings import Listing, Recordings
+from rea.learn.reads.queries.listings import ListTool, RecordedPage
 from rea.rules.queries.paging import Paging, Window
-from rea.rules.queries.words import words
 from rea.values.exact import spell
+from rea.values.words import words
 
 Rows: TypeAlias = frozenset[int]  # by `id()`
 
@@ -16,7 +16,7 @@ Rows: TypeAlias = frozenset[int]  # by `id()`
 class Case:
     """A listing with its paging understood."""
 
-    listing: Listing
+    listing: RecordedPage
     window: Window | None  # none where it depends on the order
     total: int | None  # how many rows match, where the answer says so
 
@@ -36,14 +36,14 @@ class Case:
         return len(range(len(kept))[self.window.start :][: self.window.size]) == len(self.listing.listed)
 
 
-def cases_of(tool: Recordings, paging: Paging) -> list[Case]:
+def cases_of(tool: ListTool, paging: Paging) -> list[Case]:
     cases = [Case(listing, _window(listing, paging), listing.count) for listing in tool.listings]
     if member := _total_member(cases):
         return [Case(case.listing, case.window, _number_at(case.listing, member)) for case in cases]
     return cases
 
 
-def _window(listing: Listing, paging: Paging) -> Window | None:
+def _window(listing: RecordedPage, paging: Paging) -> Window | None:
     if any(paging.roles.get(name) in ("after", "from") for name in listing.arguments):
         return None
     try:
@@ -52,8 +52,8 @@ def _window(listing: Listing, paging: Paging) -> Window | None:
         return None
 
 
-def _number_at(listing: Listing, member: str) -> int | None:
-    text = next((spell(value) for at, value in listing.envelope if at == member), "")
+def _number_at(listing: RecordedPage, member: str) -> int | None:
+    text = next((spell(value) for at, value in listing.envelope.scalars if at == member), "")
     return int(text) if text.isascii() and text.isdigit() else None
 
 
@@ -61,7 +61,7 @@ def _total_member(cases: list[Case]) -> str:
     """The member or header that counts the matching rows, on the word of a filtered and a partial page."""
     whole = [case.listing for case in cases if case.whole]
     partial = [case.listing for case in cases if not case.whole]
-    for member in dict.fromkeys(at for listing in partial for at, _ in listing.envelope):
+    for member in dict.fromkeys(at for listing in partial for at, _ in listing.envelope.scalars):
         stated = [(one, number) for one in whole if (number := _number_at(one, member)) is not None]
         if (
             {"total", "count"} & set(words(member))

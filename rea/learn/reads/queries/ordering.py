@@ -8,15 +8,16 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rea.errors import Refusal
-from rea.learn.reads.queries.listings import Listing, Recordings, identities
+from rea.learn.hints.fields import LABEL_FIELDS
+from rea.learn.reads.queries.listings import ListTool, RecordedPage, identities
 from rea.learn.reads.queries.membership import Rows
-from rea.learn.reads.queries.naming import LABELS, is_creation_clock, is_named, is_update_clock, path_words
+from rea.learn.reads.queries.naming import is_creation_clock, is_named, is_update_clock, path_words
 from rea.learn.recordings import segments
 from rea.rules.queries.fields import Field, Path
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key, Ordering
 from rea.rules.queries.paging import Paging
-from rea.rules.queries.words import words
 from rea.values.exact import JsonObject
+from rea.values.words import words
 
 _INSERTS: tuple[Literal["first", "last"], ...] = ("last", "first")
 _MAX_FIRST_KEYS = 12
@@ -30,7 +31,7 @@ _BY_CHANCE = 3  # fewer distinct values than this are too often in order by chan
 class Sequenced:
     """A listing whose matching rows are known, so that only their order is in question."""
 
-    listing: Listing
+    listing: RecordedPage
     matched: Rows
     paging: Paging
     _heads: dict[str, list[JsonObject]] = dataclasses.field(default_factory=dict)
@@ -90,14 +91,14 @@ def keys_for(field: Field, collation: Collation, descending: bool = False) -> It
         yield from (Key(field.path, descending, each, nulls_high) for each in collations)
 
 
-def serial_of(tool: Recordings) -> Field | None:
+def serial_of(tool: ListTool) -> Field | None:
     """The field that numbers rows as they are created."""
     numbers = {field.path: field for field in tool.fields if field.kind == "number"}
     return numbers.get(("id",)) or numbers.get((tool.id_field,))
 
 
 def learn_default_order(
-    tool: Recordings, evidence: list[Sequenced], collation: Collation, bounded: set[Path]
+    tool: ListTool, evidence: list[Sequenced], collation: Collation, bounded: set[Path]
 ) -> Ordering:
     """`bounded` holds the fields of range filters, which a list tends to be ordered by."""
     runs = sorted((one.listing.listed[:_RUN] for one in evidence), key=len, reverse=True)
@@ -113,7 +114,7 @@ def learn_default_order(
 class _Proposer:
     """Proposes orderings from the runs of rows that were listed, the longest run first."""
 
-    def __init__(self, tool: Recordings, runs: list[list[JsonObject]], collation: Collation) -> None:
+    def __init__(self, tool: ListTool, runs: list[list[JsonObject]], collation: Collation) -> None:
         self._runs, self._collation, self._serial = runs, collation, serial_of(tool)
         fields = [f for f in tool.fields if not f.many and f.kind != "unknown" and len(f.path) < 3]
         self._fields = sorted(fields, key=lambda f: (not is_update_clock(f), len(f.path), f.kind != "clock"))
@@ -123,7 +124,7 @@ class _Proposer:
             segments.form(str(row.get(tool.id_field))) == "opaque" for run in runs[:1] for row in run
         )
         self._labels = [
-            f for f in fields if is_named(f, LABELS) or (f.path == (tool.id_field,) and not is_random)
+            f for f in fields if is_named(f, LABEL_FIELDS) or (f.path == (tool.id_field,) and not is_random)
         ]
 
     def likely_keys(self, bounded: set[Path]) -> list[Key]:

@@ -2,18 +2,17 @@
 
 from collections import Counter
 
-from rea.learn.reads.queries.listings import Listing, Recordings
+from rea.learn.hints.arguments import PROJECTION_WORDS
+from rea.learn.reads.queries.listings import ListTool, RecordedPage
 from rea.rules.queries.projection import Projection, names_in
-from rea.rules.queries.words import vocabulary, words
-
-_CHOOSING = vocabulary("fields field select columns attributes attrs only properties props projection")
+from rea.values.words import words
 
 
-def usual_members(listings: list[Listing]) -> set[str]:
+def usual_members(listings: list[RecordedPage]) -> set[str]:
     return {name for listing in listings for item in listing.items for name in item}
 
 
-def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
+def learn_projection(tool: ListTool, names: list[str]) -> Projection | None:
     held = {field.path[0] for field in tool.fields} | usual_members(tool.listings)
     for name in names:
         using = [one for one in tool.sending(name) if one.items and "*" not in names_in(one.arguments[name])]
@@ -26,11 +25,11 @@ def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
         if all(members & usual and not members & seen and seen >= usual - members for members, seen in pairs):
             return Projection(name, drops=True)
         always = Counter(member for members, seen in pairs for member in sorted(seen - members))
-        narrowed = any(len(seen) < len(usual) - (not set(words(name)) & _CHOOSING) for seen in shown)
+        narrowed = any(len(seen) < len(usual) - (not set(words(name)) & PROJECTION_WORDS) for seen in shown)
         is_unavoidable = len(tool.sending(name)) == len(tool.listings)
         adds = is_unavoidable or any(members & seen - usual for members, seen in pairs)
         if (
-            (narrowed or (adds and set(words(name)) & _CHOOSING))
+            (narrowed or (adds and set(words(name)) & PROJECTION_WORDS))
             and len(always) <= 3
             and all(members & seen for members, seen in pairs)
             and all(seen >= set(always) for seen in shown)
@@ -39,10 +38,10 @@ def learn_projection(tool: Recordings, names: list[str]) -> Projection | None:
     return None
 
 
-def reshapes(tool: Recordings, name: str, projection: Projection | None, least: int) -> bool:
+def reshapes(tool: ListTool, name: str, projection: Projection | None, least: int) -> bool:
     """Whether the same rows, at least so many, show other members with the argument than without it."""
 
-    def members(listings: list[Listing]) -> dict[str, set[frozenset[str]]]:
+    def members(listings: list[RecordedPage]) -> dict[str, set[frozenset[str]]]:
         found: dict[str, set[frozenset[str]]] = {}
         for listing in listings:
             if not projection or projection.name not in listing.arguments:

@@ -1,7 +1,7 @@
 """Finds why the application turned down each list call that it did."""
 
 from rea.errors import Refusal
-from rea.learn.reads.queries.drafts import Draft
+from rea.learn.reads.queries.fitting import Fit
 from rea.learn.reads.queries.samples import ListSample
 from rea.rules.queries.arguments import BadArgument, arguments_of
 from rea.rules.queries.rejections import Rejection
@@ -11,18 +11,18 @@ _ABOUT_ARGUMENTS = (400, 416, 422)  # other statuses speak of the caller or of t
 _MAX_REJECTIONS = 20
 
 
-def learn_rejections(draft: Draft) -> tuple[Rejection, ...]:
+def learn_rejections(fit: Fit) -> tuple[Rejection, ...]:
     found = {}
-    for sample in draft.tool.refused:
-        if rejection := _rejection(draft, sample):
+    for sample in fit.tool.refused:
+        if rejection := _rejection(fit, sample):
             found[rejection.cause, *rejection.arguments.items()] = rejection
     return tuple(found.values())[:_MAX_REJECTIONS]
 
 
-def _rejection(draft: Draft, sample: ListSample) -> Rejection | None:
-    plan = draft.plan
+def _rejection(fit: Fit, sample: ListSample) -> Rejection | None:
+    plan = fit.plan
     arguments = split_terms(arguments_of(sample.call), plan.selection.languages)
-    if any(listing.arguments == arguments for listing in draft.tool.listings):
+    if any(listing.arguments == arguments for listing in fit.tool.listings):
         return None
     about_arguments = sample.status in _ABOUT_ARGUMENTS
     try:

@@ -6,23 +6,24 @@ import re
 from msgspec.structs import replace
 
 from rea.errors import Refusal
-from rea.learn.reads.queries.conditions import LIVE_VALUES, STATE_WORDS, distinct, learn_defaults, opposites
+from rea.learn.hints.fields import STATE_WORDS
+from rea.learn.hints.filters import SEARCH_FLAGS
+from rea.learn.hints.values import LIVE_VALUES
+from rea.learn.reads.queries.conditions import distinct, learn_defaults, opposites
 from rea.learn.reads.queries.filters import learn_filter
-from rea.learn.reads.queries.listings import Recordings
+from rea.learn.reads.queries.listings import ListTool
 from rea.learn.reads.queries.matches import is_search, named_candidates
 from rea.learn.reads.queries.membership import Case
 from rea.learn.reads.queries.naming import path_words
 from rea.learn.reads.queries.trials import Trial, Trials
 from rea.rules.queries.filters import Condition, Filter
-from rea.rules.queries.operators import Operator
 from rea.rules.queries.selection import Selection, split_terms
-from rea.rules.queries.words import WILDCARDS, truth, words
+from rea.values.words import WILDCARDS, truth, words
 
-_FLAGS: dict[str, Operator] = {"regex": "regex", "regexp": "regex", "exact": "equals"}
 _KEYED_TERM = re.compile(r"(?:^| )[-!]?[A-Za-z_][\w.-]*:[^/ ]")
 
 
-def with_terms(tool: Recordings) -> tuple[Recordings, tuple[str, ...]]:
+def with_terms(tool: ListTool) -> tuple[ListTool, tuple[str, ...]]:
     """The recordings with the `key:value` terms of searches split out, and those searches' names."""
     languages = tuple(
         name for name in tool.names if is_search(name) and any(map(_KEYED_TERM.search, tool.values(name)))
@@ -35,9 +36,13 @@ def with_terms(tool: Recordings) -> tuple[Recordings, tuple[str, ...]]:
     return dataclasses.replace(tool, listings=listings), languages
 
 
-def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Selection:
+def learn_selection(tool: ListTool, cases: list[Case], names: list[str]) -> Selection:
     switches = [name for name in names if all(truth(text) is not None for text in tool.values(name))]
-    flags = {name: _FLAGS[said[-1]] for name in switches if (said := words(name)) and said[-1] in _FLAGS}
+    flags = {
+        name: SEARCH_FLAGS[said[-1]]
+        for name in switches
+        if (said := words(name)) and said[-1] in SEARCH_FLAGS
+    }
     names = [name for name in names if name not in flags]
     sent = {case: [name for name in names if name in case.listing.arguments] for case in cases}
     fixed = {name for name in names if _is_fixed(tool, name)}
@@ -61,13 +66,13 @@ def learn_selection(tool: Recordings, cases: list[Case], names: list[str]) -> Se
     return _with_implied_default(replace(selection, constant=constant), plain)
 
 
-def _is_fixed(tool: Recordings, name: str) -> bool:
+def _is_fixed(tool: ListTool, name: str) -> bool:
     """Whether every call sent the argument alike, and its name suggests no field and no search."""
     is_always_sent = len(tool.sending(name)) == len(tool.listings) and len(tool.values(name)) == 1
     return is_always_sent and not is_search(name) and not any(named_candidates(tool, name))
 
 
-def _learn(tool: Recordings, name: str, known: Selection, sent: dict[Case, list[str]]) -> Filter:
+def _learn(tool: ListTool, name: str, known: Selection, sent: dict[Case, list[str]]) -> Filter:
     """The filter, tried both under the default filters and in their place."""
     kept = learn_filter(tool, name, _trials(name, known, sent))
     if not known.defaults:

@@ -5,10 +5,10 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from rea.learn.reads.queries.listings import Recordings
+from rea.learn.hints.fields import LABEL_FIELDS
+from rea.learn.reads.queries.listings import ListTool
 from rea.learn.reads.queries.naming import (
     AKIN,
-    LABELS,
     closeness,
     is_creation_clock,
     is_handle,
@@ -19,12 +19,12 @@ from rea.learn.reads.queries.ordering import Sequenced, best_of, keys_for, seria
 from rea.rules.queries.arguments import DIRECTION_KEYS, SORT_NAMES
 from rea.rules.queries.fields import Field, dotted
 from rea.rules.queries.ordering import Collation, Key, Ordering, is_descending, terms_of
-from rea.rules.queries.words import singular, squash, words
+from rea.values.words import singular, squash, words
 
 _MAX_KEYS = 60
 
 
-def sort_arguments(tool: Recordings, names: list[str]) -> tuple[str, str]:
+def sort_arguments(tool: ListTool, names: list[str]) -> tuple[str, str]:
     """The names of the argument that gives fields and of the one that gives a direction."""
 
     def is_direction(name: str) -> bool:
@@ -48,7 +48,7 @@ def sort_arguments(tool: Recordings, names: list[str]) -> tuple[str, str]:
 
 
 def learn_sort(
-    tool: Recordings, ordering: Ordering, evidence: list[Sequenced], collation: Collation
+    tool: ListTool, ordering: Ordering, evidence: list[Sequenced], collation: Collation
 ) -> Ordering:
     """`ordering` has the default order and the arguments' names; `evidence` sends the sort argument."""
     terms = {one: terms_of(one.listing.arguments[ordering.sort]) for one in evidence}
@@ -90,11 +90,15 @@ def learn_sort(
     return replace(ordering, keys=keys, styles=styles)
 
 
-def usual_keys(tool: Recordings, ordering: Ordering, collation: Collation, downward: bool) -> dict[str, Key]:
+def usual_keys(tool: ListTool, ordering: Ordering, collation: Collation, downward: bool) -> dict[str, Key]:
     """By convention a list that sorts by some fields sorts by any other, under its own name."""
     keys: dict[str, Key] = {}
     for field in tool.own_fields:
-        if not field.many and (len(field.path) == 1 or is_named(field, LABELS)) and len(keys) < _MAX_KEYS:
+        if (
+            not field.many
+            and (len(field.path) == 1 or is_named(field, LABEL_FIELDS))
+            and len(keys) < _MAX_KEYS
+        ):
             own = next((key for key in ordering.default if key.path == field.path), None)
             key = own.facing(downward) if own else next(keys_for(field, collation, downward))
             keys.setdefault(
@@ -112,7 +116,7 @@ def usual_keys(tool: Recordings, ordering: Ordering, collation: Collation, downw
     return keys
 
 
-def _keys(tool: Recordings, word: str, collation: Collation, downward: bool, anything: bool) -> Iterator[Key]:
+def _keys(tool: ListTool, word: str, collation: Collation, downward: bool, anything: bool) -> Iterator[Key]:
     """Keys that a word may stand for: on fields with a like name or, given enough rows, on any."""
     recent = any(part in word for part in ("updat", "modif", "activ"))
 
@@ -120,7 +124,11 @@ def _keys(tool: Recordings, word: str, collation: Collation, downward: bool, any
         near = min(closeness([singular(word)], field), closeness([word], field))
         if word in ("newest", "oldest", "latest", "recent", "date") or recent:
             near = min(near, AKIN) if (is_update_clock if recent else is_creation_clock)(field) else near
-        return near, not (is_named(field, LABELS) or is_handle(field)), not is_named(field, LABELS)
+        return (
+            near,
+            not (is_named(field, LABEL_FIELDS) or is_handle(field)),
+            not is_named(field, LABEL_FIELDS),
+        )
 
     for field in sorted((field for field in tool.fields if len(field.path) < 3), key=distance)[:40]:
         if anything or distance(field)[0] <= AKIN:
@@ -130,7 +138,7 @@ def _keys(tool: Recordings, word: str, collation: Collation, downward: bool, any
         yield from (Key(), Key(descending=True))
 
 
-def _tie_breaks(tool: Recordings, ordering: Ordering) -> Iterator[tuple[tuple[Key, ...], bool]]:
+def _tie_breaks(tool: ListTool, ordering: Ordering) -> Iterator[tuple[tuple[Key, ...], bool]]:
     serial = serial_of(tool) or next(filter(is_creation_clock, tool.fields), None)
     by_age = next(keys_for(serial, "exact")) if serial else Key()
     yield ordering.default, False

@@ -5,8 +5,9 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from rea.learn.reads.queries.listings import Recordings, identities
-from rea.learn.reads.queries.naming import LABELS, PERSONAL, PROSE, is_named
+from rea.learn.hints.fields import LABEL_FIELDS, PERSONAL_FIELDS, PROSE_FIELDS
+from rea.learn.reads.queries.listings import ListTool, identities
+from rea.learn.reads.queries.naming import is_named
 from rea.learn.reads.queries.trials import Trial, Trials
 from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Match
@@ -24,11 +25,11 @@ _MANNERS = (
 )
 
 
-def searches(tool: Recordings, trials: Trials) -> Iterator[Match]:
+def searches(tool: ListTool, trials: Trials) -> Iterator[Match]:
     """For each manner of matching: the prose that no call rules out, then only the fields that calls need."""
     texts = sorted(
         (f for f in tool.fields if f.kind == "text"),
-        key=lambda f: (not is_named(f, LABELS), not is_named(f, PROSE)),
+        key=lambda f: (not is_named(f, LABEL_FIELDS), not is_named(f, PROSE_FIELDS)),
     )
     calls = trials.every()
     for manner in _MANNERS:
@@ -37,7 +38,11 @@ def searches(tool: Recordings, trials: Trials) -> Iterator[Match]:
             hits, {(at, row) for at, trial in enumerate(calls) for row in trial.case.listing.shown}
         )
         rows = [row for trial in calls for row in trial.rows[:20]]
-        usual = PROSE | PERSONAL if any(is_named(field, PERSONAL) for field in needed) else PROSE
+        usual = (
+            PROSE_FIELDS | PERSONAL_FIELDS
+            if any(is_named(field, PERSONAL_FIELDS) for field in needed)
+            else PROSE_FIELDS
+        )
         prose = [f for f in hits if f in needed or (is_named(f, usual) and not _embeds(f, needed, rows))]
         for fields in dict.fromkeys((tuple(prose), tuple(needed))):
             if len(fields) == 1 and manner.syntax == "words" and manner.operator == "contains":
@@ -89,7 +94,7 @@ def _embeds(field: Field, others: list[Field], rows: list[JsonObject]) -> bool:
 def _cover(hits: dict[Field, set[tuple[int, int]]], wanted: set[tuple[int, int]]) -> list[Field]:
     """Few fields that account for what was listed, prose before others."""
     chosen = []
-    for pool in ([field for field in hits if is_named(field, PROSE | PERSONAL)], list(hits)):
+    for pool in ([field for field in hits if is_named(field, PROSE_FIELDS | PERSONAL_FIELDS)], list(hits)):
         while pool and wanted & hits[field := max(pool, key=lambda field: len(wanted & hits[field]))]:
             chosen.append(field)
             wanted = wanted - hits[field]

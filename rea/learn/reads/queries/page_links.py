@@ -1,20 +1,19 @@
 """Finds how a list spells the links to its other pages."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import get_args
 from urllib.parse import parse_qsl
 
+from rea.learn.recordings.pagination import header_links
 from rea.rules.queries.envelopes import Constant, Link, Missing, Node, Text, When, holds
 from rea.rules.queries.facts import Facts
-from rea.rules.queries.links import Base, LinkStyle, Relation
+from rea.rules.queries.link_styles import Base, LinkStyle, Relation
 from rea.rules.queries.paging import Paging, Role
-from rea.rules.queries.words import words
 from rea.values.exact import Json
+from rea.values.words import words
 
 _RELATIONS: tuple[Relation, ...] = get_args(Relation)
-_HEADER_PART = re.compile(r'<([^>]*)>(; *rel="?(next|prev|first|last|self)(?:ious)?"?)')
 _USUAL_TESTS = {"next": "has_next", "last": "has_next", "prev": "has_previous", "first": "has_previous"}
 
 
@@ -96,7 +95,7 @@ def link_meaning(link: str, paging: Paging) -> tuple[str, list[tuple[str, str]]]
 
 def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
     """A `Link` header's relations between pages. Links to anything else are left out."""
-    found = [(facts, _HEADER_PART.findall(text) if type(text) is str else []) for facts, text in seen]
+    found = [(facts, _header_parts(text) if type(text) is str else []) for facts, text in seen]
     fullest = sorted((parts for _, parts in found), key=len, reverse=True)
     nodes: list[Node] = []
     usual = None
@@ -121,3 +120,13 @@ def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
         nodes.append(node)
     spaced = any(", <" in text for _, text in seen if type(text) is str) or len(fullest[0]) < 2
     return Text(tuple(nodes), ", " if spaced else ",") if nodes else None
+
+
+def _header_parts(text: str) -> list[tuple[str, str, str]]:
+    """Each link to another page: its address, the text that follows that, and its relation."""
+    parts = []
+    for name, url in header_links(text).items():
+        if (relation := name.removesuffix("ious")) in _RELATIONS:
+            spellings = [f";{gap}rel={quote}{name}{quote}" for gap in (" ", "") for quote in ('"', "")]
+            parts.append((url, next(filter(text.__contains__, spellings), spellings[0]), relation))
+    return parts

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rea.errors import Refusal
+from rea.learn.hints.arguments import NONCE_NAMES
 from rea.learn.reads.queries.gaps import learn_gap
-from rea.learn.reads.queries.listings import Listing, Recordings, identities
+from rea.learn.reads.queries.listings import ListTool, RecordedPage, identities
 from rea.learn.reads.queries.membership import Case, cases_of
 from rea.learn.reads.queries.ordering import Sequenced, learn_default_order
 from rea.learn.reads.queries.paging import pagings
@@ -19,36 +20,35 @@ from rea.rules.queries.ordering import Collation, Ordering
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
 from rea.rules.queries.selection import Selection
-from rea.rules.queries.words import squash, vocabulary
+from rea.values.words import squash
 
-_CACHE_BUSTERS = vocabulary("t ts nocache cachebust cb rand random") | {""}
 _NONCE_LENGTH = 10
 
 
 @dataclass(frozen=True)
-class Draft:
+class Fit:
     """A plan that still lacks its envelope."""
 
-    tool: Recordings
+    tool: ListTool
     plan: QueryPlan
     collation: Collation  # for text that no recording orders
-    pages: dict[Listing, Facts]  # the recordings that it reproduces
-    missed: list[Listing]  # those that it answers wrongly; it refuses the rest
+    pages: dict[RecordedPage, Facts]  # the recordings that it reproduces
+    missed: list[RecordedPage]  # those that it answers wrongly; it refuses the rest
 
     @property
     def merit(self) -> tuple[int, bool]:
         return len(self.pages), self.plan.order_is_known
 
 
-def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
+def best_fit(tool: ListTool, collation: Collation) -> Fit | None:
     """The plan that reproduces most recordings, if it reproduces more than it gets wrong."""
     tool, languages = with_terms(tool)
-    drafts = []
+    fits = []
     for paging in pagings(tool):
-        drafts.append(checked(tool, _plan(tool, paging, languages, collation), collation))
-        if drafts[-1].merit == (len(tool.listings), True):
+        fits.append(checked(tool, _plan(tool, paging, languages, collation), collation))
+        if fits[-1].merit == (len(tool.listings), True):
             break
-    best = max(drafts, key=lambda draft: draft.merit)
+    best = max(fits, key=lambda fit: fit.merit)
     proven = {name for listing in best.pages for name in listing.arguments}
     unexplained = {name for listing in best.missed for name in listing.arguments} - proven
     plan = replace(
@@ -59,7 +59,7 @@ def draft_plan(tool: Recordings, collation: Collation) -> Draft | None:
     return best if len(best.pages) > len(best.missed) else None
 
 
-def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
+def checked(tool: ListTool, plan: QueryPlan, collation: Collation) -> Fit:
     pages, missed = {}, []
     for listing in tool.listings:
         try:
@@ -70,10 +70,10 @@ def checked(tool: Recordings, plan: QueryPlan, collation: Collation) -> Draft:
             pages[listing] = facts
         else:
             missed.append(listing)
-    return Draft(tool, plan, collation, pages, missed)
+    return Fit(tool, plan, collation, pages, missed)
 
 
-def _reproduces(plan: QueryPlan, listing: Listing, facts: Facts) -> bool:
+def _reproduces(plan: QueryPlan, listing: RecordedPage, facts: Facts) -> bool:
     if listing.count is not None:
         return listing.count == facts.total
     if not plan.order_is_known and plan.ordering.sort not in listing.arguments:
@@ -81,7 +81,7 @@ def _reproduces(plan: QueryPlan, listing: Listing, facts: Facts) -> bool:
     return list(map(id, facts.listed)) == list(map(id, listing.listed))
 
 
-def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:
+def _plan(tool: ListTool, paging: Paging, languages: tuple[str, ...], collation: Collation) -> QueryPlan:
     """Arguments are claimed in turn by paging, sorting and projection; the rest may be filters."""
     names = [name for name in tool.names if name not in paging.roles]
     sort, direction = sort_arguments(tool, names)
@@ -108,12 +108,12 @@ def _plan(tool: Recordings, paging: Paging, languages: tuple[str, ...], collatio
     )
 
 
-def _busts_caches(tool: Recordings, name: str) -> bool:
-    return squash(name) in _CACHE_BUSTERS and all(len(text) >= _NONCE_LENGTH for text in tool.values(name))
+def _busts_caches(tool: ListTool, name: str) -> bool:
+    return squash(name) in NONCE_NAMES and all(len(text) >= _NONCE_LENGTH for text in tool.values(name))
 
 
 def _ordering(
-    tool: Recordings,
+    tool: ListTool,
     evidence: list[Sequenced],
     selection: Selection,
     names: tuple[str, str],
