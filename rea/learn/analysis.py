@@ -43,7 +43,7 @@ def learn(parents: Sequence[Evidence], options: Options) -> Model:
 
 def _analyse(parents: Sequence[Evidence], options: Options) -> tuple[Model, Evidence]:
     budget, (parent, *later) = Budget(options.budget_mib), parents
-    model, recordings = learn_model([admit(one) for one in parents], options, budget)
+    model, recordings, _ = learn_model([admit(one) for one in parents], options, budget)
     parameters = _parameters("environment-state", parent, options) | {"rules": options.rules}
     if later:
         parameters["later_evidence_ids"] = [one.evidence_id for one in later]

@@ -1,6 +1,7 @@
 """The learner's stages, in order. Each returns values, and changes nothing that it is given."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from rea.learn.reads.stage import learn_reads
 from rea.learn.recordings.layouts import find_layouts
 from rea.learn.recordings.stage import Recordings, read_recordings
 from rea.learn.resources.stage import find_resources
+from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import find_state
 from rea.learn.writes.planner import Planner
@@ -21,12 +23,18 @@ from rea.model.model import Model
 from rea.values.budget import Budget
 
 
-def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -> tuple[Model, Recordings]:
+class Learned(NamedTuple):
+    model: Model
+    recordings: Recordings
+    findings: Sequence[Finding[object]] = ()  # the rules that fit as well as those in the model
+
+
+def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -> Learned:
     if options.rules == "core" and len(captures) > 1:
         raise BadInput("the core rules learn from one recording; give one, or use the default rules")
     recordings = read_recordings(captures, options, budget)
     if options.rules == "core":
-        return learn_core(recordings.model, recordings.timeline), recordings
+        return Learned(learn_core(recordings.model, recordings.timeline), recordings)
 
     layouts = find_layouts(recordings.timeline)
     blank = replace(recordings.model, request_layouts=layouts.requests, reply_layouts=layouts.replies)
@@ -34,7 +42,8 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     observations = observe(resources)
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
-    model = replace(learn_reads(resources, state, populations), writes=observations.aims)
+    model, findings = learn_reads(resources, state, populations)
+    model = replace(model, writes=observations.aims)
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations, state.starts)
     model = judge(replace(model, writes=planner.plans()), resources, state)
-    return recordings.replaying(model, state.served.same_data), recordings
+    return Learned(recordings.replaying(model, state.served.same_data), recordings, findings)

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from rea.errors import BadInput
+from rea.model import version_1
 from rea.model.model import MODEL_VERSION, Model
 from rea.model.structs import structs_in, unknown_members
 from rea.rules.expression import Expression, quoted
@@ -18,12 +19,7 @@ from rea.values.exact import Json, JsonObject
 _VERSION_MEMBER = re.compile(rb'"rea_model"\s*:')
 
 
-def _lift_version_1(document: JsonObject) -> JsonObject:
-    """What version 2 adds has defaults, which mean what version 1 meant without it."""
-    return document | {"rea_model": 2}
-
-
-_LIFTS: dict[int, Callable[[JsonObject], JsonObject]] = {1: _lift_version_1}
+_LIFTS: dict[int, Callable[[JsonObject], JsonObject]] = {1: version_1.lift}
 
 
 def dump(model: Model) -> bytes:

@@ -7,7 +7,6 @@ from msgspec import Struct
 from rea.model.tools import Response
 from rea.rules.expression import Expression
 from rea.rules.queries.plan import QueryPlan
-from rea.values import words
 from rea.values.clocks import ClockFormat
 
 
@@ -63,11 +62,7 @@ class Join(Struct, frozen=True):
 
     field: str  # that refers to them
     name: str  # their field that callers use
-
-    @property
-    def column(self) -> str:
-        """Under this name, filters see the names beside a row's own fields."""
-        return f"{{{' '.join(sorted(words.nouns(self.field)))} name}}"
+    column: str  # under which filters see the names, beside a row's own fields
 
 
 class View(Struct, frozen=True, omit_defaults=True):

@@ -8,7 +8,9 @@ import inflection
 IDENTITY_NAMES = ("id", "uid", "uuid", "_id", "ID", "Id", "pk", "guid", "key", "slug", "name")
 _IDENTITY_WORDS = frozenset({"id", "ids", "uid", "uuid", "pk", "guid", "key", "slug", "name", "number"})
 _CHECKSUM_WORDS = frozenset({"etag", "hash", "checksum", "digest", "sha"})
-_WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+|[^\W\x00-\x7f]+")
+# A header's name reaches us in lower case, so `NextPageToken` has lost the marks between its words.
+_RUN_TOGETHER = r"(?:next|prev|page)(?=(?:page)?(?:token|cursor|marker))"
+_WORD = re.compile(_RUN_TOGETHER + r"|[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+|[^\W\x00-\x7f]+")
 _TRUTHS = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("false", "0", "no", "off"), False)
 WILDCARDS = frozenset({"all", "*", "any"})
 # Where the library's rules for Latin and old English misread the words of APIs: `quota`, `drives`.

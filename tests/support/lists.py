@@ -57,7 +57,7 @@ def failure(request, status, body):
 
 def learn_all(**tools):
     """The plans of several tools, each after a trip through JSON."""
-    plans = learn_queries(tools, dict.fromkeys(tools, "id"))
+    plans = learn_queries(tools, dict.fromkeys(tools, "id")).plans
     return {
         name: msgspec.json.decode(msgspec.json.encode(plan), type=QueryPlan) for name, plan in plans.items()
     }

@@ -69,4 +69,5 @@ def _joins(model: Model, source: Source, history: History) -> Iterator[tuple[str
             ]
             usable = [name for name, _ in named if name not in (link.key, *link.copied)]
             if usable:
-                yield argument, Join(link.field, usable[0])
+                column = f"{{{' '.join(sorted(words.nouns(link.field)))} name}}"
+                yield argument, Join(link.field, usable[0], column)

@@ -79,9 +79,8 @@ class _Sampler:
         rows = lists.as_rows(self._model, view, entities, store)
         answer = response.status, response.headers, response.body
         written = self._by_last_write(entities, read)
-        samples.append(
-            ListSample(call, rows, created, *answer, pointer, written, store.writes, bool(view.unfinished))
-        )
+        moment = written, store.writes, bool(view.unfinished), read.record.ordinal
+        samples.append(ListSample(call, rows, created, *answer, pointer, *moment))
 
     def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
         earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)

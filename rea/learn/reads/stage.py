@@ -17,15 +17,19 @@ from rea.learn.reads.value_lists import reproduced
 from rea.learn.resources.sources import Source
 from rea.learn.resources.stage import Resources
 from rea.learn.search.error_replies import missing_reply
+from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import State
 from rea.model.model import Model
 from rea.model.views import View
+from rea.rules.queries.filters import Filter
 from rea.rules.queries.plan import QueryPlan
 
 
-def learn_reads(resources: Resources, state: State, populations: Mapping[str, Population]) -> Model:
-    """The state's model, with a view for each read tool."""
+def learn_reads(
+    resources: Resources, state: State, populations: Mapping[str, Population]
+) -> tuple[Model, list[Finding[Filter]]]:
+    """The state's model with a view for each read tool, and what was found of each list's filters."""
     outlined = (_outline(source, resources, state) for source in resources.sources.by_tool.values())
     model = replace(state.model, views=tuple(outlined))
     model = replace(model, views=reproduced(model, resources.sources, state.served.start.reads))
@@ -33,7 +37,7 @@ def learn_reads(resources: Resources, state: State, populations: Mapping[str, Po
     samples = list_samples(model, resources, state)
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
-    plans = learn_queries(usable, id_fields)
+    plans, findings = learn_queries(usable, id_fields)
     finished = []
     for view in model.views:
         if view.shape == "list":
@@ -43,7 +47,7 @@ def learn_reads(resources: Resources, state: State, populations: Mapping[str, Po
         if view.required:
             view = with_fills(model, view, populations[view.type], resources.history)
         finished.append(view)
-    return replace(model, views=tuple(finished))
+    return replace(model, views=tuple(finished)), findings
 
 
 def _outline(source: Source, resources: Resources, state: State) -> View:

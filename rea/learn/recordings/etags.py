@@ -11,10 +11,10 @@ from rea.learn.hints.fields import VERSION_WORDS
 from rea.learn.recordings.bodies import Bodies
 from rea.model.etags import Digest, ETagRule, fingerprint, unquoted
 from rea.model.tools import Tool
-from rea.rules.queries.words import words
 from rea.values import clocks, pointers
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json
+from rea.values.words import words
 
 _BODIES_HASHED = 8  # One match is proof, but a body may have had a credential taken out.
 _LONG_TAG = 8  # too long to equal a member by chance

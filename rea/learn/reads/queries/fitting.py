@@ -27,7 +27,7 @@ _NONCE_LENGTH = 10
 
 @dataclass(frozen=True)
 class Fit:
-    """A plan that still lacks its envelope."""
+    """A plan that still lacks its envelope, and how well it fits the recordings."""
 
     tool: ListTool
     plan: QueryPlan
@@ -66,14 +66,14 @@ def checked(tool: ListTool, plan: QueryPlan, collation: Collation) -> Fit:
             facts, _ = plan.facts(listing.sample.call, listing.arguments, listing.stored(plan.insert))
         except Refusal:
             continue
-        if _reproduces(plan, listing, facts):
+        if reproduces(plan, listing, facts):
             pages[listing] = facts
         else:
             missed.append(listing)
     return Fit(tool, plan, collation, pages, missed)
 
 
-def _reproduces(plan: QueryPlan, listing: RecordedPage, facts: Facts) -> bool:
+def reproduces(plan: QueryPlan, listing: RecordedPage, facts: Facts) -> bool:
     if listing.count is not None:
         return listing.count == facts.total
     if not plan.order_is_known and plan.ordering.sort not in listing.arguments:

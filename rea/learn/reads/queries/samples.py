@@ -17,3 +17,4 @@ class ListSample(Struct, frozen=True):
     written: tuple[int, ...] = ()  # the places of the rows that were written, the latest last
     writes: int = 0  # how many writes of any kind came before it
     is_unfinished: bool = False  # the application may have more rows than these
+    ordinal: int = 0  # of the record

@@ -1,15 +1,19 @@
 """Learns the query plans of all an application's lists: each alone, then in the light of its siblings."""
 
 import dataclasses
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rea.learn.reads.queries.conventions import alike, with_conventions
 from rea.learn.reads.queries.envelopes import ITEMS, Explainer, Seen
+from rea.learn.reads.queries.findings import filter_findings
 from rea.learn.reads.queries.fitting import Fit, best_fit
 from rea.learn.reads.queries.listings import RecordedPage, read_tool
 from rea.learn.reads.queries.rejections import learn_rejections
 from rea.learn.reads.queries.samples import ListSample
+from rea.learn.search.findings import Finding
+from rea.rules.queries.filters import Filter
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key
 from rea.rules.queries.plan import QueryPlan
 from rea.values import pointers
@@ -17,8 +21,12 @@ from rea.values import pointers
 _MAX_SIBLINGS = 12  # the best-recorded lists speak for the application, which keeps learning linear
 
 
-def learn_queries(samples: dict[str, list[ListSample]], id_fields: dict[str, str]) -> dict[str, QueryPlan]:
-    """A plan for each list tool that one fits, by tool name."""
+class Queries(NamedTuple):
+    plans: dict[str, QueryPlan]  # for each list tool that one fits, by tool name
+    findings: list[Finding[Filter]]
+
+
+def learn_queries(samples: dict[str, list[ListSample]], id_fields: dict[str, str]) -> Queries:
     tools = {name: read_tool(calls, id_fields.get(name, "id")) for name, calls in samples.items()}
     fits = {name: fit for name, tool in tools.items() if tool and (fit := best_fit(tool, "exact"))}
     fits = _in_one_collation(fits)
@@ -26,7 +34,8 @@ def learn_queries(samples: dict[str, list[ListSample]], id_fields: dict[str, str
     plans = {name: _finished(fit, alike(fit, _siblings(fit, fits))) for name, fit in fits.items()}
     for name, fit in fits.items():
         plans[name] = plans[name] or _finished(_without_miscounted(fit), [])
-    return {name: plan for name, plan in plans.items() if plan}
+    findings = [finding for name, fit in fits.items() for finding in filter_findings(name, fit)]
+    return Queries({name: plan for name, plan in plans.items() if plan}, findings)
 
 
 def _without_miscounted(fit: Fit) -> Fit:
