@@ -28,16 +28,18 @@ class RecordedLinks:
         host, port = host_and_port(urlsplit(model.origin).netloc)
         # Behind a proxy, an application may well name itself with another scheme, or without its port.
         addresses = [f"{_any_spelling(host)}(?:{_COLON}(?:{port or 80}|80|443))?"]
-        self._traces = [_longest_word(host)]
+        no_other_port = "" if host.startswith("[") else rf"(?!:(?!{port or 80}|80|443)\d)"
+        traces = [re.escape(_longest_word(host)) + no_other_port.encode()]
         if port and host in _LOOPBACK_NAMES:
             addresses += [_any_spelling(f"{name}:{port}") for name in _LOOPBACK_NAMES]
-            self._traces.append(port.encode())
+            traces.append(port.encode())
+        self._traces = [re.compile(trace) for trace in traces]  # quick to find, and in every such link
         self._link = _link_to(addresses)
 
     def to_twin(self, text: bytes, base: bytes) -> bytes:
         """`base` is the twin's origin as the client addresses it, with the episode's prefix if any."""
         others = text.replace(self._plain, b"").lower()
-        if any(trace in others for trace in self._traces):
+        if any(trace.search(others) for trace in self._traces):
             return _moved(self._link, text, base)
         return text.replace(self._plain, base + b"/")  # The usual case, many times faster.
 
@@ -68,7 +70,8 @@ def _link_to(addresses: Iterable[str], prefix: str = "") -> re.Pattern[bytes]:
     scheme = rf"(?:https?|(?P<socket>wss?))(?P<colon>{_COLON})|(?<![\w:/\\])(?<!%3a)(?<!%253a)"
     login = r"(?:[\w.:~-]{1,128}@)?"
     end = rf"(?![\w@-]|%40|\.\w|{_COLON}\w)"
-    pattern = f"(?:{scheme})(?P<slash>{_SLASH})(?P=slash){login}(?:{'|'.join(addresses)}){end}{prefix}"
+    start = rf"(?=[hw/\\%&])(?:{scheme})(?P<slash>{_SLASH})(?P=slash)"  # The lookahead only saves time.
+    pattern = f"{start}{login}(?:{'|'.join(addresses)}){end}{prefix}"
     return re.compile(pattern.encode(), re.IGNORECASE)
 
 
