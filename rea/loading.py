@@ -1,20 +1,23 @@
-"""Open a source, whichever kind it is: a HAR, capture Evidence, a saved model or a bundle folder."""
+"""Open a source, whichever kind it is: recordings, a twin folder, a saved model or a bundle folder."""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from rea.capture.packing import read_file
+from rea.capture.twin_folder import recordings_in
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model import storage
 from rea.values.budget import ANALYSIS_MIB
 
+FileName: TypeAlias = str | os.PathLike[str]
+
 
 def load(
-    source: str | os.PathLike[str],
+    source: FileName | Sequence[FileName],
     *,
     rules: Literal["all", "core"] = "all",
     template_rules: Sequence[str] | None = None,
@@ -24,10 +27,11 @@ def load(
     replay_only: bool = False,
     fill_unknown: bool = False,
 ) -> Environment:
-    """Learn a twin from a recording, or open a saved model or a bundle.
+    """Learn a twin from recordings, or open a saved model or a bundle.
 
     Args:
-        source: A HAR, capture Evidence, a saved model or a bundle folder.
+        source: A HAR, capture Evidence, a folder or a list of those; or a saved model or a bundle folder.
+            The first recording gives the starting state.
         rules: The table of rules to learn with.
         template_rules: The rules that find path parameters. `None` means all of them.
         origin: The origin that carries the API. By default, the one with the most JSON routes.
@@ -42,8 +46,11 @@ def load(
     for name, values in (("template_rules", template_rules), ("secrets", secrets)):
         if isinstance(values, str):  # It would be taken letter by letter.
             raise BadInput(f"`{name}` takes a list of strings, not one string")
-    path = _file_of(Path(source))
-    data = read_file(path)
+    paths = files_of([source] if isinstance(source, str | os.PathLike) else source)
+    contents = {path: read_file(path) for path in paths}
+    for path, data in contents.items():
+        if storage.is_model(data) and len(paths) > 1:
+            raise BadInput(f"{path} is already learned, and cannot take more recordings; give its recordings")
     if storage.is_model(data):
         if rules != "all" or template_rules is not None or origin or secrets:
             raise BadInput(
@@ -61,32 +68,42 @@ def load(
 
     chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
     options = Options(rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib)
-    with _naming(path):
-        if path.is_file():  # Its bodies may lie in files beside it.
-            del data
-            parent = read_capture(path, secrets=secrets)
-        else:  # A pipe can be read only once.
-            parent = parse_capture(data, secrets=secrets)
-        model = learn([parent], options)
+    del data
+    parents = []
+    for path in paths:
+        with _naming(path):
+            if path.is_file():  # Its bodies may lie in files beside it.
+                del contents[path]
+                parents.append(read_capture(path, secrets=secrets))
+            else:  # A pipe can be read only once.
+                parents.append(parse_capture(contents.pop(path), secrets=secrets))
+    with _naming(*paths):
+        model = learn(parents, options)
     return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
 
 
-def _file_of(source: Path) -> Path:
-    """The source itself, or the one model inside a bundle folder."""
+def files_of(sources: Sequence[FileName]) -> list[Path]:
+    """Each file once, with the contents of a folder in its place."""
+    if not sources:
+        raise BadInput("give a SOURCE: a recording, a folder of recordings, or a bundle")
+    return list(dict.fromkeys(file for source in sources for file in _files_in(Path(source))))
+
+
+def _files_in(source: Path) -> list[Path]:
     if not os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises on some unusable names
-        return source
+        return [source]
     models = [*source.glob("model.json"), *sorted(source.glob("envs/*/model.json"))]
-    if not models:
-        raise BadInput(f"{source} is a folder but not a bundle: it holds no envs/NAME/model.json")
     if len(models) > 1:
         raise BadInput(f"{source} holds several models; name one, such as {models[0]}")
-    return models[0]
+    if found := models or recordings_in(source):
+        return found
+    raise BadInput(f"the folder {source} holds no recording, and is not a bundle with envs/NAME/model.json")
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _naming(*paths: Path) -> Iterator[None]:
     """Say which file a fault was found in."""
     try:
         yield
     except BadInput as error:
-        raise type(error)(f"{path}: {error.message}", error.code) from None
+        raise type(error)(f"{', '.join(map(str, paths))}: {error.message}", error.code) from None

@@ -13,7 +13,7 @@ import pytest
 
 import rea
 
-_Learned = dict[tuple[Path, str], "rea.Environment"]
+_Learned = dict[tuple[tuple[Path, ...], str], "rea.Environment"]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def _twin(request: pytest.FixtureRequest, learned: _Learned) -> rea.Environment:
     if not source:
         problem = "rea_episode needs a source: set rea_source, or mark the test @pytest.mark.rea(SOURCE)"
         pytest.fail(problem, pytrace=False)
-    key = config.rootpath / source, repr(sorted(options.items()))
+    names = source if isinstance(source, list | tuple) else [source]
+    key = tuple(config.rootpath / name for name in names), repr(sorted(options.items()))
     if key not in learned:
         try:
             learned[key] = rea.load(key[0], **options)

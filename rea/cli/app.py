@@ -34,7 +34,7 @@ _ALIASES = {"serve": "environment-serve", "export": "environment-export"}
 def _app() -> App:
     app = App(
         name="rea",
-        help="Turn one recording of a web application into a stateful, resettable twin.",
+        help="Turn recordings of a web application into a stateful, resettable twin.",
         version=rea.__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",

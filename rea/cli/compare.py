@@ -16,15 +16,14 @@ from rea.compare.probes import Probe, read_probes
 from rea.compare.results import Comparison, StepResult, conclude
 from rea.compare.runs import against_live, against_probes
 from rea.errors import BadInput
+from rea.loading import files_of
 
 Files = Annotated[tuple[Path, ...], Parameter(consume_multiple=True, json_list=False)]
 _DIFFERENCES_SHOWN = 5
 
 
 def compare(
-    source: Source,
-    /,
-    *,
+    *sources: Source,
     probe: Files = (),
     live: str | None = None,
     allow_writes: bool = False,
@@ -43,7 +42,7 @@ def compare(
             A second run beside one, named NAME.again.har, shows which values vary.
         live: The origin of the running application, which gets the same calls as the twin.
         allow_writes: Agree that --live creates, changes and deletes data in that application.
-        calls: HARs whose calls --live makes. By default, SOURCE's own.
+        calls: HARs whose calls --live makes. By default, those of the first recording.
         header: A header for the live application, as 'Name: value'. Repeatable.
         min_agreement: Exit with 1 when fewer than this percentage of the steps agree.
         replay_only: Measure plain replay of the recording.
@@ -60,12 +59,12 @@ def compare(
         raise BadInput(f"--html cannot write {html}: name a file in a folder that exists")
     application = None if live is None else LiveApplication(live, header)
 
-    twin = open_source(source, learning, replay_only=replay_only)
+    twin = open_source(sources, learning, replay_only=replay_only)
     if application is None:
         probes = read_probes(probe, twin.model.origin)
         results = against_probes(twin, probes, learning.secret)
     else:
-        probes = read_probes(calls, twin.model.origin) if calls else _own_calls(source, twin)
+        probes = read_probes(calls, twin.model.origin) if calls else _own_calls(files_of(sources)[0], twin)
         _announce(application, probes, allowed=allow_writes)
         with application:
             results = against_live(twin, application, probes, learning.secret, terminal.progress)
@@ -81,7 +80,7 @@ def compare(
     else:
         _print(comparison)
     if html:
-        _write_report(html, source.name, twin, comparison)
+        _write_report(html, sources[0].name, twin, comparison)
     if not comparison.passed:
         terminal.progress(
             f"rea: agreement is {comparison.agreement}%, below the {min_agreement:g}% asked for"

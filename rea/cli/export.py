@@ -1,19 +1,20 @@
 """`rea export`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from rea.cli import terminal
-from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
+from rea.cli.options import DEFAULT_LEARNING, Learning, open_source
 from rea.cli.terminal import count
+from rea.errors import BadInput
 from rea.export.bundle import DEFAULT_NAME, Destination, export_bundle
 from rea.export.image import DEFAULT_BASE_IMAGE
 
 
 def export(
-    source: Source,
-    dir: Path,
-    /,
-    *,
+    *paths: Annotated[Path, Parameter(name="SOURCE... DIR")],
     name: str = DEFAULT_NAME,
     tasks: Path | None = None,
     base_image: str = DEFAULT_BASE_IMAGE,
@@ -23,14 +24,17 @@ def export(
     """Write a twin and its tasks as an AgentEnv bundle.
 
     Args:
-        dir: A new or empty folder.
+        paths: Recordings, a folder of them or a saved model; and last, a new or empty folder for the bundle.
         name: The environment's name.
         tasks: Include the tasks in this folder instead of generated ones.
         base_image: The image to build on. It needs Python 3.11 or later, and pip.
         vendor_wheels: Download the requirements into the bundle, so that its build needs no network.
     """
+    if len(paths) < 2:
+        raise BadInput("give a SOURCE, and then a new or empty folder for the bundle")
+    *sources, dir = paths
     destination = Destination(folder=dir, name=name, base_image=base_image, vendor_wheels=vendor_wheels)
-    exported = export_bundle(open_source(source, learning).model, destination, tasks)
+    exported = export_bundle(open_source(sources, learning).model, destination, tasks)
     for warning in exported.warnings:
         terminal.warn(warning)
     terminal.say(

@@ -1,6 +1,9 @@
 """`rea grade`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from rea.cli import terminal
 from rea.cli.app import FAILED
@@ -13,7 +16,7 @@ def grade(
     state: str,
     /,
     *,
-    source: Path | None = None,
+    source: Annotated[tuple[Path, ...], Parameter(json_list=False)] = (),
     json: bool = False,
     learning: Learning = DEFAULT_LEARNING,
 ) -> int | None:
@@ -22,10 +25,10 @@ def grade(
     Args:
         task: A task file.
         state: A saved `data/get` reply, or the URL of a served twin or episode.
-        source: The twin, for a task written or edited by hand.
+        source: The twin, for a task written or edited by hand. Repeatable, for several recordings.
         json: Print the score and the checks as JSON.
     """
-    twin = None if source is None else open_source(source, learning)
+    twin = open_source(source, learning) if source else None
     result = grading.grade(task, state, source=twin)
     if json:
         terminal.print_json(result)

@@ -12,6 +12,7 @@ import rea
 from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
 from rea.cli.terminal import count, text
+from rea.loading import files_of
 from rea.model.summary import ResourceSummary, Summary, ToolSummary, summarize
 
 _JSON_VERSION = 1
@@ -24,9 +25,7 @@ _Line = tuple[int, Text]  # its indent and its text
 
 
 def inspect(
-    source: Source,
-    /,
-    *,
+    *sources: Source,
     json: bool = False,
     html: Path | None = None,
     explain: bool = False,
@@ -39,13 +38,14 @@ def inspect(
         html: Also write a self-contained report to this file.
         explain: Show the rules that were learned for each tool.
     """
-    if html and html.exists() and source.exists() and html.samefile(source):
-        raise rea.BadInput(f"--html would overwrite {source}; name another file")
-    twin = open_source(source, learning)
+    for source in files_of(sources):
+        if html and html.exists() and source.exists() and html.samefile(source):
+            raise rea.BadInput(f"--html would overwrite {source}; name another file")
+    twin = open_source(sources, learning)
     if twin.mode == "unavailable":
         terminal.warn("the state is too large to serve, so every tool would answer from the recording")
     if html:
-        report = rea.render_report([{"name": source.name, "twin": twin}], title=source.name)
+        report = rea.render_report([{"name": sources[0].name, "twin": twin}], title=sources[0].name)
         html.write_text(report, encoding="utf-8", errors="backslashreplace")
         terminal.progress(f"Wrote {html}")
     summary = summarize(twin.model)

@@ -1,8 +1,9 @@
 """The options that every command which learns has in common.
 
-A command declares `source: Source, /, *, learning: Learning = DEFAULT_LEARNING` and calls `open_source`.
+A command declares `*sources: Source, learning: Learning = DEFAULT_LEARNING` and calls `open_source`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,7 +14,9 @@ import rea
 from rea.cli import terminal
 from rea.values.budget import ANALYSIS_MIB
 
-Source = Annotated[Path, Parameter(help="A HAR, capture Evidence, a saved model or a bundle folder.")]
+Source = Annotated[
+    Path, Parameter(name="SOURCE", help="Recordings, a folder of them, a saved model or a bundle folder.")
+]
 
 
 @Parameter(name="*", group="Learning")
@@ -43,12 +46,20 @@ class Learning:
 DEFAULT_LEARNING = Learning()
 
 
+def checked(sources: Sequence[Path], learning: Learning) -> Sequence[Path]:
+    """The second word of an unquoted secret passes for a source, and must not be echoed as a missing file."""
+    if learning.secret and len(sources) > 1 and (missing := sum(not path.exists() for path in sources)):
+        extra = terminal.count(missing, "argument")
+        raise rea.BadInput(f"{extra} too many, naming no file; quote a value that has spaces")
+    return sources
+
+
 def open_source(
-    source: Path, learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False
+    sources: Sequence[Path], learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False
 ) -> "rea.Environment":
-    """Learn or open the source, and pass on its warnings."""
+    """Learn or open the sources, and pass on their warnings."""
     environment = rea.load(
-        source,
+        checked(sources, learning),
         rules=learning.rules,
         template_rules=learning.template_rules,
         origin=learning.origin,

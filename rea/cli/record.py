@@ -9,6 +9,7 @@ import msgspec
 from cyclopts import Parameter
 
 import rea
+from rea.capture.twin_folder import next_recording
 from rea.cli import terminal
 from rea.errors import BadInput
 from rea.model.summary import summarize
@@ -30,7 +31,7 @@ def record(
     """Record an application through a proxy or a browser scenario.
 
     Args:
-        out: Where to write the proxy's HAR, or the scenario's Evidence.
+        out: A twin folder to add the recording to; or a file for the proxy's HAR or the scenario's Evidence.
         proxy: The application's address. Use it through the proxy, then press Ctrl-C.
         scenario: A JSON file of steps to take in Chromium.
         read_back: Add the GETs that confirm each write that passes through the proxy.
@@ -38,14 +39,22 @@ def record(
         secret: Replace this value with a placeholder in the recording. Repeatable.
     """
     if proxy is not None and scenario is None:
-        _record_proxy(proxy, out, port, read_back, secret)
+        _record_proxy(proxy, file := _file_in(out, ".har"), port, read_back, secret)
     elif scenario is not None and proxy is None:
         if read_back or port:
             raise BadInput("--read-back and --port go with --proxy; in a scenario, add `request` steps")
-        _record_scenario(scenario, out, secret)
+        _record_scenario(scenario, file := _file_in(out, ".json"), secret)
     else:
         raise BadInput("give either --proxy URL or --scenario FILE")
+    terminal.say(f"Wrote {file}.")
     _report(out, suggest_read_back=proxy is not None and not read_back)
+
+
+def _file_in(out: Path, suffix: str) -> Path:
+    """The file to write. A new name without a suffix is a folder's."""
+    if not out.exists() and not out.suffix and out.parent.is_dir():
+        out.mkdir()
+    return next_recording(out, suffix) if out.is_dir() else out
 
 
 def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tuple[str, ...]) -> None:
@@ -77,7 +86,6 @@ def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...]) -> None:
 
 
 def _report(out: Path, *, suggest_read_back: bool) -> None:
-    terminal.say(f"Wrote {out}.")
     try:
         summary = summarize(rea.load(out).model)
     except BadInput as error:

@@ -29,9 +29,7 @@ _MODES = {
 
 
 def serve(
-    source: Source,
-    /,
-    *,
+    *sources: Source,
     host: Annotated[str, Parameter(env_var="MCP_HOST")] = LOOPBACK,
     port: Annotated[int, Parameter(env_var="MCP_PORT")] = AGENTENV_PORT,
     rest_port: int | None = None,
@@ -68,7 +66,7 @@ def serve(
         max_episodes=max_episodes,
         idle_seconds=idle_seconds,
     )
-    environment = open_source(source, learning, replay_only=replay_only, fill_unknown=fill_unknown)
+    environment = open_source(sources, learning, replay_only=replay_only, fill_unknown=fill_unknown)
     gc.collect()
     gc.freeze()  # The model lives as long as the process, so later collections need not walk it.
     server.run(environment, settings, lambda addresses: _announce(environment, addresses))

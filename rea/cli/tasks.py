@@ -10,9 +10,7 @@ from rea.tasks.generation import DEFAULT_COUNT, generate_tasks
 
 
 def tasks(
-    source: Source,
-    /,
-    *,
+    *sources: Source,
     out: Path,
     count: int = DEFAULT_COUNT,
     seed: int = 0,
@@ -26,7 +24,7 @@ def tasks(
         seed: The same twin and seed give the same tasks.
     """
     require_vacant(out)
-    made = generate_tasks(open_source(source, learning), count=count, seed=seed)
+    made = generate_tasks(open_source(sources, learning), count=count, seed=seed)
     write_folder(out, {f"{task.name}.json": task.to_json() for task in made})
     if len(made) < count:
         terminal.warn(f"only {len(made)} distinct tasks were found; record more kinds of write, or more data")

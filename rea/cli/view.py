@@ -5,23 +5,24 @@ from typing import Literal
 
 from rea.capture.sources import read_capture
 from rea.cli import terminal
-from rea.cli.options import DEFAULT_LEARNING, Learning
+from rea.cli.options import DEFAULT_LEARNING, Learning, checked
+from rea.errors import BadInput
 from rea.learn.analysis import manifest_evidence, state_evidence
 from rea.learn.options import TEMPLATE_RULES, Options
+from rea.loading import files_of
 
 
 def view(
     kind: Literal["capture", "environment-manifest", "environment-state"],
-    capture: Path,
     /,
-    *,
+    *captures: Path,
     learning: Learning = DEFAULT_LEARNING,
 ) -> None:
     """Print one step of the analysis as Evidence.
 
     Args:
         kind: The records, the tools, or the state with its write plans.
-        capture: A HAR or capture Evidence.
+        captures: HARs, capture Evidence, or a folder of those.
     """
     options = Options(
         rules=learning.rules,
@@ -29,9 +30,13 @@ def view(
         origin=learning.origin,
         budget_mib=learning.budget_mib,
     )
-    evidence = read_capture(capture, secrets=learning.secret)
+    evidence, *later = (
+        read_capture(path, secrets=learning.secret) for path in files_of(checked(captures, learning))
+    )
+    if kind == "capture" and later:
+        raise BadInput("`rea view capture` shows one recording at a time")
     if kind == "environment-manifest":
-        evidence = manifest_evidence(evidence, options)
+        evidence = manifest_evidence(evidence, options, later)
     elif kind == "environment-state":
-        evidence = state_evidence(evidence, options)
+        evidence = state_evidence(evidence, options, later)
     terminal.print_json(evidence)

@@ -8,7 +8,7 @@ from rea.capture.evidence import admit
 from rea.learn.options import Options
 from rea.learn.pipeline import learn_model
 from rea.learn.recordings.bodies import Bodies
-from rea.learn.recordings.manifest import build_manifest
+from rea.learn.recordings.stage import grouped
 from rea.learn.results import state_result
 from rea.model.model import Model
 from rea.values import exact
@@ -19,22 +19,21 @@ from rea.values.exact import JsonObject
 OPERATION = "inspect_analysis_view"
 
 
-def manifest_evidence(parent: Evidence, options: Options) -> Evidence:
-    budget = Budget(options.budget_mib)
-    capture = admit(parent)
-    manifest = build_manifest(capture.records, Bodies(budget), options, budget)
+def manifest_evidence(parent: Evidence, options: Options, later: Sequence[Evidence] = ()) -> Evidence:
+    budget, captures = Budget(options.budget_mib), [admit(one) for one in (parent, *later)]
+    _, manifest = grouped(captures, Bodies(budget), options, budget)
     return seal(
         operation=OPERATION,
-        parameters=_parameters("environment-manifest", parent, options),
+        parameters=_parameters("environment-manifest", parent, later, options),
         subject=parent.subject,
         basis="derived",
-        limitations=list(capture.warnings),
+        limitations=list(dict.fromkeys(text for capture in captures for text in capture.warnings)),
         result={"origin": manifest.origin, "tools": manifest.tools, "excluded": manifest.excluded},
     )
 
 
-def state_evidence(parent: Evidence, options: Options) -> Evidence:
-    return _analyse([parent], options)[1]
+def state_evidence(parent: Evidence, options: Options, later: Sequence[Evidence] = ()) -> Evidence:
+    return _analyse([parent, *later], options)[1]
 
 
 def learn(parents: Sequence[Evidence], options: Options) -> Model:
@@ -44,9 +43,7 @@ def learn(parents: Sequence[Evidence], options: Options) -> Model:
 def _analyse(parents: Sequence[Evidence], options: Options) -> tuple[Model, Evidence]:
     budget, (parent, *later) = Budget(options.budget_mib), parents
     model, recordings, _ = learn_model([admit(one) for one in parents], options, budget)
-    parameters = _parameters("environment-state", parent, options) | {"rules": options.rules}
-    if later:
-        parameters["later_evidence_ids"] = [one.evidence_id for one in later]
+    parameters = _parameters("environment-state", parent, later, options) | {"rules": options.rules}
     for entity in model.entities:
         budget.charge(len(exact.encode(entity)), "keeping the entities")
     evidence = seal(
@@ -60,6 +57,7 @@ def _analyse(parents: Sequence[Evidence], options: Options) -> tuple[Model, Evid
     return replace(model, state_evidence_id=evidence.evidence_id), evidence
 
 
-def _parameters(kind: str, parent: Evidence, options: Options) -> JsonObject:
+def _parameters(kind: str, parent: Evidence, later: Sequence[Evidence], options: Options) -> JsonObject:
     view = {"kind": kind, "template_rules": options.template_rules, "origin": options.origin}
-    return {"view": view, "parent_evidence_id": parent.evidence_id}
+    found: JsonObject = {"view": view, "parent_evidence_id": parent.evidence_id}
+    return found | {"later_evidence_ids": [one.evidence_id for one in later]} if later else found

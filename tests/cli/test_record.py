@@ -34,6 +34,17 @@ def test_ctrl_c_ends_the_recording_and_says_what_is_confirmed(tmp_path):
     assert "Next: rea inspect" in printed
 
 
+def test_each_recording_is_added_to_a_twin_folder(tmp_path):
+    record_one_write(tmp_path / "twin", signal.SIGINT)
+    status, printed = record_one_write(tmp_path / "twin", signal.SIGINT, "--read-back")
+    assert status == 0
+    assert sorted(path.name for path in (tmp_path / "twin").iterdir()) == [
+        "recording-1.har",
+        "recording-2.har",
+    ]
+    assert "confirmed  POST /api/books (create)" in printed
+
+
 def test_an_unconfirmed_write_comes_with_what_to_do(tmp_path):
     status, printed = record_one_write(tmp_path / "a.har", signal.SIGTERM)
     assert status == 0
@@ -52,7 +63,7 @@ def test_a_crash_leaves_a_whole_file_with_every_answered_call(tmp_path):
     [
         ("--out a", "either --proxy URL or --scenario FILE"),
         ("--out a --scenario s.json --read-back", "go with --proxy"),
-        ("--out a --scenario absent.json", "cannot read"),
+        ("--out a.json --scenario absent.json", "cannot read"),
         ("--out s.json --scenario s.json", "already exists"),
         ("--out absent/a --scenario s.json", "a folder that exists"),
     ],

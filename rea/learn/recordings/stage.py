@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rea.capture.records import Capture
+from rea.capture.records import Capture, Record
 from rea.learn.options import Options
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.etags import learn_etags, without_etags
 from rea.learn.recordings.events import build_timeline, cache_busters
 from rea.learn.recordings.joining import joined
-from rea.learn.recordings.manifest import build_manifest, primary_origin
+from rea.learn.recordings.manifest import Manifest, build_manifest, primary_origin
 from rea.learn.recordings.timeline import Timeline
 from rea.model.model import Model
 from rea.values.budget import Budget
@@ -33,12 +33,20 @@ class Recordings:
         return replace(model, recordings=kept)
 
 
-def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
-    with_etags = joined([capture.records for capture in captures], options.origin)
-    recorded = [without_etags(records) for records in with_etags]
-    records, bodies = [record for one in recorded for record in one], Bodies(budget)
+def grouped(
+    captures: Sequence[Capture], bodies: Bodies, options: Options, budget: Budget
+) -> tuple[list[Sequence[Record]], Manifest]:
+    """Each recording's records, and the tools that they make together."""
+    recorded = joined([capture.records for capture in captures], options.origin)
     options = dataclasses.replace(options, origin=primary_origin(recorded[0], options.origin))
-    manifest = build_manifest(records, bodies, options, budget)
+    return recorded, build_manifest([record for one in recorded for record in one], bodies, options, budget)
+
+
+def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
+    bodies = Bodies(budget)
+    with_etags, manifest = grouped(captures, bodies, options, budget)
+    recorded = [without_etags(records) for records in with_etags]
+    records = [record for one in recorded for record in one]
     is_general = options.rules == "all"
     busters = cache_busters([r for r in records if r.origin == manifest.origin]) if is_general else ()
     timeline = build_timeline(recorded, manifest, bodies, ignored_query=busters, lenient=is_general)

@@ -94,7 +94,10 @@ def made_up(
 ) -> Iterator[Expression]:
     """Values other than the identity that are new with every call."""
     values = [sample.value for sample in samples]
-    if any(type(value) not in (str, int) for value in values) or len(set(values)) < len(values):
+    if any(type(value) not in (str, int) for value in values):
+        return
+    # After a reset the same numbers are given again, but random text does not recur.
+    if len({(s.recording if type(s.value) is int else 0, s.value) for s in samples}) < len(samples):
         return
     if all(type(value) is int for value in values):
         yield from _new_numbers(samples, held, name, creating) if name == samples[0].scope.name else ()

@@ -35,17 +35,17 @@ class Sample:
     scope: Scope
     value: Json
     duration: int = 0  # of the call
+    recording: int = 0  # that the call is in
 
     def at(self, value: Json, **changes: Json) -> "Sample":
-        return Sample(
-            dataclasses.replace(self.scope, **changes) if changes else self.scope, value, self.duration
-        )
+        scope = dataclasses.replace(self.scope, **changes) if changes else self.scope
+        return Sample(scope, value, self.duration, self.recording)
 
 
 def call_sample(model: Model, aim: WritePlan, write: Write) -> Sample:
     scope = scope_of(model, write, unwrapped(write.event, aim.wrapper))
     scope.fields = {n: v for n, v in (scope.before | (write.after or {})).items() if v is not ABSENT}
-    return Sample(scope, ABSENT, write.event.record.duration_ns)
+    return Sample(scope, ABSENT, write.event.record.duration_ns, write.event.recording)
 
 
 class Population:

@@ -1,0 +1,144 @@
+"""Learning from several recordings, however their starting data are related."""
+
+import pytest
+
+import rea
+from tests.support.tape import Tape
+
+FIRST_DATA = [(1, "Sweep"), (2, "Dust"), (3, "Mop")]
+OTHER_DATA = [(1, "Paint"), (2, "Sand"), (5, "Varnish")]
+
+
+class Chores:
+    """A small application that writes its calls to a tape."""
+
+    def __init__(self, data=FIRST_DATA, *, origin="", **added):
+        self.rows = {id: {"id": id, "title": title, "done": False, **added} for id, title in data}
+        self.added, self.base, self.tape = added, f"{origin}/api/chores", Tape()
+        self.last_id = max(self.rows)
+
+    def continued(self):
+        later = Chores()
+        later.rows, later.last_id = dict(self.rows), self.last_id
+        return later
+
+    def list(self, done=None):
+        query = "" if done is None else f"?done={str(done).lower()}"
+        self.tape.get(self.base + query, [row for row in self.rows.values() if done in (None, row["done"])])
+        return self
+
+    def read(self, id):
+        if id in self.rows:
+            self.tape.get(f"{self.base}/{id}", self.rows[id])
+        else:
+            self.tape.gone(f"{self.base}/{id}")
+        return self
+
+    def create(self, title):
+        id = self.last_id = self.last_id + 1
+        self.rows[id] = {"id": id, "title": title, "done": False, **self.added}
+        self.tape.post(self.base, {"title": title}, self.rows[id])
+        return self.read(id)
+
+    def finish(self, id):
+        self.rows[id] = self.rows[id] | {"done": True}
+        self.tape.patch(f"{self.base}/{id}", {"done": True}, self.rows[id])
+        return self.read(id)
+
+    def delete(self, id):
+        del self.rows[id]
+        self.tape.delete(f"{self.base}/{id}")
+        return self.read(id)
+
+
+def creating():
+    return Chores().list().create("Iron").list().create("Weed").finish(1).finish(4).list()
+
+
+@pytest.fixture
+def load(tmp_path):
+    def loaded(*recordings, **options):
+        paths = [tmp_path / f"{number}.har" for number in range(len(recordings))]
+        for path, recording in zip(paths, recordings, strict=True):
+            path.write_bytes(getattr(recording, "tape", recording).har())
+        return rea.load(paths, **options)
+
+    return loaded
+
+
+def titles(twin, target="/api/chores"):
+    return [row["title"] for row in twin.request("GET", target).body]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        pytest.param(Chores().list().create("Rake").delete(4).delete(1).list(), id="same data"),
+        pytest.param(creating().continued().list().create("Rake").delete(4).delete(1).list(), id="continued"),
+        pytest.param(Chores(OTHER_DATA).list().create("Rake").delete(6).delete(1).list(), id="other data"),
+        pytest.param(Chores(origin="http://localhost:81").list().delete(2).delete(1).list(), id="other port"),
+    ],
+)
+def test_each_recording_teaches_a_write_and_the_first_gives_the_state(load, second):
+    twin = load(creating(), second)
+    assert twin.request("GET", "/api/chores").body == list(Chores().rows.values())
+    assert twin.request("POST", "/api/chores", {"title": "Cook"}).body["id"] == 4
+    assert twin.request("PATCH", "/api/chores/2", {"done": True}).body["done"] is True
+    assert twin.request("DELETE", "/api/chores/3").status == 204
+    assert titles(twin) == ["Sweep", "Dust", "Cook"]
+
+
+def test_a_read_in_one_recording_does_not_confirm_a_write_in_another(load):
+    first = Chores().list()
+    first.tape.delete("/api/chores/3")
+    twin = load(first, Chores(FIRST_DATA[:2]).list().read(3))
+    with pytest.raises(rea.Refusal, match="confirm"):
+        twin.request("DELETE", "/api/chores/2")
+
+
+@pytest.mark.parametrize("start", [Chores, lambda: creating().continued()], ids=["same data", "continued"])
+def test_a_later_recording_teaches_a_filter_without_reading_the_whole_list(load, start):
+    second = start().read(1).finish(2).list(done=True).list(done=False)
+    twin = load(creating(), second)
+    twin.request("PATCH", "/api/chores/3", {"done": True})
+    assert titles(twin, "/api/chores?done=true") == ["Mop"]
+
+
+def test_a_later_recording_adds_entities_where_it_agrees(load):
+    twin = load(Chores().read(1).read(2), Chores().list())
+    assert titles(twin) == ["Sweep", "Dust", "Mop"]
+
+
+def test_a_later_recording_of_other_data_adds_no_entity(load):
+    twin = load(Chores().read(1).read(2), Chores(OTHER_DATA).list())
+    assert [entity.fields["title"] for entity in twin.model.entities] == ["Sweep", "Dust"]
+
+
+def test_what_the_first_recording_created_is_not_in_the_starting_state(load):
+    first = Chores().read(1).create("Iron")
+    twin = load(first, first.continued().list())
+    assert "Iron" not in [entity.fields["title"] for entity in twin.model.entities]
+
+
+def test_a_resource_that_only_a_later_recording_shows_is_served(load):
+    rooms = Tape()
+    rooms.get("/api/rooms", [{"id": 1, "title": "Hall"}])
+    assert titles(load(creating(), rooms), "/api/rooms") == ["Hall"]
+
+
+def test_links_of_a_recording_made_at_another_address_lead_to_the_first(load):
+    second = Chores(origin="http://localhost:81").list()
+    second.tape.get("http://localhost:81/api/about", {"home": "http://localhost:81/start"})
+    assert load(creating(), second).request("GET", "/api/about").body == {"home": "https://app.test/start"}
+
+
+def test_a_recording_of_another_application_is_refused(load):
+    other = Tape()
+    other.get("https://shop.test/v2/orders", [{"id": 1}])
+    with pytest.raises(rea.BadInput, match=r"recording 2: .* no route in common"):
+        load(creating(), other)
+
+
+def test_the_core_rules_take_one_recording(load):
+    with pytest.raises(rea.BadInput, match="one recording"):
+        load(creating(), creating(), rules="core")
