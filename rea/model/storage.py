@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import msgspec
 
 from rea.errors import BadInput
 from rea.model import version_1
+from rea.model.bounds import bound_faults
+from rea.model.integrity import Faults, reference_faults
 from rea.model.model import MODEL_VERSION, Model
 from rea.model.structs import structs_in, unknown_members
 from rea.rules.expression import Expression, quoted
 from rea.rules.tables import EXPRESSIONS
-from rea.values import exact
+from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
 
 # A recording holds bodies as strings, where quotes are escaped, so only a member's name can match.
@@ -36,12 +39,17 @@ def load(data: bytes) -> Model:
         model = msgspec.convert(document, Model, dec_hook=_expression)
     except msgspec.ValidationError as error:
         raise BadInput(f"this model is damaged: {error}") from None
+    for pointer, problem in _faults(model, document):
+        raise BadInput(f"this model is damaged: {quoted(pointer, 200)} {problem}")
+    return model
+
+
+def _faults(model: Model, document: JsonObject) -> Faults:
     for at, struct, saved in structs_in(model, document):
         for name in unknown_members(struct, saved):
-            raise BadInput(
-                f"this model is damaged: {quoted(at or '/', 200)} has the unknown member {quoted(name)}"
-            )
-    return model
+            yield at + pointers.join([name]), "is not a known member"
+        for member, problem in chain(reference_faults(struct, model), bound_faults(struct)):
+            yield f"{at}/{member}", problem
 
 
 def _current(document: Json) -> JsonObject:

@@ -4,7 +4,10 @@
 def declared(schema):
     """Each struct's name, and `NAME/MEMBER` for each of its members."""
     structs = {name: struct for name, struct in schema["$defs"].items() if "properties" in struct}
-    return {*structs, *(f"{name}/{member}" for name, struct in structs.items() for member in struct["properties"])}
+    return {
+        *structs,
+        *(f"{name}/{member}" for name, struct in structs.items() for member in struct["properties"]),
+    }
 
 
 def used(schema, model):
