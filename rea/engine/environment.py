@@ -73,7 +73,8 @@ class Environment:
         """What a grader must know and the state cannot show: its start, and how some entities got there."""
         noted = {"recreated": self._store.recreated(), "marked": self._store.marked}
         listed = {name: sorted(map(list, keys)) for name, keys in noted.items() if keys}
-        return {"started_from": self.started_from, **listed}
+        only_read = {"only_read": True} if self._store.marked and not self._store.writes else {}
+        return {"started_from": self.started_from, **listed, **only_read}
 
     def call(self, name: str, arguments: JsonObject | None = None) -> Answer:
         """Call a tool. Raises `Refusal`, leaving the state as it was, for a call that is not modelled."""

@@ -7,6 +7,8 @@ from rea.errors import BadInput, ReaError
 from rea.tasks import consequences
 from rea.tasks.goals import Resolver
 from rea.tasks.links import portable_links
+from rea.tasks.ordering import order_asked, ordered_places
+from rea.tasks.portable.diff import contents
 from rea.tasks.portable.verdict import judge
 from rea.tasks.provenance import ignored_places
 from rea.tasks.rehearsal import Rehearsal
@@ -26,9 +28,9 @@ def complete(task: Task, environment: Environment) -> Task:
     start = twin.state()["rea_state"]
     resolver = Resolver(model, start)
     expected, allowed = resolver.expected(task.expect), resolver.allowed(task.allow)
-    ignored = ignored_places(model)
+    ignored, ordered = ignored_places(model), ordered_places(model)
 
-    rehearsal = Rehearsal(twin, ignored, start)
+    rehearsal = Rehearsal(twin, ignored, ordered, start)
     for index, step in enumerate(task.reference):
         try:
             rehearsal.play(step)
@@ -44,8 +46,9 @@ def complete(task: Task, environment: Environment) -> Task:
         "expect": expected,
         "allow": [*allowed, *following.allowances()],
         "links": portable_links(model, ignored),
-        "marks": list(consequences.of_reading(model, expected)),
+        "marks": list(consequences.of_reading(model)),
         "ignored": ignored,
+        "ordered": ordered,
         "state": _bare(start),
     }
 
@@ -53,9 +56,34 @@ def complete(task: Task, environment: Environment) -> Task:
         if not check["passed"]:
             fault = f"expected: {check['expected']}; found: {check['found']}"
             raise BadInput(f"the reference does not solve the task ({fault})", "invalid_task")
+    _ask_for_order(key, rehearsal)
     if all(check["passed"] for check in judge(key, start, twin.metadata())):
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     return replace(task, grading={"seal": _seal(task, key), **key})
+
+
+def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
+    """Give each goal its `order`. A task that spells a list otherwise than its reference leaves it means any."""
+    start = contents(key["state"])
+    for goal in key["expect"]:
+        identity = (
+            (goal["type"],)
+            if goal["verb"] == "document"
+            else (goal["type"], goal["collection"], goal.get("id", ""))
+        )
+        ordered = key["ordered"].get(goal["type"], [])
+        for at, pattern in order_asked(goal, ordered, rehearsal.outcomes, start.get(identity)).items():
+            goal.setdefault("order", {})[at] = pattern
+            if not all(check["passed"] for check in judge(key, rehearsal.state, rehearsal.twin.metadata())):
+                del goal["order"][at]
+
+
+def renewed(task: Task, environment: Environment) -> Task:
+    """A `grading` that was stored without `ordered` is worked out again, if this is the twin it was made on."""
+    key = task.key()
+    if "ordered" in key or key["state_evidence_id"] != environment.model.state_evidence_id:
+        return task
+    return complete(task, environment)
 
 
 def is_current(task: Task) -> bool:

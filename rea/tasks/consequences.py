@@ -11,12 +11,12 @@ from rea.tasks.followers import makings, shares_input
 from rea.tasks.goals import goal
 from rea.tasks.portable.diff import Change, contents, without
 from rea.tasks.portable.patterns import MISSING, matches, operator_of, overlaps, value_at
-from rea.tasks.provenance import inputs_of, served_plans, stored_rules
+from rea.tasks.provenance import inputs_of, marked_places, served_plans, stored_rules
 from rea.tasks.rehearsal import Outcome, Rehearsal
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
-_OPEN_ENDED = ("$any", "$contains", "$one_of")
+_OPEN_ENDED = ("$any", "$contains", "$in_order", "$one_of")
 
 
 class Consequences:
@@ -82,8 +82,7 @@ class Consequences:
         self, wanted: JsonObject, outcome: Outcome, change: Change, lists: JsonObject
     ) -> JsonObject:
         stated = _stated(outcome, wanted["values"])
-        views = (view for view in self._model.views if view.type == change.type)
-        marks = [pointers.join([field]) for view in views for field in view.read_sets]  # it may be read back
+        marks = marked_places(self._model, change.type)  # it may be read back
         unseen = [*self._ignored.get(change.type, []), *outcome.made_up(change), *marks]
         first, final = without(change.after, unseen), without(self._final[change[1:4]], unseen)
         defaults: JsonObject = {}
@@ -151,13 +150,11 @@ class Consequences:
         return [value for value in found if value is not MISSING]
 
 
-def of_reading(model: Model, expected: list[JsonObject]) -> Iterator[JsonObject]:
-    """Looking around is free, even where a read leaves a mark, unless the task is about that mark."""
+def of_reading(model: Model) -> Iterator[JsonObject]:
+    """The marks that reading an entity may leave on it."""
     for view in model.views:
-        asked = [at for found in expected if found["type"] == view.type for at in found["values"]]
         for field, mark in view.read_sets.items():
-            if overlaps(at := pointers.join([field]), asked):
-                continue
+            at = pointers.join([field])
             if isinstance(mark, Constant):
                 yield goal("update", view.type, "", values={at: mark.value})
             else:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput
+from rea.tasks.completion import renewed
 from rea.tasks.loading import DEEPEST, TaskSource, load_task, read_json
 from rea.tasks.portable.remote import fetch_reply, read_reply
 from rea.tasks.portable.verdict import judge
@@ -54,6 +55,8 @@ def grade(
         task = load_task(task, source)
     elif not isinstance(task, Task) or task.grading is None:
         task = load_task(task, state if isinstance(state, Environment) else None)
+    elif isinstance(state, Environment):
+        task = renewed(task, state)
     key, (reported, metadata) = task.key(), _reported(state)
     is_same_twin = reported.get("state_evidence_id") in (None, key["state_evidence_id"])
     if not is_same_twin and metadata["started_from"] != key["started_from"]:

@@ -74,7 +74,7 @@ def _faults(pattern: Json, samples: list[Json], at: str) -> Iterator[tuple[str, 
     elif operator == "$one_of":
         for index, choice in enumerate(pattern[operator]):
             yield from _faults(choice, samples, f"{at}/{operator}/{index}")
-    elif operator == "$contains":
+    elif operator in ("$contains", "$in_order", "$any_order"):
         is_one = not isinstance(pattern[operator], list)
         yield from _faults(pattern[operator], _elements(samples) if is_one else samples, f"{at}/{operator}")
     elif isinstance(pattern, dict) and not operator:

@@ -7,12 +7,14 @@ from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Expression
 from rea.rules.inputs import Item, Own, PathValue, Sent, fields_read
+from rea.rules.layouts import PLAIN
 from rea.rules.references import Related
 from rea.rules.structures import Each, Elements, Members
 from rea.rules.transforms import Increment
 from rea.tasks import copies
 from rea.tasks.portable.patterns import overlaps
-from rea.values import pointers
+from rea.values import paths, pointers
+from rea.values.exact import Json, JsonObject
 
 WHOLE_BODY = "{}"
 _INDEX = re.compile(r"/\d+(?=/|$)")
@@ -21,6 +23,36 @@ _INDEX = re.compile(r"/\d+(?=/|$)")
 def served_plans(model: Model) -> list[WritePlan]:
     branches = (branch for plan in model.writes for branch in plan.branches)
     return [branch for branch in branches if branch.reason is None and branch.effect != "none"]
+
+
+def owners_of(model: Model, plan: WritePlan) -> list[str]:
+    """The type that the plan writes, or the paths of its documents."""
+    if plan.effect == "document":
+        return [held.path for held in model.documents if held.tool == plan.document_tool]
+    return [plan.type]
+
+
+def accepted_calls(model: Model, plan: WritePlan) -> list[JsonObject]:
+    """The plan's recorded calls that succeeded, each as its `path` parameters and its `body` members."""
+    layout, params = model.request_layouts.get(plan.tool, PLAIN), model.tool[plan.tool].params
+    return [
+        {
+            "path": dict(zip(params, map(paths.decode, found.spelled), strict=True)),
+            "body": pointers.get(layout.plain(found.body), pointers.join(filter(None, [plan.wrapper]))),
+        }
+        for found in model.recordings.get(plan.tool, ())
+        if found.response.status < 300
+    ]
+
+
+def values_at(value: Json, at: str) -> Iterator[Json]:
+    """`*` in the pointer stands for each element."""
+    head, star, rest = f"{at}/".partition("/*/")
+    if not star:
+        yield pointers.get(value, at)
+    elif type(elements := pointers.get(value, head)) is list:
+        for element in elements:
+            yield from values_at(element, f"/{rest}"[:-1])
 
 
 def stored_rules(plan: WritePlan) -> list[FieldRule]:
@@ -106,8 +138,7 @@ def ignored_places(model: Model) -> dict[str, list[str]]:
     chosen: dict[str, set[str]] = {}
     rules: list[tuple[str, str, FieldRule]] = []
     for plan in served_plans(model):
-        documents = [held.path for held in model.documents if held.tool == plan.document_tool]
-        for owner in documents if plan.effect == "document" else [plan.type]:
+        for owner in owners_of(model, plan):
             rules += [(owner, plan.pointer, rule) for rule in stored_rules(plan)]
             follow = [at for rule in stored_rules(plan) for at in copies.embedded_by_rule(rule)]
             follow += _bookkeeping(plan) if plan.effect != "create" else []
@@ -124,6 +155,11 @@ def ignored_places(model: Model) -> dict[str, list[str]]:
     kept = {owner: found - chosen.get(owner, set()) for owner, found in ignored.items()}
     copies.spread(kept, model, rules)
     return {owner: sorted(found) for owner, found in kept.items() if found}
+
+
+def marked_places(model: Model, type: str) -> list[str]:
+    """The pointers to what reading an entity of the type changes in it."""
+    return [pointers.join([field]) for view in model.views if view.type == type for field in view.read_sets]
 
 
 def _as_pointers(fields: Iterable[str]) -> set[str]:

@@ -1,7 +1,5 @@
 """Run calls on a twin, and note what each one changes."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from rea.engine.arguments import as_sent
@@ -14,7 +12,7 @@ from rea.rules.inputs import Own
 from rea.rules.layouts import PLAIN
 from rea.rules.structures import Table, case_of
 from rea.tasks.portable.diff import Change, state_diff
-from rea.tasks.provenance import WHOLE_BODY, made_up_by, stored_rules
+from rea.tasks.provenance import WHOLE_BODY, made_up_by, stored_rules, values_at
 from rea.tasks.task import Step
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
@@ -53,14 +51,20 @@ class Outcome(Struct, frozen=True):
 class Rehearsal:
     """A fork of a twin, with the outcome of each write made on it."""
 
-    def __init__(self, twin: Environment, ignored: dict[str, list[str]], state: JsonObject) -> None:
+    def __init__(
+        self,
+        twin: Environment,
+        ignored: dict[str, list[str]],
+        ordered: dict[str, list[str]],
+        state: JsonObject,
+    ) -> None:
         self.twin = twin.fork()
         self.state = state
         self.outcomes: list[Outcome] = []
-        self._ignored = ignored
+        self._ignored, self._ordered = ignored, ordered
 
     def fork(self) -> "Rehearsal":
-        return Rehearsal(self.twin, self._ignored, self.state)
+        return Rehearsal(self.twin, self._ignored, self._ordered, self.state)
 
     def play(self, step: Step) -> Outcome | None:
         """Make the call; `None` for a read. Raises `Refusal`, or `BadInput` when a write is rejected."""
@@ -74,7 +78,7 @@ class Rehearsal:
             return None
         if plan.creating and answer.state.get("view") == "create":
             plan = plan.creating
-        changes = state_diff(before, self.state, self._ignored)
+        changes = state_diff(before, self.state, self._ignored, ordered=self._ordered)
         direct = tuple(change for change in changes if _is_direct(change, plan, answer.state))
         indirect = tuple(change for change in changes if change not in direct)
         self.outcomes.append(Outcome(plan, _sent(self.twin.model, plan, step), direct, indirect))
@@ -87,19 +91,9 @@ class Rehearsal:
             for outcome in self.outcomes
             for change in outcome.direct
             for at in outcome.made_up(change)
-            for value in _values_at(change.after, at)
+            for value in values_at(change.after, at)
         )
         return [value for value in found if type(value) in (str, int, float) and value not in ("", 0)]
-
-
-def _values_at(value: Json, at: str) -> Iterator[Json]:
-    """`*` in the pointer stands for each element."""
-    head, star, rest = at.partition("/*/")
-    found = pointers.get(value, head)
-    if not star:
-        yield found
-    for element in found if star and type(found) is list else ():
-        yield from _values_at(element, f"/{rest}")
 
 
 def _is_direct(change: Change, plan: WritePlan, provenance: JsonObject) -> bool:

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import rea
-from rea.values import exact, pointers
+from rea.tasks.task import Step
+from rea.values import exact, paths, pointers
 from tests.support.commands import CAPTURES, GITEA
 from tests.support.tracker import ENTITIES, LABELS, TAGS, WRITES, tracker
 
@@ -51,6 +52,21 @@ class TestEveryTwin:
             assert rea.grade(task, loaded).score == 0
             for done in range(len(task.reference)):
                 assert rea.grade(task, played(twin, task.reference[:done])).score == 0
+
+    def test_opening_everything_neither_solves_a_task_nor_spoils_it(self, application):
+        twin, tasks = generated(application)
+        opening = [
+            Step(view.tool, dict(zip(twin.model.tool[view.tool].params, route, strict=False)))
+            for view in twin.model.views
+            for entity in twin.model.entities
+            if view.shape == "item" and entity.type == view.type
+            for route in [[*paths.match(entity.type, entity.collection), entity.id]]
+        ]
+        opened = played(twin, opening)
+        assert ("marked" in opened.metadata()) == (application in ("tracker", "mailpit"))
+        for task in tasks:
+            runs = opened, played(opened, task.reference), played(twin, [*task.reference, *opening])
+            assert [rea.grade(task, run).score for run in runs] == [0, 1, 1], task.prompt
 
     def test_prompts_name_no_tool_and_no_route(self, application):
         twin, tasks = generated(application)

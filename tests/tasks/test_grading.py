@@ -101,7 +101,16 @@ def test_a_created_entity_may_be_read_back():
     assert failures(OPEN, *OPEN["reference"], call("get_ticket", 1, 4)) == []
 
 
-def test_marks_count_when_the_task_is_about_them():
+def test_looking_is_free_on_a_task_that_asks_for_the_mark_but_does_not_solve_it():
+    mark = task({"update": SHOP, "id": 1, "fields": {"seen": True}}, call("patch_tickets", 1, 1, seen=True))
+    looking = [call("get_ticket", 1, 1), call("get_ticket", 1, 2), call("get_ticket", 2, 3)]
+    assert failures(mark, *looking, *mark["reference"]) == failures(mark, *mark["reference"], *looking) == []
+    assert found(mark) == ["seen is false"]
+    assert found(mark, *looking) == ["it is true", "it is true"]
+    assert found(mark, *mark["reference"], call("patch_tickets", 1, 2, seen=True)) == ["it is true"]
+
+
+def test_marks_count_when_the_task_is_to_open_something():
     look = task({"update": SHOP, "id": 1, "fields": {"seen": True}}, call("get_ticket", 1, 1))
     assert failures(look, call("get_ticket", 1, 1)) == []
     assert found(look, call("get_ticket", 1, 1), call("get_ticket", 1, 2)) == ["it is true"]

@@ -189,6 +189,13 @@ class TestValues:
         boxes = shelf(stored=lambda id: {field: value(id), "colour": "red" if id == 1 else "blue"})
         assert all_match(r"Find (the|every) box whose colour is .*", prompts(boxes, "find"))
 
+    @pytest.mark.parametrize(
+        "pair", [("Paris", "paris"), ("Paris", "Paris "), (["Paris"], ["PARIS"]), ("7", 7)]
+    )
+    def test_nothing_is_found_by_a_value_that_another_entity_spells_otherwise(self, pair):
+        boxes = shelf(stored=lambda id: {"city": pair[id - 1] if id < 3 else "Rome"})
+        assert all_match(r'Find the box whose city is "Rome"\..*', prompts(boxes, "find"))
+
     def test_nothing_is_to_be_created_that_is_there_already(self):
         notes = Collection(*({"id": id, "remark": NAMES[id]} for id in (1, 2, 3)))
         for id in (4, 5):

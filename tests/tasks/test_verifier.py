@@ -9,7 +9,7 @@ import pytest
 import rea
 from rea.tasks.verifier import verifier_source
 from tests.support.serving import data_part, serving
-from tests.support.tracker import LABELS, RETITLE, TAGS, after, call, task, tracker
+from tests.support.tracker import LABELS, RETITLE, SHOP, TAGS, after, call, task, tracker
 
 NOTE = task(
     {"update": TAGS, "id": "green", "fields": {"note": "Run"}}, call("patch_tags", id="green", note="Run")
@@ -52,6 +52,16 @@ def test_it_gives_the_verdict_of_grade_on_a_served_twin(served, calls, loaded, s
         (check.id, check.passed) for check in result.checks
     ]
     assert all(type(row["result"]) is bool and row["description"] for row in rows)
+
+
+@pytest.mark.parametrize("writes", [True, False])
+def test_it_tells_looking_from_solving_by_opening_everything(served, writes):
+    marking = call("patch_tickets", 1, 1, seen=True)
+    mark = rea.load_task(task({"update": SHOP, "id": 1, "fields": {"seen": True}}, marking), tracker())
+    episode = served.episode()
+    for step in [call("get_ticket", 1, 1), call("get_ticket", 1, 2), *[marking] * writes]:
+        episode.call(step["tool"], **step["arguments"])
+    assert all(row["result"] for row in verify(mark, episode.url)) == writes
 
 
 def test_an_idle_agent_gains_nothing_from_a_write_to_the_root():

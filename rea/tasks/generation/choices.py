@@ -70,7 +70,9 @@ def literally(input: Input, value: Json) -> Choice:
     if value is ABSENT:
         raise Unfit
     is_flat = type(value) is list and value and not any(type(item) in (dict, list) for item in value)
-    return Choice(input, value, listed([literal(item) for item in value]) if is_flat else literal(value))
+    words = listed([literal(item) for item in value]) if is_flat else literal(value)
+    has_order = input.is_ordered and input.mode == "set" and type(value) is list and len(value) > 1
+    return Choice(input, value, f"{words} (in that order)" if has_order else words)
 
 
 def any_value(samples: Samples, input: Input, random: Random) -> Choice:

@@ -19,6 +19,7 @@ from rea.tasks.generation.wording import (
     literal,
 )
 from rea.tasks.portable.patterns import overlaps
+from rea.tasks.provenance import marked_places
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.words import names_identity
@@ -40,7 +41,9 @@ def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str
     for at, value in clues:
         values = [pointers.get(entity.fields, at) for entity in others]
         found = [entity for entity, held in zip(others, values, strict=True) if _holds(held, value)]
-        is_telling = len(found) <= min(_MOST_FOUND, len(others) - 1)
+        # Beside "paris", nobody could tell whether "Paris" means both.
+        is_clear = sum(_resembles(held, value) for held in values) == len(found)
+        is_telling = is_clear and len(found) <= min(_MOST_FOUND, len(others) - 1)
         # Unless the lists show the field for every one, an agent cannot know that it has found them all.
         if is_telling and all(names.sight.shows(entity, at) for entity in others):
             name = in_words(pointers.split(at)[0])
@@ -52,7 +55,8 @@ def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str
 
 def _clues(stage: Stage, entity: Entity) -> Iterator[tuple[str, Json]]:
     """Pointers and values. Of a list, each text is a clue."""
-    passed_over = [stage.names.title_at(entity), *stage.ignored.get(entity.type, [])]
+    marks = marked_places(stage.twin.model, entity.type)  # looking for them would change them
+    passed_over = [stage.names.title_at(entity), *stage.ignored.get(entity.type, []), *marks]
     for field, value in entity.fields.items():
         at = pointers.join([field])
         if type(value) is dict:  # an embedded entity goes by its title
@@ -85,9 +89,12 @@ def _stands_for_something(stage: Stage, entity: Entity, field: str) -> bool:
 
 
 def _holds(held: Json, value: Json) -> bool:
-    if type(held) is list:
-        return any(_holds(element, value) for element in held)
-    return exact.same(held, value) or folded(held) == folded(value)
+    return any(exact.same(element, value) for element in (held if type(held) is list else [held]))
+
+
+def _resembles(held: Json, value: Json) -> bool:
+    elements = held if type(held) is list else [held]
+    return _holds(held, value) or folded(value) in map(folded, elements)
 
 
 def _extreme(name: str, value: Json, values: list[Json]) -> str:

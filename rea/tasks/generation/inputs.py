@@ -30,6 +30,7 @@ class Input(Struct, frozen=True):
     mode: Literal["set", "add", "remove"] = "set"
     target: tuple[str, str] | None = None  # the type and field of the entity that it names
     name: str = ""  # what a prompt calls it
+    is_ordered: bool = False  # a list whose order is graded
 
     @property
     def is_list(self) -> bool:

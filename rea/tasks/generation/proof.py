@@ -13,6 +13,8 @@ from rea.tasks.generation.recipes import any_move
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.stage import Stage
 from rea.tasks.grading import grade
+from rea.tasks.portable.patterns import overlaps
+from rea.tasks.provenance import marked_places
 from rea.tasks.task import TASK_VERSION, Step, Task
 from rea.values import exact, pointers
 from rea.values.exact import Json
@@ -36,10 +38,18 @@ def proved(script: Script, kind: str) -> Task:
     except BadInput:
         raise Unfit from None
     steps, stage = task.reference, script.stage
+    if _asks_for_a_mark(task, stage):
+        raise Unfit
     partial = list(combinations(steps, len(steps) - 1)) if len(steps) > 1 else []
     orders = list(permutations(steps))[1:] if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
-    failing = chain((_after(stage, run) for run in partial), _miscopied(script), _with_collateral(script))
-    passing = [] if any("as" in change for change in task.expect) else [_after(stage, run) for run in orders]
+    failing = chain(
+        (_after(stage.twin, run) for run in partial), _miscopied(script), _with_collateral(script)
+    )
+    passing = (
+        [] if any("as" in change for change in task.expect) else [_after(stage.twin, run) for run in orders]
+    )
+    if "marked" in stage.opened.metadata():
+        passing.append(_after(stage.opened, steps))  # a search for unread messages would find none by then
     if any(grade(task, twin).score for twin in failing) or not all(
         grade(task, twin).score for twin in passing
     ):
@@ -47,8 +57,17 @@ def proved(script: Script, kind: str) -> Task:
     return task
 
 
-def _after(stage: Stage, steps: Sequence[Step]) -> Environment:
-    twin = stage.twin.fork()
+def _asks_for_a_mark(task: Task, stage: Stage) -> bool:
+    """Whether opening an entity would do part of the task, or undo it."""
+    return any(
+        overlaps(at, marked_places(stage.twin.model, goal["type"]))
+        for goal in task.key()["expect"]
+        for at in goal["values"]
+    )
+
+
+def _after(start: Environment, steps: Sequence[Step]) -> Environment:
+    twin = start.fork()
     for step in steps:
         with suppress(ReaError):
             twin.call(step.tool, step.arguments)
@@ -63,7 +82,7 @@ def _miscopied(script: Script) -> Iterator[Environment]:
             if any(exact.same(value, stated) for stated in script.reworked):
                 for wrong in _near_misses(value):
                     slip = Step(step.tool, pointers.put(step.arguments, at, wrong))
-                    yield _after(script.stage, [*steps[:index], slip, *steps[index + 1 :]])
+                    yield _after(script.stage.twin, [*steps[:index], slip, *steps[index + 1 :]])
 
 
 def _near_misses(value: Json) -> list[Json]:

@@ -34,6 +34,19 @@ class Sight:
         return any(exact.same(pointers.get(found, at), value) for found in seen)
 
 
+def opened(twin: Environment) -> Environment:
+    """A fork in which every entity has been read by each tool that leaves a mark."""
+    fork, model = twin.fork(), twin.model
+    for view in (view for view in model.views if view.read_sets):
+        assert view.address
+        params = model.tool[view.tool].params
+        for entity in (entity for entity in model.entities if entity.type == view.type):
+            placing = dict(zip(params, path_values(view.type, entity.collection), strict=False))
+            with suppress(Refusal):
+                fork.call(view.tool, placing | {view.address.name: view.address.prefix + entity.id})
+    return fork
+
+
 def _lookups(model: Model) -> Iterator[tuple[str, JsonObject]]:
     for view in model.views:
         if view.shape not in ("list", "recorded"):

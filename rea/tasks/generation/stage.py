@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from rea.engine.environment import Environment
 from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, WritePlan
@@ -11,8 +13,9 @@ from rea.rules.layouts import PLAIN
 from rea.tasks.generation.inputs import Input, inputs_for
 from rea.tasks.generation.naming import Names
 from rea.tasks.generation.samples import Samples
-from rea.tasks.generation.sight import path_values
-from rea.tasks.provenance import ignored_places, served_plans
+from rea.tasks.generation.sight import opened, path_values
+from rea.tasks.ordering import ordered_places
+from rea.tasks.provenance import accepted_calls, ignored_places, owners_of, served_plans
 from rea.values import paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -20,25 +23,20 @@ from rea.values.exact import Json, JsonObject
 class Write:
     """A served write: what can be chosen in it, and how a call is put together."""
 
-    def __init__(self, model: Model, plan: WritePlan, entities: list[Entity]) -> None:
+    def __init__(
+        self, model: Model, plan: WritePlan, entities: list[Entity], ordered: dict[str, list[str]]
+    ) -> None:
         self.plan, self.tool = plan, model.tool[plan.tool]
-        self.inputs = inputs_for(model, plan)
+        lists = {at for owner in owners_of(model, plan) for at in ordered.get(owner, ())}
+        self.inputs = [
+            replace(i, is_ordered=plan.pointer + i.place in lists) for i in inputs_for(model, plan)
+        ]
         self.documents = [held for held in model.documents if held.tool == plan.document_tool]
         self.id_at = pointers.join([model.type[plan.type].id_field]) if plan.type else ""
         self.is_membership = any(link.holder == plan.type and link.mirrors for link in model.links)
         self._entities = entities
-        recordings = model.recordings.get(plan.tool, ())
         self._layout = model.request_layouts.get(plan.tool, PLAIN)
-        self._calls = [
-            {
-                "path": dict(zip(self.tool.params, map(paths.decode, found.spelled), strict=True)),
-                "body": pointers.get(
-                    self._layout.plain(found.body), pointers.join([plan.wrapper] if plan.wrapper else [])
-                ),
-            }
-            for found in recordings
-            if found.response.status < 300
-        ]
+        self._calls = accepted_calls(model, plan)
         self._samples: dict[str, Samples] = {}
 
     def samples(self, collection: str) -> Samples:
@@ -92,10 +90,12 @@ class Stage:
         self.twin = environment.fork()
         self.twin.reset()
         self.state: JsonObject = self.twin.state()["rea_state"]
-        self.ignored = ignored_places(model)
+        self.ignored, self.ordered = ignored_places(model), ordered_places(model)
+        self.opened = opened(self.twin)
         self.names = Names(self.twin)
         self.writes = [
-            Write(model, plan, self.names.entities.get(plan.type, [])) for plan in served_plans(model)
+            Write(model, plan, self.names.entities.get(plan.type, []), self.ordered)
+            for plan in served_plans(model)
         ]
         self.used: Counter[str] = Counter()  # by tool, the tasks that call it so far
 

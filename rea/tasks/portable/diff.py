@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from rea.tasks.portable.patterns import MISSING, below, normal, steps_of
+from rea.tasks.portable.patterns import MISSING, below, normal, overlaps, steps_of
 
 
 class Change(NamedTuple):
@@ -21,12 +21,14 @@ def state_diff(
     after: dict[str, Any],
     ignored: dict[str, list[str]],
     recreated: Iterable[Iterable[str]] = (),
+    ordered: dict[str, list[str]] | None = None,
 ) -> list[Change]:
     """The changes from one `rea_state` to another, in an order that depends on neither's.
 
     Args:
         ignored: By type or document path, the pointers that never count. `*` stands for each element.
         recreated: The type, collection and id of entities that are in both, but are not the same one.
+        ordered: As `ignored`, the pointers to lists whose order counts.
     """
     old, new = contents(before), contents(after)
     reborn = {tuple(key) for key in recreated}
@@ -41,8 +43,7 @@ def state_diff(
             if now is not MISSING:
                 changes.append(Change("create", *place, MISSING, now))
         elif repr(was) != repr(now):  # `==` would take `true` for `1`
-            unseen = ignored.get(key[0], [])
-            if pointers := tuple(differences(without(was, unseen), without(now, unseen))):
+            if pointers := changed_at(was, now, ignored.get(key[0], []), (ordered or {}).get(key[0], [])):
                 changes.append(Change("document" if is_document else "update", *place, was, now, pointers))
     return sorted(changes, key=lambda change: change[:4])
 
@@ -53,6 +54,23 @@ def contents(state: dict[str, Any]) -> dict[tuple[str, ...], Any]:
         (entity["type"], entity["collection"], entity["id"]): entity["fields"] for entity in state["entities"]
     }
     return held | {(document["path"],): document["value"] for document in state["documents"]}
+
+
+def changed_at(before: Any, after: Any, unseen: list[str], ordered: list[str]) -> tuple[str, ...]:
+    """Where two values differ, but for the unseen places. A list's order counts at the ordered ones."""
+    return tuple(differences(*(_numbered(without(side, unseen), "", ordered) for side in (before, after))))
+
+
+def _numbered(value: Any, at: str, ordered: list[str]) -> Any:
+    """The value with its position beside each element of an ordered list, so that moving one changes it."""
+    if not overlaps(at, ordered):
+        return value
+    if isinstance(value, dict):
+        return {name: _numbered(member, below(at, name), ordered) for name, member in value.items()}
+    if isinstance(value, list):
+        items = [_numbered(item, f"{at}/*", ordered) for item in value]
+        return [{str(index): item} for index, item in enumerate(items)] if at in ordered else items
+    return value
 
 
 def differences(before: Any, after: Any, pointer: str = "") -> Iterator[str]:

@@ -26,7 +26,9 @@ def concerns(goal: dict[str, Any], change: Change, created: dict[str, Any]) -> b
 
 def misses(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> list[str]:
     wanted = goal["values"] | goal.get("defaults", {})
-    return [at for at, pattern in wanted.items() if not matches(pattern, value_at(fields, at), created)]
+    patterns = [*wanted.items(), *goal.get("order", {}).items()]
+    missed = {at for at, pattern in patterns if not matches(pattern, value_at(fields, at), created)}
+    return [at for at in wanted if at in missed]
 
 
 def subject_of(verb: str, collection: str, id: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 MISSING: Any = ...  # no value at all, which is not `null`
-OPERATORS = ("$any", "$absent", "$contains", "$one_of", "$exactly", "$created")
+OPERATORS = ("$any", "$absent", "$contains", "$in_order", "$any_order", "$one_of", "$exactly", "$created")
 _LONGEST_SHOWN = 160
 
 
@@ -77,6 +77,11 @@ def _satisfies(operator: str, operand: Any, value: Any, created: dict[str, Any])
         return value not in (MISSING, None, "")
     if operator == "$one_of":
         return any(matches(choice, value, created) for choice in operand)
+    if operator == "$any_order":
+        return matches(operand, value, created)
+    if operator == "$in_order":
+        rest = iter(value if isinstance(value, list) else ())  # each is looked for after the one before
+        return all(any(matches(wanted, element, created) for element in rest) for wanted in operand)
     if operator == "$exactly":
         return bool(normal(operand, ordered=True) == normal(value, ordered=True))
     if operator == "$created":
@@ -135,6 +140,8 @@ def asked(pattern: Any) -> str:
         "$any": "any value",
         "$absent": "nothing",
         "$contains": f"something containing {shown(operand)}",
+        "$in_order": f"a list that has {shown(operand)} in that order",
+        "$any_order": f"{shown(operand)} in any order",
         "$one_of": f"one of {shown(operand)}",
         "$exactly": f"exactly {shown(operand)}",
     }[operator]

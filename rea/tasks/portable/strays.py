@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rea.tasks.portable.diff import Change, contents, differences, without
+from rea.tasks.portable.diff import Change, changed_at, contents, differences
 from rea.tasks.portable.fit import concerns, fulfils, subject_of
 from rea.tasks.portable.links import Aftermath
 from rea.tasks.portable.patterns import MISSING, matches, overlaps, shown, steps_of, value_at
@@ -41,7 +41,7 @@ def strays(
     if doubtful:
         aftermath = Aftermath(key["links"], contents(key["state"]), final, permitted)
         for change in doubtful:
-            yield from _unexplained(change, aftermath, key["ignored"].get(change.type, []))
+            yield from _unexplained(change, aftermath, key)
 
 
 def _unaccounted(change: Change, goals: list[dict[str, Any]], created: dict[str, Any]) -> tuple[str, ...]:
@@ -68,7 +68,7 @@ def _undone_at(change: Change, pointers: tuple[str, ...]) -> Change:
     return change._replace(after={name: value for name, value in fields.items() if value is not MISSING})
 
 
-def _unexplained(change: Change, aftermath: Aftermath, unseen: list[str]) -> Iterator[tuple[str, str]]:
+def _unexplained(change: Change, aftermath: Aftermath, key: dict[str, Any]) -> Iterator[tuple[str, str]]:
     subject = subject_of(change.verb, change.collection, change.id)
     if change.verb == "create":
         yield f"no other new entity in {change.collection}", f"{shown(change.id)}: {shown(change.after)}"
@@ -77,7 +77,9 @@ def _unexplained(change: Change, aftermath: Aftermath, unseen: list[str]) -> Ite
     if not change.pointers:
         return
     due = aftermath.held.get(change[1:4], change.before)
-    wrong = list(differences(without(due, unseen), without(change.after, unseen)))
+    wrong = changed_at(
+        due, change.after, *(key[name].get(change.type, []) for name in ("ignored", "ordered"))
+    )
     for at in change.pointers:
         if overlaps(at, wrong):
             before, wanted, found = (shown(value_at(side, at)) for side in (change.before, due, change.after))

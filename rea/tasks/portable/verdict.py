@@ -6,7 +6,7 @@ from typing import Any
 
 from rea.tasks.portable.diff import Change, contents, state_diff
 from rea.tasks.portable.fit import concerns, fulfils, misses, subject_of
-from rea.tasks.portable.patterns import asked, pair_off, shown, value_at
+from rea.tasks.portable.patterns import asked, overlaps, pair_off, shown, value_at
 from rea.tasks.portable.strays import strays
 
 _MOST_NAMINGS = 256
@@ -18,20 +18,15 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
 
     Args:
         key: A task's `grading`. Each goal in its `expect` and `allow` has a `verb`, a `type`, a
-            `collection`, and its `values` by JSON pointer. Its `marks` are allowed on what was read,
-            and its `links` say what a change does to other entities.
+            `collection`, and its `values` by JSON pointer; `order` has further patterns for their lists.
+            Its `marks` are allowed on what was read, and its `links` say what a change does to other
+            entities. `ignored` and `ordered` are as for `state_diff`.
         state: The `rea_state` that `data/get` reports.
         metadata: What `data/get` reports beside it.
     """
-    changes = state_diff(key["state"], state, key["ignored"], metadata.get("recreated", ()))
+    key = {"ordered": {}} | key | {"allow": [*key["allow"], *_marks_allowed(key, metadata)]}
+    changes = state_diff(key["state"], state, key["ignored"], metadata.get("recreated", ()), key["ordered"])
     held = contents(state)
-    marks = [
-        mark | {"collection": collection, "id": id}
-        for type, collection, id in metadata.get("marked", ())
-        for mark in key["marks"]
-        if mark["type"] == type
-    ]
-    key = key | {"allow": [*key["allow"], *marks]}
     new = [change for change in changes if change.verb == "create"]
     named = [goal for goal in key["expect"] if "as" in goal]
     # Which new entity a name stands for may show only in what refers to it, so each way is tried.
@@ -39,6 +34,23 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
     verdicts = (_checks(key, changes, held, naming) for naming in namings)
     best = min(verdicts, key=lambda checks: sum(not check["passed"] for check in checks))
     return [_check_start(key["started_from"], metadata["started_from"]), *best]
+
+
+def _marks_allowed(key: dict[str, Any], metadata: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Looking around is free, even where a read leaves a mark, as opening a message marks it read.
+
+    But a run that writes nothing, on a task that asks for such a mark, has given its answer by what it
+    opened. Its marks count, or else opening everything would solve the task.
+    """
+    for mark in key["marks"]:
+        expected = [at for goal in key["expect"] if goal["type"] == mark["type"] for at in goal["values"]]
+        if metadata.get("only_read") and any(
+            overlaps(at, expected) for at in (*mark["values"], *mark["free"])
+        ):
+            continue
+        for type, collection, id in metadata.get("marked", ()):
+            if type == mark["type"]:
+                yield mark | {"collection": collection, "id": id}
 
 
 def _check(id: str, expected: str, fault: str = "") -> dict[str, Any]:
@@ -133,7 +145,10 @@ def _faults(goal: dict[str, Any], fields: Any, created: dict[str, Any]) -> str:
 
 
 def _demand(goal: dict[str, Any]) -> str:
-    values = ", ".join(f"{at[1:] or 'value'} = {asked(pattern)}" for at, pattern in goal["values"].items())
+    values = ", ".join(
+        f"{at[1:] or 'value'} = {asked(pattern)}{' (order counts)' if at in goal.get('order', ()) else ''}"
+        for at, pattern in goal["values"].items()
+    )
     if goal["verb"] == "create":
         return f"a new entity in {goal['collection']}" + (f" with {values}" if values else "")
     subject = subject_of(goal["verb"], goal["collection"], goal.get("id", ""))
