@@ -63,7 +63,7 @@ def complete(task: Task, environment: Environment) -> Task:
 
 
 def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
-    """Give each goal its `order`. A task that spells a list otherwise than its reference leaves it means any."""
+    """Give each goal its `order`, but for lists that its own reference leaves in another one."""
     start = contents(key["state"])
     for goal in key["expect"]:
         identity = (
@@ -79,7 +79,7 @@ def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
 
 
 def renewed(task: Task, environment: Environment) -> Task:
-    """A `grading` that was stored without `ordered` is worked out again, if this is the twin it was made on."""
+    """The task, with a `grading` that was stored without `ordered` worked out again on its own twin."""
     key = task.key()
     if "ordered" in key or key["state_evidence_id"] != environment.model.state_evidence_id:
         return task

@@ -54,6 +54,17 @@ def test_a_stored_model_is_saved_again_in_todays_version(name, stored):
     assert storage.load(saved) == model
 
 
+def test_a_stored_task_about_the_read_flag_lets_the_agent_open_every_message(stored):
+    twin = rea.load(stored("1/mailpit.model.json"))
+    task = rea.load_task(stored("1/mailpit-read.task.json"))
+    for message in twin.request("GET", "/api/v1/messages").body["messages"]:
+        twin.request("GET", f"/api/v1/message/{message['ID']}")
+    assert rea.grade(task, twin).score == 0
+    for step in task.reference:
+        twin.call(step.tool, step.arguments)
+    assert rea.grade(task, twin).score == 1
+
+
 def test_stored_evidence_is_learned_from(stored):
     twin = rea.load(stored("1/kinto.evidence.json"))
     assert twin.request("GET", "/v1/buckets/library/groups/staff").body["data"]["id"] == "staff"

@@ -92,6 +92,13 @@ class TestEveryTwin:
         assert rea.grade(task, both).score == 0
 
 
+def test_no_task_needs_a_token_that_only_the_recording_knows():
+    twin = rea.load(GITEA.parent.parent / "couchdb" / GITEA.name)
+    steps = [step for task in rea.generate_tasks(twin, count=20) for step in task.reference]
+    revisions = {(entity.id, entity.fields.get("_rev")) for entity in twin.model.entities}
+    assert {(s.arguments["id"], s.arguments["rev"]) for s in steps if "rev" in s.arguments} <= revisions
+
+
 def test_deleting_and_creating_again_never_passes_for_an_update():
     twin, tried = tracker(), set()
     for task in rea.generate_tasks(twin, count=120):

@@ -101,8 +101,8 @@ def test_an_added_element_may_go_anywhere_but_the_others_keep_their_order():
         notes.update(id, {"step": step}, {"steps": [*SENT[id - 2], step]}, "POST", "/append")
     twin = notes.twin()
     add = {
-        "tool": twin.tool_for("POST", f"{NOTES}/1/append"),
-        "arguments": {"id": 1, "body": {"step": "eat"}},
+        "tool": "post_notes_append",
+        "arguments": {"note_id": 1, "body": {"step": "eat"}},
     }
     wanted = task({"update": NOTES, "id": 1, "fields": {"steps": ["mix", "bake", "eat"]}}, add)
     runs = (["eat", "mix", "bake"], ["bake", "mix", "eat"])

@@ -14,6 +14,7 @@ from rea.tasks.generation.inputs import Input, inputs_for
 from rea.tasks.generation.naming import Names
 from rea.tasks.generation.samples import Samples
 from rea.tasks.generation.sight import opened, path_values
+from rea.tasks.generation.wording import is_opaque
 from rea.tasks.ordering import ordered_places
 from rea.tasks.provenance import accepted_calls, ignored_places, owners_of, served_plans
 from rea.values import paths, pointers
@@ -93,10 +94,12 @@ class Stage:
         self.ignored, self.ordered = ignored_places(model), ordered_places(model)
         self.opened = opened(self.twin)
         self.names = Names(self.twin)
-        self.writes = [
+        writes = (
             Write(model, plan, self.names.entities.get(plan.type, []), self.ordered)
             for plan in served_plans(model)
-        ]
+        )
+        # A token that every call must repeat, such as one document's revision, is nothing an agent can know.
+        self.writes = [write for write in writes if not any(map(is_opaque, write.query().values()))]
         self.used: Counter[str] = Counter()  # by tool, the tasks that call it so far
 
     def collections(self, type: str) -> list[str]:

@@ -43,7 +43,8 @@ def state_diff(
             if now is not MISSING:
                 changes.append(Change("create", *place, MISSING, now))
         elif repr(was) != repr(now):  # `==` would take `true` for `1`
-            if pointers := changed_at(was, now, ignored.get(key[0], []), (ordered or {}).get(key[0], [])):
+            pointers = changed_at(was, now, ignored.get(key[0], []), (ordered or {}).get(key[0], []))
+            if pointers:
                 changes.append(Change("document" if is_document else "update", *place, was, now, pointers))
     return sorted(changes, key=lambda change: change[:4])
 
