@@ -16,10 +16,9 @@ from rea.values import pointers
 
 _HOLDERS = ("value", "raw", "plain", "plaintext", "data", "hash")  # as in {"password": {"value": ...}}
 _ENTRIES = ("first", "second", "new", "old", "current", "confirm", "confirmation", "repeat")  # of a password
-_ONLY_IF_RANDOM = "credentials"
 # GraphQL starts with a brace too, and an INI file with a bracket.
 _JSON_WITH_STRINGS = re.compile(r'[\s\[{]*+"')
-_PAGING = ("next", "prev", "previous", "paging", "pagination", "cursor", "page", "link")
+_PAGING = re.compile(r"(.* )?(next|prev|previous|paging|pagination|cursors?|page)( .*)?")
 
 
 class Field(NamedTuple):
@@ -37,8 +36,28 @@ class Field(NamedTuple):
     @property
     def is_paging(self) -> bool:
         """Whether this is where a reply says how to get another page."""
-        near = " ".join(self.steps[-2:]).lower()
-        return self.part.startswith("response") and any(word in near for word in _PAGING)
+        near = names.words_of(" ".join(self.steps[-2:]))
+        is_link = self.part.endswith("header") and near == "link"
+        return self.is_received and (is_link or bool(_PAGING.fullmatch(near)))
+
+    @property
+    def is_received(self) -> bool:
+        return self.part.startswith("response")
+
+    @property
+    def parent(self) -> str:
+        """The name of the member that holds this one."""
+        return next((step for step in reversed(self.steps[:-1]) if step != "*"), "")
+
+    @property
+    def is_own_id(self) -> bool:
+        """Whether this is the `id` of an object that stands alone, not in a list."""
+        return self.name.lower() == "id" and "*" not in self.steps[-2:]
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether this is the `value` of a pair, which says nothing of other values in the same place."""
+        return bool(self.steps) and self.steps[-1].lower() in _HOLDERS
 
 
 class Editor(Protocol):
@@ -97,18 +116,16 @@ def _json(text: str, part: str, editor: Editor) -> str:
 
 
 def _weight(label: str) -> int:
-    kind = names.kind_of(label)
-    return 0 if kind is None else 2 if kind in (names.Kind.PASSWORD, names.Kind.TOKEN) else 1
+    return 2 if names.kind_of(label) else int(label.isascii() and names.hints_at_credential(label))
 
 
 def _name(steps: list[str], label: str) -> str:
     """The name that says what a value is: its member's, or that of what holds it."""
+    if label and steps[-1] == "*" and label.startswith("-") | (steps[-2:] == ["*", "*"]):
+        return label
     *_, parent, name = ["", "", *(step for step in steps[-4:] if step != "*")]
     if name.lower() in _HOLDERS:
-        return label or parent
+        return label or (parent if _weight(parent) or name.lower() != "hash" else name)
     if name.lower() in _ENTRIES and names.kind_of(parent) is names.Kind.PASSWORD:
         return parent
-    if name.lower() == "key" and names.kind_of(parent) not in (None, names.Kind.PAGE_TOKEN):
-        return _ONLY_IF_RANDOM  # it may also be the name under which a store keeps the secret
-    in_store = parent.lower() in ("secrets", "credentials") and steps[-2] == parent
-    return parent if in_store and not names.kind_of(name) and not name.lower().endswith("id") else name
+    return name

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from rea.capture.secrets import names, shapes
+from rea.capture.secrets import names, randomness, shapes
 from rea.capture.secrets.reach import Claim
 from rea.values import clocks
 
@@ -27,9 +27,9 @@ def claims(name: str, value: str) -> Iterator[Claim]:
                 )
     elif name.endswith("authorization"):
         yield from map(Claim, _in_authorization(value))
-    elif names.is_credential(name, value):
+    elif names.kind_of(name) in (names.Kind.PASSWORD, names.Kind.TOKEN) and not names.is_mask(value):
         yield from map(Claim, (value, value.rpartition(" ")[2]))
-    elif names.may_authenticate(name) and names.is_opaque(value):
+    elif names.may_authenticate(name) and randomness.is_opaque(value):
         yield Claim(value, is_sure=bool(_OF_A_LOGIN.search(name)))
     else:
         yield from (Claim(span.value) for span in shapes.in_text(value))
@@ -40,12 +40,12 @@ def _in_cookie(cookie: str, *, is_hidden: bool) -> Iterator[Claim]:
     name, _, value = cookie.strip().partition("=")
     value, words = unquote(value.strip('"')), names.words_of(name[: names.MAX_NAME_LENGTH])
     is_a_code = any(map(str.isdecimal, value)) and " " not in value and not clocks.read(value)
-    is_issued = is_a_code or names.looks_random(value)
+    is_issued = is_a_code or randomness.looks_random(value)
     is_named = _CREDENTIAL_COOKIE.fullmatch(words) or names.is_credential(name, value)
-    if is_named or (is_issued and _OF_A_LOGIN.search(name)) or (is_hidden and names.is_opaque(value)):
+    if is_named or (is_issued and _OF_A_LOGIN.search(name)) or (is_hidden and randomness.is_opaque(value)):
         yield Claim(value, is_local=True)
         yield Claim(value, is_sure=False)
-    elif names.is_opaque(value) or ("key" in name.lower() and names.looks_random(value)):
+    elif randomness.is_opaque(value) or ("key" in name.lower() and randomness.looks_random(value)):
         yield Claim(value, is_sure=False, is_local=True, is_called_id=words.endswith("id"))
 
 

@@ -29,11 +29,6 @@ def _characters(escapes: str) -> str:
     return str(json.loads(f'"{escapes}"'))
 
 
-def short_strings(text: str, length: int) -> list[str]:
-    """Every string that could be a name, found without walking the text."""
-    return [piece for piece in set(text.split('"')) if len(piece) <= length]
-
-
 def _labels(text: str, weight: Callable[[str], int]) -> dict[int, str]:
     """What each object calls itself, by where it opens. It may say so before or after its value."""
     said = ((match.start(), unescaped(match[1])) for match in _LABEL.finditer(text))
@@ -55,9 +50,13 @@ def rewrite(text: str, edit: Edit, weight: Callable[[str], int]) -> str:
     label_at = _labels(text, weight)
     steps = [""]  # one for the root, then one for each open list or object
     labels = [""]  # as in {"name": "DB_PASSWORD", "value": ...}
+    flag = ""  # the element before, as in ["--password", ...] and [["X-Api-Key", ...]]
 
     def visit(token: re.Match[str]) -> str:
+        nonlocal flag
         string, colon, opening, closing = token.groups()
+        if string is None:
+            flag = ""
         if opening:
             steps.append("*")
             labels.append(labels[-1] if opening == "[" else label_at.get(token.start(), ""))
@@ -69,7 +68,10 @@ def rewrite(text: str, edit: Edit, weight: Callable[[str], int]) -> str:
                 steps[-1] = "*"
                 new = steps[-1] = edit(old, "name", steps, "")
             else:
-                new = edit(old, "string", steps, labels[-1])
+                new = edit(old, "string", steps, flag or labels[-1])
+                is_first = text[max(token.start() - 40, 0) : token.start()].rstrip().endswith("[")
+                is_name = steps[-1] == "*" and (old.startswith("-") or (is_first and steps[-2:] == ["*", "*"]))
+                flag = old if is_name and weight(old) else ""
             if new != old:
                 return json.dumps(new) + (colon or "")
         elif token[0].lstrip("-").isdecimal():

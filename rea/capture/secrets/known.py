@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from rea.capture.secrets import names
-from rea.capture.secrets.shapes import Span
+from rea.capture.secrets.randomness import Span
 
 MIN_RECURRING = 8  # a shorter value, such as `admin`, is more often something else
 _FEW = 100
@@ -56,6 +56,11 @@ class KnownSecrets:
         if is_distinctive(value) or (was_sent and len(value) >= MIN_RECURRING):
             self._indexed.add(value)
             (self._long if len(value) >= MIN_RECURRING + self._long.stride else self._short).add(value)
+
+    @property
+    def recurring(self) -> set[str]:
+        """Those that are distinctive enough to be sought elsewhere."""
+        return self._indexed
 
     def is_declared(self, value: str) -> bool:
         return value in self._declared

@@ -1,15 +1,16 @@
-"""Whether a name, with the value that it holds, says that the value is a credential."""
+"""What a name says of the value that it holds. A random-looking value needs no name to be replaced."""
 
 import re
 from enum import Enum
 from functools import lru_cache
 
+from rea.capture.secrets import randomness
+from rea.values.words import singular
+
 
 class Kind(Enum):
     PASSWORD = "chosen by a person, so it may be any text"
-    TOKEN = "issued by a program, so it is never a sentence"
-    AMBIGUOUS = "a credential unless the value is a word or a number"
-    DOUBTFUL = "a credential only if the value looks random"
+    TOKEN = "issued by a program, so it is no plain word"
     PAGE_TOKEN = "a position in a list, which is no secret"
 
 
@@ -19,46 +20,68 @@ _HAS_PASSWORD = (
     r"db|database|\w*sql|user|admin|root|login|auth|new|old|current|confirm|smtp|imap|e?mail|ldap|bind|s?ftp"
     r"|ssh|proxy|redis|key|\w*store"
 )
+_PAGING = (
+    r"page|paging|pagination|next|prev|previous|continuation|continue|cursor|scroll|sync|skip|delta|resume"
+    r"|start|starting|after|before|forward|backward"
+)
 # Names are matched as lower-case words joined by one space. The first pattern that fits decides.
 _KINDS: tuple[tuple[str, Kind | None], ...] = (
     (r"(has|is|use|uses|show|require|requires|allow|enable|max|min|num|total) .*", None),
-    (r"(.* )?(page|paging|pagination|next|prev|previous|continuation|continue|cursor|scroll|sync|skip|delta"
-     r"|resume|start|starting|after|before|forward|backward) ?token", Kind.PAGE_TOKEN),
+    (rf"(.* )?({_PAGING}) ?token", Kind.PAGE_TOKEN),
     (r"(.* )?(idempotency|concurrency|version|change|public) ?(token|key)", None),
-    (r".*(password|passwd|passphrase|pass phrase|passcode|secret)"
+    (r".*(password|passwd|passphrase|pass phrase|passcode|secret|mnemonic|(seed|recovery) phrase)"
      r"( (hash|digest|salt|confirm|confirmation|again|repeat|new|old|value|string|text|plain|plaintext"
-     r"|encrypted))?", Kind.PASSWORD),
-    (rf"(.* )?(pwd|pw|psk|otp|totp|({_HAS_PASSWORD}) ?pass)|pass", Kind.PASSWORD),
-    (r"(.* )?(boarding|season|day|gate) pass", None),
-    (r".* pass", Kind.AMBIGUOUS),
+     r"|encrypted|answer))?", Kind.PASSWORD),
+    (rf"(.* )?(pwd|pw|psk|otp|totp|cv[cv]|({_HAS_PASSWORD}) ?pass)|pass|pin", Kind.PASSWORD),
+    (r"(.* )?(recovery|backup|mfa|security) (code|codes|answer)", Kind.PASSWORD),
     (r".*token( (value|string|hash))?|(.* )?(jwt|bearer|authorization|cookie|csrf|xsrf|credential)",
      Kind.TOKEN),
     (r"(.* )?(api|access|secret|private|auth|licen[cs]e|signing|encryption|master|subscription|consumer"
-     r"|session) ?key( base)?|.*apikey", Kind.TOKEN),
-    (r"(.* )?(auth|authorization|recovery|backup|mfa) (string|code|codes)|code verifier", Kind.TOKEN),
-    (r"jsessionid|phpsessid|x (amz|goog) signature", Kind.TOKEN),
-    (r"(.* )?(auth|authentication|credentials|secrets|passwords|tokens|(api|access) ?keys|sessionid|sessid"
-     r"|(app|application|client|account|shared|token) ?key)|sig|signature|sid|pin|wpnonce", Kind.DOUBTFUL),
+     r"|session) ?key( base)?|.*apikey|(.* )?(auth|authorization) (string|code)", Kind.TOKEN),
 )  # fmt: skip
 MAX_NAME_LENGTH = 80
 # Every name above holds one of these, and most other text holds none.
 _NAME_HINT = re.compile(
-    r"token|key|pass|secret|pw|psk|otp|jwt|bearer|auth|cookie|srf|credential|code|sid|sessionid|sig|pin|nonce"
+    r"token|key|pass|secret|pw|psk|otp|jwt|bearer|auth|cookie|srf|credential|code|pin|cv|mnemo|phrase|answer"
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _VARIANT = re.compile(r" (v|prod|production|staging|dev|test|live|base|b)$")  # digits are gone: `v2`, `b64`
+
+# What a name says of a random-looking value.
+_IDENTITY = re.compile(r"(.* )?(\w*ids?|pk|arn|urn)")
+_CREDENTIAL_ID = re.compile(r"(.* )?(secret|\w*sess|\w*session) ?id|sid")
+_CALLER = re.compile(r"(app|application|api|client) ?id")
+_POSITION = re.compile(rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)")
+_DOUBTFUL = re.compile(
+    r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig|signature"
+    r"|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn)s?"
+    r"( (url|uri|link|hash|digest))?"
+)
+_DESCRIBED = re.compile(
+    # Digests and revisions.
+    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob|head"
+    r"|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
+    # Other ways to name a thing, and references to people and owners.
+    r"|\w*name|slug|ref|reference|href|self|number|serial|sku|vin|iban|address|host|e?mail|branch|tag|owner|parent"
+    r"|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
+    r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate)(e?s)?"
+)
+_OWN_ADDRESS = re.compile(r"(.* )?(id|ref|href|self|self link|location)")
+
 _MASK = re.compile(
-    r"(?is).*(\*\*\*|•••|●●●).*|[*x•●#.\s-]*|[\[<(_]*(redacted|hidden|masked|filtered|removed|encrypted)[\]>)_]*"
-    r"|null|none|undefined|true|false|\$\{[^}]*\}|\{\{[^}]*\}\}"
+    r"(?is)[*x•●#.\s-]*|[\[<(_]*(redacted|hidden|masked|filtered|removed|encrypted)[\]>)_]*"
+    r"|\w{0,8}[_-]?[*•●]{6,}\w{0,4}|[*•●]{3,}\w{0,4}|\*+\w+\*+|null|none|undefined|true|false"
+    r"|\$\{[^}]*\}|\{\{[^}]*\}\}"
 )
 _WORDS = re.compile(r"[^\W\d_]++[.,:!']*+(\s++\S++)*+")
+_PATH = re.compile(r"(~|\.{0,2}|[A-Z]:)([/\\][\w. -]+)+[/\\]?")
 _LONGEST_WORD = 15
 _UNSPEAKABLE = re.compile(r"(?i)[^aeiouy]{6}|^[^aeiouy]{4,}$")
 _HEADER_HINT = re.compile(r"auth(?!or\b)|token|key|secret|passw|cookie|session|[cx]srf|nonce|signature|jwt")
 _PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.*idempotency.*")
 _EVERYDAY = re.compile(r"(\w+ )?token")
 _SAYS_CREDENTIAL = re.compile(r"access|auth\b|api|private|refresh|session|bearer|srf|user|admin|\bid\b")
-UUID = re.compile(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SEARCHES = re.compile(r"q|(.* )?(query|search|filter|term|text|contains)")
 
 
 @lru_cache(maxsize=16384)
@@ -71,25 +94,56 @@ def kind_of(name: str) -> Kind | None:
     return next((kind for each in readings for pattern, kind in _KINDS if re.fullmatch(pattern, each)), None)
 
 
+@lru_cache(maxsize=16384)
 def words_of(name: str) -> str:
-    return " ".join(_WORD.findall(name)).lower()
+    return " ".join(_WORD.findall(name[-MAX_NAME_LENGTH:])).lower()
+
+
+def last_noun(name: str) -> str:
+    return singular(words_of(name).rpartition(" ")[2])
+
+
+def is_identity(name: str) -> bool:
+    return bool(_IDENTITY.fullmatch(words_of(name)))
+
+
+def is_credential_id(name: str) -> bool:
+    """Whether what the name calls an id may be all that it takes to get in, as a session's is."""
+    return bool(_CREDENTIAL_ID.fullmatch(words_of(name)))
+
+
+def names_the_caller(parameter: str) -> bool:
+    """Many services take an application's id, in a query, as its key."""
+    return bool(_CALLER.fullmatch(words_of(parameter)))
+
+
+def is_paging(name: str) -> bool:
+    return bool(_POSITION.fullmatch(words_of(name)))
+
+
+@lru_cache(maxsize=16384)
+def hints_at_credential(name: str) -> bool:
+    """Whether the name may be a credential's, so that a digest's or a UUID's form excuses nothing."""
+    words = words_of(name)
+    is_excused = words.endswith(("key", "keys", "token")) and describes(name)
+    return bool(_DOUBTFUL.fullmatch(words) or is_credential_id(name)) and not is_excused
+
+
+def describes(name: str) -> bool:
+    """Whether the name is that of a digest, a revision or a reference."""
+    return bool(_DESCRIBED.fullmatch(words_of(name)))
+
+
+def is_own_address(name: str) -> bool:
+    return bool(_OWN_ADDRESS.fullmatch(words_of(name)))
+
+
+def searches(parameter: str) -> bool:
+    return bool(_SEARCHES.fullmatch(words_of(parameter)))
 
 
 def is_mask(value: str) -> bool:
     return bool(_MASK.fullmatch(value))
-
-
-def looks_random(value: str) -> bool:
-    """A long run that mixes letters and digits, or both cases throughout, as no word or slug does."""
-    return any(
-        len(re.findall(r"[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z]", run)) >= 3
-        for run in re.findall(r"[A-Za-z0-9+/_=-]{12,}", value)
-    ) and not re.search(r"\s", value)
-
-
-def is_opaque(value: str) -> bool:
-    """A UUID under a name that does not say `credential` is more likely an entity's identity."""
-    return looks_random(value) and not UUID.fullmatch(value)
 
 
 def reads_as_words(value: str) -> bool:
@@ -114,25 +168,25 @@ def is_credential(name: str, value: str, *, in_error: bool = False) -> bool:
     kind = kind_of(name)
     if kind in (None, Kind.PAGE_TOKEN) or is_mask(value) or value.startswith(("http://", "https://")):
         return False
-    if kind is Kind.DOUBTFUL:
-        return looks_random(value) or (name.lower() == "pin" and value.isdecimal() and len(value) >= 4)
-    if kind is Kind.AMBIGUOUS:
-        return len(value) >= 6 and not reads_as_words(value) and any(map(str.isalpha, value))
-    if not _WORDS.fullmatch(value):
-        return True
+    if _PATH.fullmatch(value) and randomness.is_plain(value):
+        return False
+    if kind is Kind.TOKEN:
+        is_one_word = value.isalpha() or value.isdecimal()
+        may_be_data = is_one_word or may_select(name) or (_WORDS.fullmatch(value) and value.count(" ") > 1)
+        return not (may_be_data and randomness.is_plain(value))
+    if name.lower() == "pin":  # also a chip's, or a map's
+        return value.isdecimal() and len(value) >= 4
     is_label = value == name and name[0].isupper()
-    return not (in_error or is_label or (kind is Kind.TOKEN and value.count(" ") > 1))
+    return not (_WORDS.fullmatch(value) and (in_error or is_label))
 
 
 def is_credential_parameter(name: str, value: str = "") -> bool:
-    """Whether a query parameter authenticates the call, and so says nothing of what is asked for."""
-    if value == TAKEN_OUT or (value.lower() == "redacted" and kind_of(name) is Kind.DOUBTFUL):
+    """Whether a query parameter authenticates the call by its name, and so says nothing of what is asked."""
+    if value == TAKEN_OUT or (value.lower() == "redacted" and hints_at_credential(name)):
         return True
-    if name == "_token":  # a leading underscore marks a list control, beside `_limit` and `_sort`
+    if name == "_token" or value in ("true", "false"):  # a list control like `_sort`; `?secret=true` filters
         return False
-    if value in ("true", "false"):  # a filter, as in `?secret=true`
-        return False
-    return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) or is_credential(name, value)
+    return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) and name.lower() != "pin"
 
 
 def may_select(name: str) -> bool:

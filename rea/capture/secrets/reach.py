@@ -46,8 +46,8 @@ class Reach:
         keys = (value, origin), (value, _ANY_ORIGIN)
         if not self._sure.isdisjoint(keys):
             return True
-        return not self._unsure.isdisjoint(keys) and not self._is_identity(value)
+        return not self._unsure.isdisjoint(keys) and not self.is_identity(value)
 
-    def _is_identity(self, value: str) -> bool:
+    def is_identity(self, value: str) -> bool:
         """One sign is too few: a login may answer with its session as `id`, and a token may be in a path."""
         return sum(value in sign for sign in (self._called_id, self._in_paths, self._id_members)) >= 2

@@ -1,17 +1,22 @@
 """Exchanges without their credentials: first find them all, then replace each wherever it stands."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 from msgspec.structs import replace
 
 from rea.capture.exchanges import in_time_order
 from rea.capture.records import Exchange, Record
-from rea.capture.secrets import fields, names
+from rea.capture.secrets import encoded, fields, names
 from rea.capture.secrets.fields import Field
 from rea.capture.secrets.finder import Finder
 from rea.capture.secrets.placeholders import Placeholders
-from rea.capture.secrets.shapes import Span
+from rea.capture.secrets.randomness import SHORTEST, Span
+from rea.capture.secrets.roles import Sign
+
+_Edit = tuple[Span, Callable[[], str]]  # a placeholder is drawn only when it is used
 
 
 @dataclass(frozen=True)
@@ -20,29 +25,46 @@ class Redacted:
     places: tuple[str, ...]
     parameters: tuple[str, ...]  # the query parameters that were taken out
     scrub: Callable[[str], str]  # takes the same secrets out of any other text
+    warnings: tuple[str, ...]
 
 
-def redact(exchanges: Sequence[Exchange], secrets: Iterable[str] = ()) -> Redacted:
-    redactor = Redactor(secrets)
+def redact(
+    exchanges: Sequence[Exchange],
+    secrets: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    *,
+    explained: Iterable[str] = (),
+) -> Redacted:
+    """`keep` names places. `explained` holds values that another recording has shown to be no credentials."""
+    redactor = Redactor(secrets, keep, explained)
     timeline = in_time_order(exchanges)  # so that placeholders do not depend on the file's order
     for exchange in timeline:
         redactor.learn(exchange)
     records = {id(exchange): redactor.record(exchange) for exchange in timeline}
     in_order = tuple(records[id(exchange)] for exchange in exchanges)
-    return Redacted(in_order, redactor.places(), tuple(sorted(redactor.parameters)), redactor.text)
+    # A name that is an argument elsewhere, as `code` may be, must not be ignored there.
+    arguments = {name for record in in_order if 0 < record.status < 400 for name, _ in record.query}
+    parameters = tuple(sorted(redactor.parameters - arguments))
+    return Redacted(in_order, redactor.places(), parameters, redactor.text, redactor.warnings())
 
 
 class Redactor:
     """Replaces what it has learned so far, so a recorder can use it one exchange at a time."""
 
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self._finder = Finder(secrets)
+    def __init__(self, secrets: Iterable[str] = (), keep: Iterable[str] = (), explained: Iterable[str] = ()) -> None:
+        self._finder = Finder(secrets, keep)
+        for value in explained:
+            self._finder.roles.note_all(value, Sign.IDENTITY)
         self._placeholders = Placeholders()
         self._ordinals: dict[str, set[int]] = {}
         self.parameters: set[str] = set()
 
     def learn(self, exchange: Exchange) -> None:
         self._finder.learn(exchange)
+
+    def credentials(self) -> set[str]:
+        """The values that are now replaced wherever they stand. Later exchanges add some and clear others."""
+        return self._finder.credentials()
 
     def record(self, exchange: Exchange) -> Record:
         self._finder.record = record = exchange.record
@@ -62,31 +84,50 @@ class Redactor:
         self._note(f"query {self.text(name)}")
         return True
 
-    def text(self, text: str) -> str:
-        """Any other text, such as a message, without the secrets learned so far."""
-        found = self._finder.found(Field(text, "text", role="name"))
-        return self._replaced(text, [*found, *self._finder.known.spans(text, in_name=True)], "text")
+    def text(self, text: str, name: str = "") -> str:
+        """Any other text, such as a message or a header's value, without the secrets learned so far."""
+        field = Field(text, "text", name)
+        named = [*self._finder.found(field._replace(name="")), *self._finder.known.spans(text, in_name=True)]
+        unexplained = self._finder.unexplained(field, is_learned=False)
+        return _replaced(text, self._placed(named, "text"), self._placed(unexplained, "text"))
 
     def edit(self, field: Field) -> str:
         spans = [*self._finder.found(field), *self._finder.recurring(field)]
         if field.role == "integer":  # only a whole number is replaced, so that it stays a number
             spans = [span for span in spans if span.end - span.start == len(field.text)]
-        if not spans:
+        if not spans and len(field.text) < SHORTEST:
             return field.text
-        self._note(field.place)
-        return self._replaced(field.text, spans, field.name)
+        edited = _replaced(
+            field.text,
+            self._placed(spans, field.name),
+            self._placed(self._finder.unexplained(field), field.name),
+            self._in_base64(field),
+        )
+        if edited != field.text:
+            self._note(field.place)
+        return edited
+
+    def _in_base64(self, field: Field) -> Iterator[_Edit]:
+        for span in self._finder.decoded(field):
+            if (edited := self.edit(field._replace(text=span.value))) != span.value:
+                yield span, partial(encoded.spelled_like, field.text[span.start : span.end], edited)
 
     def may_edit(self, text: str) -> bool:
-        return bool(self._finder.known.present(text)) or self._finder.may_edit(text)
+        finder = self._finder
+        skim = finder.skim(text)
+        is_suspect = skim.needs_reading or any(map(finder.roles.is_credential, skim.random))
+        return is_suspect or bool(finder.known.present(text))
 
-    def _replaced(self, text: str, spans: list[Span], name: str) -> str:
-        pieces, done = [], 0
+    def _placed(self, spans: Iterable[Span], name: str) -> Iterator[_Edit]:
+        place = f"{self._finder.record.origin} {name}"
         for span in sorted(spans, key=lambda span: (span.start, -span.end, span.value)):
-            if span.start >= done:
-                placeholder = self._placeholders.of(span.value, f"{self._finder.record.origin} {name}")
-                pieces += [text[done : span.start], placeholder]
-            done = max(done, span.end)
-        return "".join(pieces) + text[done:]
+            yield span, partial(self._placeholders.of, span.value, place)
+
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(
+            f"--keep {self.text(place)!r} names no place in the recording; `rea export` lists the places"
+            for place in self._finder.kept.unmet()
+        )
 
     def _note(self, place: str) -> None:
         self._ordinals.setdefault(place, set()).add(self._finder.record.ordinal)
@@ -96,3 +137,13 @@ class Redactor:
             f"{place} (entry {min(ordinals)}{f' and {len(ordinals) - 1} more' * (len(ordinals) > 1)})"
             for place, ordinals in sorted(self._ordinals.items())
         )
+
+
+def _replaced(text: str, *edits: Iterable[_Edit]) -> str:
+    """Of edits that overlap, the one that starts first is made, and it takes the others' text with it."""
+    pieces, done = [], 0
+    for span, replacement in sorted(chain(*edits), key=lambda edit: (edit[0].start, -edit[0].end)):
+        if span.start >= done:
+            pieces += [text[done : span.start], replacement()]
+        done = max(done, span.end)
+    return "".join(pieces) + text[done:]
