@@ -12,7 +12,8 @@ from rea.capture.secrets.known import KnownSecrets
 from rea.capture.secrets.parameters import Parameters
 from rea.capture.secrets.randomness import Span
 from rea.capture.secrets.reach import Claim, Reach
-from rea.capture.secrets.roles import Roles, Sign, signs_of
+from rea.capture.secrets.roles import Roles
+from rea.capture.secrets.signs import Sign, signs_of
 from rea.capture.secrets.skimming import Skim, skim
 
 _MIN_SECRET_DIGITS = 4  # a smaller number under a credential's name is a flag or a count
@@ -74,7 +75,7 @@ class Finder:
             else:
                 self._claim(Claim(span.value), was_sent=not field.is_received)
         if len(field.text) >= randomness.SHORTEST:
-            self.roles.learn(field, self.record.origin)
+            self.roles.learn(field, self.record)
             for span in self.decoded(field):
                 if " " in span.value or "\n" in span.value or not _may_be_login(span.value):
                     self.roles.note_all(field.text[span.start : span.end], Sign.DESCRIBED)
@@ -82,12 +83,13 @@ class Finder:
         return field.text
 
     def may_edit(self, text: str) -> bool:
-        """A body whose random values are all plain ids, as most are, is only skimmed for them."""
+        """A body whose random values are all plain ids and digests, is only skimmed for them."""
         is_new = text not in self._skims
         if self.kept or self.skim(text).needs_reading:
             return True
-        for identity in self._skims[text].identities if is_new else ():
-            self.roles.note_all(identity, Sign.IDENTITY)
+        if is_new:
+            for value, sign in self._skims[text].signs:
+                self.roles.note(value, sign)
         return False
 
     def skim(self, text: str) -> Skim:

@@ -1,6 +1,7 @@
 """What a name says of the value that it holds. A random-looking value needs no name to be replaced."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 
@@ -40,9 +41,10 @@ _KINDS: tuple[tuple[str, Kind | None], ...] = (
      r"|session) ?key( base)?|.*apikey|(.* )?(auth|authorization) (string|code)", Kind.TOKEN),
 )  # fmt: skip
 MAX_NAME_LENGTH = 80
-# Every name above holds one of these, and most other text holds none.
+# Every name that is or hints at a credential's holds one of these, and most other text holds none.
 _NAME_HINT = re.compile(
     r"token|key|pass|secret|pw|psk|otp|jwt|bearer|auth|cookie|srf|credential|code|pin|cv|mnemo|phrase|answer"
+    r"|sess|sid|hook|sig|access|reset|refresh|verify|confirm|activate|invit|login|licen|seed|salt|dsn"
 )
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _VARIANT = re.compile(r" (v|prod|production|staging|dev|test|live|base|b)$")  # digits are gone: `v2`, `b64`
@@ -54,7 +56,7 @@ _CALLER = re.compile(r"(app|application|api|client) ?id")
 _POSITION = re.compile(rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)")
 _DOUBTFUL = re.compile(
     r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig|signature"
-    r"|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn)s?"
+    r"|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn|pass)s?"
     r"( (url|uri|link|hash|digest))?"
 )
 _DESCRIBED = re.compile(
@@ -99,6 +101,11 @@ def words_of(name: str) -> str:
     return " ".join(_WORD.findall(name[-MAX_NAME_LENGTH:])).lower()
 
 
+def among(strings: Iterable[str]) -> list[str]:
+    """The strings that may be a credential's name, found without a close look at each."""
+    return [each for each in strings if len(each) <= MAX_NAME_LENGTH and _NAME_HINT.search(each.lower())]
+
+
 def last_noun(name: str) -> str:
     return singular(words_of(name).rpartition(" ")[2])
 
@@ -107,6 +114,7 @@ def is_identity(name: str) -> bool:
     return bool(_IDENTITY.fullmatch(words_of(name)))
 
 
+@lru_cache(maxsize=16384)
 def is_credential_id(name: str) -> bool:
     """Whether what the name calls an id may be all that it takes to get in, as a session's is."""
     return bool(_CREDENTIAL_ID.fullmatch(words_of(name)))

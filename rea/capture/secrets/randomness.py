@@ -34,10 +34,12 @@ _SWITCH = re.compile(r"[0-9](?=[A-Za-z])|[A-Za-z](?=[0-9])")
 _HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
 _CLOCK = re.compile(r"(?<=\d\d)T(?=\d\d)([\d_-]+)Z?")
 _RUN = re.compile(rf"[A-Za-z0-9+/_%-]{{{SHORTEST},}}")
+_HEX_OR_UUID = re.compile(rf"[0-9a-f]{{{_SHORTEST_IN_ONE_ALPHABET},}}|(?i:{UUID.pattern[4:]})")
+_HAS_LONG_PIECE = re.compile(r"[A-Za-z0-9+/%]{8}|(?:[A-Za-z0-9]{4,7}[_-]){2}")
 _BASE64 = re.compile(r"(/?)([A-Za-z0-9+/]+)=*")
 _PATH_SEGMENT = re.compile(r"^//|(?:^|[/+])(?:[a-z]{3,}|[A-Z][a-z]{3,}|v?\d+|[0-9a-f]{16,})(?:[/+]|$)")
 _BETWEEN_SEGMENTS = re.compile(r"%(?:25)?[0-9A-Fa-f]{2}|[+/%]")
-_WITH_SYMBOLS = re.compile(r"(?=.*[!#$%^&*~@])(?=.*[a-z])(?=.*[A-Z])(?!.*(://|@.*\.|%[0-9A-F]{2}))[!#-~]{12,64}")
+_WITH_SYMBOLS = re.compile(r"(?=\S{12,64}$)(?=.*[!#$%^&*~@])(?=.*[a-z])(?=.*[A-Z])(?!.*(://|@.*\.|%[0-9A-F]{2}))[!#-~]+")
 
 
 def _odd_pairs(word: str) -> int:
@@ -86,16 +88,30 @@ def _in_segment(text: str, at: int) -> Iterator[Span]:
 @lru_cache(maxsize=65536)
 def _in_run(run: str, is_path: bool) -> tuple[Span, ...]:
     """A run is base64, whose slashes are part of it, or else segments that are judged one by one."""
-    if UUID.fullmatch(run):
+    if is_hex_or_uuid(run):
         return (Span(0, len(run), run),)
+    if not _HAS_LONG_PIECE.search(run):
+        return ()
     if _BETWEEN_SEGMENTS.search(run) and not is_path and (whole := _BASE64.fullmatch(unquote(run))):
         if not _PATH_SEGMENT.search(whole[0]) and _is_random(re.sub("[+/]", "", whole[2])):
             unpadded = re.sub(r"(?i)(%3D)+$", "", run)
             return (Span(int(run.startswith("/")), len(unpadded), whole[2]),)
+    if "/" in run and "%" in run:  # base64, percent-encoded as one segment of a path
+        segments = re.finditer(r"[^/]+", run)
+        return tuple(_moved(span, each.start()) for each in segments for span in _in_run(each[0], False))
     uuids = [Span(*match.span(), match[0]) for match in UUID.finditer(run)]
     rest = _BETWEEN_SEGMENTS.sub(_blank, UUID.sub(_blank, run))
     others = (span for part in re.finditer(r"\S{12,}", rest) for span in _in_segment(part[0], part.start()))
     return tuple(sorted((*uuids, *others)))
+
+
+def _moved(span: Span, by: int) -> Span:
+    return Span(span.start + by, span.end + by, span.value)
+
+
+def is_hex_or_uuid(text: str) -> bool:
+    """The commonest random values, which are quick to tell."""
+    return bool(_HEX_OR_UUID.fullmatch(text)) and not text.isdecimal() and len(set(text)) > 4
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -106,8 +122,10 @@ def spans(text: str) -> list[Span]:
     """The random-looking parts of a text, UUIDs included."""
     if len(text) < SHORTEST:
         return []
+    if is_hex_or_uuid(text):
+        return [Span(0, len(text), text)]
     found = [
-        Span(run.start() + span.start, run.start() + span.end, span.value)
+        _moved(span, run.start())
         for run in _RUN.finditer(text)
         for span in _in_run(run[0], text[run.start() - 1 : run.start()] == "." and "/" in run[0])
     ]

@@ -14,7 +14,7 @@ from rea.capture.secrets.fields import Field
 from rea.capture.secrets.finder import Finder
 from rea.capture.secrets.placeholders import Placeholders
 from rea.capture.secrets.randomness import SHORTEST, Span
-from rea.capture.secrets.roles import Sign
+from rea.capture.secrets.signs import Sign
 
 _Edit = tuple[Span, Callable[[], str]]  # a placeholder is drawn only when it is used
 
@@ -115,7 +115,7 @@ class Redactor:
     def may_edit(self, text: str) -> bool:
         finder = self._finder
         skim = finder.skim(text)
-        is_suspect = skim.needs_reading or any(map(finder.roles.is_credential, skim.random))
+        is_suspect = skim.needs_reading or any(finder.roles.is_credential(value) for value, _ in skim.signs)
         return is_suspect or bool(finder.known.present(text))
 
     def _placed(self, spans: Iterable[Span], name: str) -> Iterator[_Edit]:

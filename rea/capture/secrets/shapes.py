@@ -40,6 +40,7 @@ _ELEMENT_PAIR = re.compile(r"<(?i:name|key)>([\w.:-]{2,80}+)</\w+>\s*+<(?i:value
 _YAML_PAIR = re.compile(r"""name: ["']?([\w.-]{2,80}+)["']?\s++value: ["']?(?=([^\s"']++))""")
 _YAML_BLOCK = re.compile(r"(?<![\w.-])([\w.-]{2,80}+): [|>][+-]?\r?\n(?=[ ]++([^\r\n]++))")
 _CARD_NUMBER = re.compile(r"(?<![\w.-])[2-6]\d{3}(?:\d{11,12}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?![\w-])")
+_MANY_DIGITS = re.compile(r"[2-6][0-9]{3}[ -]?[0-9]{4}")
 _OF_A_CARD = re.compile(r"(?i)card|\b(pan|cc)|payment|visa|amex|^ number$")
 _PARAMETER = re.compile(r"(?<![\w.%\[\]-])([\w.%\[\]-]{2,80}+)=(?=[\"']?([^\s&;#\"'<>\\]{1,4096}+))")
 _JSON_MEMBER = re.compile(r'"([\w.-]{2,80}+)"\s*+:\s*+"((?:[^"\\]|\\.)++)"')
@@ -101,7 +102,8 @@ def _spoken(text: str) -> Iterator[Span]:
 
 
 def may_hold_card_number(text: str) -> bool:
-    return any(_passes_luhn(match[0]) for match in _CARD_NUMBER.finditer(text))
+    numbers = _CARD_NUMBER.finditer(text) if _MANY_DIGITS.search(text) else ()
+    return any(_passes_luhn(match[0]) for match in numbers)
 
 
 def card_numbers(text: str, name: str) -> Iterator[Span]:

@@ -4,33 +4,36 @@ import re
 from typing import NamedTuple
 
 from rea.capture.secrets import encoded, names, randomness, shapes
+from rea.capture.secrets.signs import Sign, sign_of_name
 
-# It starts at the colon for speed.
-_ID_MEMBER = re.compile(r'":(?i:(?<=id":))\s*+"([^"\\]{12,}+)"')
+_BEFORE_A_VALUE = re.compile(r"\s*:\s*")
 
 
 class Skim(NamedTuple):
     needs_reading: bool
-    identities: frozenset[str] = frozenset()
-    random: frozenset[str] = frozenset()  # its other random-looking values, which are all UUIDs
+    signs: tuple[tuple[str, Sign], ...] = ()  # if not, its random-looking values, with what their names say
 
 
 def skim(text: str) -> Skim:
-    strings = set(text.split('"'))
-    words = [each for each in strings if len(each) <= names.MAX_NAME_LENGTH and each[:1] != ":"]
-    if any(names.kind_of(each) or _is_doubted_id(each) for each in words):
+    pieces = text.split('"')
+    strings = set(pieces)
+    words = names.among(strings)
+    if any(names.kind_of(each) or names.is_credential_id(each) for each in words):
         return Skim(needs_reading=True)
     if any(shapes.in_text(text, json_members=False)) or shapes.may_hold_card_number(text):
         return Skim(needs_reading=True)
-    identities = frozenset(_ID_MEMBER.findall(text))
-    others = [each for each in strings - identities if len(each) >= randomness.SHORTEST]
-    random = frozenset(span.value for each in others for span in randomness.spans(each))
-    unlisted = random - identities
-    is_doubtful = not all(map(randomness.UUID.fullmatch, unlisted)) or (
-        bool(unlisted) and (not unlisted <= strings or any(map(names.hints_at_credential, words)))
-    )
-    return Skim(is_doubtful or any(encoded.texts('"'.join(others))), identities, unlisted)
-
-
-def _is_doubted_id(name: str) -> bool:
-    return name[-2:].lower() == "id" and names.is_credential_id(name)
+    long = [each for each in strings if len(each) >= randomness.SHORTEST]
+    random = {each for each in long if randomness.spans(each)}
+    if any(encoded.texts('"'.join(set(long) - random))):
+        return Skim(needs_reading=True)
+    signs = set()
+    is_doubtful = any(map(names.hints_at_credential, words))
+    for at in [at for at, piece in enumerate(pieces) if piece in random] if random else ():
+        value, is_member = pieces[at], at > 1 and _BEFORE_A_VALUE.fullmatch(pieces[at - 1])
+        sign = sign_of_name(pieces[at - 2]) if is_member else Sign.NONE
+        is_plain_uuid = not is_doubtful and sign is Sign.NONE and randomness.UUID.fullmatch(value)
+        is_digest = sign is Sign.DESCRIBED and randomness.is_hex_or_uuid(value)
+        if not (sign is Sign.IDENTITY or is_digest or is_plain_uuid):
+            return Skim(needs_reading=True)
+        signs.update((span.value, sign) for span in randomness.spans(value))
+    return Skim(needs_reading=False, signs=tuple(signs))
