@@ -16,17 +16,17 @@ from rea.values.evidence import Evidence
 
 
 def read_capture(
-    path: Path, *, secrets: Sequence[str] = (), sensitive_values: Sequence[str] = ()
+    path: Path, *, secrets: Sequence[str] = (), keep: Sequence[str] = (), sensitive_values: Sequence[str] = ()
 ) -> Evidence:
     """The Evidence of a HAR in any packing, or saved capture Evidence."""
-    return _evidence(read_file(path), path.parent, secrets, sensitive_values)
+    return _evidence(read_file(path), path.parent, secrets, keep, sensitive_values)
 
 
 def parse_capture(
-    data: bytes, *, secrets: Sequence[str] = (), sensitive_values: Sequence[str] = ()
+    data: bytes, *, secrets: Sequence[str] = (), keep: Sequence[str] = (), sensitive_values: Sequence[str] = ()
 ) -> Evidence:
     """As `read_capture`, for a file's bytes. Bodies saved in files of their own are found only in a zip."""
-    return _evidence(data, None, secrets, sensitive_values)
+    return _evidence(data, None, secrets, keep, sensitive_values)
 
 
 def read_exchanges(path: Path) -> tuple[Exchange, ...]:
@@ -35,17 +35,19 @@ def read_exchanges(path: Path) -> tuple[Exchange, ...]:
     return read_entries(har.entries(har.read_document(unpacked.text)), unpacked.attachment).exchanges
 
 
-def _evidence(data: bytes, folder: Path | None, secrets: Sequence[str], sensitive: Sequence[str]) -> Evidence:
-    if isinstance(secrets, str) or isinstance(sensitive, str):
-        raise BadInput("secrets and sensitive values are lists of strings, not one string")
+def _evidence(data: bytes, folder: Path | None, secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str]) -> Evidence:
+    if any(isinstance(values, str) for values in (secrets, keep, sensitive)):
+        raise BadInput("secrets, places to keep and sensitive values are lists of strings, not one string")
     unpacked = unpack(data, folder)
     document = har.read_document(unpacked.text)
     if document.evidence_id is None:
         reading = read_entries(har.entries(document), unpacked.attachment)
-        capture = redacted_capture(Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive)
+        capture = redacted_capture(Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive, keep)
         parameters = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
         return capture_evidence(capture, hashlib.sha256(data).hexdigest(), parameters)
     saved = decode_evidence(unpacked.text)
+    if keep:
+        raise BadInput("Evidence no longer holds what was replaced; give --keep when you make it")
     return _with_more_secrets(saved, secrets, sensitive) if secrets or sensitive else saved
 
 
@@ -58,16 +60,16 @@ def _with_more_secrets(saved: Evidence, secrets: Sequence[str], sensitive: Seque
 
 
 def redacted_capture(
-    base: Capture, exchanges: Sequence[Exchange], secrets: Sequence[str], sensitive: Sequence[str] = ()
+    base: Capture, exchanges: Sequence[Exchange], secrets: Sequence[str], sensitive: Sequence[str] = (), keep: Sequence[str] = ()
 ) -> Capture:
     """`base` with the exchanges as its records, and with no secret left anywhere."""
     if sensitive:
         exchanges = [without_sensitive_fields(exchange, sensitive) for exchange in exchanges]
-    redacted = redact(exchanges, [*secrets, *sensitive])
+    redacted = redact(exchanges, [*secrets, *sensitive], keep)
     return Capture(
         base.format,
         redacted.records,
-        tuple(map(redacted.scrub, base.warnings)),
+        (*map(redacted.scrub, base.warnings), *redacted.warnings),
         tuple(sorted({*map(redacted.scrub, base.redactions), *redacted.places})),
         tuple(sorted({*base.credential_parameters, *redacted.parameters})),
     )

@@ -40,6 +40,14 @@ class Call(Struct, frozen=True):
         yield from (value for _, value in (*self.query, *self.form))
         yield from (value for _, value in pointers.leaves(body_of(self.content)))
 
+    def named_texts(self) -> Iterator[tuple[str, str]]:
+        """The same, each spelled as text, after its own name."""
+        yield "", unquote(self.path)
+        yield from (*self.query, *self.form)
+        for at, value in pointers.leaves(body_of(self.content)):
+            if value is not ABSENT:
+                yield at.rpartition("/")[2], exact.spell(value)
+
 
 class Reply(Struct, frozen=True):
     status: int

@@ -58,6 +58,8 @@ class _Judge:
             return True
         if shapes.is_placeholder(real):  # Which secret it hides cannot be told, only that there is one.
             return type(twin) is str and twin != ""
+        if shapes.differ_in_placeholders(real, twin) and not self.mapping.is_given(real):
+            return True
         if self.noise.exhaustive or self.mapping.is_given(real):
             return False
         return shapes.same_clock_format(real, twin)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rea.capture.contents import is_data
 from rea.capture.records import Body, Exchange, Record
+from rea.capture.secrets import placeholders
 from rea.compare.calls import Call
 from rea.compare.mapping import Mapping
 from rea.compare.noise import Noise
@@ -40,12 +41,20 @@ class LiveApplication:
         self._client.close()
 
     def run(self, probe: Probe, progress: Callable[[str], None]) -> list[Exchange]:
-        """The application's own answers to the probe's calls, with the ids that it generates now."""
+        """The application's own answers to the probe's calls, with the ids that it generates now.
+
+        A call with a placeholder is left out: it would be refused, or would store a false credential.
+        """
         progress(f"{probe.name}: sending {len(probe.exchanges)} calls to {self.origin}")
         exchanges = []
         for recorded in probe.exchanges:
             then = step_of(moved(recorded.record, self.origin))
-            now = self._send(self._mapping.translate(then.call), recorded)
+            call = self._mapping.translate(then.call)
+            if any(placeholders.stands_in(name, text) for name, text in call.named_texts()):
+                which = f"{call.method} (entry {recorded.record.ordinal})"
+                progress(f"{probe.name}: left out {which}, which carries a placeholder for a credential")
+                continue
+            now = self._send(call, recorded)
             self._mapping.learn(then.call, then.reply, step_of(now.record).reply, Noise())
             exchanges.append(now)
         return exchanges

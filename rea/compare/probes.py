@@ -14,6 +14,7 @@ from rea.capture.secrets.redaction import redact
 from rea.capture.sources import read_exchanges
 from rea.compare.calls import Call, Reply, body_of
 from rea.errors import BadInput
+from rea.values.exact import Json
 
 _SECOND_RUN = ".again.har"
 
@@ -39,10 +40,14 @@ def read_probes(paths: Sequence[Path], origin: str) -> list[Probe]:
     return [_read_probe(path, origin) for path in dict.fromkeys(paths) if path not in second_runs]
 
 
-def steps_of(exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str]) -> list[Step]:
-    """The exchanges as a twin would hold them: on its origin, and without secrets."""
+def steps_of(exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str], held: Iterable[Json]) -> list[Step]:
+    """The exchanges as a twin would hold them: on its origin, and without secrets.
+
+    What the twin holds is no secret, though a probe alone may be too short to show that.
+    """
     at_origin = [replace(exchange, record=moved(exchange.record, origin)) for exchange in exchanges]
-    return [step_of(record) for record in redact(at_origin, secrets).records]
+    explained = {value for value in held if type(value) is str}
+    return [step_of(record) for record in redact(at_origin, secrets, explained=explained).records]
 
 
 def step_of(record: Record) -> Step:

@@ -14,7 +14,7 @@ from rea.compare.noise import Noise
 from rea.compare.probes import Probe, Step, moved, step_of, steps_of
 from rea.compare.results import StepResult
 from rea.engine.environment import Environment
-from rea.errors import ReaError
+from rea.errors import BadInput, ReaError
 from rea.values import pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -26,8 +26,8 @@ def against_probes(twin: Environment, probes: Sequence[Probe], secrets: Sequence
     started_with = _values_held(twin)
     for probe in probes:
         run = _Run(twin.fork(), Mapping(started_with))
-        steps = steps_of(probe.exchanges, twin.model.origin, secrets)
-        results += map(partial(run.take, probe.name), steps, _noises(probe, exhaustive=True))
+        steps = steps_of(probe.exchanges, twin.model.origin, secrets, started_with)
+        results += map(partial(run.take, probe.name), steps, _noises(probe, steps, exhaustive=True))
     return results
 
 
@@ -40,17 +40,23 @@ def against_live(
 ) -> list[StepResult]:
     """Nothing can reset the application, so the twin too carries on from one probe to the next."""
     results: list[StepResult] = []
-    run = _Run(twin.fork(), Mapping(_values_held(twin)))
+    started_with = _values_held(twin)
+    run = _Run(twin.fork(), Mapping(started_with))
     for probe in probes:
-        steps = steps_of(application.run(probe, progress), twin.model.origin, secrets)
+        steps = steps_of(application.run(probe, progress), twin.model.origin, secrets, started_with)
         # What the application answers now never counts as noise: that would hide its drift.
-        results += map(partial(run.take, probe.name), steps, _noises(probe, exhaustive=False))
+        results += map(partial(run.take, probe.name), steps, _noises(probe, steps, exhaustive=False))
+    if not results:
+        raise BadInput("every call carries a placeholder for a credential, so none was sent")
     return results
 
 
-def _noises(probe: Probe, *, exhaustive: bool) -> Iterator[Noise]:
+def _noises(probe: Probe, steps: Sequence[Step], *, exhaustive: bool) -> Iterator[Noise]:
     """One for each step, found before redaction: two runs' secrets may differ under one placeholder."""
+    taken = {step.ordinal for step in steps}
     for one, other in zip_longest(probe.exchanges, probe.again):
+        if one.record.ordinal not in taken:
+            continue
         first = step_of(one.record).reply
         second = other and step_of(moved(other.record, one.record.origin)).reply
         if second and second.status == first.status and second.body_known:

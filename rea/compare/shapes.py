@@ -2,6 +2,7 @@
 
 import re
 
+from rea.capture.secrets import placeholders, randomness
 from rea.values import clocks, exact, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -57,6 +58,16 @@ def _is_token(text: str) -> bool:
 
 def is_placeholder(value: Json) -> bool:
     return type(value) is str and bool(_PLACEHOLDER.fullmatch(value))
+
+
+def differ_in_placeholders(real: Json, twin: Json) -> bool:
+    """Whether two texts are the same but for the placeholders of random values, which keep their length."""
+    if type(real) is not str or type(twin) is not str or len(real) != len(twin):
+        return False
+    for span in randomness.spans(real):
+        if placeholders.stands_in("", span.value):
+            twin = twin[: span.start] + real[span.start : span.end] + twin[span.end :]
+    return real == twin or placeholders.is_whole(real)
 
 
 def is_identity(member: str) -> bool:

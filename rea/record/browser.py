@@ -32,7 +32,7 @@ _CHANNELS = (None, "chromium", "chrome", "msedge")  # the first is Playwright's 
 _NOT_INSTALLED = re.compile("Executable doesn't exist|distribution '.*' is not (found|supported)")
 
 
-def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = ()) -> Evidence:
+def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = (), keep: Sequence[str] = ()) -> Evidence:
     """Run the scenario. This blocks, and cannot run on a thread that has an event loop."""
     scenario = parse_scenario(document)
     variables = _variables(scenario)
@@ -42,7 +42,7 @@ def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = ()) -> 
     short = ShortPasswords(set(typed) - set(known))
     exchanges = short.taken_out_of(_exchanges(traffic, known, scenario.response_bodies))
     warnings = warnings_about([exchange.record for exchange in exchanges])
-    capture = redacted_capture(Capture(SCENARIO, (), warnings, short.places()), exchanges, known)
+    capture = redacted_capture(Capture(SCENARIO, (), warnings, short.places()), exchanges, known, keep=keep)
     parameters = {
         "steps": len(scenario.steps),
         "response_bodies": scenario.response_bodies,

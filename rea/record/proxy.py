@@ -37,11 +37,12 @@ def recording_proxy(
     port: int = 0,
     read_back: bool = False,
     secrets: Sequence[str] = (),
+    keep: Sequence[str] = (),
     warn: Callable[[str], None] = lambda message: None,
 ) -> Iterator[str]:
     """Record while the block runs. Yields the address to use in place of `url`."""
     upstream = Upstream(url)
-    with _listen(port) as listener, closing(HarFile(out, secrets)) as file:
+    with _listen(port) as listener, closing(HarFile(out, secrets, keep)) as file:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}{upstream.url.path.rstrip('/')}"
         config = uvicorn.Config(
             _Proxy(upstream, file, read_back, warn),

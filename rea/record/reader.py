@@ -8,7 +8,7 @@ from urllib.parse import unquote_plus
 import httpx
 
 from rea.capture.bodies import usable_json
-from rea.capture.secrets.names import is_credential_parameter
+from rea.capture.secrets.names import may_be_credential_parameter
 from rea.record.cookies import Cookies
 from rea.record.traffic import Message, Traffic
 from rea.record.upstream import Call, Upstream, decoded, head_of
@@ -53,7 +53,7 @@ class Reader:
             if not _OF_THE_WRITE.fullmatch(name)
         )
         sent = _harmless_pairs(write.target.partition("?")[2])
-        self._standing = [p for p in sent if is_credential_parameter(*_decoded(p)) or "version" in p.lower()]
+        self._standing = [p for p in sent if may_be_credential_parameter(*_decoded(p)) or "version" in p.lower()]
         self.query_says_more = sent != self._standing
 
     async def get(self, target: str) -> Answer | None:

@@ -119,7 +119,7 @@ def _masked_query(sent: Record, redacted: Record, redactor: Redactor) -> Pairs:
 def _message(headers: Pairs, redacted: Pairs, body: Body, redactor: Redactor) -> JsonObject:
     """`redacted` holds those of the headers that the record retains."""
     others = [
-        (name, MASK if names.may_authenticate(name) else redactor.text(value))
+        (name, MASK if names.may_authenticate(name) else redactor.text(value, name))
         for name, value in headers
         if name not in dict(redacted)
     ]

@@ -11,6 +11,7 @@ from starlette.responses import Response
 import rea
 from rea.capture.evidence import admit
 from rea.capture.sources import read_capture
+from rea.cli.app import main
 from rea.errors import BadInput
 from rea.record.proxy import recording_proxy
 from tests.support.shelf import KEY, PASSWORD, SESSION, Shelf, assert_serves_books, serving
@@ -190,3 +191,17 @@ def test_a_busy_port_is_named(shelf, out):
     port = httpx.URL(shelf.url).port
     with pytest.raises(BadInput, match=f"port {port}"), recording_proxy(shelf.url, out, port=port):
         pass
+
+
+def test_a_live_comparison_leaves_out_the_calls_that_carry_a_placeholder(shelf, out, capsys):
+    with through(shelf.url, out, secrets=[PASSWORD]) as client:
+        client.post("/api/login", json={"phrase": PASSWORD})
+        client.post("/api/books", json={"title": "Zx81kQ0pL3m9Vb27TqY4"})
+        client.get("/api/books/1")
+    shelf.requests.clear()
+    live = ["--live", shelf.url, "--allow-writes", "--header", f"X-Api-Key: {KEY}"]
+    assert main(["compare", str(out), *live]) == 0
+    printed = capsys.readouterr()
+    assert [request.url.path for request in shelf.requests] == ["/api/books/1"]
+    assert "left out POST (entry 0), which carries a placeholder" in printed.err
+    assert "1 of 1 step agree" in printed.out

@@ -37,7 +37,7 @@ class Field(NamedTuple):
     def is_paging(self) -> bool:
         """Whether this is where a reply says how to get another page."""
         near = names.words_of(" ".join(self.steps[-2:]))
-        is_link = self.part.endswith("header") and near == "link"
+        is_link = self.part.endswith("header") and near != "location"  # a record keeps few others
         return self.is_received and (is_link or bool(_PAGING.fullmatch(near)))
 
     @property

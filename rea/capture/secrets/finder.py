@@ -139,7 +139,7 @@ class Finder:
     def credentials(self) -> set[str]:
         """Every value that is now replaced wherever it stands."""
         unexplained = {value for value in self.roles.credentials() if not self._reach.is_identity(value)}
-        return unexplained | set(filter(self._is_followed, self.known.recurring))
+        return unexplained | {value for value in self.known.recurring if self._is_followed(value)}
 
     def _is_followed(self, value: str) -> bool:
         origin = self.record.origin

@@ -197,6 +197,12 @@ def is_credential_parameter(name: str, value: str = "") -> bool:
     return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) and name.lower() != "pin"
 
 
+def may_be_credential_parameter(name: str, value: str) -> bool:
+    """As above, where there is no recording yet to show what a random value is."""
+    is_doubted = hints_at_credential(name) or names_the_caller(name)
+    return is_credential_parameter(name, value) or (is_doubted and randomness.looks_random(value))
+
+
 def may_select(name: str) -> bool:
     """Whether a credential's name is also an everyday one, as `token` is for a coin or a word."""
     words = words_of(name)

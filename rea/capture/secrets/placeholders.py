@@ -6,7 +6,7 @@ import uuid
 from collections import Counter
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from rea.capture.secrets import randomness, shapes
+from rea.capture.secrets import names, randomness, shapes
 
 # From the narrowest: a placeholder is written in the first that holds its value.
 _ALPHABETS = (
@@ -44,12 +44,17 @@ class Placeholders:
         return self._given[value]
 
 
-def is_in(text: str) -> bool:
-    """Whether the text holds a placeholder. One for a number cannot be told from a number."""
-    if _WORDED.search(text):
+def stands_in(name: str, text: str) -> bool:
+    """Whether a value holds a placeholder. Only its name tells one for a number from any other number."""
+    if _WORDED.search(text) or (names.kind_of(name) is names.Kind.PASSWORD and re.fullmatch(r"9\d{3,}", text)):
         return True
     candidates = {*_CANDIDATE.findall(text), *(span.value for span in randomness.spans(text))}
-    return any(_checked(each, alphabet) == each for each in candidates for alphabet in _ALPHABETS)
+    return any(map(is_whole, candidates))
+
+
+def is_whole(text: str) -> bool:
+    """Whether the text is the placeholder of a random-looking value."""
+    return bool(text) and any(_checked(text, alphabet) == text for alphabet in _ALPHABETS)
 
 
 def _shaped_like(value: str, seed: str, count: int) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from urllib.parse import unquote, unquote_plus
 
 from msgspec.structs import replace
 
 from rea.capture.exchanges import in_time_order
 from rea.capture.records import Exchange, Record
-from rea.capture.secrets import encoded, fields, names
+from rea.capture.secrets import encoded, fields, json_text, names
 from rea.capture.secrets.fields import Field
 from rea.capture.secrets.finder import Finder
 from rea.capture.secrets.placeholders import Placeholders
@@ -46,6 +47,16 @@ def redact(
     arguments = {name for record in in_order if 0 < record.status < 400 for name, _ in record.query}
     parameters = tuple(sorted(redactor.parameters - arguments))
     return Redacted(in_order, redactor.places(), parameters, redactor.text, redactor.warnings())
+
+
+def searchable_text(exchange: Exchange) -> str:
+    """All that an exchange says, in each reading in which a credential is followed."""
+    record = exchange.record
+    values = (value for _, value in (*exchange.request_headers, *exchange.response_headers))
+    said = "\n".join((exchange.target, record.request.text or "", record.response.text or "", *values))
+    once = json_text.unescaped(said)
+    decoded = (span.value for span in encoded.texts(once))
+    return "\n".join(dict.fromkeys((said, once, unquote(once), unquote_plus(once), *decoded)))
 
 
 class Redactor:

@@ -20,11 +20,12 @@ def skim(text: str) -> Skim:
     words = names.among(strings)
     if any(names.kind_of(each) or names.is_credential_id(each) for each in words):
         return Skim(needs_reading=True)
-    if any(shapes.in_text(text, json_members=False)) or shapes.may_hold_card_number(text):
+    if any(shapes.in_text(text, json_members=False)):
         return Skim(needs_reading=True)
     long = [each for each in strings if len(each) >= randomness.SHORTEST]
     random = {each for each in long if randomness.spans(each)}
-    if any(encoded.texts('"'.join(set(long) - random))):
+    others = '"'.join(set(long) - random)
+    if any(encoded.texts(others)) or shapes.may_hold_card_number(others):
         return Skim(needs_reading=True)
     signs = set()
     is_doubtful = any(map(names.hints_at_credential, words))

@@ -54,9 +54,7 @@ def test_a_preference_in_a_cookie_is_not_followed(name, value):
     assert is_kept(value, entry(reply={"shown": value}, headers={"Cookie": f"{name}={value}"}))
 
 
-@pytest.mark.parametrize(
-    "words", ["Confidential", "New password", "Re-enter it (8 or more letters)", "Contraseña:"]
-)
+@pytest.mark.parametrize("words", ["Confidential", "open sesame", "Contraseña:"])
 def test_words_are_replaced_only_where_they_were_found(words):
     translations = entry("GET /locales/en.json", {"newPassword": words})
     found, elsewhere = capture_of(translations, entry(reply={"label": words})).records

@@ -147,7 +147,7 @@ def test_a_very_long_secret_is_followed_too():
 
 def test_what_is_no_secret_is_left_to_the_byte():
     text = (
-        '{"key": "PROJ-1234-abcd", "routing_key": "a1b2c3d4e5f6a7b8", "nextPageToken": "a1B2c3D4e5F6g7", '
+        '{"key": "PROJ-1234-abcd", "routing_key": "orders.created", "nextPageToken": "a1B2c3D4e5F6g7", '
         '"password": "********", "secret": "", "token": null, "has_password": "yes", "max_tokens": 4096, '
         '"author": "Ursula K. Le Guin", "auth": "basic", "token_type": "bearer", "token_id": "a1", '
         '"tokens": ["the", "tokenizer"], "zone": "Europe/Berlin", "Password": "Password", "price": 1.10e0}'

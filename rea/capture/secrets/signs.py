@@ -1,0 +1,68 @@
+"""What the place where a random-looking value stands says of it."""
+
+import re
+from enum import IntFlag, auto
+from functools import lru_cache
+
+from rea.capture.secrets import names
+from rea.capture.secrets.fields import Field
+from rea.capture.secrets.randomness import Span
+from rea.values.words import singular
+
+_LABEL = re.compile(r"([A-Za-z][A-Za-z0-9_-]*?)(/(?:\d+/)?|(?: is)?[^A-Za-z0-9/]{1,5}|[_-])\Z")
+_LABEL_REACH = 48
+_MEDIA_FILE = re.compile(r"[\w.-]{0,40}\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|js|woff2?|mp[34]|pdf)\b")
+
+
+class Sign(IntFlag):
+    NONE = 0
+    IDENTITY = auto()  # it is an `id`
+    PAGE_TOKEN = auto()  # a reply offered it as the way to another page
+    DESCRIBED = auto()  # its name or its form makes it a digest, a reference or a file
+    IN_COLLECTION = auto()  # it follows a collection's name in a path
+    ECHOED = auto()  # it stands in a call's path, and in the reply to that call
+    DOUBTED = auto()  # it stands under a name such as `key`, or after `/webhooks/`
+    DOUBTED_ID = auto()  # `SecretID`, or the `id` of a `token`
+    MISSING = auto()  # a call to it was answered with 404
+    PRESENT = auto()  # it stands in any other exchange
+
+
+def is_collection(segment: str) -> bool:
+    return segment.replace("-", "").replace("_", "").isalpha() and singular(segment) != segment
+
+
+@lru_cache(maxsize=16384)
+def sign_of_name(name: str) -> Sign:
+    if names.is_paging(name):
+        return Sign.DESCRIBED
+    if names.is_identity(name):
+        return Sign.DOUBTED_ID if names.is_credential_id(name) else Sign.IDENTITY
+    if names.hints_at_credential(name):
+        return Sign.DOUBTED
+    return Sign.DESCRIBED if names.describes(name) else Sign.NONE
+
+
+def signs_of(field: Field, span: Span) -> Sign:
+    """What the words just before a value say of it or, failing that, the name of the member that holds it."""
+    named = sign_of_name(field.parent if field.role == "name" else field.name)
+    if named is Sign.IDENTITY and field.is_own_id and names.kind_of(field.parent):
+        named = Sign.DOUBTED_ID
+    if named is Sign.DOUBTED and " " in field.text:  # a compound, or prose
+        named = Sign.NONE
+    if field.part == "query" and names.names_the_caller(field.name):
+        named = Sign.DOUBTED
+    if _MEDIA_FILE.match(field.text, span.end):
+        return Sign.DESCRIBED
+    label = _LABEL.search(field.text, max(span.start - _LABEL_REACH, 0), span.start) if span.start else None
+    if not label:
+        return named
+    word, joint = label.groups()
+    said = sign_of_name(word)
+    if not joint.startswith("/"):
+        if names.names_the_caller(word):
+            return Sign.DOUBTED
+        is_parameter = joint.startswith("=")
+        return said if is_parameter else named if named is Sign.IDENTITY else said or named
+    if is_collection(word) and (said is not Sign.DOUBTED or names.is_own_address(field.name)):
+        return Sign.IN_COLLECTION | (named & Sign.DOUBTED if said is not Sign.DOUBTED else Sign.NONE)
+    return named if named is Sign.IDENTITY else said or named
