@@ -23,6 +23,7 @@ def load(
     template_rules: Sequence[str] | None = None,
     origin: str | None = None,
     secrets: Sequence[str] = (),
+    keep: Sequence[str] = (),
     budget_mib: float = ANALYSIS_MIB,
     replay_only: bool = False,
     fill_unknown: bool = False,
@@ -36,6 +37,7 @@ def load(
         template_rules: The rules that find path parameters. `None` means all of them.
         origin: The origin that carries the API. By default, the one with the most JSON routes.
         secrets: Values to replace with placeholders before anything is learned.
+        keep: Places whose values are no credentials, as `rea export` lists them.
         budget_mib: The memory that the analysis may take.
         replay_only: Answer every call from the recording and keep no state.
         fill_unknown: Put a recorded value of the right type where a value is unknown. It is still named.
@@ -43,7 +45,7 @@ def load(
     Raises:
         BadInput: The source or an option cannot be used.
     """
-    for name, values in (("template_rules", template_rules), ("secrets", secrets)):
+    for name, values in (("template_rules", template_rules), ("secrets", secrets), ("keep", keep)):
         if isinstance(values, str):  # It would be taken letter by letter.
             raise BadInput(f"`{name}` takes a list of strings, not one string")
     paths = files_of([source] if isinstance(source, str | os.PathLike) else source)
@@ -52,10 +54,10 @@ def load(
         if storage.is_model(data) and len(paths) > 1:
             raise BadInput(f"{path} is already learned, and cannot take more recordings; give its recordings")
     if storage.is_model(data):
-        if rules != "all" or template_rules is not None or origin or secrets:
+        if rules != "all" or template_rules is not None or origin or secrets or keep:
             raise BadInput(
-                f"{path} is already learned, so rules, an origin or secrets would have no effect; "
-                "give them with the recording instead"
+                f"{path} is already learned, so rules, an origin or secrets would have no effect, nor would "
+                "places to keep; give them with the recording instead"
             )
         with _naming(path):
             model = storage.load(data)
@@ -74,9 +76,9 @@ def load(
         with _naming(path):
             if path.is_file():  # Its bodies may lie in files beside it.
                 del contents[path]
-                parents.append(read_capture(path, secrets=secrets))
+                parents.append(read_capture(path, secrets=secrets, keep=keep))
             else:  # A pipe can be read only once.
-                parents.append(parse_capture(contents.pop(path), secrets=secrets))
+                parents.append(parse_capture(contents.pop(path), secrets=secrets, keep=keep))
     with _naming(*paths):
         model = learn(parents, options)
     return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)

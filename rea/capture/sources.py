@@ -9,6 +9,7 @@ from rea.capture.evidence import HAR, admit, capture_evidence, decode_evidence
 from rea.capture.exchanges import read_entries
 from rea.capture.packing import read_file, unpack
 from rea.capture.records import Capture, Exchange
+from rea.capture.secrets.kept import Kept
 from rea.capture.secrets.redaction import redact
 from rea.capture.secrets.sensitive import without_sensitive_fields
 from rea.errors import BadInput
@@ -23,7 +24,11 @@ def read_capture(
 
 
 def parse_capture(
-    data: bytes, *, secrets: Sequence[str] = (), keep: Sequence[str] = (), sensitive_values: Sequence[str] = ()
+    data: bytes,
+    *,
+    secrets: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    sensitive_values: Sequence[str] = (),
 ) -> Evidence:
     """As `read_capture`, for a file's bytes. Bodies saved in files of their own are found only in a zip."""
     return _evidence(data, None, secrets, keep, sensitive_values)
@@ -35,19 +40,23 @@ def read_exchanges(path: Path) -> tuple[Exchange, ...]:
     return read_entries(har.entries(har.read_document(unpacked.text)), unpacked.attachment).exchanges
 
 
-def _evidence(data: bytes, folder: Path | None, secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str]) -> Evidence:
+def _evidence(
+    data: bytes, folder: Path | None, secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str]
+) -> Evidence:
     if any(isinstance(values, str) for values in (secrets, keep, sensitive)):
         raise BadInput("secrets, places to keep and sensitive values are lists of strings, not one string")
     unpacked = unpack(data, folder)
     document = har.read_document(unpacked.text)
     if document.evidence_id is None:
         reading = read_entries(har.entries(document), unpacked.attachment)
-        capture = redacted_capture(Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive, keep)
+        capture = redacted_capture(
+            Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive, keep
+        )
         parameters = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
         return capture_evidence(capture, hashlib.sha256(data).hexdigest(), parameters)
     saved = decode_evidence(unpacked.text)
-    if keep:
-        raise BadInput("Evidence no longer holds what was replaced; give --keep when you make it")
+    if keep and any(map(Kept(keep).covers, admit(saved).redactions)):
+        raise BadInput("the Evidence no longer holds the values to keep; give --keep when you make it")
     return _with_more_secrets(saved, secrets, sensitive) if secrets or sensitive else saved
 
 
@@ -60,7 +69,11 @@ def _with_more_secrets(saved: Evidence, secrets: Sequence[str], sensitive: Seque
 
 
 def redacted_capture(
-    base: Capture, exchanges: Sequence[Exchange], secrets: Sequence[str], sensitive: Sequence[str] = (), keep: Sequence[str] = ()
+    base: Capture,
+    exchanges: Sequence[Exchange],
+    secrets: Sequence[str],
+    sensitive: Sequence[str] = (),
+    keep: Sequence[str] = (),
 ) -> Capture:
     """`base` with the exchanges as its records, and with no secret left anywhere."""
     if sensitive:

@@ -45,4 +45,5 @@ def export(
         terminal.say("Secrets were replaced by placeholders in:")
         for place in exported.redactions:
             terminal.say(f"  {place}")
+        terminal.say("If a place holds no credential, export again with --keep 'PLACE'.")
     terminal.say("The bundle holds the recorded data, which may be private. Look before you share it.")

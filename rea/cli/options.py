@@ -34,6 +34,9 @@ class Learning:
     secret: Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False)] = ()
     """Replace this value with a placeholder before anything is learned. Repeatable."""
 
+    keep: Annotated[tuple[str, ...], Parameter(json_list=False)] = ()
+    """Do not replace the values at this place, named as `rea export` lists it. Repeatable."""
+
     budget_mib: float = ANALYSIS_MIB
     """The memory that the analysis may take."""
 
@@ -64,6 +67,7 @@ def open_source(
         template_rules=learning.template_rules,
         origin=learning.origin,
         secrets=learning.secret,
+        keep=learning.keep,
         budget_mib=learning.budget_mib,
         replay_only=replay_only,
         fill_unknown=fill_unknown,

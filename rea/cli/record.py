@@ -27,6 +27,7 @@ def record(
     read_back: bool = False,
     port: int = 0,
     secret: Annotated[tuple[str, ...], Parameter(allow_leading_hyphen=True, json_list=False)] = (),
+    keep: Annotated[tuple[str, ...], Parameter(json_list=False)] = (),
 ) -> None:
     """Record an application through a proxy or a browser scenario.
 
@@ -37,17 +38,18 @@ def record(
         read_back: Add the GETs that confirm each write that passes through the proxy.
         port: The proxy's port on loopback. 0 picks a free one.
         secret: Replace this value with a placeholder in the recording. Repeatable.
+        keep: Do not replace the values at this place, named as `rea export` lists it. Repeatable.
     """
     if proxy is not None and scenario is None:
-        _record_proxy(proxy, file := _file_in(out, ".har"), port, read_back, secret)
+        _record_proxy(proxy, file := _file_in(out, ".har"), port, read_back, secret, keep)
     elif scenario is not None and proxy is None:
         if read_back or port:
             raise BadInput("--read-back and --port go with --proxy; in a scenario, add `request` steps")
-        _record_scenario(scenario, file := _file_in(out, ".json"), secret)
+        _record_scenario(scenario, file := _file_in(out, ".json"), secret, keep)
     else:
         raise BadInput("give either --proxy URL or --scenario FILE")
     terminal.say(f"Wrote {file}.")
-    _report(out, suggest_read_back=proxy is not None and not read_back)
+    _report(out, keep, suggest_read_back=proxy is not None and not read_back)
 
 
 def _file_in(out: Path, suffix: str) -> Path:
@@ -57,15 +59,16 @@ def _file_in(out: Path, suffix: str) -> Path:
     return next_recording(out, suffix) if out.is_dir() else out
 
 
-def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tuple[str, ...]) -> None:
+def _record_proxy(
+    url: str, out: Path, port: int, read_back: bool, secrets: tuple[str, ...], keep: tuple[str, ...]
+) -> None:
     stop = threading.Event()
     # Handlers, not KeyboardInterrupt: a second Ctrl-C must not cut short the closing of the file.
-    earlier = {
-        number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    signals = signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)  # Windows has none
+    earlier = {number: signal.signal(number, lambda *_: stop.set()) for number in set(signals)}
     try:
         with recording_proxy(
-            url, out, port=port, read_back=read_back, secrets=secrets, warn=terminal.warn
+            url, out, port=port, read_back=read_back, secrets=secrets, keep=keep, warn=terminal.warn
         ) as address:
             terminal.progress(f"Recording to {out}. Use the application at {address} and then press Ctrl-C.")
             while not stop.wait(0.2):
@@ -75,19 +78,19 @@ def _record_proxy(url: str, out: Path, port: int, read_back: bool, secrets: tupl
             signal.signal(number, handler)
 
 
-def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...]) -> None:
+def _record_scenario(path: Path, out: Path, secrets: tuple[str, ...], keep: tuple[str, ...]) -> None:
     document = read_scenario(path)
     # Found out now, before the scenario changes anything in the application.
     require_unused(out)
     if not out.parent.is_dir():
         raise BadInput(f"cannot write {out}; give --out a file in a folder that exists")
-    evidence = capture_browser_scenario(document, secrets=secrets)
+    evidence = capture_browser_scenario(document, secrets=secrets, keep=keep)
     write_whole(out, msgspec.json.format(msgspec.json.encode(evidence), indent=2) + b"\n")
 
 
-def _report(out: Path, *, suggest_read_back: bool) -> None:
+def _report(out: Path, keep: tuple[str, ...], *, suggest_read_back: bool) -> None:
     try:
-        summary = summarize(rea.load(out).model)
+        summary = summarize(rea.load(out, keep=keep).model)
     except BadInput as error:
         terminal.say(f"It gives no twin yet: {error.message}")
         return

@@ -31,7 +31,8 @@ def view(
         budget_mib=learning.budget_mib,
     )
     evidence, *later = (
-        read_capture(path, secrets=learning.secret) for path in files_of(checked(captures, learning))
+        read_capture(path, secrets=learning.secret, keep=learning.keep)
+        for path in files_of(checked(captures, learning))
     )
     if kind == "capture" and later:
         raise BadInput("`rea view capture` shows one recording at a time")

@@ -40,7 +40,9 @@ def read_probes(paths: Sequence[Path], origin: str) -> list[Probe]:
     return [_read_probe(path, origin) for path in dict.fromkeys(paths) if path not in second_runs]
 
 
-def steps_of(exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str], held: Iterable[Json]) -> list[Step]:
+def steps_of(
+    exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str], held: Iterable[Json]
+) -> list[Step]:
     """The exchanges as a twin would hold them: on its origin, and without secrets.
 
     What the twin holds is no secret, though a probe alone may be too short to show that.

@@ -32,7 +32,9 @@ _CHANNELS = (None, "chromium", "chrome", "msedge")  # the first is Playwright's 
 _NOT_INSTALLED = re.compile("Executable doesn't exist|distribution '.*' is not (found|supported)")
 
 
-def capture_browser_scenario(document: Json, *, secrets: Sequence[str] = (), keep: Sequence[str] = ()) -> Evidence:
+def capture_browser_scenario(
+    document: Json, *, secrets: Sequence[str] = (), keep: Sequence[str] = ()
+) -> Evidence:
     """Run the scenario. This blocks, and cannot run on a thread that has an event loop."""
     scenario = parse_scenario(document)
     variables = _variables(scenario)

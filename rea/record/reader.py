@@ -53,7 +53,9 @@ class Reader:
             if not _OF_THE_WRITE.fullmatch(name)
         )
         sent = _harmless_pairs(write.target.partition("?")[2])
-        self._standing = [p for p in sent if may_be_credential_parameter(*_decoded(p)) or "version" in p.lower()]
+        self._standing = [
+            p for p in sent if may_be_credential_parameter(*_decoded(p)) or "version" in p.lower()
+        ]
         self.query_says_more = sent != self._standing
 
     async def get(self, target: str) -> Answer | None:

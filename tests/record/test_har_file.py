@@ -33,7 +33,9 @@ def room_for(size):
 
 
 def test_a_random_token_is_never_written(out):
-    HarFile(out).add(call("/login", {"access": TOKEN}, referer=f"http://app.test/?k={TOKEN}", acme=TOKEN[::-1]))
+    HarFile(out).add(
+        call("/login", {"access": TOKEN}, referer=f"http://app.test/?k={TOKEN}", acme=TOKEN[::-1])
+    )
     assert TOKEN not in out.read_text()
     assert TOKEN[::-1] not in out.read_text()
 

@@ -18,6 +18,8 @@ _HOLDERS = ("value", "raw", "plain", "plaintext", "data", "hash")  # as in {"pas
 _ENTRIES = ("first", "second", "new", "old", "current", "confirm", "confirmation", "repeat")  # of a password
 # GraphQL starts with a brace too, and an INI file with a bracket.
 _JSON_WITH_STRINGS = re.compile(r'[\s\[{]*+"')
+_HOLDS_JSON = re.compile(r'[\[{][\s\[{]*+"')
+_DEEPEST = 32
 _PAGING = re.compile(r"(.* )?(next|prev|previous|paging|pagination|cursors?|page)( .*)?")
 
 
@@ -108,9 +110,20 @@ def _body(body: Body, part: str, editor: Editor) -> Body:
     return replace(body, content_type=content_type, text=text, unknown_because=because)
 
 
-def _json(text: str, part: str, editor: Editor) -> str:
+def _json(text: str, part: str, editor: Editor, outer: Sequence[str] = ()) -> str:
+    """`outer` leads to the string that holds this JSON, if one does."""
+
     def edit(value: str, role: json_text.Role, steps: list[str], label: str) -> str:
-        return editor.edit(Field(value, part, "" if role == "name" else _name(steps, label), role, steps))
+        steps = [*outer, *steps[1:]] if outer else steps
+        name = "" if role == "name" else _name(steps, label)
+        if (
+            _HOLDS_JSON.match(value)
+            and value[-1] in "}]"
+            and not names.kind_of(name)
+            and len(outer) < _DEEPEST
+        ):
+            return _json(value, part, editor, steps)
+        return editor.edit(Field(value, part, name, role, steps))
 
     return json_text.rewrite(text, edit, _weight)
 

@@ -70,7 +70,9 @@ def rewrite(text: str, edit: Edit, weight: Callable[[str], int]) -> str:
             else:
                 new = edit(old, "string", steps, flag or labels[-1])
                 is_first = text[max(token.start() - 40, 0) : token.start()].rstrip().endswith("[")
-                is_name = steps[-1] == "*" and (old.startswith("-") or (is_first and steps[-2:] == ["*", "*"]))
+                is_name = steps[-1] == "*" and (
+                    old.startswith("-") or (is_first and steps[-2:] == ["*", "*"])
+                )
                 flag = old if is_name and weight(old) else ""
             if new != old:
                 return json.dumps(new) + (colon or "")

@@ -18,6 +18,7 @@ class Kept:
         return bool(self._places)
 
     def covers(self, place: str) -> bool:
+        place = _ENTRIES.sub("", place)
         named = {each for each in self._places if each and _ends_with(place, each)}
         self._met |= named
         return bool(named)

@@ -53,7 +53,9 @@ _VARIANT = re.compile(r" (v|prod|production|staging|dev|test|live|base|b)$")  # 
 _IDENTITY = re.compile(r"(.* )?(\w*ids?|pk|arn|urn)")
 _CREDENTIAL_ID = re.compile(r"(.* )?(secret|\w*sess|\w*session) ?id|sid")
 _CALLER = re.compile(r"(app|application|api|client) ?id")
-_POSITION = re.compile(rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)")
+_POSITION = re.compile(
+    rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)"
+)
 _DOUBTFUL = re.compile(
     r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig|signature"
     r"|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn|pass)s?"

@@ -46,7 +46,9 @@ class Placeholders:
 
 def stands_in(name: str, text: str) -> bool:
     """Whether a value holds a placeholder. Only its name tells one for a number from any other number."""
-    if _WORDED.search(text) or (names.kind_of(name) is names.Kind.PASSWORD and re.fullmatch(r"9\d{3,}", text)):
+    if _WORDED.search(text) or (
+        names.kind_of(name) is names.Kind.PASSWORD and re.fullmatch(r"9\d{3,}", text)
+    ):
         return True
     candidates = {*_CANDIDATE.findall(text), *(span.value for span in randomness.spans(text))}
     return any(map(is_whole, candidates))

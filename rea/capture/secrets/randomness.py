@@ -37,9 +37,13 @@ _RUN = re.compile(rf"[A-Za-z0-9+/_%-]{{{SHORTEST},}}")
 _HEX_OR_UUID = re.compile(rf"[0-9a-f]{{{_SHORTEST_IN_ONE_ALPHABET},}}|(?i:{UUID.pattern[4:]})")
 _HAS_LONG_PIECE = re.compile(r"[A-Za-z0-9+/%]{8}|(?:[A-Za-z0-9]{4,7}[_-]){2}")
 _BASE64 = re.compile(r"(/?)([A-Za-z0-9+/]+)=*")
-_PATH_SEGMENT = re.compile(r"^//|(?:^|[/+])(?:[a-z]{3,}|[A-Z][a-z]{3,}|v?\d+|[0-9a-f]{16,})(?:[/+]|$)")
+_PATH_SEGMENT = re.compile(
+    r"^//|^/?(?:[a-z]{3,}|[A-Z][a-z]{3,}|v\d|\d\d+)[/+]|(?:^|[/+])(?:[a-z]{5,}|[0-9a-f]{16,})(?:[/+]|$)"
+)
 _BETWEEN_SEGMENTS = re.compile(r"%(?:25)?[0-9A-Fa-f]{2}|[+/%]")
-_WITH_SYMBOLS = re.compile(r"(?=\S{12,64}$)(?=.*[!#$%^&*~@])(?=.*[a-z])(?=.*[A-Z])(?!.*(://|@.*\.|%[0-9A-F]{2}))[!#-~]+")
+_WITH_SYMBOLS = re.compile(
+    r"(?=\S{12,64}$)(?=.*[!#$%^&*~@])(?=.*[a-z])(?=.*[A-Z])(?!.*(://|@.*\.|%[0-9A-F]{2}))[!#-~]+"
+)
 
 
 def _odd_pairs(word: str) -> int:
@@ -63,6 +67,8 @@ def _is_random(text: str) -> bool:
         return False
     if _HEX.fullmatch(joined):
         return len(joined) >= _SHORTEST_IN_ONE_ALPHABET
+    if sum(map(str.isdecimal, joined)) > len(joined) * 0.7:  # an account's or a parcel's number
+        return False
     oddities = sum(map(_oddities, pieces))
     if joined.isalpha() and (joined.islower() or joined.isupper() or joined.istitle()):
         return len(joined) >= _SHORTEST_IN_ONE_ALPHABET and oddities * 3 >= len(joined) - 1
@@ -92,10 +98,10 @@ def _in_run(run: str, is_path: bool) -> tuple[Span, ...]:
         return (Span(0, len(run), run),)
     if not _HAS_LONG_PIECE.search(run):
         return ()
-    if _BETWEEN_SEGMENTS.search(run) and not is_path and (whole := _BASE64.fullmatch(unquote(run))):
-        if not _PATH_SEGMENT.search(whole[0]) and _is_random(re.sub("[+/]", "", whole[2])):
-            unpadded = re.sub(r"(?i)(%3D)+$", "", run)
-            return (Span(int(run.startswith("/")), len(unpadded), whole[2]),)
+    whole = _BASE64.fullmatch(unquote(run)) if _BETWEEN_SEGMENTS.search(run) and not is_path else None
+    if whole and not _PATH_SEGMENT.search(whole[0]) and _is_random(re.sub("[+/]", "", whole[2])):
+        unpadded = re.sub(r"(?i)(%3D)+$", "", run)
+        return (Span(int(run.startswith("/")), len(unpadded), whole[2]),)
     if "/" in run and "%" in run:  # base64, percent-encoded as one segment of a path
         segments = re.finditer(r"[^/]+", run)
         return tuple(_moved(span, each.start()) for each in segments for span in _in_run(each[0], False))

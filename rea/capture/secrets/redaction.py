@@ -62,7 +62,9 @@ def searchable_text(exchange: Exchange) -> str:
 class Redactor:
     """Replaces what it has learned so far, so a recorder can use it one exchange at a time."""
 
-    def __init__(self, secrets: Iterable[str] = (), keep: Iterable[str] = (), explained: Iterable[str] = ()) -> None:
+    def __init__(
+        self, secrets: Iterable[str] = (), keep: Iterable[str] = (), explained: Iterable[str] = ()
+    ) -> None:
         self._finder = Finder(secrets, keep)
         for value in explained:
             self._finder.roles.note_all(value, Sign.IDENTITY)

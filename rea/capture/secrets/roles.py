@@ -11,7 +11,6 @@ from rea.capture.secrets.randomness import UUID
 from rea.capture.secrets.signs import Sign, is_collection, signs_of
 from rea.values.words import singular
 
-
 # Forms that only identities have: UUID, ULID, and MongoDB's ObjectId, which begins with its time.
 _ID_FORM = re.compile(rf"(?i:{UUID.pattern[4:]})|01[0-9A-HJKMNP-TV-Z]{{24}}|[4-7][0-9a-f]{{23}}")
 # A picture or document in base64, and the public half of a key.
@@ -86,6 +85,9 @@ class Roles:
             is_reference = any(names.last_noun(name) in self._collections for _, _, name, _ in columns)
             if is_reference or _ID_FORM.fullmatch(value):
                 return False
+            parts = [part for part in re.split(r"[/_-]", value) if len(part) >= randomness.SHORTEST]
+            if parts and value not in parts and all(map(self.is_settled, parts)):  # `ID/12`, `ID_ID`
+                return False
         return not any(map(self._holds_identities, columns))
 
     def credentials(self) -> set[str]:
@@ -94,7 +96,9 @@ class Roles:
     def _holds_identities(self, column: _Column) -> bool:
         """If one `owner` is an identity then all are, also those that no call listed."""
         if column not in self._of_identities:
-            self._of_identities[column] = any(_is_identity(self._signs[each]) for each in self._members[column])
+            self._of_identities[column] = any(
+                _is_identity(self._signs[each]) for each in self._members[column]
+            )
         return self._of_identities[column]
 
 
@@ -122,5 +126,3 @@ def _is_identity(signs: Sign) -> bool:
     addressed = Sign.IN_COLLECTION | Sign.ECHOED
     # A credential may stand in a path too, so a doubted value needs both signs.
     return addressed in signs if _doubt(signs) else bool(signs & addressed)
-
-

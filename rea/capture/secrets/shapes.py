@@ -33,13 +33,18 @@ _LOGINS = (
 _CONNECTION_SETTING = re.compile(r"(?i);[ ]?(password|pwd)=(?=(\{[^}]*+\}|[^;\"\n]++))")
 # A password after its name and a space: `--password ...`, `PASSWORD '...'`, `the password is ...`.
 _SPOKEN = re.compile(
-    r"(?i)(?<![\w-])(--?[\w-]{2,40}+|pass(?:word|phrase|code))(?: is:?|:)?[ \t]++['\"]?(?=([^\s'\"-][^\s'\"]*+))"
+    r"(?i)(?<![\w-])(--?[\w-]{2,40}+|pass(?:word|phrase|code))(?: is:?|:)?[ \t]++"
+    r"['\"]?(?=([^\s'\"-][^\s'\"]*+))"
 )
-_ATTRIBUTE_PAIR = re.compile(r"""\b(?:name|key)=["']([\w.:-]{2,80}+)["'][^<>]{0,80}? value=["'](?=([^"']++))""")
+_ATTRIBUTE_PAIR = re.compile(
+    r"""\b(?:name|key)=["']([\w.:-]{2,80}+)["'][^<>]{0,80}? value=["'](?=([^"']++))"""
+)
 _ELEMENT_PAIR = re.compile(r"<(?i:name|key)>([\w.:-]{2,80}+)</\w+>\s*+<(?i:value|string)>(?=([^<]++))")
 _YAML_PAIR = re.compile(r"""name: ["']?([\w.-]{2,80}+)["']?\s++value: ["']?(?=([^\s"']++))""")
 _YAML_BLOCK = re.compile(r"(?<![\w.-])([\w.-]{2,80}+): [|>][+-]?\r?\n(?=[ ]++([^\r\n]++))")
-_CARD_NUMBER = re.compile(r"(?<![\w.-])[2-6]\d{3}(?:\d{11,12}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?![\w-])")
+_CARD_NUMBER = re.compile(
+    r"(?<![\w.-])[2-6]\d{3}(?:\d{11,12}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?![\w-])"
+)
 _MANY_DIGITS = re.compile(r"[2-6][0-9]{3}[ -]?[0-9]{4}")
 _OF_A_CARD = re.compile(r"(?i)card|\b(pan|cc)|payment|visa|amex|^ number$")
 _PARAMETER = re.compile(r"(?<![\w.%\[\]-])([\w.%\[\]-]{2,80}+)=(?=[\"']?([^\s&;#\"'<>\\]{1,4096}+))")
@@ -73,7 +78,9 @@ def in_text(text: str, *, json_members: bool = True) -> Iterator[Span]:
         for match in TOKEN.finditer(text):
             yield Span(*match.span(), match[0])
     for match in _SCHEME.finditer(text):
-        if randomness.looks_random(match[1]) or (match[0].startswith("Bearer") and re.search(r"\d", match[1])):
+        if randomness.looks_random(match[1]) or (
+            match[0].startswith("Bearer") and re.search(r"\d", match[1])
+        ):
             yield Span(*match.span(1), match[1])
     for match in _USERINFO.finditer(text):
         if randomness.looks_random(match[1]):
@@ -109,7 +116,9 @@ def may_hold_card_number(text: str) -> bool:
 def card_numbers(text: str, name: str) -> Iterator[Span]:
     """One id in ten has a card's check digit, so a number without spaces must be said to be a card's."""
     for match in _CARD_NUMBER.finditer(text):
-        is_said = match[1] or (_OF_A_CARD.search(f"{name} {text}".rstrip("0123456789 ")) and not names.is_identity(name))
+        is_said = match[1] or (
+            _OF_A_CARD.search(f"{name} {text}".rstrip("0123456789 ")) and not names.is_identity(name)
+        )
         if is_said and _passes_luhn(match[0]):
             yield Span(*match.span(), match[0])
 

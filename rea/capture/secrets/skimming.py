@@ -27,7 +27,7 @@ def skim(text: str) -> Skim:
     others = '"'.join(set(long) - random)
     if any(encoded.texts(others)) or shapes.may_hold_card_number(others):
         return Skim(needs_reading=True)
-    signs = set()
+    signs: set[tuple[str, Sign]] = set()
     is_doubtful = any(map(names.hints_at_credential, words))
     for at in [at for at, piece in enumerate(pieces) if piece in random] if random else ():
         value, is_member = pieces[at], at > 1 and _BEFORE_A_VALUE.fullmatch(pieces[at - 1])

@@ -13,6 +13,9 @@ Secrets = Annotated[
     tuple[str, ...], Meta(description="Values to replace with placeholders. The capture stays learnable.")
 ]
 Whole = Annotated[bool, Meta(description="Return all of the Evidence, however large. For programs.")]
+Keep = Annotated[
+    tuple[str, ...], Meta(description="Places, as `redactions` lists them, to leave as they are.")
+]
 
 
 class Arguments(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -56,6 +59,7 @@ class View(Learning, kw_only=True):
 class InspectCapture(Arguments):
     path: Annotated[str, Meta(description="A HAR file: plain, gzipped or zipped.")]
     secrets: Secrets = ()
+    keep: Keep = ()
     sensitive_values: Annotated[
         tuple[str, ...],
         Meta(description="Values whose fields are dropped. No view can be derived from such Evidence."),
@@ -66,6 +70,7 @@ class InspectCapture(Arguments):
 class CaptureScenario(Arguments):
     scenario: Annotated[dict[str, Any], Meta(description="The steps for the browser to take.")]
     secrets: Secrets = ()
+    keep: Keep = ()
     whole: Whole = False
 
 

@@ -46,10 +46,12 @@ class Analysis:
 
     def inspect_capture(self, call: arguments.InspectCapture) -> Evidence:
         path = Path(call.path)
-        return self._retain(read_capture(path, secrets=call.secrets, sensitive_values=call.sensitive_values))
+        return self._retain(
+            read_capture(path, secrets=call.secrets, keep=call.keep, sensitive_values=call.sensitive_values)
+        )
 
     def capture_scenario(self, call: arguments.CaptureScenario) -> Evidence:
-        return self._retain(capture_browser_scenario(call.scenario, secrets=call.secrets))
+        return self._retain(capture_browser_scenario(call.scenario, secrets=call.secrets, keep=call.keep))
 
     def inspect_view(self, call: arguments.InspectView) -> Evidence:
         derive = state_evidence if call.view.kind == "environment-state" else manifest_evidence

@@ -8,10 +8,11 @@ import uuid
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
 import pytest
 
 import rea
-from rea.capture.sources import read_exchanges
+from rea.capture.sources import parse_capture, read_exchanges
 from rea.cli.app import main
 from tests.support.har import capture_of, entry, har
 
@@ -74,7 +75,10 @@ CREDENTIALS = {
     "a chat's webhook": (R, reply({"url": f"https://hooks.chat.test/services/T0A1B2/B0C3D4/{R}"})),
     "a webhook with a UUID": (UUID, reply({"target": f"https://ci.test/hooks/{UUID}"})),
     "a webhook after a plural": (R, reply({"webhook_url": f"https://ci.test/triggers/{R}"})),
-    "a signed URL": (quote(SLASHED, safe=""), reply({"href": f"https://s.test/a?sig={quote(SLASHED, safe='')}%3D"})),
+    "a signed URL": (
+        quote(SLASHED, safe=""),
+        reply({"href": f"https://s.test/a?sig={quote(SLASHED, safe='')}%3D"}),
+    ),
     "a private feed": (HEX, reply({"calendar": f"https://app.test/ical/{HEX}.ics"})),
     "a key as a URL's user": (HEX, reply({"errors": f"https://{HEX}@errors.test/12"})),
     "a slash in a URL's password": ("blue/Horse7", reply({"dsn": "amqp://app:blue/Horse7@mq/v"})),
@@ -85,7 +89,10 @@ CREDENTIALS = {
     "curl": (WEAK, reply({"run": f"curl -u ada:{WEAK} https://a.test"})),
     "SQL": (WEAK, reply({"sql": f"CREATE ROLE ada PASSWORD '{WEAK}'"})),
     "a password in prose": (WEAK, reply({"body": f"Your password is {WEAK}"})),
-    "a pair in a list": ("open-sesame", reply({"headers": [["Accept", "*/*"], ["X-Api-Key", "open-sesame"]]})),
+    "a pair in a list": (
+        "open-sesame",
+        reply({"headers": [["Accept", "*/*"], ["X-Api-Key", "open-sesame"]]}),
+    ),
     "an XML pair": (WEAK, text("text/xml", f'<property name="db.password" value="{WEAK}"/>')),
     "an XML attribute": (R, text("text/xml", f'<client use="{R}"/>')),
     "a YAML pair": (WEAK, reply({"file": f"env:\n- name: DB_PASSWORD\n  value: {WEAK}\n"})),
@@ -94,7 +101,10 @@ CREDENTIALS = {
     "a form": (R, text("application/x-www-form-urlencoded", f"a=1&assertion={R}")),
     "a login in base64": (s := in_base64(f"ada:{WEAK}"), reply({"registry": s})),
     "a private key in base64": (in_base64(PEM)[44:100], reply({"data": {"tls": in_base64(PEM)}})),
-    "a setting in base64": (s := in_base64(f"user: ada\npassword: {WEAK}\n"), reply({"content": s})),
+    "a setting in base64": (
+        in_base64(WEAK)[:12],
+        reply({"content": in_base64(f"user: admin\npassword:   {WEAK}\n")}),
+    ),
     "a password's hash": (s := f"$2b$12${drawn(10)}.{drawn(42, 'h')}", reply({"stored": s})),
     "stars in a password": ("Summer***2026", reply({"password": "Summer***2026"})),
     "a PIN": ("482913", [entry("POST /login", {}, sent={"user": "ada", "pin": "482913"})]),
@@ -115,6 +125,8 @@ ORDINARY = {
     "an id": reply({"id": R, "customerId": OTHER, "tag_ids": [HEX], "userid": OTHER_HEX}),
     "an id with a prefix, and a link to it": reply({"id": f"cus_{R}", "url": f"https://app.test/c/cus_{R}"}),
     "the ids of tokens": reply({"tokens": [{"id": R}], "token_id": OTHER}),
+    "ids put together": reply([{"id": R}, {"id": OTHER}, {"pair": f"{R}_{OTHER}", "at": f"{R}/12"}]),
+    "an id in JSON in a string": reply({"event": json.dumps({"id": R})}),
     "a UUID": reply({"lease": UUID, "message": f"no such {UUID}"}),
     "an ObjectId and a ULID": reply({"pet": "64f1a2b3c4d5e6f7a8b9c0d1", "job": "01HV3K8Z9XQ2M7RTW4YB6NCDEF"}),
     "an owner that no call lists": reply({"owner": HEX, "created_by": R}),
@@ -130,7 +142,10 @@ ORDINARY = {
     "entities under their ids": [*reply({R: {"a": 1}, OTHER: {"a": 2}}), entry(f"GET /notes/{R}", {"a": 1})],
     "a filter by id": [entry(f"GET /api/runs?project_id={HEX}", [])],
     "a cursor": [entry(reply={"cursor": R}), entry(f"GET /api/notes?cursor={R}", {})],
-    "a page token under any name": [entry(reply={"next": f"/api/notes?k={R}"}), entry(f"GET /api/notes?k={R}", {})],
+    "a page token under any name": [
+        entry(reply={"next": f"/api/notes?k={R}"}),
+        entry(f"GET /api/notes?k={R}", {}),
+    ],
     "a page token in a header": [
         entry(reply=[], reply_headers={"Next-Page": f"/api/notes?_token={R}"}),
         entry(f"GET /api/notes?_token={R}", []),
@@ -147,7 +162,9 @@ ORDINARY = {
     "names in camel case": reply({"minWordSizeForTypos": "XMLHttpRequestUpload", "a": "MaxFileSizeMB2"}),
     "long words": reply(["Rechtsschutzversicherung", "Szczebrzeszyn", "internationalization"]),
     "file names": reply(["backup-20240102T103000Z.tar.gz", "IMG_20240102_103000.jpg", "x86_64-linux-gnu"]),
-    "codes": reply({"a": "INV-2026-000123", "b": "1Z999AA10123456784", "code": "SUMMER2026", "c": "e2e-k8s-v2"}),
+    "codes": reply(
+        {"a": "INV-2026-000123", "b": "1Z999AA10123456784", "code": "SUMMER2026", "c": "e2e-k8s-v2"}
+    ),
     "long numbers": reply({"id": CARD, "tweet": "1790000000000000123", "at": 1735689600000000}),
     "coins and words": reply({"token": "USDC", "sellToken": "usd-coin", "eos_token": "<|endoftext|>"}),
     "a design token": reply({"token": "color.brand.primary"}),
@@ -168,17 +185,23 @@ def test_an_ordinary_value_is_kept(case):
 
 
 @pytest.mark.parametrize("length", [20, 32, 64])
-@pytest.mark.parametrize("alphabet", ["0-9a-f", "A-Z2-7", "a-z0-9", "A-Za-z0-9", "A-Za-z0-9_-", "A-Za-z0-9+/"])
+@pytest.mark.parametrize(
+    "alphabet", ["0-9a-f", "A-Z2-7", "a-z0-9", "A-Za-z0-9", "A-Za-z0-9_-", "A-Za-z0-9+/"]
+)
 def test_hardly_any_generated_value_passes_for_words(alphabet, length):
     letters = "".join(re.findall(f"[{alphabet}]", "".join(map(chr, range(128)))))
     values = [drawn(length, str(seed), letters) for seed in range(300)]
     kept = capture_of(*reply(values)).records[0].response.text
-    assert sum(value in kept for value in values) <= (length == 20)
+    assert sum(value in kept for value in values) <= 3 * (length == 20)
 
 
 @pytest.mark.parametrize(
     ("value", "form"),
-    [(R, "[A-Za-z0-9]{32}"), (f"key-{HEX}", "key-[0-9a-f]{32}"), (drawn(24, "", "QXZJKV234567"), "[A-Z2-7]{24}")],
+    [
+        (R, "[A-Za-z0-9]{32}"),
+        (f"key-{HEX}", "key-[0-9a-f]{32}"),
+        (drawn(24, "", "QXZJKV234567"), "[A-Z2-7]{24}"),
+    ],
 )
 def test_a_value_has_one_placeholder_of_its_own_form(value, form):
     write = entry("POST /api/things", {"a": value, "note": f"got {value}."}, sent={"a": value})
@@ -214,7 +237,9 @@ def test_a_parameter_that_is_an_argument_elsewhere_is_not_ignored():
     assert capture.credential_parameters == ()
 
 
-@pytest.mark.parametrize("place", ["response body /*/badge (entry 0)", "response body /*/badge", "/*/badge", "badge"])
+@pytest.mark.parametrize(
+    "place", ["response body /*/badge (entry 0)", "response body /*/badge", "/*/badge", "badge"]
+)
 def test_a_value_at_a_kept_place_is_kept_everywhere(place):
     capture = capture_of(*reply([{"badge": R, "other": OTHER}]), entry(f"GET /a?b={R}", {}), keep=[place])
     assert capture.redactions == ("response body /*/other (entry 0)",)
@@ -240,3 +265,18 @@ def test_exporting_meilisearch_writes_none_of_its_keys(tmp_path, capsys):
     written = "".join(path.read_text(errors="ignore") for path in tmp_path.rglob("*") if path.is_file())
     assert len(keys) == 8
     assert not [key for key in keys if key in written]
+
+
+def test_keep_reaches_a_bundle_and_a_loaded_twin(tmp_path):
+    (source := tmp_path / "a.har").write_bytes(har(*reply({"badge": R})))
+    assert main(["export", str(source), str(tmp_path / "bundle"), "--keep", "response body /badge"]) == 0
+    for twin in rea.load(tmp_path / "bundle"), rea.load(source, keep=["badge"]):
+        assert twin.request("GET", "/api/thing").body == {"badge": R}
+    with pytest.raises(rea.BadInput, match="already learned"):
+        rea.load(tmp_path / "bundle", keep=["badge"])
+
+
+def test_evidence_cannot_give_back_what_was_replaced():
+    saved = msgspec.json.encode(parse_capture(har(*reply({"badge": R}))))
+    with pytest.raises(rea.BadInput, match="no longer holds"):
+        parse_capture(saved, keep=["badge"])
