@@ -41,7 +41,7 @@ def read_probes(paths: Sequence[Path], origin: str) -> list[Probe]:
 
 
 def steps_of(
-    exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str], held: Iterable[Json]
+    exchanges: Sequence[Exchange], origin: str, secrets: Sequence[str], held: Iterable[Json] = ()
 ) -> list[Step]:
     """The exchanges as a twin would hold them: on its origin, and without secrets.
 

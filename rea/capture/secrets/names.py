@@ -57,17 +57,17 @@ _POSITION = re.compile(
     rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)"
 )
 _DOUBTFUL = re.compile(
-    r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig|signature"
-    r"|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn|pass)s?"
+    r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig"
+    r"|signature|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn|pass)s?"
     r"( (url|uri|link|hash|digest))?"
 )
 _DESCRIBED = re.compile(
     # Digests and revisions.
-    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob|head"
-    r"|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
+    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit"
+    r"|tree|blob|head|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
     # Other ways to name a thing, and references to people and owners.
-    r"|\w*name|slug|ref|reference|href|self|number|serial|sku|vin|iban|address|host|e?mail|branch|tag|owner|parent"
-    r"|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
+    r"|\w*name|slug|ref|reference|href|self|number|serial|sku|vin|iban|address|host|e?mail|branch|tag"
+    r"|owner|parent|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
     r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate)(e?s)?"
 )
 _OWN_ADDRESS = re.compile(r"(.* )?(id|ref|href|self|self link|location)")

@@ -24,7 +24,8 @@ _FOLLOWERS = (
     "a:bcdfghiklmnprstuvwxyz b:aceijlorsuy c:acehiklmorstuy d:abdefgilnorstuy e:abcdefgiklmnopqrstuvwxy "
     "f:aefilorstuy g:aeghilnorsu h:aeiortuy i:abcdefgklmnoprstvxz j:aeou k:aeilosuw l:acdeilopstuy "
     "m:abdeimopstuy n:acdefgiklnopstuvy o:abcdfgiklmnoprstuvwx p:adefhiloprstuy q:u r:abcdefgiklmnoprstuvwy "
-    "s:acdefghiklmnoprstuwy t:acdefhilmnoprstuwy u:abcdefgilmnoprst v:aeio w:aehinors x:ceipt y:aeinopst z:aeio"
+    "s:acdefghiklmnoprstuwy t:acdefhilmnoprstuwy u:abcdefgilmnoprst v:aeio w:aehinors x:ceipt "
+    "y:aeinopst z:aeio"
 )
 _USUAL_PAIRS = frozenset((row[0], letter) for row in _FOLLOWERS.split() for letter in row[2:])
 _SHORT_WORDS = frozenset("id is in of on or to at by up no".split())  # noqa: SIM905
