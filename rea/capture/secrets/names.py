@@ -63,12 +63,13 @@ _DOUBTFUL = re.compile(
 )
 _DESCRIBED = re.compile(
     # Digests and revisions.
-    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit"
-    r"|tree|blob|head|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
+    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob"
+    r"|head|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
     # Other ways to name a thing, and references to people and owners.
     r"|\w*name|slug|ref|reference|href|self|number|serial|sku|vin|iban|address|host|e?mail|branch|tag"
     r"|owner|parent|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
-    r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate)(e?s)?"
+    r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate"
+    r")(e?s)?"
 )
 _OWN_ADDRESS = re.compile(r"(.* )?(id|ref|href|self|self link|location)")
 
