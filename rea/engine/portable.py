@@ -102,7 +102,7 @@ def renamed(value: Json, schema: JsonObject, *, to_portable: bool) -> Json:
     original = {other: name for name, other in portable.items()}
     result: JsonObject = {}
     for given, member in value.items():
-        name = original.get(given, given)
+        name = original.get(given) or str(given)
         wanted = portable.get(name, name) if to_portable else name
         if wanted in result:
             problem = f"{portable[name]} and {quoted(name)} are the same argument; give one of them"

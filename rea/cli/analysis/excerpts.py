@@ -6,7 +6,7 @@ from msgspec import Struct
 from rea.errors import BadInput
 from rea.values import exact, pointers
 from rea.values.evidence import Evidence
-from rea.values.exact import Json, JsonObject
+from rea.values.exact import Json
 
 # Clients cap a result near 25,000 tokens, and a result holds its value twice: as text and as structure.
 MAX_BYTES = 24_000
@@ -42,7 +42,8 @@ def outline(evidence: Evidence) -> Evidence:
             excess -= size - _size(omitted[-1])
     if not omitted:
         return evidence
-    return Outline(**msgspec.structs.asdict(evidence) | {"normalized_result": kept, "omitted": omitted})
+    shortened = msgspec.structs.replace(evidence, normalized_result=kept)
+    return Outline(**msgspec.structs.asdict(shortened), omitted=omitted)
 
 
 def page(evidence: Evidence, pointer: str, start: int) -> Page:
@@ -58,7 +59,7 @@ def page(evidence: Evidence, pointer: str, start: int) -> Page:
     if type(value) not in (dict, list):
         return Page(value, [], None)
     members = list(value.items() if type(value) is dict else enumerate(value))
-    shown: JsonObject = {}
+    shown: dict[str | int, Json] = {}
     omitted, room = [], MAX_BYTES
     for key, member in members[start:]:
         is_large = _size(member) > MAX_BYTES and type(member) in (dict, list, str)
