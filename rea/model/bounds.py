@@ -45,10 +45,11 @@ def bound_faults(struct: Struct) -> Faults:
             yield from _pointers("pointers", *struct.pointers)
         case Reply():
             yield from _pointers("values", *struct.values)
-        case Line() if any(
-            pointers.get(struct.response.body, at) is pointers.ABSENT for at in struct.counters
-        ):
-            yield "counters", "points at nothing"
+        case Line():
+            yield from _pointers("counters", *struct.counters)
+            counts = (pointers.get(struct.response.body, at) for at in struct.counters)
+            if any(type(count) not in (int, float, str) for count in counts):
+                yield "counters", "points at no count"
         case Member():
             yield from _member(struct)
         case Clock():

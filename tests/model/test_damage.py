@@ -86,3 +86,11 @@ def test_a_name_that_refers_to_nothing_is_reported_with_its_place(tmp_path, caps
     (tmp_path / "model.json").write_text(json.dumps(document))
     message = refusal(capsys, "inspect", tmp_path / "model.json")
     assert '"/entities/1/type" names "/api/\\nnone", which is no type' in message
+
+
+@pytest.mark.parametrize("pointer", ["odd", "/odd", ""])
+def test_a_counter_must_point_at_a_count(pointer):
+    document = copy.deepcopy(STORED["counters-follow-the-members"]["model"])
+    document["views"][0]["lines"][0]["counters"] = [pointer]
+    with pytest.raises(rea.BadInput, match="/views/0/lines/0/counters"):
+        storage.load(json.dumps(document).encode())
