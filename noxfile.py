@@ -107,6 +107,13 @@ def record(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def record_native(session: nox.Session) -> None:
+    """Record an application that runs without Docker: `-- showcase/NAME`."""
+    install(session, "harness")
+    session.run("python", "-m", "harness.native", *session.posargs)
+
+
+@nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Run the benchmarks."""
     install(session, "harness", "bench")

@@ -4,6 +4,8 @@ import gzip
 import re
 import signal
 import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from harness import programs
@@ -19,24 +21,38 @@ PROXY_PORT = re.compile(r"at http://127\.0\.0\.1:(\d+)")
 SECONDS_BEFORE_A_WRITE = 1.0
 
 
+Start = Callable[[], AbstractContextManager[tuple[int, Mapping[str, str]]]]
+"""Starts an application from its seed, and yields its port and the headers of every call."""
+
+
 def record_showcase(images: Images, showcase: Showcase) -> None:
+    """Record from its container. The relay takes the application's own port, which is the HAR's origin."""
+
+    @contextmanager
+    def start() -> Iterator[tuple[int, Mapping[str, str]]]:
+        with live_application(images, showcase, port=showcase.live.port) as port:
+            yield port, showcase.live.headers
+
+    images.application(showcase)
+    record_scripts(showcase, start)
+
+
+def record_scripts(showcase: Showcase, start: Start) -> None:
     """Replace the capture and both runs of each probe. A failure replaces nothing."""
     scripts = showcase.folder / "steps"
-    images.application(showcase)
-    recordings = {"capture": _record(images, showcase, scripts / "capture.steps", SECONDS_BEFORE_A_WRITE)}
+    recordings = {"capture": _record(start, showcase, scripts / "capture.steps", SECONDS_BEFORE_A_WRITE)}
     for script in sorted(scripts.glob("probe-*.steps")):
         for name in (script.stem, f"{script.stem}.again"):
-            recordings[name] = _record(images, showcase, script, 0)
+            recordings[name] = _record(start, showcase, script, 0)
     for name, har in recordings.items():
         (showcase.folder / f"{name}.har.gz").write_bytes(gzip.compress(har, mtime=0))
 
 
-def _record(images: Images, showcase: Showcase, script: Path, pause: float) -> bytes:
-    """One run from the seed. The relay takes the application's own port, which is the HAR's origin."""
+def _record(start: Start, showcase: Showcase, script: Path, pause: float) -> bytes:
     with (
         step(f"{showcase.name}: recording {script.stem}"),
         tempfile.TemporaryDirectory(prefix="rea-record-") as scratch,
-        live_application(images, showcase, port=showcase.live.port) as port,
+        start() as (port, headers),
     ):
         har = Path(scratch, "recording.har")
         command = ("record", "--proxy", f"http://127.0.0.1:{port}", "--out", har)
@@ -45,7 +61,7 @@ def _record(images: Images, showcase: Showcase, script: Path, pause: float) -> b
             if not (proxy := PROXY_PORT.search(announcement)):
                 raise HarnessError(f"`rea record` did not start: {announcement}")
             try:
-                play(read_steps(script), int(proxy[1]), showcase.live.headers, pause=pause)
+                play(read_steps(script), int(proxy[1]), headers, pause=pause)
             except (StepError, OSError) as error:
                 raise HarnessError(str(error)) from None
             recorder.send_signal(signal.SIGINT)

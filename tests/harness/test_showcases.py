@@ -9,10 +9,11 @@ from harness.guest.steps import VARIABLE, read_steps
 from harness.showcases import Showcase, every_showcase, groups, named
 from tests.support.showcases import calls_in, copy_of
 
-each_live = pytest.mark.parametrize("showcase", every_showcase(live=True), ids=lambda each: each.name)
+SCRIPTED = [showcase for showcase in every_showcase() if (showcase.folder / "steps").exists()]
+each_scripted = pytest.mark.parametrize("showcase", SCRIPTED, ids=lambda each: each.name)
 
 
-@each_live
+@each_scripted
 def test_the_recordings_are_of_the_steps(showcase):
     for recording in [showcase.capture, *showcase.folder.glob("probe-*.har.gz")]:
         steps = read_steps(showcase.folder / "steps" / f"{recording.name.partition('.')[0]}.steps")
@@ -21,7 +22,7 @@ def test_the_recordings_are_of_the_steps(showcase):
             assert re.fullmatch(r"[\w-]+".join(map(re.escape, VARIABLE.split(step.target)[::2])), target)
 
 
-@each_live
+@each_scripted
 def test_no_probe_repeats_a_write_of_the_capture(showcase):
     def writes(script):
         return {

@@ -1,0 +1,1 @@
+# Nothing to do: Jotter makes its files at the first start.
