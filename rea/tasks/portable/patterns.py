@@ -80,7 +80,7 @@ def _satisfies(operator: str, operand: Any, value: Any, created: dict[str, Any])
     if operator == "$any_order":
         return matches(operand, value, created)
     if operator == "$in_order":
-        rest = iter(value if isinstance(value, list) else ())  # each is looked for after the one before
+        rest: Iterator[Any] = iter(value if isinstance(value, list) else [])  # used up as each is found
         return all(any(matches(wanted, element, created) for element in rest) for wanted in operand)
     if operator == "$exactly":
         return bool(normal(operand, ordered=True) == normal(value, ordered=True))
