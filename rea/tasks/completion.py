@@ -8,7 +8,7 @@ from rea.tasks import consequences
 from rea.tasks.goals import Resolver
 from rea.tasks.links import portable_links
 from rea.tasks.ordering import order_asked, ordered_places
-from rea.tasks.portable.diff import contents
+from rea.tasks.portable.diff import contents, unknown_places
 from rea.tasks.portable.verdict import judge
 from rea.tasks.provenance import ignored_places
 from rea.tasks.rehearsal import Rehearsal
@@ -49,6 +49,7 @@ def complete(task: Task, environment: Environment) -> Task:
         "marks": list(consequences.of_reading(model)),
         "ignored": ignored,
         "ordered": ordered,
+        "unsettled": _unsettled(start, rehearsal.state),
         "state": _bare(start),
     }
 
@@ -60,6 +61,15 @@ def complete(task: Task, environment: Environment) -> Task:
     if all(check["passed"] for check in judge(key, start, twin.metadata())):
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     return replace(task, grading={"seal": _seal(task, key), **key})
+
+
+def _unsettled(start: JsonObject, solved: JsonObject) -> dict[str, list[str]]:
+    """By type or document path, the members that have become unknown."""
+    before = unknown_places(start)
+    found: dict[str, set[str]] = {}
+    for key, places in unknown_places(solved).items():
+        found.setdefault(key[0], set()).update(set(places) - {"", *before.get(key, ())})
+    return {owner: sorted(places) for owner, places in found.items() if places}
 
 
 def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:

@@ -9,6 +9,7 @@ from rea.rules.inputs import Item, Sent
 from rea.rules.references import Related
 from rea.rules.structures import Each, Members, Merged, Table
 from rea.rules.transforms import Transform
+from rea.rules.untested import Assumption
 from rea.tasks.portable.patterns import matches, operator_of, overlaps, pair_off, value_at
 from rea.tasks.provenance import WHOLE_BODY, accepted_calls, owners_of, served_plans, stored_rules, values_at
 from rea.tasks.rehearsal import Outcome
@@ -63,13 +64,16 @@ def _kept_in(expression: Expression, at: str, item: str) -> Iterator[tuple[str, 
         for source, _ in _kept_in(expression.of, at, item):
             yield source, at
             yield from _kept_in(expression.becomes, f"{at}/*", f"{source}/*")
-    elif isinstance(expression, Merged) or (isinstance(expression, Transform) and expression.name == "split"):
+    elif isinstance(expression, Merged | Assumption) or (
+        isinstance(expression, Transform) and expression.name == "split"
+    ):
         yield from _kept_in(expression.of, at, item)
 
 
 def _sorted_by(plan: WritePlan) -> Iterator[str]:
     for rule in stored_rules(plan):
-        if isinstance(rule.value, Transform) and rule.value.name == "sorted":
+        value = rule.value.of if isinstance(rule.value, Assumption) else rule.value
+        if isinstance(value, Transform) and value.name == "sorted":
             yield plan.pointer + pointers.join([rule.field])
 
 

@@ -1,8 +1,10 @@
 import pickle
 
 import pytest
+from msgspec.structs import replace
 
 import rea
+from rea.model.plans import Unsettled
 from tests.support.tracker import (
     BLOG,
     LABELS,
@@ -11,6 +13,7 @@ from tests.support.tracker import (
     SHOP,
     TAGS,
     TICKETS,
+    WRITES,
     after,
     call,
     reply_of,
@@ -114,6 +117,19 @@ def test_marks_count_when_the_task_is_to_open_something():
     look = task({"update": SHOP, "id": 1, "fields": {"seen": True}}, call("get_ticket", 1, 1))
     assert failures(look, call("get_ticket", 1, 1)) == []
     assert found(look, call("get_ticket", 1, 1), call("get_ticket", 1, 2)) == ["it is true"]
+
+
+def test_values_that_the_asked_write_makes_unknown_are_no_other_change():
+    unsettles = {
+        "patch_tickets": (Unsettled(("/name",), type=PROJECTS), Unsettled(("/theme",), document="/settings")),
+        "patch_tags": (Unsettled(("/hours",), type=TICKETS),),
+    }
+    writes = [replace(plan, unsettles=unsettles.get(plan.tool, ())) for plan in WRITES]
+    twin = after(SOLVE, twin=tracker(writes=writes))
+    assert all("name" not in project for project in twin.call("get_projects").body)
+    assert rea.grade(RETITLE, twin).score == 1
+    assert rea.grade(RETITLE, after(call("patch_settings", theme="dark"), twin=twin.fork())).score == 0
+    assert rea.grade(RETITLE, after(call("patch_tags", id="red", note="Stop"), twin=twin)).score == 0
 
 
 def test_a_number_is_its_value_and_true_is_not_one():
@@ -351,7 +367,7 @@ def test_grading_leaves_the_twin_as_it_is_and_everything_pickles():
         ({"error": {"message": "no state"}}, "data/get failed: no state"),
         ({"parts": []}, "not a data/get reply"),
         ({"parts": [{"data": tracker().state(), "metadata": {}}]}, "not a data/get reply"),
-        ({"parts": [{"data": {"rea_state": {"version": 2}}, "metadata": {}}]}, "has version 2"),
+        ({"parts": [{"data": {"rea_state": {"version": 9}}, "metadata": {}}]}, "has version 9"),
     ],
 )
 def test_an_unusable_state_is_an_error_not_a_zero(state, message):

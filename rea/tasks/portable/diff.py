@@ -57,6 +57,13 @@ def contents(state: dict[str, Any]) -> dict[tuple[str, ...], Any]:
     return held | {(document["path"],): document["value"] for document in state["documents"]}
 
 
+def unknown_places(state: dict[str, Any]) -> dict[tuple[str, ...], list[str]]:
+    """Keyed as `contents`, the pointers to values that the twin does not know, and so leaves out."""
+    entities = {(e["type"], e["collection"], e["id"]): e.get("unknown", []) for e in state["entities"]}
+    documents = {(document["path"],): document.get("unknown", []) for document in state["documents"]}
+    return {key: found for key, found in (*entities.items(), *documents.items()) if found}
+
+
 def changed_at(before: Any, after: Any, unseen: list[str], ordered: list[str]) -> tuple[str, ...]:
     """Where two values differ, but for the unseen places. A list's order counts at the ordered ones."""
     return tuple(differences(*(_numbered(without(side, unseen), "", ordered) for side in (before, after))))
