@@ -98,13 +98,14 @@ def _recorded_member(view: View, line: Line, id: str, store: Store) -> Entity:
     return entity
 
 
-def list_call(model: Model, view: View, call: Call) -> ListCall:
+def list_call(model: Model, view: View, call: Call, *, as_learned: bool = False) -> ListCall:
     assert view.address
     narrowed = len(paths.parameters(view.type)) if view.address.in_collection else view.address.within
     unused = dict(list(zip(call.tool.params, call.values, strict=True))[narrowed:])
     # Some clients repeat a path parameter in the query, where it narrows nothing further.
     query = tuple(pair for pair in call.query if pair not in zip(call.tool.params, call.values, strict=True))
-    return ListCall(model.origin + call.path, query, None if call.body is ABSENT else call.body, unused)
+    body = None if call.body is ABSENT else call.body
+    return ListCall(model.origin + call.path, query, body, unused, as_learned)
 
 
 def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entity]]:
@@ -161,7 +162,8 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         marked_rows.append(may_be_marked)
         return shown
 
-    page = view.query.run(list_call(model, view, call), rows, show)
+    as_learned = not store.writes and store.is_as_learned(view.type)
+    page = view.query.run(list_call(model, view, call, as_learned=as_learned), rows, show)
     state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
     if len(collections) == 1:
         state["collection"] = collections[0]

@@ -16,7 +16,10 @@ from rea.rules.queries.facts import MEASURES
 from rea.rules.queries.fields import Field
 from rea.rules.queries.filters import Match
 from rea.rules.queries.ordering import STYLES, Ordering
+from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
+from rea.rules.queries.summaries import DecimalSum
+from rea.rules.structures import Members
 from rea.rules.templates import Template
 from rea.rules.transforms import TRANSFORMS, Transform
 from rea.values import clocks, pointers
@@ -72,7 +75,7 @@ def bound_faults(struct: Struct) -> Faults:
 
 def _query_faults(struct: Struct) -> Faults:
     match struct:
-        case QueryPlan() if not isinstance(struct.headers, envelopes.Members):
+        case QueryPlan() if not isinstance(struct.headers, Members):
             yield "headers", "is not an object"
         case Ordering():
             yield from among("styles", struct.styles, STYLES, "style of sorting")
@@ -82,10 +85,10 @@ def _query_faults(struct: Struct) -> Faults:
             yield "path", "is empty"
         case envelopes.Measured():
             yield from among("measure", [struct.measure], MEASURES, "measure")
-        case envelopes.When() if not struct.sent:
-            yield from among("test", [struct.test], MEASURES, "measure")
-        case envelopes.Checksum() if not struct.recorded:
-            yield "recorded", "is empty"
+        case DecimalSum() if not 0 <= struct.places <= 100:
+            yield "places", "is not from 0 to 100"
+        case Paging() if not struct.marker and {"after", "from"} & set(struct.roles.values()):
+            yield "marker", "is empty"
 
 
 def _member(member: Member) -> Faults:

@@ -36,7 +36,7 @@ def is_model(data: bytes) -> bool:
 def load(data: bytes) -> Model:
     document = _current(exact.parse_file(data))
     try:
-        model = msgspec.convert(document, Model, dec_hook=_expression)
+        model = msgspec.convert(document, Model, dec_hook=read_expression)
     except msgspec.ValidationError as error:
         raise BadInput(f"this model is damaged: {error}") from None
     for pointer, problem in _faults(model, document):
@@ -74,9 +74,9 @@ def _current(document: Json) -> JsonObject:
     return lifted
 
 
-def _expression(wanted: type, data: Any) -> Expression:
+def read_expression(wanted: type, data: Any) -> Expression:
     tag = data.get("op") if type(data) is dict else None
     for kind in EXPRESSIONS:
         if kind.__struct_config__.tag == tag:
-            return msgspec.convert(data, kind, dec_hook=_expression)
+            return msgspec.convert(data, kind, dec_hook=read_expression)
     raise ValueError(f"unknown expression {quoted(tag)}")

@@ -1,7 +1,10 @@
 """Lifts a model of version 1. What version 2 only adds has defaults, which mean what version 1 meant."""
 
+from rea.rules.structures import case_of
 from rea.values import words
 from rea.values.exact import Json, JsonObject
+
+_TAGS = {"unknown": "refused", "token": "page-token", "link": "page-link"}
 
 
 def lift(document: JsonObject) -> JsonObject:
@@ -13,7 +16,42 @@ def lift(document: JsonObject) -> JsonObject:
 def _view(view: Json) -> Json:
     if type(view) is dict and type(view.get("joins")) is list:
         view = view | {"joins": list(map(_join, view["joins"]))}
+    if type(view) is dict and type(query := view.get("query")) is dict:
+        parts = {name: _envelope(query[name]) for name in ("body", "headers") if name in query}
+        view = view | {"query": query | parts}
     return view
+
+
+def _envelope(node: Json) -> Json:
+    """Version 1 had a language of its own for envelopes. What is damaged is left for the reader to name."""
+    match node:
+        case {"is": "missing"}:
+            return {"op": "omitted"}
+        case {"is": "constant", "recorded": value}:
+            return {"op": "constant", "value": value}
+        case {"is": "members", "members": dict(members)}:
+            return {"op": "members", "members": {name: _envelope(one) for name, one in members.items()}}
+        case {"is": "text", "parts": list(parts), **rest}:
+            return {"op": "joined", "parts": list(map(_envelope, parts)), **rest}
+        case {"is": "when", "test": test, "then": then, "otherwise": otherwise}:
+            of = {"op": "was-sent", "name": test} if node.get("sent") else {"op": "measured", "measure": test}
+            return {
+                "op": "table",
+                "of": of,
+                "cases": {"true": _envelope(then), "false": _envelope(otherwise)},
+            }
+        case {"is": "checksum", "recorded": dict(recorded)}:
+            return _by_page("rows", recorded, {"op": "checksum", "like": next(iter(recorded.values()), None)})
+        case {"is": "bypage", "recorded": dict(recorded)}:
+            return _by_page("position", recorded, {"op": "refused", "member": "its list of pages"})
+        case {"is": str(tag), **rest}:
+            return {"op": _TAGS.get(tag, tag), **rest}
+    return node
+
+
+def _by_page(by: str, recorded: JsonObject, otherwise: JsonObject) -> JsonObject:
+    cases = {case_of(key): {"op": "constant", "value": value} for key, value in recorded.items()}
+    return {"op": "table", "of": {"op": "page-key", "by": by}, "cases": cases, "otherwise": otherwise}
 
 
 def _join(join: Json) -> Json:

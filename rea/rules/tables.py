@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from rea.rules import generated, inputs, references, structures, templates, transforms, untested
 from rea.rules.expression import Constant, Expression, Node, Omitted, Scope
+from rea.rules.queries import envelopes, summaries
 from rea.values.exact import Json
 
 Proposer: TypeAlias = Callable[[Json, Scope], Iterator[Expression]]
@@ -48,6 +49,7 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     transforms.Respell,
     transforms.Increment,
     templates.Template,
+    templates.Joined,
     structures.Members,
     structures.Entry,
     structures.Elements,
@@ -60,6 +62,19 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     references.Related,
     untested.Unknown,
     untested.Assumption,
+    envelopes.Items,
+    envelopes.Refused,
+    envelopes.Measured,
+    envelopes.WasSent,
+    envelopes.Echo,
+    envelopes.PageToken,
+    envelopes.PageLink,
+    envelopes.PageKey,
+    envelopes.Checksum,
+    summaries.Count,
+    summaries.Aggregate,
+    summaries.DecimalSum,
+    summaries.Groups,
 )
 
 

@@ -45,6 +45,23 @@ class Template(Node, frozen=True, tag="template"):
         return f'the text "{"".join(pieces)}"'
 
 
+class Joined(Node, frozen=True, tag="joined"):
+    """The parts that are there, spelled out and joined. With none, it is left out too."""
+
+    parts: tuple[Expression, ...]
+    separator: str = ""
+
+    def produce(self, scope: Scope) -> Json:
+        values = [value for part in self.parts if (value := part.produce(scope)) is not ABSENT]
+        return self.separator.join(map(exact.spell, values)) if values else ABSENT
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.parts
+
+    def in_words(self) -> str:
+        return ", then ".join(part.in_words() for part in self.parts)
+
+
 def token_spans(text: str, token: str) -> list[tuple[int, int]]:
     """Where the token stands apart in the text. A URL's host and a dotted number hold no tokens."""
     if not token or token not in text:

@@ -12,7 +12,7 @@ from rea.model.state import Counter, Link
 from rea.rules.expression import Constant
 from rea.rules.inputs import Own
 from rea.rules.layouts import Layout
-from rea.rules.queries import envelopes
+from rea.rules.queries import envelopes, summaries
 from rea.rules.structures import Members
 from rea.rules.untested import Assumption, Unknown
 from tests.support.notes import CREATE, ITEM, LIST, NOTES, PATCH, create, note, update
@@ -140,11 +140,11 @@ def test_a_sum_over_an_unknown_value_is_unknown(model):
 def test_a_view_names_what_an_entity_lacks_and_what_its_envelope_cannot_give(model):
     members = {
         "notes": envelopes.Items(),
-        "revision": envelopes.Unexplained(),
-        "sum": envelopes.Aggregate("sum", ("rank",), "held"),
-        "kind": envelopes.Assumption(envelopes.Constant("page")),
+        "revision": Unknown(),
+        "sum": summaries.Aggregate("sum", ("rank",), "held"),
+        "kind": Assumption(Constant("page")),
     }
-    query = replace(model.view[LIST].query, body=envelopes.Members(members))
+    query = replace(model.view[LIST].query, body=Members(members))
     made = with_view(with_view(model, LIST, query=query), ITEM, unknown=("/owner/email", "/title"))
     twin = rea.Environment(made)
     assert (twin.call(LIST).body["sum"], named(twin.call(LIST))) == (8, (["/revision"], ["/kind"]))

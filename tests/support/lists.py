@@ -6,6 +6,7 @@ import msgspec
 
 from rea.learn.reads.queries.samples import ListSample
 from rea.learn.reads.queries.search import learn_queries
+from rea.model.storage import read_expression
 from rea.rules.queries.calls import ListCall
 from rea.rules.queries.plan import QueryPlan
 
@@ -59,7 +60,8 @@ def learn_all(**tools):
     """The plans of several tools, each after a trip through JSON."""
     plans = learn_queries(tools, dict.fromkeys(tools, "id")).plans
     return {
-        name: msgspec.json.decode(msgspec.json.encode(plan), type=QueryPlan) for name, plan in plans.items()
+        name: msgspec.json.decode(msgspec.json.encode(plan), type=QueryPlan, dec_hook=read_expression)
+        for name, plan in plans.items()
     }
 
 

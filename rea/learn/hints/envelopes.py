@@ -1,5 +1,7 @@
 """What the members around an entity or a list suggest."""
 
+from rea.learn.hints.fields import REVISION_WORDS
+from rea.learn.hints.paging import QUANTITY_WORDS
 from rea.values.words import vocabulary
 
 # The member of an envelope that holds the list.
@@ -28,6 +30,16 @@ NEST_WORDS = vocabulary("attribute attributes meta metadata info data field fiel
 
 # The member that holds the answer of a route that only counts.
 COUNT_NAMES = vocabulary("count total totalcount n value result data")
+
+# A figure about the rows, which a write may change.
+SUMMARY_WORDS = (
+    QUANTITY_WORDS
+    | REVISION_WORDS - {"version"}
+    | vocabulary("count total stat statistic summary aggregate aggregation facet tally by avg average mean")
+)
+
+# The member of a link object that holds its address.
+ADDRESS_NAMES = ("href", "url", "uri")
 
 # A timing, a clock or the id of a request, which is new in every answer.
 VOLATILE_WORDS = vocabulary(

@@ -3,7 +3,7 @@
 import re
 
 from rea.rules.queries.paging import Role
-from rea.values.words import vocabulary, words
+from rea.values.words import squash, vocabulary, words
 
 # The size of a page, in a call or in its answer.
 PAGE_SIZES = vocabulary(
@@ -104,3 +104,9 @@ MEASURE_NAMES = {
     "is_first": vocabulary("first isfirst isfirstpage"),
     "is_empty": vocabulary("empty"),
 }
+
+
+def names_position(name: str) -> bool:
+    """Whether an argument of this name says where a page starts or ends."""
+    is_cursor = squash(name) in MARKER_NAMES or not TOKEN_WORDS.isdisjoint(words(name))
+    return is_cursor or role_by_name(name) not in (None, "size")

@@ -1,6 +1,6 @@
 """Each recorded list beside the entities that the application held at that moment."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rea.engine import extents, lists
 from rea.engine.store import Store
@@ -28,7 +28,7 @@ def list_samples(model: Model, resources: Resources, state: State) -> dict[str, 
     found: dict[str, list[ListSample]] = {}
     for recording, start in state.starts.items():
         writes = [write for write in state.writes if write.event.recording == recording]
-        sampler = _Sampler(start.installed_in(model), resources.sources, writes)
+        sampler = _Sampler(start.installed_in(model), resources.sources, writes, state.served.start.reads)
         for moment in moments(
             model, start, resources.timeline.of_recording[recording], resources.history, writes
         ):
@@ -40,8 +40,10 @@ def list_samples(model: Model, resources: Resources, state: State) -> dict[str, 
 
 
 class _Sampler:
-    def __init__(self, model: Model, sources: Sources, writes: Sequence[Write]) -> None:
-        self._model, self._sources = model, sources
+    def __init__(
+        self, model: Model, sources: Sources, writes: Sequence[Write], initial_reads: Container[int]
+    ) -> None:
+        self._model, self._sources, self._initial_reads = model, sources, initial_reads
         self._initial = {entity.key for entity in model.entities}
         self._complete = {type for type, _ in model.listed}
         self._written: dict[Key, list[int]] = {}
@@ -75,12 +77,25 @@ class _Sampler:
             entities = [e for e in entities if e.key in self._initial or e.key in self._written]
         entities.sort(key=lambda entity: entity.key not in self._initial)
         created = sum(entity.key not in self._initial for entity in entities)
-        call, response = lists.list_call(self._model, view, read.request), read.response
+        call, response = (
+            lists.list_call(self._model, view, read.request, as_learned=read.index in self._initial_reads),
+            read.response,
+        )
         rows = lists.as_rows(self._model, view, entities, store)
-        answer = response.status, response.headers, response.body
-        written = self._by_last_write(entities, read)
-        moment = written, store.writes, bool(view.unfinished), read.record.ordinal
-        samples.append(ListSample(call, rows, created, *answer, pointer, *moment))
+        sample = ListSample(
+            call,
+            rows,
+            created,
+            response.status,
+            response.headers,
+            response.body,
+            pointer,
+            written=self._by_last_write(entities, read),
+            writes=store.writes,
+            is_unfinished=bool(view.unfinished),
+            ordinal=read.record.ordinal,
+        )
+        samples.append(sample)
 
     def _by_last_write(self, entities: Sequence[Entity], read: Event) -> tuple[int, ...]:
         earlier = ([at for at in self._written.get(e.key, ()) if at < read.index] for e in entities)

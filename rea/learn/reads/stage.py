@@ -22,6 +22,7 @@ from rea.learn.search.samples import Population
 from rea.learn.state.stage import State
 from rea.model.model import Model
 from rea.model.views import View
+from rea.rules.queries.envelopes import unexplained_places
 from rea.rules.queries.filters import Filter
 from rea.rules.queries.plan import QueryPlan
 
@@ -77,5 +78,8 @@ def _with_query_plan(model: Model, view: View, plan: QueryPlan | None, samples: 
     if plan is None and not view.lines:
         is_body = model.tool[view.tool].method != "GET"
         return View(view.tool, "recorded", reason="query-body" if is_body else "list-differs")
-    view = replace(view, query=plan, lines=() if plan else view.lines)
+    if plan:
+        # What no rule computes says nothing against a write.
+        minted = tuple(dict.fromkeys((*view.minted, *unexplained_places(plan.body))))
+        view = replace(view, query=plan, lines=(), minted=minted)
     return replace(view, any_order=lists_in_any_order(view, samples, model.type[view.type].id_field))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rea.learn.hints.envelopes import ADDRESS_NAMES
 from rea.learn.hints.paging import MORE_FOLLOWS, QUANTITY_WORDS, TOTAL_WORD
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
@@ -33,7 +34,7 @@ class Envelope:
     def onward(self) -> list[Json]:
         """Every value that speaks of a next page: a link, a token, a number or a flag, set or not."""
         members = ((pointers.split(at)[-1], value) for at, value in pointers.walk(self.body) if at)
-        found = [self.links["next"]] if "next" in self.links else []
+        found: list[Json] = [self.links["next"]] if "next" in self.links else []
         for name, value in members:
             if MORE_FOLLOWS.fullmatch(words.squash(name)):
                 found.append(value["href"] if type(value) is dict and "href" in value else value)
@@ -94,7 +95,7 @@ def _counts_items(name: str) -> bool:
 
 
 def _address(link: JsonObject) -> str | None:
-    addresses = (link.get(name) for name in ("href", "url", "uri"))
+    addresses = (link.get(name) for name in ADDRESS_NAMES)
     return next((address for address in addresses if type(address) is str), None)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rea.learn.hints.paging import names_position, role_by_name
+from rea.learn.recordings.pagination import is_count
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import Sighting
 from rea.model.state import Entity, Key
@@ -23,18 +25,32 @@ def merge(sightings: Sequence[Sighting], volatile: set[str]) -> list[Entity]:
 
 
 def _listed_order(sightings: Sequence[Sighting]) -> list[Key]:
-    """The fullest list sets the order; a plain call's, where two are as full."""
+    """The fullest list sets the order, its pages taken together; a plain call's, where two are as full."""
     listed: dict[Event, list[Key]] = {}
     for sighting in sightings:
         if sighting.source.shape == "list":
             listed.setdefault(sighting.read, []).append(sighting.key)
+    walks: dict[object, list[Event]] = {}
+    for read in sorted(listed, key=lambda read: (_page_position(read), read.index)):
+        others = tuple(pair for pair in read.line.query if not names_position(pair[0]))
+        walks.setdefault(read.line._replace(query=others), []).append(read)
 
-    def preference(read: Event) -> tuple[bool, int, bool, int]:
-        reorders = any("sort" in name.lower() or "order" in name.lower() for name, _ in read.request.query)
-        return reorders, -len(listed[read]), read.has_arguments, -read.index
+    def preference(pages: list[Event]) -> tuple[bool, int, bool, int]:
+        first = pages[0]
+        reorders = any("sort" in name.lower() or "order" in name.lower() for name, _ in first.request.query)
+        shown = {key for read in pages for key in listed[read]}
+        return reorders, -len(shown), first.has_arguments, -first.index
 
-    ordered = (key for read in sorted(listed, key=preference) for key in listed[read])
+    ordered = (
+        key for pages in sorted(walks.values(), key=preference) for read in pages for key in listed[read]
+    )
     return list(dict.fromkeys([*ordered, *(sighting.key for sighting in sightings)]))
+
+
+def _page_position(read: Event) -> int:
+    """Pages that a token leads to have none, and were read in their order."""
+    counted = (text for name, text in read.request.query if role_by_name(name) in ("offset", "page"))
+    return next((int(text) for text in counted if is_count(text)), 0)
 
 
 def _merged(key: Key, sightings: list[Sighting], volatile: set[str]) -> Entity:

@@ -10,6 +10,7 @@ class ListCall(Struct, frozen=True):
     query: tuple[tuple[str, str], ...] = ()  # decoded, in the order sent
     body: Json = None  # of a query POST
     path: dict[str, str] = {}  # only parameters that the rows have not been narrowed by
+    as_learned: bool = False  # it meets the starting state, to which nothing has been written
 
 
 class Page(Struct, frozen=True):

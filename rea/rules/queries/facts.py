@@ -1,11 +1,12 @@
 """What is known about one page, from which its envelope and headers are computed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rea.rules.queries.arguments import Arguments
 from rea.rules.queries.calls import ListCall
+from rea.rules.queries.ordering import Key
 from rea.rules.queries.paging import Paging
 from rea.values.exact import Json, JsonObject
 
@@ -21,6 +22,7 @@ class Facts:
     start: int
     size: int | None
     unseen: int = 0  # rows that match but were never recorded
+    keys: Sequence[Key] = ()  # that the rows are sorted by
     items: Json = None  # the listed rows as shown
 
     @property
@@ -48,6 +50,9 @@ class Facts:
     @property
     def has_next(self) -> bool:
         return self.end < self.total
+
+    def token_for(self, start: int) -> str:
+        return self.paging.tokens.write(start, self.matched, self.keys)
 
 
 class Measure(NamedTuple):

@@ -21,6 +21,8 @@ class LinkStyle(Struct, frozen=True, omit_defaults=True):
     placing: Literal["kept", "sorted", "last", "first", "alone"] = "kept"  # of those, among the others
     bare_start: bool = False  # the first page has no page number or offset
     escaping: Literal["form", "percent", "light", "none"] = "form"
+    adds: dict[str, str] = {}  # arguments that a link spells out when the call left them to their defaults
+    order: tuple[str, ...] = ()  # names that come first, in this order, wherever `placing` puts them
 
     def link(self, relation: Relation, facts: Facts) -> str:
         start = _start_of(relation, facts)
@@ -37,6 +39,8 @@ class LinkStyle(Struct, frozen=True, omit_defaults=True):
             pairs = [*others, *own.items()]
         if self.placing == "sorted":
             pairs.sort(key=lambda pair: pair[0])
+        pairs += [pair for pair in self.adds.items() if pair[0] not in dict(pairs)]
+        pairs.sort(key=lambda pair: (*self.order, pair[0]).index(pair[0]))
         if start == 0:
             idle = ("token", "after", "from", *(("page", "offset") if self.bare_start else ()))
             pairs = [pair for pair in pairs if paging.roles.get(pair[0]) not in idle]
@@ -67,6 +71,6 @@ def _value(role: Role, start: int, facts: Facts) -> str:
         row = facts.matched[max(start - (role == "after"), 0) :][:1]
         return "".join(map(spell, values_at(row, facts.paging.marker)))
     if role == "token":
-        return facts.paging.tokens.write(start)
+        return facts.token_for(start)
     page = start // facts.step + facts.paging.first_page
     return str({"size": facts.step, "offset": start, "page": page, "end": start + facts.step}[role])

@@ -1,13 +1,16 @@
 """Which part of the ordered rows a call asks for."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from rea.rules.queries.anchors import Anchor
 from rea.rules.queries.arguments import Arguments, BadArgument
-from rea.rules.queries.fields import Path, values_at
+from rea.rules.queries.fields import Path
+from rea.rules.queries.ordering import Key
 from rea.rules.queries.tokens import Tokens
-from rea.values.exact import JsonObject, spell
+from rea.values.exact import JsonObject
 
 Role: TypeAlias = Literal["size", "offset", "page", "end", "token", "after", "from"]
 
@@ -36,7 +39,8 @@ class Paging(Struct, frozen=True, omit_defaults=True):
     def name_of(self, role: Role) -> str:
         return next((name for name, own in self.roles.items() if own == role), "")
 
-    def window(self, arguments: Arguments, rows: list[JsonObject]) -> Window:
+    def window(self, arguments: Arguments, rows: list[JsonObject], keys: Sequence[Key] = ()) -> Window:
+        """The part of the rows, which are sorted by the keys, that a call asks for."""
         sent = {
             role: (name, values[-1])
             for name, role in self.roles.items()
@@ -53,9 +57,13 @@ class Paging(Struct, frozen=True, omit_defaults=True):
                 )
             start = pages * (max(self.longest, 1) if size is None else size)
         if "token" in sent:
-            start = self._offset_of(*sent["token"])
+            start = self._place_of_token(*sent["token"], rows, keys)
         elif "after" in sent or "from" in sent:
-            start = self._place_of(*(sent.get("after") or sent["from"]), rows) + ("after" in sent)
+            name, text = sent.get("after") or sent["from"]
+            anchor = Anchor({self.marker[0]: text}, inclusive="after" not in sent)
+            if (place := anchor.place(self.marker[0], rows, keys)) is None:
+                raise BadArgument(name, f"names `{text}`, which is not a row of this list")
+            start = place
         if "end" in sent:
             size = _whole(*sent["end"], least=start) - start
         unknown_size = size is None and bool(self.roles) and "size" not in sent
@@ -69,16 +77,15 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         size = _whole(name, text, least=1)
         return min(size, self.max_size or size)
 
-    def _offset_of(self, name: str, token: str) -> int:
-        if (offset := self.tokens.read(token)) is None:
+    def _place_of_token(self, name: str, token: str, rows: list[JsonObject], keys: Sequence[Key]) -> int:
+        if (held := self.tokens.read(token)) is None:
             raise BadArgument(name, "takes a token that an earlier page gave", malformed=True)
-        return offset
-
-    def _place_of(self, name: str, text: str, rows: list[JsonObject]) -> int:
-        for place, row in enumerate(rows):
-            if text in map(spell, values_at(row, self.marker)):
-                return place
-        raise BadArgument(name, f"names `{text}`, which is not a row of this list")
+        place = held.place(self.tokens.identity, rows, keys) if isinstance(held, Anchor) else held
+        if place is None:
+            raise BadArgument(
+                name, "leads on from rows that have left this list; start again at its first page"
+            )
+        return place
 
     def describe(self, name: str) -> str:
         default = f" (default {self.default_size})" if self.default_size else ""

@@ -7,9 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rea.rules.expression import Expression
 from rea.rules.queries.arguments import Arguments, BadArgument, arguments_of, query_name
 from rea.rules.queries.calls import ListCall, Page
-from rea.rules.queries.envelopes import Items, Members, Node
+from rea.rules.queries.envelopes import Items, described, value_on
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.gaps import Gap
 from rea.rules.queries.operators import PHRASES
@@ -18,6 +19,7 @@ from rea.rules.queries.paging import Paging
 from rea.rules.queries.projection import Projection
 from rea.rules.queries.rejections import Rejection
 from rea.rules.queries.selection import Selection, split_terms
+from rea.rules.structures import Members
 from rea.values.exact import JsonObject
 
 MAX_PARAMETERS = 60
@@ -30,8 +32,8 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     paging: Paging = Paging()
     projection: Projection | None = None
     gap: Gap | None = None
-    body: Node = Items()
-    headers: Node = Members({})
+    body: Expression = Items()
+    headers: Expression = Members({})
     status: int = 200
     rejections: tuple[Rejection, ...] = ()
     ignored: tuple[str, ...] = ()  # arguments that only defeat caches, or that sort what is only counted
@@ -75,7 +77,8 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
             whole = map(partial(self.projection.widened, arguments), facts.listed, items)
             items = list(map(self.projection.shaper(arguments), whole))
         facts = dataclasses.replace(facts, items=items)
-        return Page(self.status, self.headers.value(facts), self.body.value(facts), facts.listed, assumed)
+        headers, body = value_on(self.headers, facts), value_on(self.body, facts)
+        return Page(self.status, headers, body, facts.listed, assumed)
 
     def select(self, call: ListCall, rows: list[JsonObject]) -> list[JsonObject]:
         """The rows that match a call, in its order and without paging."""
@@ -104,10 +107,13 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
                 )
         matched, filtered = self.selection.apply(arguments, rows)
         matched, ordered = self.ordering.apply(arguments, matched)
-        window = self.paging.window(arguments, matched)
+        keys = self.ordering.keys_for(arguments)
+        window = self.paging.window(arguments, matched, keys)
         unseen = self.gap.hidden_from(arguments, self.paging, window, matched) if self.gap else 0
         listed = window.of(matched)
-        facts = Facts(call, arguments, self.paging, rows, matched, listed, window.start, window.size, unseen)
+        facts = Facts(
+            call, arguments, self.paging, rows, matched, listed, window.start, window.size, unseen, keys
+        )
         return facts, filtered or ordered or window.assumed or any(
             name not in self.recorded for name in arguments
         )
@@ -151,15 +157,15 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         if self.paging.default_size:
             rules.append(f"Lists {self.paging.default_size} rows at a time by default.")
         rules += [self.gap.describe()] if self.gap else []
-        described = self._described()
-        rules += [f"`{name}`: {text}" for name, text in described.items() if name in self.recorded]
-        if assumed := [f"`{name}`" for name in described if name not in self.recorded]:
+        accepted = self._described()
+        rules += [f"`{name}`: {text}" for name, text in accepted.items() if name in self.recorded]
+        if assumed := [f"`{name}`" for name in accepted if name not in self.recorded]:
             more = f" and {len(assumed) - 12} more" if len(assumed) > 12 else ""
             rules.append(f"By convention also takes {', '.join(assumed[:12])}{more}.")
         rules += [
-            f"`{name}` is refused: no rule explains it." for name in self.recorded if name not in described
+            f"`{name}` is refused: no rule explains it." for name in self.recorded if name not in accepted
         ]
-        computed = (*self.body.rules("body"), *self.headers.rules("headers"))
+        computed = (*described(self.body, "body"), *described(self.headers, "headers"))
         rules += [f"In the answer, {rule}." for rule in computed]
         return rules + [rejection.describe() for rejection in self.rejections]
 

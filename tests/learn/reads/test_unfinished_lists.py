@@ -111,10 +111,11 @@ def test_a_page_token_that_changed_with_a_write_contradicts_nothing(onward):
     assert read(twin, "/api/notes")["items"][0] == made
 
 
-def test_a_write_that_such_a_list_contradicts_says_to_read_the_rest():
+def test_a_figure_about_unread_rows_contradicts_no_write():
     twin = session(lambda rows: {"items": rows[:10], "total": len(rows), "weight": len(rows) ** 2})
-    with pytest.raises(rea.Refusal, match="not read to its last page"):
-        twin.request("POST", "/api/notes", {"title": "New"})
+    twin.request("POST", "/api/notes", {"title": "New"})
+    answer = twin.request("GET", "/api/notes")
+    assert (answer.body["total"], answer.state["unknown"]) == (36, ["/weight"])
 
 
 @pytest.mark.parametrize("query", ["", "skip=0&limit=10", "limit=10&include=author", "limit=10&workspace=7"])

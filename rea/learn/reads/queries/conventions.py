@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rea.learn.hints.fields import PROSE_FIELDS
+from rea.learn.reads.queries.cursors import anchored
 from rea.learn.reads.queries.dialects import implied_filters, schemes_of
 from rea.learn.reads.queries.fitting import Fit, checked
 from rea.learn.reads.queries.matches import MAX_EXPRESSION_FIELDS, is_search
@@ -13,6 +14,7 @@ from rea.learn.reads.queries.naming import is_named
 from rea.learn.reads.queries.sorting import usual_keys
 from rea.rules.queries.filters import PREFIXES, Filter
 from rea.rules.queries.plan import QueryPlan
+from rea.rules.queries.tokens import Tokens
 
 _TELLING_LENGTH = 3
 
@@ -24,6 +26,7 @@ def with_conventions(fit: Fit, siblings: list[Fit]) -> Fit:
         _sorting,
         _projection,
         _filters,
+        _anchors,
     )
     for borrow in borrowings:
         plan = borrow(fit, siblings)
@@ -59,9 +62,20 @@ def _paging(fit: Fit, siblings: list[Fit]) -> QueryPlan:
             max_size=own.max_size or theirs.max_size,
             unlimited=own.unlimited or theirs.unlimited,
             marker=own.marker or theirs.marker,
-            tokens=theirs.tokens if "token" in roles.values() else own.tokens,
+            tokens=_tokens_like(theirs.tokens, fit) if "token" in roles.values() else own.tokens,
         )
     return replace(fit.plan, paging=own)
+
+
+def _tokens_like(theirs: Tokens, fit: Fit) -> Tokens:
+    return replace(theirs, recorded={}, identity=fit.tool.id_field if theirs.identity else "")
+
+
+def _anchors(fit: Fit, siblings: list[Fit]) -> QueryPlan:
+    paging = fit.plan.paging
+    if not paging.name_of("token"):
+        return fit.plan
+    return replace(fit.plan, paging=replace(paging, tokens=anchored(fit.tool, paging.tokens, fit.pages)))
 
 
 def _order(fit: Fit, siblings: list[Fit]) -> QueryPlan:

@@ -44,7 +44,8 @@ def cases_of(tool: ListTool, paging: Paging) -> list[Case]:
 
 
 def _window(listing: RecordedPage, paging: Paging) -> Window | None:
-    if any(paging.roles.get(name) in ("after", "from") for name in listing.arguments):
+    by_row = ("after", "from") if paging.tokens.holds == "offset" else ("after", "from", "token")
+    if any(paging.roles.get(name) in by_row for name in listing.arguments):
         return None
     try:
         return paging.window(listing.arguments, listing.rows)

@@ -1,15 +1,18 @@
 """Finds how a list spells the links to its other pages."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise, permutations, product
 from typing import get_args
 from urllib.parse import parse_qsl
 
 from rea.learn.recordings.pagination import header_links
-from rea.rules.queries.envelopes import Constant, Link, Missing, Node, Text, When, holds
+from rea.rules.expression import Constant, Expression, Omitted
+from rea.rules.queries.envelopes import Measured, PageLink, when
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.link_styles import Base, LinkStyle, Relation
 from rea.rules.queries.paging import Paging, Role
+from rea.rules.templates import Joined
 from rea.values.exact import Json
 from rea.values.words import words
 
@@ -17,7 +20,7 @@ _RELATIONS: tuple[Relation, ...] = get_args(Relation)
 _USUAL_TESTS = {"next": "has_next", "last": "has_next", "prev": "has_previous", "first": "has_previous"}
 
 
-def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None) -> Link | None:
+def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None) -> PageLink | None:
     """The link that yields each recorded text: to the letter if one does, else in meaning."""
     if not all(_base_of(text, facts) for facts, text in seen):
         return None
@@ -33,10 +36,10 @@ def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None
             link_meaning(style.link(relation, facts), facts.paging) == link_meaning(text, facts.paging)
             for facts, text in seen
         ):
-            alike = alike or Link(relation, style)
+            alike = alike or PageLink(relation, style)
             for spelling in sorted((style, *spellings), key=lambda one: not _spelled_like(one, usual)):
                 if all(spelling.link(relation, facts) == text for facts, text in seen):
-                    return Link(relation, spelling)
+                    return PageLink(relation, spelling)
     return alike
 
 
@@ -66,22 +69,43 @@ def _styles(seen: Sequence[tuple[Facts, str]]) -> Iterator[list[LinkStyle]]:
     counted: list[Role] = [role for role in facts.paging.roles.values() if role in ("page", "offset")]
     moving: list[Role] = [role for role in roles if role != "size"]
     moving = moving or counted[:1]
+    adds, fixed_order = _added_arguments(seen), _order_of_names(seen)
     for sets, bare in product(
         dict.fromkeys((tuple(moving), tuple(roles), (*moving, "size"), ())), (False, True)
     ):
         for placings in (("sorted", "kept", "last", "first"), ("alone",)):
             yield [
-                LinkStyle(
-                    _base_of(text, facts) or "url",
-                    order,
-                    placing,
-                    bare,
-                    escaping,
-                )
+                LinkStyle(_base_of(text, facts) or "url", order, placing, bare, escaping, adds, names)
+                for names in dict.fromkeys(((), fixed_order))
                 for escaping in ("form", "percent", "light", "none")
                 for placing in placings
                 for order in permutations(sets[:3])
             ]
+
+
+def _added_arguments(seen: Sequence[tuple[Facts, str]]) -> dict[str, str]:
+    """Those that each link has with one value, unless its call sent another."""
+    facts, text = min(seen, key=lambda one: len(one[0].call.query))
+    return {
+        name: value
+        for name, value in _query(text)
+        if name not in facts.paging.roles
+        and name not in dict(facts.call.query)
+        and all(name in dict(one.call.query) or (name, value) in _query(link) for one, link in seen)
+    }
+
+
+def _order_of_names(seen: Sequence[tuple[Facts, str]]) -> tuple[str, ...]:
+    """One order that every link keeps, if there is one."""
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for _, link in seen:
+        names = list(dict(_query(link)))
+        for earlier, later in pairwise(names):
+            sorter.add(later, earlier)
+    try:
+        return tuple(sorter.static_order())
+    except CycleError:
+        return ()
 
 
 def _query(link: str) -> list[tuple[str, str]]:
@@ -93,11 +117,11 @@ def link_meaning(link: str, paging: Paging) -> tuple[str, list[tuple[str, str]]]
     return link.partition("?")[0], sorted(pairs)
 
 
-def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
+def link_header(seen: Sequence[tuple[Facts, Json]]) -> Expression | None:
     """A `Link` header's relations between pages. Links to anything else are left out."""
     found = [(facts, _header_parts(text) if type(text) is str else []) for facts, text in seen]
     fullest = sorted((parts for _, parts in found), key=len, reverse=True)
-    nodes: list[Node] = []
+    nodes: list[Expression] = []
     usual = None
     for relation, suffix in {part[2]: part[1] for parts in fullest for part in parts}.items():
         targets = [
@@ -109,22 +133,22 @@ def link_header(seen: Sequence[tuple[Facts, Json]]) -> Node | None:
         if link is None:
             return None
         usual = link.style
-        node: Node = Text((Constant("<"), link, Constant(">" + suffix)))
+        node: Expression = Joined((Constant("<"), link, Constant(">" + suffix)))
         for test in (_USUAL_TESTS.get(relation, "is_paged"), "is_paged", "is_full"):
-            if all(holds(test, False, facts) == (target is not None) for facts, target in targets):
-                node = When(test, node, Missing())
+            if all(Measured(test).value(facts) == (target is not None) for facts, target in targets):
+                node = when(Measured(test), node, Omitted())
                 break
         else:
             if any(target is None for _, target in targets):
                 return None
         nodes.append(node)
     spaced = any(", <" in text for _, text in seen if type(text) is str) or len(fullest[0]) < 2
-    return Text(tuple(nodes), ", " if spaced else ",") if nodes else None
+    return Joined(tuple(nodes), ", " if spaced else ",") if nodes else None
 
 
 def _header_parts(text: str) -> list[tuple[str, str, str]]:
     """Each link to another page: its address, the text that follows that, and its relation."""
-    parts = []
+    parts: list[tuple[str, str, str]] = []
     for name, url in header_links(text).items():
         if (relation := name.removesuffix("ious")) in _RELATIONS:
             spellings = [f";{gap}rel={quote}{name}{quote}" for gap in (" ", "") for quote in ('"', "")]

@@ -13,6 +13,7 @@ from rea.learn.reads.queries.listings import RecordedPage, read_tool
 from rea.learn.reads.queries.rejections import learn_rejections
 from rea.learn.reads.queries.samples import ListSample
 from rea.learn.search.findings import Finding
+from rea.rules.queries.envelopes import Refused
 from rea.rules.queries.filters import Filter
 from rea.rules.queries.ordering import TEXT_COLLATIONS, Collation, Key
 from rea.rules.queries.plan import QueryPlan
@@ -34,6 +35,7 @@ def learn_queries(samples: dict[str, list[ListSample]], id_fields: dict[str, str
     plans = {name: _finished(fit, alike(fit, _siblings(fit, fits))) for name, fit in fits.items()}
     for name, fit in fits.items():
         plans[name] = plans[name] or _finished(_without_miscounted(fit), [])
+        plans[name] = plans[name] or _finished(fit, [], doubts_totals=False)
     findings = [finding for name, fit in fits.items() for finding in filter_findings(name, fit)]
     return Queries({name: plan for name, plan in plans.items() if plan}, findings)
 
@@ -86,13 +88,17 @@ def _is_keyed_by_argument(listing: RecordedPage) -> bool:
     return any(text in steps for texts in listing.arguments.values() for text in texts)
 
 
-def _finished(fit: Fit, kin: list[Fit]) -> QueryPlan | None:
-    """The plan with its envelope, headers and errors, unless a member of the envelope stays unexplained."""
+def _finished(fit: Fit, kin: list[Fit], *, doubts_totals: bool = True) -> QueryPlan | None:
+    """The plan with its envelope, headers and errors, unless the way to further pages stays unexplained."""
     if all(_is_keyed_by_argument(listing) for listing in fit.pages):
         return None
     fields = fit.tool.fields
-    body = Explainer(fields).explain("", _bodies(fit), [seen for other in kin for seen in _bodies(other)])
-    headers = Explainer(fields, lenient=True).explain(
+    explainer = Explainer(fields, doubts_totals=doubts_totals)
+    bodies = _bodies(fit), [seen for other in kin for seen in _bodies(other)]
+    body = explainer.explain("", *bodies)
+    if body and explainer.link_styles and any(isinstance(part, Refused) for part in body.walk()):
+        body = explainer.explain("", *bodies)  # A link that was never seen may mirror a later member.
+    headers = Explainer(fields, for_headers=True).explain(
         "", _headers(fit), [seen for other in kin for seen in _headers(other)]
     )
     if not body or not headers:

@@ -2,6 +2,7 @@ import pytest
 
 from rea.errors import Refusal
 from rea.learn.reads.queries.samples import ListSample
+from rea.values.basis import UNKNOWN
 from tests.support.lists import ALL, BOOKS, PLAIN, URL, ask, call, learn, learn_all, sample
 
 
@@ -69,11 +70,40 @@ def test_an_empty_list_may_be_null():
     assert ask(plan, "genre=drama").body == {"items": None}
 
 
-def test_a_member_that_varies_unexplained_leaves_no_plan_but_a_timing_does():
-    assert learn(sample("", ALL, wrap={"revision": 41}), sample("", ALL, wrap={"revision": 58})) is None
-    assert around(ask(learn(sample("", ALL, wrap={"took": 41}), sample("", ALL, wrap={"took": 58})), "")) == {
-        "took": 41
-    }
+def test_a_member_that_varies_unexplained_is_unknown_but_a_timing_is_repeated():
+    plan = learn(*(sample("", ALL, wrap={"revision": n, "took": n}) for n in (41, 58)))
+    assert around(ask(plan, "")) == {"revision": UNKNOWN, "took": 41}
+
+
+def test_a_way_to_further_pages_that_nothing_explains_leaves_no_plan():
+    assert learn(*(sample("", ALL, wrap={"has_more": more}) for more in (True, False))) is None
+
+
+def test_the_link_to_the_next_page_mirrors_one_to_the_previous():
+    plan = learn(
+        sample("", ALL, wrap={"next": None, "previous": None}),
+        sample("page=2&size=4", [5, 6, 7], wrap={"next": None, "previous": f"{URL}?size=4"}),
+    )
+    assert ask(plan, "size=2").body["next"] == f"{URL}?page=2&size=2"
+
+
+def test_a_link_spells_out_the_defaults_that_recorded_ones_did():
+    plan = learn(
+        sample("", ALL, wrap={}), sample("limit=2", [1, 2], wrap={"next": f"{URL}?dir=up&limit=2&marker=2"})
+    )
+    assert ask(plan, "limit=3").body["next"] == f"{URL}?dir=up&limit=3&marker=3"
+
+
+def test_link_objects_come_and_go_with_their_pages():
+    def links(**offsets):
+        return {"links": [{"rel": rel, "href": f"{URL}?limit=3&offset={n}"} for rel, n in offsets.items()]}
+
+    plan = learn(
+        sample("limit=3&offset=0", [1, 2, 3], wrap=links(self=0, next=3)),
+        sample("limit=3&offset=6", [7], wrap=links(self=6)),
+    )
+    assert around(ask(plan, "limit=3&offset=2")) == links(self=2, next=5)
+    assert around(ask(plan, "limit=3&offset=5")) == links(self=5)
 
 
 def test_a_header_that_varies_unexplained_is_left_out():
