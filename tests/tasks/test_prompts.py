@@ -6,11 +6,15 @@ import pytest
 from msgspec.structs import replace
 
 import rea
+from rea.model.plans import FieldRule
 from rea.model.tools import Recording
+from rea.rules.expression import Constant
+from rea.rules.inputs import Sent
+from rea.rules.structures import Elements
 from rea.tasks.generation.titles import qualified
 from tests.support.collections import Collection
 from tests.support.tape import Tape
-from tests.support.tracker import OK, tracker
+from tests.support.tracker import OK, WRITES, tracker
 
 NAMES = ("alpha", "bravo", "coral", "delta", "ember", "flint")
 
@@ -40,6 +44,20 @@ def prompts(recording, kind):
 
 def all_match(pattern, texts):
     return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
+
+
+def test_a_list_that_is_stored_with_an_element_more_is_not_asked_for():
+    def with_aliases(*added):
+        stored = Elements((Sent("/aliases/0"), *added))
+        rules = (
+            FieldRule("note", "echo", Sent("/note"), ("note",)),
+            FieldRule("aliases", "", stored, ("aliases",)),
+        )
+        twin = tracker(writes=[replace(plan, rules=rules) for plan in WRITES if plan.tool == "patch_tags"])
+        return [task for task in rea.generate_tasks(twin, count=40) if "aliases" in task.expect[0]["fields"]]
+
+    assert with_aliases()
+    assert with_aliases(Constant("all")) == []
 
 
 class TestValuesThatTheStateDoesNotShow:

@@ -25,6 +25,9 @@ def of_choices(plan: WritePlan, change: Change, choices: list[Choice], ignored: 
         value = pointers.get(after, at)
         if value is ABSENT or (change.verb != "create" and not overlaps(at, change.pointers)):
             raise Unfit
+        is_whole_list = choice.input.mode == "set" and type(choice.value) is list and type(value) is list
+        if is_whole_list and len(value) != len(choice.value):
+            raise Unfit  # the prompt would list other elements than the grader demands
         if choice.new and choice.input.target:
             value = _referring(value, choice.new, choice.input.target[1])
         elif type(value) is dict and exact.same(value, choice.value):
