@@ -20,7 +20,10 @@ _ENTRIES = ("first", "second", "new", "old", "current", "confirm", "confirmation
 _JSON_WITH_STRINGS = re.compile(r'[\s\[{]*+"')
 _HOLDS_JSON = re.compile(r'[\[{][\s\[{]*+"')
 _DEEPEST = 32
-_PAGING = re.compile(r"(.* )?(next|prev|previous|paging|pagination|cursors?|page)( .*)?")
+_PAGING = re.compile(
+    r"(.* )?((next|prev|previous|cursor|page)( (page|url|uri|link|href|token))*"
+    r"|(paging|pagination|cursors) .*)"
+)
 
 
 class Field(NamedTuple):
@@ -40,7 +43,7 @@ class Field(NamedTuple):
         """Whether this is where a reply says how to get another page."""
         near = names.words_of(" ".join(self.steps[-2:]))
         is_link = self.part.endswith("header") and near != "location"  # a record keeps few others
-        return self.is_received and (is_link or bool(_PAGING.fullmatch(near)))
+        return self.is_received and (is_link or (bool(_PAGING.fullmatch(near)) and self.role != "name"))
 
     @property
     def is_received(self) -> bool:

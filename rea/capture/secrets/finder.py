@@ -85,7 +85,7 @@ class Finder:
     def may_edit(self, text: str) -> bool:
         """A body whose random values are all plain ids and digests, is only skimmed for them."""
         is_new = text not in self._skims
-        if self.kept or self.skim(text).needs_reading:
+        if self.kept or names.is_login(self.record.path) or self.skim(text).needs_reading:
             return True
         if is_new:
             for value, sign in self._skims[text].signs:
@@ -110,7 +110,8 @@ class Finder:
             yield Span(0, len(field.text), field.text, field.name)
         if len(field.text) <= 4:
             return
-        for span in shapes.card_numbers(field.text, f"{field.parent} {field.name}"):
+        is_text = field.role == "string" and field.part.endswith("body")
+        for span in shapes.card_numbers(field.text, f"{field.parent} {field.name}", is_text=is_text):
             if span.value not in self.kept.values:
                 yield span
         for span in shapes.in_text(field.text) if field.role != "integer" else ():
@@ -172,8 +173,7 @@ class Finder:
         body = self.record.response if field.is_received else self.record.request
         if name.lower() == "pin" and len(value) == 6 and _POSTAL_ADDRESS.search(body.text or ""):
             return False
-        is_caption = field.is_received and value[:1].isupper() and " " in value and value not in self.known
-        if is_caption and names.reads_as_words(value):  # as in a table of translations
+        if field.is_received and value not in self.known and names.is_caption(value):
             return False
         return names.is_credential(name, value, in_error=self._may_complain(field, value))
 
@@ -183,4 +183,9 @@ class Finder:
 
 def _may_be_login(decoded: str) -> bool:
     """Base64 of `user:password`, or of a password alone, as against a document or plain words."""
-    return not decoded.startswith(("{", "[", "<")) and (":" in decoded or not randomness.is_plain(decoded))
+    is_global_id = re.fullmatch(r"(\d+:)?[A-Z]\w+?:?\d+", decoded) and ":" in decoded  # GraphQL's `User:12`
+    return (
+        not is_global_id
+        and not decoded.startswith(("{", "[", "<"))
+        and (":" in decoded or not randomness.is_plain(decoded))
+    )

@@ -50,7 +50,7 @@ _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _VARIANT = re.compile(r" (v|prod|production|staging|dev|test|live|base|b)$")  # digits are gone: `v2`, `b64`
 
 # What a name says of a random-looking value.
-_IDENTITY = re.compile(r"(.* )?(\w*ids?|pk|arn|urn)")
+_IDENTITY = re.compile(r"(.* )?((?!paid|grid|void)\w{0,2}ids?|\w*uuid|objectid|pk|arn|urn)")
 _CREDENTIAL_ID = re.compile(r"(.* )?(secret|\w*sess|\w*session) ?id|sid")
 _CALLER = re.compile(r"(app|application|api|client) ?id")
 _POSITION = re.compile(
@@ -66,7 +66,7 @@ _DESCRIBED = re.compile(
     r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob"
     r"|head|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
     # Other ways to name a thing, and references to people and owners.
-    r"|\w*name|slug|ref|reference|href|self|number|serial|sku|vin|iban|address|host|e?mail|branch|tag"
+    r"|\w*name|slug|ref|reference|trace|span|number|serial|sku|vin|iban|address|host|email|branch|tag"
     r"|owner|parent|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
     r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate"
     r")(e?s)?"
@@ -79,6 +79,7 @@ _MASK = re.compile(
     r"|\$\{[^}]*\}|\{\{[^}]*\}\}"
 )
 _WORDS = re.compile(r"[^\W\d_]++[.,:!']*+(\s++\S++)*+")
+_HAS_SCHEME = re.compile(r"(?i)(bearer|basic|token) \S+$|.*=")
 _PATH = re.compile(r"(~|\.{0,2}|[A-Z]:)([/\\][\w. -]+)+[/\\]?")
 _LONGEST_WORD = 15
 _UNSPEAKABLE = re.compile(r"(?i)[^aeiouy]{6}|^[^aeiouy]{4,}$")
@@ -86,6 +87,7 @@ _HEADER_HINT = re.compile(r"auth(?!or\b)|token|key|secret|passw|cookie|session|[
 _PLAIN_HEADER = re.compile(r"access-control-.*|sec-.*|(www|proxy)-authenticate|.*idempotency.*")
 _EVERYDAY = re.compile(r"(\w+ )?token")
 _SAYS_CREDENTIAL = re.compile(r"access|auth\b|api|private|refresh|session|bearer|srf|user|admin|\bid\b")
+_LOGIN = re.compile(r"(?i)/((log|sign)[_-]?in|auth|authenticate|token|session)/?$")
 _SEARCHES = re.compile(r"q|(.* )?(query|search|filter|term|text|contains)")
 
 
@@ -110,11 +112,12 @@ def among(strings: Iterable[str]) -> list[str]:
 
 
 def last_noun(name: str) -> str:
-    return singular(words_of(name).rpartition(" ")[2])
+    return singular(words_of(name).rpartition(" ")[2].removesuffix("id"))
 
 
 def is_identity(name: str) -> bool:
-    return bool(_IDENTITY.fullmatch(words_of(name)))
+    words = words_of(name)
+    return bool(_IDENTITY.fullmatch(words)) or (words.endswith("id") and describes(words[:-2]))  # `userid`
 
 
 @lru_cache(maxsize=16384)
@@ -146,7 +149,13 @@ def describes(name: str) -> bool:
 
 
 def is_own_address(name: str) -> bool:
-    return bool(_OWN_ADDRESS.fullmatch(words_of(name)))
+    """Whether a link under this name leads to an entity, and grants nothing: `href`, `owner_url`."""
+    words = words_of(name)
+    return bool(_OWN_ADDRESS.fullmatch(words)) or describes(re.sub(r" (url|uri|link)$", "", words))
+
+
+def is_login(path: str) -> bool:
+    return bool(_LOGIN.search(path))
 
 
 def searches(parameter: str) -> bool:
@@ -174,16 +183,27 @@ def _is_word(text: str) -> bool:
     return text.isalpha() and has_one_case and len(text) <= _LONGEST_WORD and not _UNSPEAKABLE.search(text)
 
 
+def is_caption(value: str) -> bool:
+    """Whether the value speaks of a password, as in a table of translations."""
+    speaks = value.endswith(("?", ":", ".", ")")) or _NAME_HINT.search(value.lower())
+    return (
+        bool(speaks)
+        and value[:1].isupper()
+        and (" " in value or value == "Password")
+        and reads_as_words(value)
+    )
+
+
 def is_credential(name: str, value: str, *, in_error: bool = False) -> bool:
     """In an error reply, words under a credential's name are a message about it: `is too short`."""
     kind = kind_of(name)
     if kind in (None, Kind.PAGE_TOKEN) or is_mask(value) or value.startswith(("http://", "https://")):
         return False
-    if _PATH.fullmatch(value) and randomness.is_plain(value):
+    if _PATH.fullmatch(value) and randomness.is_plain(value) and "pass" not in name.lower():
         return False
     if kind is Kind.TOKEN:
         is_one_word = value.isalpha() or value.isdecimal()
-        may_be_data = is_one_word or may_select(name) or (_WORDS.fullmatch(value) and value.count(" ") > 1)
+        may_be_data = is_one_word or may_select(name) or (" " in value and not _HAS_SCHEME.match(value))
         return not (may_be_data and randomness.is_plain(value))
     if name.lower() == "pin":  # also a chip's, or a map's
         return value.isdecimal() and len(value) >= 4

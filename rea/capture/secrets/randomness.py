@@ -73,7 +73,9 @@ def _is_random(text: str) -> bool:
     oddities = sum(map(_oddities, pieces))
     if joined.isalpha() and (joined.islower() or joined.isupper() or joined.istitle()):
         return len(joined) >= _SHORTEST_IN_ONE_ALPHABET and oddities * 3 >= len(joined) - 1
-    return oddities >= 4 and oddities * 4 >= len(joined)
+    words = [word for word in _WORD.findall(text) if len(word) > 4 and word.istitle() and _is_affix(word)]
+    is_mostly_words = sum(map(len, words)) * 2 > len(joined)  # Llama-3-70B-Instruct
+    return oddities >= 4 and oddities * 4 >= len(joined) and not is_mostly_words
 
 
 def _is_affix(piece: str) -> bool:

@@ -8,14 +8,14 @@ from rea.capture.records import Record
 from rea.capture.secrets import names, randomness
 from rea.capture.secrets.fields import Field
 from rea.capture.secrets.randomness import UUID
-from rea.capture.secrets.signs import Sign, is_collection, signs_of
+from rea.capture.secrets.signs import Sign, is_collection, signs_of, word_before
 from rea.values.words import singular
 
 # Forms that only identities have: UUID, ULID, and MongoDB's ObjectId, which begins with its time.
 _ID_FORM = re.compile(rf"(?i:{UUID.pattern[4:]})|01[0-9A-HJKMNP-TV-Z]{{24}}|[4-7][0-9a-f]{{23}}")
 # A picture or document in base64, and the public half of a key.
 _PUBLIC = re.compile(
-    r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/4|R0lGOD|JVBERi0|(?:ssh-\w+|ecdsa-sha2-\w+) )[\w+/]+"
+    r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/4|R0lGOD|JVBERi0|sha\d+-|(?:ssh-\w+|ecdsa-sha2-\w+) )[\w+/]+"
     r"|-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY)[^-]*-----[^-]+"
 )
 _Column = tuple[str, str, str, str]  # an origin, a member's parent and name, and the form of its value
@@ -27,6 +27,7 @@ class Roles:
         self._columns: defaultdict[str, set[_Column]] = defaultdict(set)
         self._members: defaultdict[_Column, set[str]] = defaultdict(set)
         self._collections: set[str] = set()
+        self._linked: dict[str, str] = {}  # the segment before each value that a link holds
         self._sent: set[str] = set()
         self._of_identities: dict[_Column, bool] = {}  # forgotten whenever something is learned
 
@@ -55,6 +56,11 @@ class Roles:
         spans = randomness.spans(field.text)
         for span in spans:
             sign = signs_of(field, span)
+            word, joint = word_before(field.text, span)
+            if joint.startswith("/"):
+                self._linked[span.value] = singular(word.lower())
+            if sign is Sign.IDENTITY and field.steps[1:] == ["id"] and names.is_login(record.path):
+                sign = Sign.DOUBTED_ID
             if not field.is_received:
                 self._sent.add(span.value)
             elif field.is_paging and span.value not in self._sent:
@@ -82,7 +88,8 @@ class Roles:
             return False
         columns = self._columns.get(value, ())
         if not _doubt(signs):
-            is_reference = any(names.last_noun(name) in self._collections for _, _, name, _ in columns)
+            nouns = self._linked.get(value), *(names.last_noun(name) for _, _, name, _ in columns)
+            is_reference = not self._collections.isdisjoint(nouns)
             if is_reference or _ID_FORM.fullmatch(value):
                 return False
             parts = [part for part in re.split(r"[/_-]", value) if len(part) >= randomness.SHORTEST]

@@ -27,6 +27,7 @@ _USERINFO = re.compile(r"://([^\s/:@\"]*+)(?::([^\s/\"]+|(?!\d*/)[^\s\"@]{1,256}
 _LOGINS = (
     ("-u", re.compile(r"(?:-u|--user)[ =]['\"]?[\w.@-]+:(?!\d+\b)([^\s'\"]+)")),
     ("@tcp(", re.compile(r"\w:([^\s\":]+)@tcp\(")),
+    ("@", re.compile(r"(?<=\w):(?=[^\s@]{0,64}[A-Z])(?=[^\s@]{0,64}\d)([^\s\"\\:/@<]{6,64}+)@\w+\.\w")),
     ("jdbc:", re.compile(r"jdbc:\w+:\w+:\w+/([^\s\"]+)@")),
     ("mysql", re.compile(r"mysql\w* [^\n\"]{0,200}?(?<= )-p'?([^\s'\"]+)")),
 )
@@ -43,10 +44,10 @@ _ELEMENT_PAIR = re.compile(r"<(?i:name|key)>([\w.:-]{2,80}+)</\w+>\s*+<(?i:value
 _YAML_PAIR = re.compile(r"""name: ["']?([\w.-]{2,80}+)["']?\s++value: ["']?(?=([^\s"']++))""")
 _YAML_BLOCK = re.compile(r"(?<![\w.-])([\w.-]{2,80}+): [|>][+-]?\r?\n(?=[ ]++([^\r\n]++))")
 _CARD_NUMBER = re.compile(
-    r"(?<![\w.-])[2-6]\d{3}(?:\d{11,12}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?![\w-])"
+    r"(?<![\w./-])[2-6]\d{3}(?:\d{11,12}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?![\w-])"
 )
 _MANY_DIGITS = re.compile(r"[2-6][0-9]{3}[ -]?[0-9]{4}")
-_OF_A_CARD = re.compile(r"(?i)card|\b(pan|cc)|payment|visa|amex|^ number$")
+_OF_A_CARD = re.compile(r"(?i)card|\b(pan|cc)|payment")
 _PARAMETER = re.compile(r"(?<![\w.%\[\]-])([\w.%\[\]-]{2,80}+)=(?=[\"']?([^\s&;#\"'<>\\]{1,4096}+))")
 _JSON_MEMBER = re.compile(r'"([\w.-]{2,80}+)"\s*+:\s*+"((?:[^"\\]|\\.)++)"')
 _ASSIGNED = r"(?<![\w.$-])([\w.-]{2,80}+)'?[ \t]*+[:=][ \t]*+"
@@ -113,13 +114,11 @@ def may_hold_card_number(text: str) -> bool:
     return any(_passes_luhn(match[0]) for match in numbers)
 
 
-def card_numbers(text: str, name: str) -> Iterator[Span]:
-    """One id in ten has a card's check digit, so a number without spaces must be said to be a card's."""
+def card_numbers(text: str, name: str, *, is_text: bool) -> Iterator[Span]:
+    """One id in ten has a card's check digit, so a bare number must be said to be a card's."""
     for match in _CARD_NUMBER.finditer(text):
-        is_said = match[1] or (
-            _OF_A_CARD.search(f"{name} {text}".rstrip("0123456789 ")) and not names.is_identity(name)
-        )
-        if is_said and _passes_luhn(match[0]):
+        is_said = is_text or _OF_A_CARD.search(name)
+        if (match[1] or (is_said and not names.is_identity(name))) and _passes_luhn(match[0]):
             yield Span(*match.span(), match[0])
 
 

@@ -42,27 +42,44 @@ def sign_of_name(name: str) -> Sign:
     return Sign.DESCRIBED if names.describes(name) else Sign.NONE
 
 
+def is_a_credential(name: str) -> bool:
+    return bool(names.kind_of(name)) or names.may_name_session(name)
+
+
+def is_store(name: str) -> bool:
+    """As in `{"secrets": {"github_user": ...}}`, where no member's own name matters."""
+    return is_collection(name) and names.hints_at_credential(name)
+
+
+def word_before(text: str, span: Span) -> tuple[str, str]:
+    """The name that leads up to a value within a text, and what joins the two."""
+    label = _LABEL.search(text, max(span.start - _LABEL_REACH, 0), span.start) if span.start else None
+    return (label[1], label[2]) if label else ("", "")
+
+
 def signs_of(field: Field, span: Span) -> Sign:
     """What the words just before a value say of it or, failing that, the name of the member that holds it."""
     named = sign_of_name(field.parent if field.role == "name" else field.name)
-    if named is Sign.IDENTITY and field.is_own_id and names.kind_of(field.parent):
+    if named is Sign.IDENTITY and field.is_own_id and is_a_credential(field.parent):
         named = Sign.DOUBTED_ID
+    if named is not Sign.IDENTITY and is_store(field.parent) and field.steps[-2] == field.parent:
+        named = Sign.DOUBTED
     if named is Sign.DOUBTED and " " in field.text:  # a compound, or prose
         named = Sign.NONE
     if field.part == "query" and names.names_the_caller(field.name):
         named = Sign.DOUBTED
     if _MEDIA_FILE.match(field.text, span.end):
         return Sign.DESCRIBED
-    label = _LABEL.search(field.text, max(span.start - _LABEL_REACH, 0), span.start) if span.start else None
-    if not label:
+    word, joint = word_before(field.text, span)
+    if not word:
         return named
-    word, joint = label.groups()
     said = sign_of_name(word)
     if not joint.startswith("/"):
         if names.names_the_caller(word):
             return Sign.DOUBTED
         is_parameter = joint.startswith("=")
         return said if is_parameter else named if named is Sign.IDENTITY else said or named
-    if is_collection(word) and (said is not Sign.DOUBTED or names.is_own_address(field.name)):
-        return Sign.IN_COLLECTION | (named & Sign.DOUBTED if said is not Sign.DOUBTED else Sign.NONE)
+    is_called = field.part == "path" and said is not Sign.DOUBTED
+    if is_collection(word) and (is_called or names.is_own_address(field.name)):
+        return Sign.IN_COLLECTION
     return named if named is Sign.IDENTITY else said or named

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from rea.capture.secrets import encoded, names, randomness, shapes
-from rea.capture.secrets.signs import Sign, sign_of_name
+from rea.capture.secrets.signs import Sign, is_a_credential, is_store, sign_of_name
 
 _BEFORE_A_VALUE = re.compile(r"\s*:\s*")
 
@@ -18,7 +18,7 @@ def skim(text: str) -> Skim:
     pieces = text.split('"')
     strings = set(pieces)
     words = names.among(strings)
-    if any(names.kind_of(each) or names.is_credential_id(each) for each in words):
+    if any(is_a_credential(each) or names.is_credential_id(each) for each in words):
         return Skim(needs_reading=True)
     if any(shapes.in_text(text, json_members=False)):
         return Skim(needs_reading=True)
@@ -27,6 +27,8 @@ def skim(text: str) -> Skim:
     others = '"'.join(set(long) - random)
     if any(encoded.texts(others)) or shapes.may_hold_card_number(others):
         return Skim(needs_reading=True)
+    if random and any(map(is_store, words)):
+        return Skim(needs_reading=True)
     signs: set[tuple[str, Sign]] = set()
     is_doubtful = any(map(names.hints_at_credential, words))
     for at in [at for at, piece in enumerate(pieces) if piece in random] if random else ():
@@ -34,7 +36,7 @@ def skim(text: str) -> Skim:
         sign = sign_of_name(pieces[at - 2]) if is_member else Sign.NONE
         is_plain_uuid = not is_doubtful and sign is Sign.NONE and randomness.UUID.fullmatch(value)
         is_digest = sign is Sign.DESCRIBED and randomness.is_hex_or_uuid(value)
-        if not (sign is Sign.IDENTITY or is_digest or is_plain_uuid):
+        if not ((sign is Sign.IDENTITY and "=" not in value.rstrip("=")) or is_digest or is_plain_uuid):
             return Skim(needs_reading=True)
         signs.update((span.value, sign) for span in randomness.spans(value))
     return Skim(needs_reading=False, signs=tuple(signs))
