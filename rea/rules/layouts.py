@@ -21,7 +21,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     patch_operations: tuple[str, ...] = ()  # the body is a JSON Patch that sets fields by these
     key_only: bool = False  # with `keyed_by`: the entity does not repeat its key
     single: bool = False  # the one entity stands in an array
-    inside: str = ""  # the one entity stands in an object of its own, under this name
+    inside: str = ""  # it, or that array, stands in an object of its own, under this name
     id_link: str = ""  # a pointer into each entity, to the link that ends in its id
 
     def plain(self, body: Json) -> Json:
@@ -33,10 +33,10 @@ class Layout(Struct, frozen=True, omit_defaults=True):
                 {self.keyed_by: k} | e if self.key_only and type(e) is dict else e for k, e in found.items()
             )
             return pointers.put(body, self.pointer, list(rows))
+        if self.inside and type(found) is dict and found.keys() == {self.inside}:
+            body = pointers.put(body, self.pointer, found := found[self.inside])
         if self.single and type(found) is list and len(found) == 1:
             body = pointers.put(body, self.pointer, found[0])
-        if self.inside and type(found) is dict and found.keys() == {self.inside}:
-            body = pointers.put(body, self.pointer, found[self.inside])
         return self._with_each(body, self._plain_entity)
 
     def fits(self, body: Json) -> bool:
@@ -70,7 +70,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
             return pointers.put(body, self.pointer, keyed)
         body = self._with_each(body, self._arranged_entity)
         if self.single and type(found) is dict:
-            return pointers.put(body, self.pointer, [pointers.get(body, self.pointer)])
+            body = pointers.put(body, self.pointer, [pointers.get(body, self.pointer)])
         if self.inside and type(found) is dict:
             return pointers.put(body, self.pointer, {self.inside: pointers.get(body, self.pointer)})
         return body

@@ -6,6 +6,12 @@ from rea.values.words import vocabulary
 # A field that may address an entity, besides its id and its name.
 ALTERNATE_KEYS = vocabulary("username login identifier code handle hostname email")
 
+# The ending of a field whose value is made to stand in paths.
+ADDRESS_WORDS = vocabulary("slug identifier subdomain")
+
+# The ending of a field that holds the name under which a person is known.
+LOGIN_WORDS = vocabulary("username login handle")
+
 # A field that names its entity, and so is seldom allowed to be blank.
 NAMING_FIELDS = vocabulary("name title subject id uid identifier key username login path")
 

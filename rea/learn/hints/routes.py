@@ -13,6 +13,9 @@ ROUTE_WORDS = QUERY_WORDS | vocabulary(
     "mine new self settings status update"
 )
 
+# A first segment that divides an API into parts, though some entity may be called the same.
+SECTION_WORDS = vocabulary("account admin app auth core default internal public system user")
+
 # The segment under which a whole API stands.
 API_BASES = vocabulary("api apis rest")
 

@@ -55,7 +55,7 @@ def find_layouts(timeline: Timeline) -> Layouts:
 
 
 def _single_places(timeline: Timeline) -> dict[str, set[str]]:
-    """By tool: where the item reads of its own collection have their one entity."""
+    """By tool: where the item reads of the collection that it is in or below have their one entity."""
     found = {
         paths.outline(tool.path_template)[:-1]: at
         for tool in timeline.tools
@@ -63,7 +63,7 @@ def _single_places(timeline: Timeline) -> dict[str, set[str]]:
     }
     outlines = {tool.name: paths.outline(tool.path_template) for tool in timeline.tools}
     return {
-        name: {at for collection, at in found.items() if outline in (collection, (*collection, "{}"))}
+        name: {at for collection, at in found.items() if outline[: len(collection)] == collection}
         for name, outline in outlines.items()
     }
 
@@ -84,8 +84,12 @@ def _single(bodies: Sequence[Json], places: set[str]) -> Layout | None:
     for at in sorted(places) if bodies else ():
         found = [pointers.get(body, at) for body in bodies]
         if all(type(one) is list and list(map(type, one)) == [dict] for one in found):
-            nested = replace(_nested(at, found) or Layout(at), single=True)
-            return nested if all(map(nested.fits, bodies)) else Layout(at, single=True)
+            *envelope, name = pointers.split(at)
+            # The later stages look for an entity no deeper than in a member of the body.
+            place = Layout(pointers.join(envelope), inside=name) if envelope else Layout(at)
+            nested = replace(_nested(at, found) or place, pointer=place.pointer, inside=place.inside)
+            ways = (replace(way, single=True) for way in (nested, place, Layout(at)))
+            return next((way for way in ways if all(map(way.fits, bodies))), None)
     return None
 
 
@@ -95,7 +99,8 @@ def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout |
         single := _single(bodies, singles)
     ):
         return single
-    if (tool.changes_state or paths.ends_in_parameter(tool.path_template)) and (wrapped := _inside(bodies)):
+    is_about_one = tool.changes_state or paths.ends_in_parameter(tool.path_template)
+    if is_about_one and (wrapped := _inside(bodies) or _among_related(bodies, tool)):
         return wrapped
     outline = paths.outline(tool.path_template)
     is_written_whole = any(
@@ -103,8 +108,10 @@ def _reply_layout(tool: Tool, timeline: Timeline, singles: set[str]) -> Layout |
         for other in timeline.tools
     )
     may_be_keyed = not (tool.changes_state or is_written_whole)
-    return _layout_of(bodies, may_be_keyed=may_be_keyed) or (
-        _keyed_by_item_ids(bodies, outline, timeline) if may_be_keyed else None
+    return (
+        _layout_of(bodies, may_be_keyed=may_be_keyed)
+        or (_keyed_by_item_ids(bodies, outline, timeline) if may_be_keyed else None)
+        or _wrapped_rows(bodies, tool)
     )
 
 
@@ -117,6 +124,44 @@ def _inside(bodies: Sequence[Json]) -> Layout | None:
             if all(shapes.is_entity(one[name]) for one in found):
                 return Layout(at, inside=name)
     return None
+
+
+def _among_related(bodies: Sequence[Json], tool: Tool) -> Layout | None:
+    """The same with more beside it, as in `{"data": {"note": {...}, "comments": [...]}}`."""
+    for at in _places(bodies[0])[1:] if bodies and not shapes.locate(bodies[0], "id") else ():
+        found = [pointers.get(body, at) for body in bodies]
+        if all(_own_member(one, tool) for one in found):
+            (nest,) = pointers.split(at)
+            outer = tuple(dict.fromkeys(name for body in bodies for name in body if name != nest))
+            layout = Layout(
+                "", nests={nest: tuple(dict.fromkeys(n for one in found for n in one))}, outer=outer
+            )
+            return layout if all(map(layout.fits, bodies)) else None
+    return None
+
+
+def _wrapped_rows(bodies: Sequence[Json], tool: Tool) -> Layout | None:
+    """Rows that each have a wrapper, as in `[{"note": {...}}]`, and perhaps related values beside it."""
+    at = next(filter(lambda at: at is not None, map(shapes.list_pointer, bodies)), None)
+    if at is None or any(type(pointers.get(body, at)) is not list for body in bodies):
+        return None
+    rows = [row for body in bodies for row in pointers.get(body, at)]
+    wrappers = {_own_member(row, tool) for row in rows}
+    if len(wrappers) != 1 or not (wrapper := wrappers.pop()):
+        return None
+    names = tuple(dict.fromkeys(name for row in rows for name in row[wrapper]))
+    outer = tuple(dict.fromkeys(name for row in rows for name in row if name != wrapper))
+    layout = Layout(at, nests={wrapper: names}, outer=outer)
+    return layout if all(map(layout.fits, bodies)) else None
+
+
+def _own_member(wrapper: Json, tool: Tool) -> str:
+    """The member that holds the entity: the only one, or that which is named as the tool's resource is."""
+    if type(wrapper) is not dict or shapes.is_entity(wrapper):
+        return ""
+    nouns = [words.nouns(segment) for segment in paths.outline(tool.path_template) if segment != "{}"]
+    held = (name for name, member in wrapper.items() if shapes.is_entity(member))
+    return next((name for name in held if len(wrapper) == 1 or words.nouns(name) in nouns[-1:]), "")
 
 
 def _keyed_by_item_ids(bodies: Sequence[Json], outline: tuple[str, ...], timeline: Timeline) -> Layout | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rea.learn.hints.envelopes import LIST_NAMES
+from rea.learn.hints.envelopes import FIELD_NESTS, ITEM_WRAPPERS, LIST_NAMES
 from rea.learn.hints.fields import ALTERNATE_KEYS
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
@@ -21,6 +21,11 @@ def is_identity_like(name: str) -> bool:
 
 def is_entity(value: Json) -> bool:
     return type(value) is dict and any(is_key(value.get(name)) for name in IDENTITY_NAMES)
+
+
+def is_envelope_word(name: str) -> bool:
+    """Whether a member of this name says nothing of what it holds."""
+    return name in LIST_NAMES or name in ITEM_WRAPPERS or name in FIELD_NESTS
 
 
 def places(body: Json) -> Iterator[tuple[str, JsonObject]]:

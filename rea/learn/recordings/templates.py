@@ -1,96 +1,58 @@
 """Path templates: which segments are parameters. Decided from the left, among paths alike so far."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypeAlias
 
 from rea.capture.records import Record
-from rea.learn.hints.routes import QUERY_WORDS, ROUTE_WORDS
-from rea.learn.recordings import segments, shapes
+from rea.learn.hints.routes import QUERY_WORDS, ROUTE_WORDS, SECTION_WORDS
+from rea.learn.recordings import kinds, segments, shapes
 from rea.learn.recordings.bodies import Bodies
+from rea.learn.recordings.forks import Fork, Route
+from rea.learn.recordings.shown_names import ShownNames
 from rea.values import paths, pointers, words
-from rea.values.exact import Json
-from rea.values.pointers import ABSENT
-
-
-@dataclass
-class Route:
-    record: Record
-    body: Json
-    segments: list[str]
-    template: list[str] = field(default_factory=list)  # decided so far; a parameter is `{}` and its suffix
-
-    beside: set[str] = field(default_factory=set)  # the names that stood where it last took a literal
-
-    def rest(self) -> tuple[str, ...]:
-        return tuple(self.segments[len(self.template) + 1 :])
-
-
-@dataclass
-class Fork:
-    """Routes with one template so far, by the value of their next segment."""
-
-    previous: str
-    is_resource_root: bool
-    ending: list[Route]
-    branches: dict[str, list[Route]]
-    every: Sequence[Route]  # of the recording
-    parameters: set[str] = field(default_factory=set)
-
-    @cached_property
-    def listed(self) -> set[str]:
-        """The identities and names that this collection's own responses show."""
-        queries = (route for word in QUERY_WORDS for route in self.branches.get(word, ()))
-        bodies = {id(route.body): route.body for route in (*self.ending, *queries)}
-        return {name for body in bodies.values() for name in _names_listed(body)}
-
-    def answers(self, value: str) -> Iterator[Route]:
-        return (route for route in self.branches[value] if not route.rest() and route.body is not ABSENT)
-
-    def shapes_read(self, value: str) -> set[frozenset[str]]:
-        reads = (r.body for r in self.answers(value) if r.record.method == "GET" and r.record.status < 300)
-        return {frozenset(body) if type(body) is dict else frozenset() for body in reads}
-
-    @cached_property
-    def elements(self) -> set[str]:
-        """The texts in any response's lists that are named as the previous segment is, such as tags."""
-        places = (place for route in self.every for place in pointers.walk(route.body))
-        lists = (found for at, found in places if type(found) is list and at.endswith(f"/{self.previous}"))
-        return {text for found in lists for text in found if type(text) is str}
-
-    def is_an_element(self, value: str) -> bool:
-        return self.calls(value) <= {("PUT", ()), ("DELETE", ())} and value in self.elements
-
-    def is_ever_missing(self, value: str) -> bool:
-        statuses = {
-            r.record.status for r in self.branches[value] if r.record.method == "GET" and not r.rest()
-        }
-        return 404 in statuses
-
-    def calls(self, value: str) -> set[tuple[str, tuple[str, ...]]]:
-        return {(route.record.method, route.rest()) for route in self.branches[value]}
-
-
-def _names_listed(body: Json) -> Iterator[str]:
-    at = shapes.list_pointer(body)
-    items = [found for _, found in shapes.places(body)] if at is None else pointers.get(body, at)
-    for _, holder in [("", {"": body}), *shapes.places(body)] if not shapes.is_entity(body) else ():
-        yield from (
-            item for names in holder.values() if type(names) is list for item in names if type(item) is str
-        )
-    for item in items:
-        yield from (str(v) for name, v in item.items() if shapes.is_key(v) and shapes.is_identity_like(name))
 
 
 def _observed_identity(fork: Fork) -> Iterator[str]:
     for value in fork.branches:
         could_be_a_name = not fork.is_resource_root and value not in ROUTE_WORDS
-        is_listed = value in fork.listed and value not in QUERY_WORDS
         # As in `/services/deregister/web`, beside `/services/web`.
         follows_a_verb = all(value in route.beside and not route.rest() for route in fork.branches[value])
-        if is_listed or (could_be_a_name and (follows_a_verb or _shows_itself(fork, value))):
+        if (
+            _is_listed(fork, value)
+            or _is_named_elsewhere(fork, value)
+            or (could_be_a_name and follows_a_verb)
+            or ((could_be_a_name or fork.follows_a_plural) and _shows_itself(fork, value))
+        ):
             yield value
+    yield from _owners(fork)
+
+
+def _is_listed(fork: Fork, value: str) -> bool:
+    """An entity may be called `search`, but is not the search that answers with a list."""
+    if value in fork.listed:
+        return value not in QUERY_WORDS or not fork.lists_rows(value)
+    is_addressed = any(method != "POST" or rest for method, rest in fork.calls(value))
+    return value in fork.titles and is_addressed and not fork.is_resource_root and not fork.lists_rows(value)
+
+
+def _is_named_elsewhere(fork: Fork, value: str) -> bool:
+    """`/shops/acme/orders`, where any answer speaks of a shop called `acme`."""
+    if value in ROUTE_WORDS or fork.lists_rows(value):
+        return False
+    if not fork.is_resource_root:
+        return fork.shown.names_one(value, fork.previous)
+    # With no noun before it, only an address that stands above several collections will do.
+    below = {rest[0] for _, rest in fork.calls(value) if rest}
+    collections = [segment for segment in below if words.singular(segment) != segment]
+    is_a_section = value in SECTION_WORDS or words.singular(value) != value
+    return len(collections) > 1 and not is_a_section and fork.shown.is_address(value)
+
+
+def _owners(fork: Fork) -> Iterator[str]:
+    """`/repos/ada/tools` beside `/repos/bob/tools`, where answers show both as people's names or as slugs."""
+    values = [value for value in fork.branches if value not in ROUTE_WORDS and fork.shown.is_handle(value)]
+    if len(values) > 1 and not fork.is_resource_root:
+        yield from values
 
 
 def _shows_itself(fork: Fork, value: str) -> bool:
@@ -110,7 +72,6 @@ def _opaque_token(fork: Fork) -> Iterator[str]:
 
 def _sibling_variance(fork: Fork) -> Iterator[str]:
     alike: dict[object, set[str]] = {}
-    follows_a_plural = words.singular(fork.previous) != fork.previous and not fork.is_resource_root
     for value in (value for value in fork.branches if not segments.is_reserved(value, fork.previous)):
         if segments.is_identifier_like(value) and not fork.is_resource_root:
             for call in fork.calls(value):
@@ -122,9 +83,9 @@ def _sibling_variance(fork: Fork) -> Iterator[str]:
         ):
             for name in fields:
                 alike.setdefault(name, set()).add(value)
-        elif follows_a_plural and fork.is_an_element(value):
+        elif fork.follows_a_plural and fork.is_an_element(value):
             alike.setdefault("written", set()).add(value)
-        elif follows_a_plural and value not in ROUTE_WORDS and words.singular(value) == value:
+        elif fork.follows_a_plural and value not in ROUTE_WORDS and words.singular(value) == value:
             # Plain words are names only when they answer with objects of one shape.
             for shape in filter(None, fork.shapes_read(value)):
                 if shapes.list_pointer(next(fork.answers(value)).body) is None:
@@ -140,7 +101,7 @@ def _names_of_a_store(fork: Fork) -> Iterator[str]:
         return
     alike: dict[frozenset[str], set[str]] = {}
     for value in values:
-        for route in (r for r in fork.answers(value) if r.record.method == "GET" and r.record.status < 300):
+        for route in (r for r in fork.answers(value) if r.is_read):
             shape = frozenset(at for at, _ in pointers.walk(route.body) if at.count("/") <= 2)
             if len(shape) > 2 and shapes.list_pointer(route.body) is None:
                 alike.setdefault(shape, set()).add(value)
@@ -166,10 +127,22 @@ def _prefix_variance(fork: Fork) -> Iterator[str]:
         never_found = all(route.record.status in (400, 404, 410) for route in fork.branches[value])
         answers_alike = all(any(shape & known for known in known_shapes) for shape in own_shapes)
         is_action = fork.calls(value) == {("POST", ())} and ("POST", ()) not in known_calls
+        if form == "word" and not never_found and _is_a_route_of_its_own(fork, value, known_calls):
+            continue
         if (never_found and forms != {"integer"} and fork.calls(value) <= known_calls) or (
             looks_alike and (form != "word" or ((answers_alike or not known_shapes) and not is_action))
         ):
             yield value
+
+
+def _is_a_route_of_its_own(fork: Fork, value: str, known_calls: set[tuple[str, tuple[str, ...]]]) -> bool:
+    """`/recipes/timeline/events` beside `/recipes/pancakes`: no answer shows it, and it is used otherwise."""
+    if fork.shown.is_text(value) or not fork.parameters & fork.listed:
+        return False
+    if fork.lists_rows(value):
+        return not any(map(fork.lists_rows, fork.parameters))
+    known = {rest[:1] for _, rest in known_calls}
+    return all(rest and rest[:1] not in known for _, rest in fork.calls(value))
 
 
 Rule: TypeAlias = Callable[[Fork], Iterator[str]]
@@ -187,8 +160,9 @@ def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[st
     routes = [Route(record, bodies.json(record.response), paths.split(record.path)) for record in records]
     rules = [RULES[name] for name in rule_names]
     groups = [routes] if routes else []
+    shown = ShownNames([(route.segments, route.body) for route in routes if route.record.status < 300])
     while groups:
-        groups += _advance(groups.pop(), rules, routes)
+        groups += _advance(groups.pop(), rules, routes, shown)
     named: dict[tuple[str, ...], str] = {}
     for route in routes:
         if tuple(route.template) not in named:
@@ -196,11 +170,13 @@ def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[st
     return [named[tuple(route.template)] for route in routes]
 
 
-def _advance(routes: list[Route], rules: Sequence[Rule], every: Sequence[Route]) -> list[list[Route]]:
+def _advance(
+    routes: list[Route], rules: Sequence[Rule], every: Sequence[Route], shown: ShownNames
+) -> list[list[Route]]:
     """Decide the next segment of routes that are alike so far, and group them anew."""
     so_far = [paths.stem(segment) for segment in routes[0].template]
     depth = len(so_far)
-    fork = Fork(so_far[-1] if so_far else "", depth <= segments.base_length(so_far), [], {}, every)
+    fork = Fork(so_far[-1] if so_far else "", depth <= segments.base_length(so_far), [], {}, every, shown)
     for route in routes:
         if len(route.segments) == depth:
             fork.ending.append(route)
@@ -210,6 +186,7 @@ def _advance(routes: list[Route], rules: Sequence[Rule], every: Sequence[Route])
     fork.parameters = {value for value in fork.branches if segments.is_plain_parameter(value, fork.previous)}
     for rule in rules:
         fork.parameters |= set(rule(fork))
+    names_a_kind = kinds.named_in(fork) if _sibling_variance in rules else set()
     groups: dict[str, list[Route]] = {}
     for route in routes:
         if len(route.segments) > depth:
@@ -217,7 +194,7 @@ def _advance(routes: list[Route], rules: Sequence[Rule], every: Sequence[Route])
             stem = paths.stem(segment)
             if stem != segment and _observed_identity in rules and paths.decode(segment) in fork.listed:
                 segment = "{}"  # The suffix is part of a name, as a file's is.
-            elif paths.decode(stem) in fork.parameters:
+            elif paths.decode(stem) in fork.parameters and route not in names_a_kind:
                 segment = "{}" + segment[len(stem) :]
             else:
                 segment = segment.replace("{", "%7B").replace("}", "%7D")

@@ -26,6 +26,7 @@ from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 _WEAK_NAMES = 3  # the last of the usual identity names, which one named after the type outranks
+_MOST_ENVELOPE_TEXTS = 3  # beside its links
 
 
 def find_sources(timeline: Timeline) -> Sources:
@@ -139,6 +140,21 @@ def _is_document_with_lists(source: Source, timeline: Timeline) -> bool:
     return bool(sent) and all(type(one) is dict and one.keys() & others for one in sent)
 
 
+def _is_one_thing_with_a_list(source: Source) -> bool:
+    """A profile may hold a list of its badges. No envelope has that many texts of its own."""
+    body = source.reads[0].json
+    at = shapes.list_pointer(body, source.noun)
+    if not at:
+        return False
+    *above, name = pointers.split(at)
+    beside = pointers.get(body, pointers.join(above)).items()
+    texts = [n for n, value in beside if type(value) is str and "/" not in value]
+    is_named_as_a_list = words.akin(name, source.tool.path_template) or (
+        not above and shapes.is_envelope_word(name)
+    )
+    return not is_named_as_a_list and len(texts) > _MOST_ENVELOPE_TEXTS
+
+
 def _collection_of(source: Source) -> tuple[str, ...]:
     outline = paths.outline(source.tool.path_template)
     if (
@@ -151,7 +167,7 @@ def _collection_of(source: Source) -> tuple[str, ...]:
 
 
 def _read_as_list(source: Source, sources: Sources, timeline: Timeline) -> Sources:
-    if _is_document_with_lists(source, timeline):
+    if _is_document_with_lists(source, timeline) or _is_one_thing_with_a_list(source):
         return sources
     outline = _collection_of(source)
     listing = [read for read in source.reads if source.items_in(read) is not None]

@@ -287,3 +287,42 @@ def test_an_entity_may_stand_in_two_envelopes():
     )
     changed = twin.request("PATCH", "/api/notes/2", {"title": "Other"}).body
     assert changed == read(twin, "/api/notes/2") == wrapped(note={"id": 2, "title": "Other"})
+
+
+def arranged(as_item, as_list):
+    """A twin of notes that were created and changed, whose answers have these forms."""
+    tape, rows = Tape(), {id: row(id) for id in (1, 2, 3)}
+
+    def look(id):
+        tape.get(f"/api/notes/{id}", as_item(rows[id]))
+        tape.get("/api/notes", as_list(list(rows.values())))
+
+    look(1)
+    for id in (4, 5):
+        rows[id] = row(id)
+        tape.post("/api/notes", {"title": rows[id]["title"]}, as_item(rows[id]))
+        look(id)
+        rows[id] = row(id, f"Changed {id} times")
+        tape.patch(f"/api/notes/{id}", {"title": rows[id]["title"]}, as_item(rows[id]))
+        look(id)
+    return tape.twin("all")
+
+
+@pytest.mark.parametrize(
+    ("as_item", "as_list"),
+    [
+        (
+            lambda one: {"data": {"notes": [one]}, "ok": True},
+            lambda all: {"data": {"notes": all}, "ok": True},
+        ),
+        (lambda one: {"note": one}, lambda all: [{"note": one} for one in all]),
+        (lambda one: {"note": one}, lambda all: {"rows": [{"note": one, "pinned": False} for one in all]}),
+        (lambda one: {"data": {"note": one, "version": "2"}}, lambda all: {"data": all}),
+    ],
+    ids=["in-a-deep-array", "wrapped-rows", "wrapped-rows-with-more", "among-related"],
+)
+def test_an_entity_is_found_wherever_its_answers_put_it(as_item, as_list):
+    twin = arranged(as_item, as_list)
+    assert twin.request("PATCH", "/api/notes/2", {"title": "Sweep"}).body == as_item(row(2, "Sweep"))
+    assert read(twin, "/api/notes/2") == as_item(row(2, "Sweep"))
+    assert read(twin, "/api/notes") == as_list([row(1), row(2, "Sweep"), row(3)])

@@ -67,3 +67,71 @@ def test_plain_words_are_keys_when_three_answer_alike_and_another_is_not_found()
     assert len(tape.manifest()["tools"]) == 3
     tape.gone("/v1/secret/data/nothing")
     assert [tool["path_template"] for tool in tape.manifest()["tools"]] == ["/v1/secret/data/{id}"]
+
+
+ROWS = [{"id": 1, "title": "One"}, {"id": 2, "title": "Two"}]
+
+
+def test_an_entity_may_be_called_like_a_route():
+    queues = [{"name": name, "workers": 2} for name in ("mail", "stats", "search")]
+    calls = {"/api/queues": queues, "/api/queues/stats": queues[1], "/api/queues/search": queues}
+    assert templates(calls) == {"/api/queues", "/api/queues/{id}", "/api/queues/search"}
+    assert templates({"/api/plans/current": {"slug": "current"}}) == {"/api/plans/{id}"}
+
+
+def test_any_text_that_tells_listed_rows_apart_may_stand_in_a_path():
+    pages = [{"heading": "Home", "state": "draft"}, {"heading": "Help", "state": "public"}]
+    calls = {"/api/pages": pages, "/api/pages/Home/links": ROWS, "/api/pages/draft": pages[:1]}
+    assert templates(calls) == {"/api/pages", "/api/pages/{page_id}/links", "/api/pages/draft"}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [{"shop": "acme"}, {"shop_slug": "acme"}, {"shops": [{"key": "acme"}]}, {"shop": {"name": "acme"}}],
+)
+def test_a_parent_that_was_recorded_once_is_a_parameter_if_any_answer_names_it(answer):
+    assert "/api/shops/{shop_id}/orders" in templates({"/api/me": answer, "/api/shops/acme/orders": ROWS})
+
+
+def test_a_word_stays_literal_where_it_names_something_else():
+    calls = {"/api/me": {"username": "admin", "role": {"slug": "admin"}}, "/api/reports/admin/logins": ROWS}
+    calls |= {"/api/admin/users": ROWS, "/api/admin/groups": ROWS}
+    assert templates(calls) == set(calls)
+
+
+def test_a_parent_may_stand_first_in_the_path():
+    calls = {"/api/me": {"team": {"slug": "acme"}}, "/api/acme/orders": ROWS, "/api/acme/clients": ROWS}
+    assert templates(calls) == {"/api/me", "/api/{api_id}/orders", "/api/{api_id}/clients"}
+
+
+def test_the_names_of_two_people_are_one_parameter():
+    calls = {"/api/people": [{"login": "ada"}, {"login": "bob"}]}
+    calls |= {"/api/shelves/ada/books": ROWS, "/api/shelves/bob/books": ROWS}
+    assert templates(calls) == {"/api/people", "/api/shelves/{shelf_id}/books"}
+
+
+def test_a_word_beside_listed_names_is_a_route_if_no_answer_shows_it():
+    calls = {"/api/recipes": [{"slug": "soup"}], "/api/recipes/soup": {"slug": "soup"}}
+    calls |= {"/api/recipes/timeline/events": ROWS, "/api/recipes/suggestions": [{"slug": "soup"}]}
+    assert templates(calls) == set(calls) - {"/api/recipes/soup"} | {"/api/recipes/{id}"}
+
+
+def tables():
+    tape = Tape()
+    tape.get("/api/tables", [{"name": "plants"}, {"name": "orders"}])
+    for table, row in (("plants", {"id": 1, "species": "Sage"}), ("orders", {"id": 1, "total": 12})):
+        tape.get(f"/api/tables/{table}", {"name": table})
+        tape.get(f"/api/tables/{table}/rows", [row])
+        tape.get(f"/api/tables/{table}/rows/1", row)
+    return tape
+
+
+def test_each_kind_behind_one_parameter_is_a_type_of_its_own():
+    types = {found.collection_template for found in tables().model("all").types}
+    assert types == {"/api/tables", "/api/tables/plants/rows", "/api/tables/orders/rows"}
+
+
+def test_kinds_that_a_caller_can_make_keep_their_parameter():
+    tape = tables()
+    tape.post("/api/tables", {"name": "pots"}, {"name": "pots"})
+    assert "/api/tables/{table_id}/rows" in {tool["path_template"] for tool in tape.manifest()["tools"]}

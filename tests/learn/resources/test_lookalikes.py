@@ -344,3 +344,10 @@ def test_a_link_that_is_only_spelled_otherwise_contradicts_no_write():
     tape.delete("/api/notes/2")
     tape.get("/api/notes?size=1&limit=9", {"items": rows[:1], "self": "/api/notes?limit=9&size=1"})
     assert tape.twin("all").request("DELETE", "/api/notes/1").status == 204
+
+
+def test_a_profile_that_holds_a_list_is_no_list():
+    tape = Tape()
+    profile = {"login": "ada", "email": "ada@example.org", "city": "Bern", "language": "de"}
+    tape.get("/api/profile", {"data": profile | {"records": [{"id": 1, "value": 5}, {"id": 2, "value": 7}]}})
+    assert [view.shape for view in tape.model("all").views] == ["document"]
