@@ -136,13 +136,14 @@ def _prefix_variance(fork: Fork) -> Iterator[str]:
 
 
 def _is_a_route_of_its_own(fork: Fork, value: str, known_calls: set[tuple[str, tuple[str, ...]]]) -> bool:
-    """`/recipes/timeline/events` beside `/recipes/pancakes`: no answer shows it, and it is used otherwise."""
-    if fork.shown.is_text(value) or not fork.parameters & fork.listed:
+    """`/recipes/timeline/events` beside `/recipes/pancakes`: a word that is not used as the listed names are."""
+    if fork.parameters.isdisjoint(fork.listed | fork.titles):
         return False
     if fork.lists_rows(value):
         return not any(map(fork.lists_rows, fork.parameters))
     known = {rest[:1] for _, rest in known_calls}
-    return all(rest and rest[:1] not in known for _, rest in fork.calls(value))
+    goes_its_own_way = all(rest and rest[:1] not in known for _, rest in fork.calls(value))
+    return goes_its_own_way and not fork.shown.is_text(value)
 
 
 Rule: TypeAlias = Callable[[Fork], Iterator[str]]
