@@ -37,8 +37,8 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
         return Learned(learn_core(recordings.model, recordings.timeline), recordings)
 
     layouts = find_layouts(recordings.timeline)
-    blank = replace(recordings.model, request_layouts=layouts.requests, reply_layouts=layouts.replies)
     resources = find_resources(recordings.timeline.rewritten(layouts.plain))
+    blank = layouts.installed_in(recordings.model, resources.parts.by_tool)
     observations = observe(resources)
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}

@@ -12,6 +12,28 @@ from rea.values.pointers import ABSENT
 LINKED_ID = "id"  # the field that holds what an entity shows only at the end of its link
 
 
+class Part(Struct, frozen=True, omit_defaults=True):
+    """A nested object of which a tool shows less than the state holds."""
+
+    pointer: str  # into the plain body, with `*` for every row; of the object, or of an array of them
+    lacks: tuple[str, ...] = ()  # pointers into the object
+    only: str = ""  # or the one member that stands for the whole object, as an id does
+
+    def cut(self, body: Json) -> Json:
+        return basis.change(body, self.pointer, self._shown)
+
+    def _shown(self, value: Json) -> Json:
+        if type(value) is basis.Assumed:
+            return basis.assumed(self._shown(value.value))
+        if type(value) is list:
+            return list(map(self._shown, value))
+        if self.only and type(value) is dict:
+            return value.get(self.only, basis.UNKNOWN)
+        for at in self.lacks:
+            value = basis.change(value, at, lambda _: ABSENT)
+        return value
+
+
 class Layout(Struct, frozen=True, omit_defaults=True):
     pointer: str  # of an entity, or of a list of them
     keyed_by: str = ""  # the list is an object, with each entity under the value of this field
@@ -23,6 +45,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     single: bool = False  # the one entity stands in an array
     inside: str = ""  # it, or that array, stands in an object of its own, under this name
     id_link: str = ""  # a pointer into each entity, to the link that ends in its id
+    parts: tuple[Part, ...] = ()  # of an answer only; `plain` cannot bring back what they leave out
 
     def plain(self, body: Json) -> Json:
         if self.patch_operations:
@@ -60,6 +83,8 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     def arranged(self, body: Json) -> Json:
         if self.patch_operations:
             return [{"op": self.patch_operations[0], "path": f"/{n}", "value": v} for n, v in body.items()]
+        for part in self.parts:
+            body = part.cut(body)
         found = pointers.get(body, self.pointer)
         if self.keyed_by and type(found) is list:
             keyed = {exact.spell(basis.bare(entity.get(self.keyed_by))): entity for entity in found}

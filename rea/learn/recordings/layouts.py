@@ -1,7 +1,7 @@
 """Finds the tools that arrange entities in a way of their own, and makes their calls plain."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -11,8 +11,9 @@ from rea.learn.hints.fields import says_modified
 from rea.learn.recordings import shapes
 from rea.learn.recordings.self_links import self_link_layouts
 from rea.learn.recordings.timeline import Event, Timeline
+from rea.model.model import Model
 from rea.model.tools import Tool
-from rea.rules.layouts import Layout
+from rea.rules.layouts import PLAIN, Layout, Part
 from rea.values import paths, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -36,6 +37,11 @@ class Layouts:
         if (layout := self.replies.get(tool)) and event.ok and event.json is not ABSENT:
             event = event.answering(layout.plain(event.json))
         return event
+
+    def installed_in(self, model: Model, parts: Mapping[str, tuple[Part, ...]]) -> Model:
+        """`parts` are what each tool's answers leave out of nested objects."""
+        cut = {tool: replace(self.replies.get(tool, PLAIN), parts=found) for tool, found in parts.items()}
+        return replace(model, request_layouts=self.requests, reply_layouts=self.replies | cut)
 
 
 def find_layouts(timeline: Timeline) -> Layouts:

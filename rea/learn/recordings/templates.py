@@ -136,7 +136,7 @@ def _prefix_variance(fork: Fork) -> Iterator[str]:
 
 
 def _is_a_route_of_its_own(fork: Fork, value: str, known_calls: set[tuple[str, tuple[str, ...]]]) -> bool:
-    """`/recipes/timeline/events` beside `/recipes/pancakes`: a word that is not used as the listed names are."""
+    """`/recipes/timeline/events` beside `/recipes/pancakes`: a word that is used as no listed name is."""
     if fork.parameters.isdisjoint(fork.listed | fork.titles):
         return False
     if fork.lists_rows(value):

@@ -6,6 +6,7 @@ from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.absences import with_errors_as_absences, with_other_absences
 from rea.learn.resources.discovery import find_sources
 from rea.learn.resources.history import History
+from rea.learn.resources.parts import Parts, with_whole_objects
 from rea.learn.resources.read_effects import with_read_effects
 from rea.learn.resources.restyling import with_restyling
 from rea.learn.resources.sets import with_sorted_sets
@@ -20,18 +21,27 @@ class Resources:
     timeline: Timeline
     sources: Sources
     history: History
+    parts: Parts
 
 
 def find_resources(timeline: Timeline) -> Resources:
     timeline = with_errors_as_absences(timeline)
-    sources = find_sources(timeline)
-    history = History(sources, timeline)
+    sources, history = _read(timeline)
     # Once the types are known, some answers read differently, and so are read again.
     corrected = with_other_absences(with_sorted_sets(timeline, sources, history), sources, history)
     if corrected is not timeline:
-        timeline, sources = corrected, find_sources(corrected)
-        history = History(sources, timeline)
-    for refine in (with_restyling, with_value_lists, with_read_effects):
+        timeline, (sources, history) = corrected, _read(corrected)
+    corrected, parts = with_whole_objects(timeline, sources)
+    if corrected is not timeline:
+        timeline, (sources, history) = corrected, _read(corrected)
+    for refine in (with_value_lists, with_read_effects):
         if (refined := refine(sources, history, timeline)) is not sources:
             sources, history = refined, History(refined, timeline)
-    return Resources(timeline, sources, history)
+    return Resources(timeline, sources, history, parts)
+
+
+def _read(timeline: Timeline) -> tuple[Sources, History]:
+    sources = find_sources(timeline)
+    history = History(sources, timeline)
+    restyled = with_restyling(sources, history, timeline)
+    return restyled, history if restyled is sources else History(restyled, timeline)

@@ -26,7 +26,9 @@ def known_objects(
     ):
         seen = (pointers.get(row, at) for row in population.rows)
         cases: dict[str, Expression] = {
-            case_of(o[member]): Constant(o) for o in (*seen, value) if type(o) is dict and member in o
+            case_of(o[member]): Constant(o)
+            for o in (*seen, value)
+            if type(o) is dict and member in o and (len(o) > 1 or len(value) == 1)
         }
         yield Table(of, cases)
 

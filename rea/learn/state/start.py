@@ -13,6 +13,7 @@ from rea.learn.state import merging
 from rea.learn.state.completeness import listed_whole
 from rea.learn.state.documents import document_of, steady_reads
 from rea.learn.state.recovery import Recovery
+from rea.learn.state.unseen import with_unseen_members
 from rea.model.model import Model
 from rea.model.state import Document, Entity, EntityType, Key
 
@@ -89,5 +90,7 @@ def _entities(
     latest = set(merging.latest_of_each_line(sorted(reads, key=lambda read: read.index)))
     first = [sighting for sighting in sightings if sighting.read in latest]
     late = recovery.late_news(sightings, first, early, lists, statistics)
-    merged = merging.merge(without_unusual_values(first + late), set(entity_type.volatile_fields))
-    return {entity.key: entity for entity in merged}
+    shown = without_unusual_values(first + late)
+    merged = merging.merge(shown, set(entity_type.volatile_fields))
+    marked = with_unseen_members(merged, shown, resources.parts.expected.get(type, ()))
+    return {entity.key: entity for entity in marked}
