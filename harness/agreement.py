@@ -54,7 +54,7 @@ def require_recorded_agreement(showcase: Showcase, comparison: dict[str, Any]) -
 
 
 def _total(parts: Sequence[dict[str, Any]]) -> dict[str, float]:
-    counts = {name: sum(part[name] for part in parts) for name in COUNTS}
+    counts = {name: sum(part[name] for part in parts) for name in (*COUNTS, "misleading")}
     return {**counts, "agreement": 1000 * counts["agree"] // counts["steps"] / 10}
 
 

@@ -14,7 +14,8 @@ from harness import programs, snapshots
 from harness.results import Figures, Result, require
 from harness.showcases import Showcase
 
-COUNTS = ("steps", "agree", "refused", "misleading")
+COUNTS = ("steps", "agree", "exact", "partial", "refused", "follows", "wrong")
+SHARES = {"right": "agree", "exact": "exact", "refused": "refused", "follows": "follows", "wrong": "wrong"}
 TOOL_COUNTS = ("writes", "writes_served", "reads", "reads_from_state")
 FULL_CYCLE = {"create", "update", "delete"}
 UPDATE_COMMAND = "nox -s showcase -- --update"
@@ -75,7 +76,10 @@ def _figures(counts: Mapping[str, int]) -> Figures:
         "writes_served": f"{counts['writes_served']} of {counts['writes']}",
         "reads_from_state": f"{counts['reads_from_state']} of {counts['reads']}",
         "steps": counts["steps"],
-        **{f"{name}_percent": round(100 * counts[name] / counts["steps"], 1) for name in COUNTS[1:]},
+        **{
+            f"{label}_percent": round(100 * counts[name] / counts["steps"], 1)
+            for label, name in SHARES.items()
+        },
     }
 
 

@@ -13,13 +13,14 @@ from rea.cli.app import FAILED
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
 from rea.compare.live import LiveApplication
 from rea.compare.probes import Probe, read_probes
-from rea.compare.results import Comparison, StepResult, conclude
+from rea.compare.results import OUTCOME_OF, Comparison, StepResult, conclude
 from rea.compare.runs import against_live, against_probes
 from rea.errors import BadInput
 from rea.loading import files_of
 
 Files = Annotated[tuple[Path, ...], Parameter(consume_multiple=True, json_list=False)]
 _DIFFERENCES_SHOWN = 5
+_STYLES = {"refused": "yellow", "follows": "yellow", "wrong": "red"}
 
 
 def compare(
@@ -44,7 +45,7 @@ def compare(
         allow_writes: Agree that --live creates, changes and deletes data in that application.
         calls: HARs whose calls --live makes. By default, those of the first recording.
         header: A header for the live application, as 'Name: value'. Repeatable.
-        min_agreement: Exit with 1 when fewer than this percentage of the steps agree.
+        min_agreement: Exit with 1 when fewer than this percentage of the steps are exact or partial.
         replay_only: Measure plain replay of the recording.
         json: Print the result as JSON.
         html: Also write it to this file, as a report that needs no other.
@@ -121,9 +122,9 @@ def _print(comparison: Comparison) -> None:
     console = terminal.console()
     for result in comparison.results:
         if result.outcome != "agree":
-            style = "red" if result.outcome == "misleading" else "yellow"
+            verdict = terminal.text(f"{result.verdict:8}", _STYLES[result.verdict])
             call = f"{result.probe} #{result.ordinal}  {result.method} {result.target}"
-            console.print(terminal.text(f"{result.outcome:10}", style), terminal.text(call), soft_wrap=True)
+            console.print(verdict, terminal.text(call), soft_wrap=True)
             for line in _details(result):
                 console.print(terminal.text(f"    {line}"), soft_wrap=True)
     if comparison.agree < comparison.steps:
@@ -134,14 +135,19 @@ def _print(comparison: Comparison) -> None:
     )
     steps = terminal.count(comparison.steps, "step")
     terminal.say(
-        f"\n{comparison.agree} of {steps} agree ({comparison.agreement}%); "
-        f"{comparison.refused} refused, {comparison.misleading} misleading.{skipped}"
+        f"\n{comparison.agree} of {steps} agree ({comparison.agreement}%): "
+        f"{comparison.exact} exact and {comparison.partial} partial. {comparison.refused} refused, "
+        f"{comparison.follows} after a refused write, {comparison.wrong} wrong.{skipped}"
     )
 
 
 def _details(result: StepResult) -> Iterator[str]:
     if result.refusal:
         yield result.refusal
+    if result.unknown and result.verdict == "refused":
+        yield terminal.some(result.unknown, _DIFFERENCES_SHOWN)
+    if result.follows:
+        yield f"since the twin refused {result.follows}"
     for difference in result.differences[:_DIFFERENCES_SHOWN]:
         yield f"{difference.pointer}: application {difference.application}, twin {difference.twin}"
     if (more := len(result.differences) - _DIFFERENCES_SHOWN) > 0:
@@ -150,9 +156,9 @@ def _details(result: StepResult) -> Iterator[str]:
 
 def _tool_table(comparison: Comparison) -> Table:
     table = Table("Tool", box=None, pad_edge=False)
-    for heading in "Steps", "Agree", "Refused", "Misleading", "Agreement":
+    for heading in "Steps", *map(str.capitalize, OUTCOME_OF), "Agreement":
         table.add_column(heading, justify="right")
     for tool in comparison.tools:
-        counts = map(str, (tool.steps, tool.agree, tool.refused, tool.misleading))
+        counts = (str(getattr(tool, name)) for name in ("steps", *OUTCOME_OF))
         table.add_row(terminal.text(tool.name or "(no tool)"), *counts, f"{tool.agreement}%")
     return table

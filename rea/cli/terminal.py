@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 
 import msgspec
 from rich.console import Console
@@ -57,3 +58,8 @@ def print_json(value: object) -> None:
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 tool`, `2 tools`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: Sequence[str], most: int) -> str:
+    """`a, b, c and 4 more`."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,5 +1,6 @@
 """One call and one reply, in the same form whoever made or gave them."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
@@ -12,6 +13,8 @@ from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
+_TOTAL = re.compile("total|count")
+
 
 class Call(Struct, frozen=True):
     method: str
@@ -19,6 +22,7 @@ class Call(Struct, frozen=True):
     query: tuple[tuple[str, str], ...] = ()  # decoded
     content: str = ""
     content_type: str = ""
+    conditions: dict[str, str] = {}  # the headers `if-match` and `if-none-match`
 
     @property
     def target(self) -> str:
@@ -53,6 +57,12 @@ class Reply(Struct, frozen=True):
     status: int
     body: Json = ABSENT  # `ABSENT` when there is none
     body_known: bool = True  # false for a page, or a body that the recording left out
+    headers: dict[str, str] = {}  # those that carry data, by their names in lower case
+    unknown: tuple[str, ...] = ()  # pointers to the members that a twin left out of the body
+
+    @property
+    def totals(self) -> dict[str, str]:
+        return {name: text for name, text in self.headers.items() if _TOTAL.search(name) and text.isdecimal()}
 
 
 def body_of(text: str) -> Json:

@@ -9,7 +9,7 @@ from rea.compare.mapping import Mapping
 from rea.compare.noise import Noise
 from rea.compare.pairing import pair_items
 from rea.compare.results import Difference
-from rea.values import exact, pointers
+from rea.values import basis, exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -19,9 +19,37 @@ _LONGEST_VALUE = 200
 def differences(application: Reply, twin: Reply, mapping: Mapping, noise: Noise) -> list[Difference]:
     if application.status != twin.status:
         return [Difference("/status", str(application.status), str(twin.status))]
+    totals = [
+        Difference("/headers" + pointers.join([name]), total, _shorten(twin.headers[name]))
+        for name, total in application.totals.items()
+        if twin.headers.get(name, total) != total and name not in noise.headers
+    ]
     if not application.body_known:
-        return []
-    return list(_Judge(mapping, noise).values(application.body, twin.body, "", ""))
+        return totals
+    marked = basis.forget(twin.body, twin.unknown)
+    return [*_Judge(mapping, noise).values(application.body, marked, "", ""), *totals]
+
+
+def left_out(application: Reply, twin: Reply) -> tuple[str, ...]:
+    """Pointers to what the application said and the twin did not: unknown members, and totals."""
+    members = (at for at in twin.unknown if _without(application.body, [at]) != application.body)
+    totals = (name for name in application.totals if name not in twin.headers)
+    return (*("/body" + at for at in members), *("/headers" + pointers.join([name]) for name in totals))
+
+
+def share_left_out(application: Reply, twin: Reply) -> float:
+    """How much of the application's body the twin called unknown, counting scalars."""
+    whole, rest = (
+        sum(1 for _ in pointers.leaves(body))
+        for body in (application.body, _without(application.body, twin.unknown))
+    )
+    return 1 - rest / whole if whole else 0
+
+
+def _without(body: Json, places: Iterable[str]) -> Json:
+    for pointer in places:
+        body = basis.change(body, pointer, lambda _: ABSENT)
+    return body
 
 
 @dataclass(frozen=True)
@@ -30,7 +58,7 @@ class _Judge:
     noise: Noise
 
     def values(self, real: Json, twin: Json, at: str, member: str) -> Iterator[Difference]:
-        if exact.same(real, twin):
+        if twin is basis.UNKNOWN or exact.same(real, twin):
             return
         if runs := self.noise.values_at(at):
             if not self._varies_alike(real, twin, runs, member):
@@ -103,7 +131,7 @@ def _count(items: list[Json]) -> str:
 
 
 def _show(value: Json) -> str:
-    return "(absent)" if value is ABSENT else _shorten(exact.encode(value).decode())
+    return "(absent)" if value is ABSENT else _shorten(exact.encode(basis.plain(value)).decode())
 
 
 def _shorten(text: str) -> str:

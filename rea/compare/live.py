@@ -48,20 +48,20 @@ class LiveApplication:
         progress(f"{probe.name}: sending {len(probe.exchanges)} calls to {self.origin}")
         exchanges = []
         for recorded in probe.exchanges:
-            then = step_of(moved(recorded.record, self.origin))
+            then = step_of(moved(recorded, self.origin))
             call = self._mapping.translate(then.call)
             if any(placeholders.stands_in(name, text) for name, text in call.named_texts()):
                 which = f"{call.method} (entry {recorded.record.ordinal})"
                 progress(f"{probe.name}: left out {which}, which carries a placeholder for a credential")
                 continue
             now = self._send(call, recorded)
-            self._mapping.learn(then.call, then.reply, step_of(now.record).reply, Noise())
+            self._mapping.learn(then.call, then.reply, step_of(now).reply, Noise())
             exchanges.append(now)
         return exchanges
 
     def _send(self, call: Call, recorded: Exchange) -> Exchange:
         usual = {"accept": dict(recorded.request_headers).get("accept"), "content-type": call.content_type}
-        headers = {name: value for name, value in usual.items() if value} | self._headers
+        headers = {name: value for name, value in usual.items() if value} | call.conditions | self._headers
         which = f"{call.method} (entry {recorded.record.ordinal}), after {self._answered} answered calls"
         try:
             url = self._url.copy_with(raw_path=httpx.URL(f"http://host{call.target}").raw_path)

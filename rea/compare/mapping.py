@@ -11,10 +11,12 @@ from rea.compare.calls import Call, Reply, body_of
 from rea.compare.noise import Noise
 from rea.compare.pairing import pair_items
 from rea.compare.shapes import WORD
+from rea.model.etags import unquoted
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
 
 _NUMBER = re.compile(r"\b([0-9]+)\b")
+_ETAG = re.compile(r'[^",\s]+')  # one of a header's tags, within any quotes
 _OWN_NUMBERS = ("id", "pk", "ID", "Id", "iid", "number")  # a path takes the last one present
 
 
@@ -30,6 +32,7 @@ class Mapping:
         self._taken: set[str] = set()
         self._numbers: dict[str, list[tuple[str, str]]] = {}  # theirs -> (collection, ours), oldest first
         self._clocks: dict[str, Json] = {}  # the latest, so that a call can quote one back
+        self._etags: dict[str, str] = {}  # the latest, without quotes
         self._given: set[str | int] = set()
         self._give(started_with)
 
@@ -38,6 +41,8 @@ class Mapping:
         self._give(call.values())
         if not (200 <= theirs.status < 300 and 200 <= ours.status < 300):
             return
+        if "etag" in theirs.headers and "etag" in ours.headers:
+            self._etags[unquoted(theirs.headers["etag"])] = unquoted(ours.headers["etag"])
         if call.method == "POST":
             self._learn_numbers(call, theirs.body, ours.body)
         for at, member, their_value, our_value in _scalar_pairs(theirs.body, ours.body, "", ""):
@@ -98,7 +103,13 @@ class Mapping:
                 content = urlencode(translated)
         elif type(body := body_of(content)) in (dict, list) and (new := self._translate(body, "")) != body:
             content = exact.encode(new).decode()
-        return replace(call, path=path, query=self._translate_pairs(call.query), content=content)
+        conditions = {name: _ETAG.sub(self._our_etag, tags) for name, tags in call.conditions.items()}
+        query = self._translate_pairs(call.query)
+        return replace(call, path=path, query=query, content=content, conditions=conditions)
+
+    def _our_etag(self, theirs: re.Match[str]) -> str:
+        """A client may also have its tag from a body, as a version or a time."""
+        return self._etags.get(theirs[0]) or exact.spell(self._translate(theirs[0], ""))
 
     def _give(self, values: Iterable[Json]) -> None:
         for value in values:

@@ -1,5 +1,7 @@
 """What an application does not repeat, as two runs of the same calls show."""
 
+from collections.abc import Collection
+
 from rea.compare import shapes
 from rea.compare.pairing import pair_items, without_indexes
 from rea.values import exact, pointers
@@ -15,8 +17,16 @@ class Noise:
     lists may hold other items: what varied in one item may vary in any.
     """
 
-    def __init__(self, first: Json = ABSENT, second: Json = ABSENT, *, exhaustive: bool = False) -> None:
+    def __init__(
+        self,
+        first: Json = ABSENT,
+        second: Json = ABSENT,
+        *,
+        exhaustive: bool = False,
+        headers: Collection[str] = (),
+    ) -> None:
         self.exhaustive = exhaustive
+        self.headers = headers  # the names of those that differ
         self._values: dict[str, tuple[Json, Json]] = {}
         self._orders: set[str] = set()
         self._collect(first, second, "")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rea.capture.bodies import is_json
+from rea.capture.headers import carries_data
 from rea.capture.records import Body, Exchange, Record
 from rea.capture.secrets.redaction import redact
 from rea.capture.sources import read_exchanges
@@ -17,6 +18,7 @@ from rea.errors import BadInput
 from rea.values.exact import Json
 
 _SECOND_RUN = ".again.har"
+_CONDITIONS = ("if-match", "if-none-match")
 
 
 class Probe(Struct, frozen=True):
@@ -47,27 +49,35 @@ def steps_of(
 
     What the twin holds is no secret, though a probe alone may be too short to show that.
     """
-    at_origin = [replace(exchange, record=moved(exchange.record, origin)) for exchange in exchanges]
+    at_origin = [moved(exchange, origin) for exchange in exchanges]
     explained = {value for value in held if type(value) is str}
-    return [step_of(record) for record in redact(at_origin, secrets, explained=explained).records]
+    records = redact(at_origin, secrets, explained=explained).records
+    return [step_of(replace(each, record=record)) for each, record in zip(exchanges, records, strict=True)]
 
 
-def step_of(record: Record) -> Step:
+def step_of(exchange: Exchange) -> Step:
+    record = exchange.record
     request, text = record.request, record.response.text
-    call = Call(record.method, record.path, record.query, request.text or "", request.content_type)
-    return Step(record.ordinal, call, Reply(record.status, body_of(text or ""), text is not None))
+    # A read's condition only spares a transfer, and a recorded 304 stands for the 200 that it spared.
+    sent = () if record.method in ("GET", "HEAD") else exchange.request_headers
+    conditions = {name: value for name, value in sent if name in _CONDITIONS}
+    call = Call(
+        record.method, record.path, record.query, request.text or "", request.content_type, conditions
+    )
+    headers = {name: value for name, value in exchange.response_headers if carries_data(name)}
+    return Step(record.ordinal, call, Reply(record.status, body_of(text or ""), text is not None, headers))
 
 
-def moved(record: Record, origin: str) -> Record:
-    """The record as if made at another origin. An application links to wherever it happens to run."""
+def moved(exchange: Exchange, origin: str) -> Exchange:
+    """The exchange as if made at another origin. An application links to wherever it happens to run."""
+    record = exchange.record
     spellings = re.compile(re.escape(record.origin).replace("/", r"\\?/") + r"(?![\w-]|[.:]\w)")
 
     def relinked(body: Body) -> Body:
         return replace(body, text=body.text and spellings.sub(lambda _: origin, body.text))
 
-    return replace(
-        record, origin=origin, request=relinked(record.request), response=relinked(record.response)
-    )
+    request, response = relinked(record.request), relinked(record.response)
+    return replace(exchange, record=replace(record, origin=origin, request=request, response=response))
 
 
 def _second_run(path: Path) -> Path | None:

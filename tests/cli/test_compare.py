@@ -110,7 +110,9 @@ def test_agreement_below_the_minimum_fails(run, tmp_path, least, status):
     ended, out, _ = run("--probe", drifted, "--min-agreement", least)
     assert ended == status
     assert '/body/1/title: application "Call Grace", twin "Call Ada"' in out
-    assert out.endswith("6 of 10 steps agree (60.0%); 0 refused, 4 misleading.\n")
+    assert out.endswith(
+        "6 of 10 steps agree (60.0%): 6 exact and 0 partial. 0 refused, 0 after a refused write, 4 wrong.\n"
+    )
 
 
 def test_recorded_text_and_secrets_do_not_reach_the_terminal(run, tmp_path):

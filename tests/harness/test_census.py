@@ -30,7 +30,8 @@ def test_each_group_has_a_total_and_recordings_alone_make_an_application(tmp_pat
     rows = {line[0]: dict(zip(head, line, strict=True)) for line in lines}
     assert list(rows) == ["kinto", "mailpit", "shaarli", "**first (2)**", "**surveyed (1)**"]
     assert int(rows["**first (2)**"]["steps"]) == int(rows["kinto"]["steps"]) + int(rows["mailpit"]["steps"])
-    assert rows["**surveyed (1)**"]["agree %"] == rows["shaarli"]["agree %"]
+    for share in "right %", "exact %", "wrong %":
+        assert rows["**surveyed (1)**"][share] == rows["shaarli"][share]
 
 
 def test_acceptance_needs_a_live_container_and_all_three_effects(tmp_path):

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import jinja2
-import msgspec
 from markupsafe import Markup
 
 import rea
 from rea.cli import terminal
-from rea.compare.results import COMPARISON_VERSION, Comparison, StepResult, Tally
+from rea.compare.results import OUTCOME_OF, Comparison, StepResult, Tally, read_comparison
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model.summary import Summary, ToolSummary, summarize
@@ -38,6 +37,7 @@ def render_report(applications: Iterable[Mapping[str, Any]], *, title: str = "re
         lstrip_blocks=True,
     )
     templates.filters["counted"] = terminal.count
+    templates.globals["VERDICTS"] = tuple(OUTCOME_OF)
     sections = [_section(f"app-{number}", given) for number, given in enumerate(applications, 1)]
     return templates.get_template("report.html").render(title=title, apps=sections, version=rea.__version__)
 
@@ -88,7 +88,7 @@ class _Section:
             (label, result)
             for label, comparison in self.comparisons.items()
             for result in comparison.results
-            if result.tool == tool and result.outcome != "agree"
+            if result.tool == tool and result.verdict != "exact"
         ]
 
 
@@ -108,20 +108,9 @@ def _section(anchor: str, given: Mapping[str, Any]) -> _Section:
         name=name,
         summary=None if twin is None else summarize(twin.model),
         replays=twin is not None and twin.mode != "state",
-        comparisons={label: _comparison(f"{label} of {name}", each) for label, each in comparisons.items()},
+        comparisons={
+            label: read_comparison(each, f"the comparison {label} of {name}")
+            for label, each in comparisons.items()
+        },
         facts=facts,
     )
-
-
-def _comparison(what: str, document: object) -> Comparison:
-    version = document.get("version") if isinstance(document, Mapping) else None
-    if type(version) is int and version > COMPARISON_VERSION:
-        raise BadInput(
-            f"the comparison {what} has version {version} and this rea reads up to {COMPARISON_VERSION}; "
-            "upgrade rea",
-            "unsupported_version",
-        )
-    try:
-        return msgspec.convert(document, Comparison)
-    except msgspec.ValidationError as error:
-        raise BadInput(f"the comparison {what} is not the output of `rea compare --json`: {error}") from None

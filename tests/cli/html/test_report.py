@@ -1,3 +1,4 @@
+import gzip
 import json
 import shutil
 from html.parser import HTMLParser
@@ -6,6 +7,7 @@ import pytest
 
 import rea
 from rea.cli.app import main
+from tests.support.commands import ROOT
 from tests.support.notebook import SEED, crud, record
 
 HOSTILE = (
@@ -80,6 +82,12 @@ def test_a_comparison_needs_no_twin(compared):
     assert "/body/title" in text
 
 
+def test_a_comparison_that_the_first_release_stored_is_shown():
+    stored = json.loads(gzip.decompress((ROOT / "tests/released/1/kinto.comparison.json.gz").read_bytes()))
+    page = Page(rea.render_report([{"name": "kinto", "comparisons": {"probes": stored}}]))
+    assert "78 exact, 0 partial, 3 refused, 0 follows, 1 wrong" in page.values("aria-label")
+
+
 @pytest.mark.parametrize(
     ("application", "message"),
     [
@@ -135,7 +143,7 @@ def test_a_click_leads_from_a_withheld_write_to_the_read_that_contradicted_it(br
 @pytest.mark.browser
 def test_the_chart_is_to_scale_and_a_tool_opens_to_its_differences(browser_page, compared):
     bar = browser_page.locator(".chart .bar")
-    for outcome in "agree", "refused", "misleading":
+    for outcome in "exact", "refused", "follows", "wrong":
         share = bar.locator(f".{outcome}").bounding_box()["width"] / bar.bounding_box()["width"]
         assert share == pytest.approx(compared[outcome] / compared["steps"], abs=0.005)
 
