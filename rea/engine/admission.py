@@ -59,6 +59,7 @@ def members_of(plan: WritePlan, body: Json) -> JsonObject:
 
 
 def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
+    _check_usual(plan, scope)
     if plan.body != "object":
         return
     sent, accepted = scope.body, plan.members
@@ -81,6 +82,16 @@ def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
         _check_member(plan, name, accepted[name], value, scope, id)
         if type(value) is dict and plan.effect == "create":
             _check_copied_parts(plan, name, value)
+
+
+def _check_usual(plan: WritePlan, scope: Scope) -> None:
+    for odd in plan.set_aside:
+        given = scope.body | {f"{{{name}}}": value for name, value in scope.path.items()}
+        if all(exact.same(given.get(name, ABSENT), value) for name, value in odd.items()):
+            raise Refusal(
+                f"a recorded call of {plan.tool} with {quoted(odd, 120)} did what no rule explains",
+                "unrecorded_value",
+            )
 
 
 def _check_copied_parts(plan: WritePlan, name: str, value: JsonObject) -> None:

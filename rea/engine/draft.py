@@ -24,6 +24,7 @@ class Draft:
         "now",
         "spreading",
         "store",
+        "unknown_answers",
     )
 
     def __init__(self, model: Model, store: Store, now: int | None) -> None:
@@ -34,6 +35,7 @@ class Draft:
         self.insert: Insert = LAST
         self.moved: set[Key] = set()  # to the end of their collections
         self.spreading: list[Key] = []  # the entities whose change is being passed along their links
+        self.unknown_answers: list[tuple[str, tuple[str, ...]]] = []  # a read tool, and pointers
         self.by_convention = False
 
     @classmethod
@@ -45,10 +47,6 @@ class Draft:
 
     def set(self, key: Key, entity: Entity | None) -> None:
         self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
-
-    @property
-    def document(self) -> tuple[Document, Document] | None:
-        return next(iter(self.documents.values()), None)
 
     def get_document(self, path: str) -> Document | None:
         return self.documents[path][1] if path in self.documents else self.store.document(path)
@@ -92,6 +90,9 @@ class Draft:
                 self.store.remove(before)
         for _, document in self.documents.values():
             self.store.put_document(document)
+        for tool, places in self.unknown_answers:
+            known = self.store.unknown_answers
+            self.store.unknown_answers = known | {tool: tuple(sorted({*known.get(tool, ()), *places}))}
 
 
 def _nearness(type: str, other_type: str, other_collection: str) -> Callable[[str], bool]:

@@ -5,14 +5,15 @@ from functools import partial
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from rea.engine import addressing, admission, links, lists
+from rea.engine import addressing, admission, links, lists, unsettling
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
 from rea.engine.index import Field, Mentions
 from rea.errors import BadInput, Refusal
 from rea.model.plans import FieldRule, WritePlan
-from rea.model.state import Document, Entity, Key
+from rea.model.state import Document, Entity
 from rea.rules import generated
 from rea.rules.expression import Expression, Scope, quoted
 from rea.rules.structures import Merged
@@ -81,8 +82,8 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
     id = basis.bare(values.get(draft.model.type[plan.type].id_field))
     if type(id) not in (str, int) or id == "":
         raise Refusal(f"the new entity's identity would be {quoted(id)}", "missing_member", True)
-    entity = Entity(plan.type, collection, exact.spell(id), {}, view_fields)
-    entity = entity.holding(_unsettled(plan, scope.fields))
+    entity = Entity(plan.type, collection, exact.spell(id), {}).holding(scope.fields)
+    entity = unsettling.own_entity(plan, _with_views(entity, view_fields))
     _admitted(entity.fields)
     _check_distinct(plan, entity, values, draft)
     if draft.store.get(*entity.key):
@@ -91,6 +92,14 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
     draft.drawn += [(entity, rule.field) for rule in plan.rules if isinstance(rule.value, generated.Sequence)]
     links.change(draft, None, entity)
     return Effect(scope, draft.get(entity.key), list(values))
+
+
+def _with_views(entity: Entity, marked: dict[str, JsonObject]) -> Entity:
+    for tool, values in marked.items():
+        shown, marks = basis.separated(values)
+        entity = replace(entity, view_fields=entity.view_fields | {tool: shown}) if shown else entity
+        entity = unsettling.forgotten_in(entity, tool, marks.unknown) if marks.unknown else entity
+    return entity
 
 
 def update(
@@ -109,9 +118,7 @@ def update(
     ):
         raise Refusal(f"the recording does not show {plan.tool} repeated on one entity", "unrecorded_value")
     _admitted(basis.plain(values))
-    changed = links.rewritten(entity, values)
-    if plan.unsettles:
-        changed = forgotten(changed, [at for one in plan.unsettles if one.is_own for at in one.pointers])
+    changed = unsettling.own_entity(plan, links.rewritten(entity, values))
     _check_distinct(plan, changed, values, draft)
     if plan.insert:
         draft.moved.add(entity.key)
@@ -140,36 +147,11 @@ def write_document(plan: WritePlan, call: Call, draft: Draft, produce: Produce =
     scope.before, scope.fields = held, {} if plan.replaces else held.copy()
     admission.check_members(plan, scope)
     values, _ = _apply_rules(plan.rules, scope, produce, creating=False)
-    scope.fields = _unsettled(plan, scope.fields)
+    scope.fields = unsettling.own_fields(plan, scope.fields)
     written = document.holding(pointers.put(document.marked, plan.pointer, scope.fields))
     _admitted(written.value)
     draft.set_document(written)
     return Effect(scope, Entity("", document.path, "", {}).holding(scope.fields), list(values), document.path)
-
-
-def unsettle_others(plan: WritePlan, written: Sequence[Key], draft: Draft) -> None:
-    """Make unknown what the write may have changed elsewhere."""
-    for unsettled in plan.unsettles:
-        if document := draft.get_document(unsettled.document):
-            draft.set_document(document.holding(basis.forget(document.marked, unsettled.pointers)))
-        for stored in draft.store.entities(unsettled.type):
-            entity = draft.get(stored.key)
-            if entity and entity.key not in written and not set(unsettled.pointers) <= set(entity.unknown):
-                links.change(draft, entity, forgotten(entity, unsettled.pointers), written=False)
-
-
-def forgotten(entity: Entity, places: Sequence[str]) -> Entity:
-    """The entity, in which the values at these pointers are unknown to every view."""
-    fields = basis.forget(entity.marked, places)
-    roots = {pointers.split(at)[0] for at in places}
-    return links.rewritten(entity, {name: fields[name] for name in roots if name in fields})
-
-
-def _unsettled(plan: WritePlan, fields: JsonObject) -> JsonObject:
-    for unsettled in plan.unsettles:
-        if unsettled.is_own:
-            fields = basis.forget(fields, unsettled.pointers)
-    return fields
 
 
 def held_document(plan: WritePlan, call: Call, draft: Draft) -> Document:
@@ -206,12 +188,9 @@ def _apply_rules(
         if is_assumed:
             value = basis.assumed(value)
         if rule.view:
-            shown, marks = basis.separated(value)
-            if shown is not ABSENT and not marks.unknown:
-                views.setdefault(rule.view, {})[rule.field] = shown
-            if not marks.unknown:
-                continue
-            value = UNKNOWN  # A basis is kept for a field, whichever view shows it.
+            if value is not ABSENT:
+                views.setdefault(rule.view, {})[rule.field] = value
+            continue
         values[rule.field] = scope.fields[rule.field] = value
         if value is ABSENT:
             del scope.fields[rule.field]

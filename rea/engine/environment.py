@@ -184,7 +184,11 @@ class Environment:
         view = model.view[call.tool.name]
         is_unreproduced = view.unreproduced and store.base.learned and repeats(model, call, view.unreproduced)
         if view.shape != "recorded" and not is_unreproduced:
-            return _READERS[view.shape](model, view, call, store)
+            answer = _READERS[view.shape](model, view, call, store)
+            unknown = store.unknown_answers.get(view.tool)
+            return (
+                rendering.without(answer, unknown, view.tool) if unknown and answer.status < 300 else answer
+            )
         return items.missing_ancestor(model, call, store) or items.recorded(model, view, call, store)
 
 

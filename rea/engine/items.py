@@ -76,7 +76,8 @@ def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json
     body = pointers.put(view.response.body, view.pointer, shown)
     for at, expression in view.frame.items():
         value = _scope(model, view, entity, store).marked(expression.produce)
-        rendering.require({} if value is pointers.ABSENT else {at: value}, [at], entity)
+        if value is pointers.ABSENT:
+            value = rendering.completed({}, [at], entity, whole=not model.cautious)[at]
         body = basis.put(body, at, value)
     return basis.separated(body) if may_be_marked or view.frame else (body, NO_MARKS)
 
@@ -97,8 +98,8 @@ def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[Js
     if view.unknown:
         shown = basis.marked(shown, view.unknown)
     if is_partial:
-        rendering.require(shown, view.required, entity)
-    return shown, is_partial or bool(entity.unknown or entity.assumed or view.unknown or view.recasts)
+        shown = rendering.completed(shown, view.required, entity, whole=not model.cautious)
+    return shown, is_partial or entity.has_marks or bool(view.unknown or view.recasts)
 
 
 def _fill(model: Model, view: View, name: str, entity: Entity, store: Store) -> Json:

@@ -49,7 +49,12 @@ def rewritten(entity: Entity, values: JsonObject) -> Entity:
         if entity.unknown or entity.assumed or basis.holds_marks(values)
         else (fields, NO_MARKS)
     )
-    return Entity(entity.type, entity.collection, entity.id, fields, views, (), *marks)
+    unknown_forms = {
+        tool: still
+        for tool, places in entity.view_unknown.items()
+        if (still := tuple(at for at in places if pointers.split(at)[0] not in values))
+    }
+    return Entity(entity.type, entity.collection, entity.id, fields, views, (), *marks, unknown_forms)
 
 
 def names(link: Link, holder: Entity) -> list[Json]:

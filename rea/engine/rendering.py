@@ -12,7 +12,7 @@ from rea.model.views import Reply
 from rea.rules.expression import Scope, quoted
 from rea.rules.inputs import Own
 from rea.values import basis, clocks, exact, pointers
-from rea.values.basis import NO_MARKS, Marks, NeedsUnknown
+from rea.values.basis import NO_MARKS, UNKNOWN, Marks, NeedsUnknown
 from rea.values.clocks import ClockFormat
 from rea.values.exact import Json, JsonObject
 
@@ -32,19 +32,24 @@ def show_marked(
     entity: Entity, tool: str, fields: Sequence[str], formats: Mapping[str, ClockFormat]
 ) -> JsonObject:
     shown = show(entity, tool, fields, formats)
-    if not (entity.unknown or entity.assumed):
+    if not entity.has_marks:
         return shown
-    marked = basis.marked(shown, entity.unknown, entity.assumed)
+    marked = basis.forget(
+        basis.marked(shown, entity.unknown, entity.assumed), entity.view_unknown.get(tool, ())
+    )
     return {name: marked[name] for name in fields if name in marked}
 
 
-def require(shown: JsonObject, required: Collection[str], entity: Entity) -> None:
-    if lacking := [name for name in required if name not in shown]:
+def completed(shown: JsonObject, required: Collection[str], entity: Entity, *, whole: bool) -> JsonObject:
+    """What an entity lacks is unknown, or where answers must be `whole`, refused."""
+    lacking = [name for name in required if name not in shown]
+    if lacking and whole:
         raise Refusal(
             f"the state's entity {quoted(entity.id)} of {entity.collection} lacks {', '.join(lacking[:8])}, "
             "which every recorded answer of this tool carried; the recording never showed its value",
             "missing_field",
         )
+    return shown | dict.fromkeys(lacking, UNKNOWN)
 
 
 def with_basis(state: JsonObject, marks: Marks = NO_MARKS, *, all_assumed: bool = False) -> JsonObject:
@@ -59,10 +64,10 @@ def with_basis(state: JsonObject, marks: Marks = NO_MARKS, *, all_assumed: bool 
     return state
 
 
-def rearranged(answer: Answer, arrange: Callable[[Json], Json]) -> Answer:
+def rearranged(answer: Answer, arrange: Callable[[Json], Json], *, always: bool = False) -> Answer:
     """The answer with its body in another arrangement, and its pointers into that."""
     state = answer.state
-    if "unknown" not in state and "assumed" not in state:
+    if not always and "unknown" not in state and "assumed" not in state:
         return replace(answer, body=arrange(answer.body))
     assumed = state.get("assumed", ())
     marked = basis.marked(answer.body, state.get("unknown", ()), filter(None, assumed))
@@ -71,24 +76,35 @@ def rearranged(answer: Answer, arrange: Callable[[Json], Json]) -> Answer:
     return replace(answer, body=body, state=with_basis(rest, marks, all_assumed="" in assumed))
 
 
+def without(answer: Answer, places: Sequence[str], tool: str) -> Answer:
+    """The answer, in which whatever stood at the pointers is unknown."""
+    if "" in places:
+        raise NeedsUnknown(f"an earlier write changed what {tool} answers, in a way that is not modelled")
+    return rearranged(answer, lambda body: basis.forget(body, places), always=True)
+
+
 def answer(response: Response, body: Json, state: JsonObject, *, exact_match: bool = False) -> Answer:
     replay = {"exact_match": exact_match, "record_ordinal": response.record_ordinal}
     return Answer(response.status, response.content_type, response.headers, body, replay, state)
 
 
-def reply_with(reply: Reply, scope: Scope, state: JsonObject, entity: Entity | None = None) -> Answer:
+def reply_with(
+    reply: Reply, scope: Scope, state: JsonObject, entity: Entity | None = None, *, whole: bool = True
+) -> Answer:
+    """`whole`: refuse if the entity lacks a member, which is otherwise unknown."""
     response = reply.response
     body = response.body
     if reply.kind == "entity" and entity is not None:
         shown = show_marked(entity, "", reply.fields, reply.clock_formats)
         if len(shown) < len(reply.fields):
-            require(shown, [name for name in reply.fields if name not in reply.optional], entity)
+            needed = [name for name in reply.fields if name not in reply.optional]
+            shown = completed(shown, needed, entity, whole=whole)
         body = pointers.put(body, reply.pointer, shown)
     for at, expression in reply.values.items():
         scope.name = at[1:]
         value = scope.marked(expression.produce)
         if value is pointers.ABSENT and entity and isinstance(expression, Own):
-            require({}, [expression.pointer[1:]], entity)
+            (value,) = completed({}, [expression.pointer[1:]], entity, whole=whole).values()
         body = basis.put(body, at, value)
     headers = response.headers
     if reply.headers:

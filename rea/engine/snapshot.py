@@ -1,6 +1,6 @@
 """An installed state: never changed, so every store that starts from it can share it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -26,8 +26,11 @@ class Snapshot:
         empty_collections: Iterable[tuple[str, str]] = (),
         *,
         learned: bool = True,
+        unknown_answers: Mapping[str, tuple[str, ...]] | None = None,
     ) -> None:
         self.learned = learned
+        # By read tool: pointers to what is unknown in all its answers, such as a tally.
+        self.unknown_answers = dict(unknown_answers or {})
         self.documents = {document.path: document for document in documents}
         self.collections: dict[str, dict[str, Rows]] = {}
         for entity in entities:
@@ -91,6 +94,7 @@ class Snapshot:
                     {"path": p, "value": d.value} | _marks(d) for p, d in sorted(self.documents.items())
                 ],
             }
+            | ({"unknown": self.unknown_answers} if self.unknown_answers else {})
         )
 
 

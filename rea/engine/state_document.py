@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import msgspec
+from msgspec.structs import replace
 
 from rea.engine.snapshot import Snapshot
 from rea.engine.store import Store
@@ -23,14 +24,16 @@ _KINDS = {dict: "an object", list: "an array", str: "a string", int: "an integer
 
 def encode(model: Model, store: Store) -> bytes:
     entities = [entity for type in model.type for entity in store.entities(type)]
-    held: list[Entity | Document] = [*entities, *store.documents()]
+    has_marks = any(e.has_marks for e in entities) or any(d.unknown or d.assumed for d in store.documents())
     state = {
-        "version": STATE_VERSION if any(one.unknown or one.assumed for one in held) else 1,
+        "version": STATE_VERSION if has_marks or store.unknown_answers else 1,
         "state_evidence_id": model.state_evidence_id,
         "types": model.types,
         "entities": entities,
         "documents": store.documents(),
     }
+    if store.unknown_answers:
+        state["unknown"] = store.unknown_answers
     return exact.encode({"rea_state": state})
 
 
@@ -55,7 +58,7 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
     version = _member(state, at, "version", int)
     if not 1 <= version <= STATE_VERSION:
         _fault(f"{at}/version", f"is {version}, and this rea reads versions up to {STATE_VERSION}")
-    _object(state, at, {"version", "state_evidence_id", "types", "entities", "documents"})
+    _object(state, at, {"version", "state_evidence_id", "types", "entities", "documents", "unknown"})
     _member(state, at, "state_evidence_id", str, "")
     for place, found in _each(state, "types", []):
         _type_named(model, _member(_object(found, place), place, "collection_template", str), place)
@@ -70,7 +73,10 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
         if documents.setdefault(held.path, held) is not held:
             _fault(f"{place}/path", f"repeats {quoted(held.path)}")
     spellings = [*model.listed, *dict.fromkeys((entity.type, entity.collection) for entity in model.entities)]
-    snapshot = Snapshot(entities.values(), documents.values(), spellings, learned=False)
+    unknown = _by_read_tool(model, state, at, "unknown", whole=True)
+    snapshot = Snapshot(
+        entities.values(), documents.values(), spellings, learned=False, unknown_answers=unknown
+    )
     room = room_in(model, snapshot)
     if room < 0:
         raise OverLimit(
@@ -105,18 +111,33 @@ def _entity(model: Model, found: Json, at: str) -> Entity:
         _fault(f"{at}/record_ordinals", "must hold integers")
     entity = Entity(type, collection, id, exact.copy(fields), exact.copy(view_fields), tuple(ordinals))
     marks = _marks(found, at)
+    if "view_unknown" in found:
+        entity = replace(entity, view_unknown=_by_read_tool(model, found, at, "view_unknown"))
     return entity.holding(basis.marked(entity.fields, *marks)) if any(marks) else entity
 
 
 def _marks(found: JsonObject, at: str) -> Marks:
     """A value that the document gives is known, even if `unknown` still names its place."""
-    lists: list[list[str]] = [_member(found, at, name, list, []) for name in Marks._fields]
-    for name, places in zip(Marks._fields, lists, strict=True):
-        for index, place in enumerate(places):
-            if type(place) is not str or not place.startswith("/") or place.count("/") > exact.MAX_DEPTH:
-                _fault(f"{at}/{name}/{index}", 'must be a JSON pointer to a member, such as "/total"')
-            exact.check(place, f"{at}/{name}/{index}")
-    return Marks(*map(tuple, lists))
+    return Marks(*(_pointers(found, at, name) if name in found else () for name in Marks._fields))
+
+
+def _by_read_tool(
+    model: Model, holder: JsonObject, at: str, name: str, *, whole: bool = False
+) -> dict[str, tuple[str, ...]]:
+    found = _member(holder, at, name, dict, {})
+    for tool in found.keys() - model.view.keys():
+        _fault(f"{at}/{name}{pointers.join([tool])}", "names no read tool")
+    return {tool: _pointers(found, f"{at}/{name}", tool, whole=whole) for tool in found}
+
+
+def _pointers(holder: JsonObject, at: str, name: str, *, whole: bool = False) -> tuple[str, ...]:
+    places = _member(holder, at, name, list)
+    for index, place in enumerate(places):
+        is_pointer = type(place) is str and (place.startswith("/") or (whole and not place))
+        if not is_pointer or place.count("/") > exact.MAX_DEPTH:
+            _fault(f"{at}/{name}/{index}", 'must be a JSON pointer to a member, such as "/total"')
+        exact.check(place, f"{at}/{name}/{index}")
+    return tuple(places)
 
 
 def _checked(ordinals: list[Json], at: str) -> list[Json]:

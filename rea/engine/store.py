@@ -42,12 +42,14 @@ class Store:
         "base",
         "growth",
         "marked",
+        "unknown_answers",
         "writes",
     )
 
     def __init__(self, base: Snapshot) -> None:
         self.base = base
         self.writes = 0
+        self.unknown_answers = base.unknown_answers  # replaced, never changed
         self.growth = 0  # bytes that the state document has gained
         self.marked: set[Key] = set()  # the entities that a read has changed
         self._changed: dict[str, dict[str, Collection]] = {}
@@ -61,6 +63,7 @@ class Store:
     def fork(self) -> "Store":
         twin = Store(self.base)
         twin.writes, twin.growth, twin._homes = self.writes, self.growth, self._homes.copy()
+        twin.unknown_answers = self.unknown_answers
         twin._removed, twin.marked = self._removed.copy(), self.marked.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
         for type, collections in self._changed.items():

@@ -4,7 +4,7 @@ import copy
 
 from msgspec.structs import replace
 
-from rea.engine import admission, effects, items, links, lists, rendering
+from rea.engine import admission, effects, items, links, lists, rendering, unsettling
 from rea.engine.admission import Objected
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
@@ -66,15 +66,13 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
 
 def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answer:
     assert plan.reply
-    entity, provenance = effect.entity, _provenance(plan, effect)
-    try:
-        return rendering.reply_with(plan.reply, effect.scope, provenance, entity)
-    except Refusal:
+    entity = effect.entity
+    if entity and not all(name in entity.fields for name in plan.reply.fields):
         # An entity that only a list showed is answered with as its item read would show it.
-        fields = items.filled(model, entity, plan.reply.fields, store) if entity else {}
-        if not (entity and fields):
-            raise
-    return rendering.reply_with(plan.reply, effect.scope, provenance, links.rewritten(entity, fields))
+        needed = [name for name in plan.reply.fields if name not in plan.reply.optional]
+        entity = links.rewritten(entity, items.filled(model, entity, needed, store))
+    provenance = _provenance(plan, effect)
+    return rendering.reply_with(plan.reply, effect.scope, provenance, entity, whole=not model.cautious)
 
 
 def _list_after(draft: Draft, tool: str, call: Call) -> Answer:
@@ -106,7 +104,7 @@ def perform(
     """Put the plan's effect into the draft. The gate replays recorded writes through this."""
     effect = _own_effect(plan, call, found, draft, produce)
     if plan.unsettles:
-        effects.unsettle_others(plan, [entity.key for entity in found], draft)
+        unsettling.elsewhere(plan, call, [*found, *filter(None, [effect.entity])], draft)
     return effect
 
 

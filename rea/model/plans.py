@@ -7,7 +7,7 @@ from msgspec import Struct
 from rea.model.views import Address, Reply
 from rea.rules.expression import Expression
 from rea.rules.inserts import Insert
-from rea.values.exact import Json
+from rea.values.exact import Json, JsonObject
 
 Effect = Literal["create", "update", "delete", "document", "none"]
 
@@ -58,13 +58,16 @@ class Objection(Struct, frozen=True, omit_defaults=True):
 class Unsettled(Struct, frozen=True, omit_defaults=True):
     """Values that a write may change in a way that is not modelled, so they are unknown after it."""
 
-    pointers: tuple[str, ...]
-    type: str = ""  # in every entity of this type but the one written
-    document: str = ""  # or in the document at this path; with neither, in what is written
+    pointers: tuple[str, ...]  # with nothing below, into what is written
+    only_in: str = ""  # the one read tool that shows them otherwise
+    type: str = ""  # into the other entities of this type
+    named: bool = False  # but only those whose id the call or its entity gives
+    document: str = ""  # into the document at this path
+    answers_of: str = ""  # into every answer of this read tool; `""` points to the whole, which is refused
 
     @property
     def is_own(self) -> bool:
-        return not (self.type or self.document)
+        return not (self.type or self.document or self.answers_of)
 
 
 class Difference(Struct, frozen=True):
@@ -96,6 +99,9 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     required_query: tuple[str, ...] = ()
     rules: tuple[FieldRule, ...] = ()
     unsettles: tuple[Unsettled, ...] = ()
+    set_aside: tuple[
+        JsonObject, ...
+    ] = ()  # members, or `{path values}`, with which one call did the inexplicable
     insert: Insert | None = None  # for an update: the entity moves to the end
     tied_to: str | None = None  # the one collection that a create is known for
     reply: Reply | None = None

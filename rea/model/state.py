@@ -30,10 +30,15 @@ class Entity(Struct, frozen=True, omit_defaults=True):
     record_ordinals: tuple[int, ...] = ()
     unknown: tuple[str, ...] = ()  # pointers to members that the application has, and `fields` leaves out
     assumed: tuple[str, ...] = ()  # pointers to values that come from an untested rule
+    view_unknown: dict[str, tuple[str, ...]] = {}  # by tool, the values that it shows in an unknown form
 
     @property
     def key(self) -> Key:
         return self.type, self.collection, self.id
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.unknown or self.assumed or self.view_unknown)
 
     @property
     def marked(self) -> JsonObject:

@@ -180,7 +180,7 @@ class Table(Node, frozen=True, tag="table"):
             return False
 
     def operands(self) -> tuple[Expression, ...]:
-        return self.of, *self.cases.values()
+        return self.of, *self.cases.values(), *filter(None, [self.otherwise])
 
     def in_words(self) -> str:
         cases = "; ".join(f"{key}: {case.in_words()}" for key, case in list(self.cases.items())[:4])

@@ -36,3 +36,8 @@ class Assumption(Node, frozen=True, tag="assumption"):
 
     def in_words(self) -> str:
         return f"{self.of.in_words()} (assumed)"
+
+
+def may_be_unknown(expression: Expression) -> bool:
+    """Whether the value, or a part of it, is unknown for some calls."""
+    return any(isinstance(part, Unknown) for part in expression.walk())

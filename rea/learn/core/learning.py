@@ -6,7 +6,8 @@ from rea.learn.core.planner import core_plan
 from rea.learn.core.sources import find_sources
 from rea.learn.core.state import initial_state
 from rea.learn.core.targets import aim_of
-from rea.learn.gate.verdicts import judged, replay
+from rea.learn.gate.policy import replayed
+from rea.learn.gate.specification.verdicts import Specification
 from rea.learn.observations.observer import Observer, next_writes
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.history import History
@@ -37,6 +38,5 @@ def learn_core(blank: Model, timeline: Timeline) -> Model:
     for aim in aims:
         writes = [write for write in until if write.event.request.tool.name == aim.tool]
         plans.append(core_plan(model, aim, writes, timeline, history, until))
-    return judged(
-        replay(replace(model, writes=tuple(plans)), timeline, history, list(until), {0: state.start})
-    )
+    model = replace(model, writes=tuple(plans))
+    return replayed(Specification(model, history, timeline), model, timeline, list(until), {0: state.start})

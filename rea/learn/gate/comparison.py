@@ -12,21 +12,20 @@ from rea.values import clocks, exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
-_MOST_DIFFERENCES = 12
-
 
 @dataclass
 class Comparison:
     # Clock values that the gate had to make up, because no response showed them when they were set.
     guessed: set[int] = field(default_factory=set)
     links_by_meaning: bool = False  # the order and the escaping of a link's arguments do not count
+    most: int | None = 12  # differences to report
 
     def differences(self, recorded: Json, served: Json, skip: Callable[[str], bool]) -> list[Difference]:
         found = []
         for at, theirs, ours in self._walk(recorded, served, ""):
             if not skip(at):
                 found.append(Difference(at, *_in_words(theirs, ours)))
-                if len(found) == _MOST_DIFFERENCES:
+                if len(found) == self.most:
                     break
         return found
 

@@ -1,8 +1,9 @@
 """Reads whose answers changed, where no served write accounts for the change."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
-from rea.learn.gate.run import Run
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.views import View
@@ -26,11 +27,11 @@ def _follows_writes(view: View, timeline: Timeline) -> bool:
     return False
 
 
-def with_drift_disclosed(model: Model, run: Run) -> Model:
+def with_drift_disclosed(model: Model, drifting: Mapping[str, set[str]]) -> Model:
     """A read that changed for no reason the recording shows is replayed, or at least warned of."""
     written = {plan.type or plan.document_tool for plan in model.writes if plan.served}
     views, warnings = dict(model.view), list(model.warnings)
-    for tool, places in run.drifting.items():
+    for tool, places in drifting.items():
         if (views[tool].type or tool) in written:
             shown = ", ".join(sorted(places)[:_MOST_NAMED])
             warnings.append(

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from rea.engine import items
 from rea.errors import Refusal
-from rea.learn.gate.items import item_differences
-from rea.learn.gate.list_differences import compare_list
-from rea.learn.gate.run import Run
+from rea.learn.gate.comparison import Comparison
+from rea.learn.gate.differences import compare_list, item_differences
+from rea.learn.gate.policy import Replay
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.history import History
 from rea.model.model import Model
@@ -20,7 +20,7 @@ def with_unreproduced_reads_replayed(
     model: Model, timeline: Timeline, history: History, initial_reads: Set[int]
 ) -> Model:
     """Where the state would answer a recorded call wrongly, the recording answers it."""
-    run, views = Run(model, history, timeline), []
+    run, views = Replay(model, history, timeline, Comparison(links_by_meaning=True)), []
     for view in model.views:
         reads = timeline.of_tool[view.tool] if view.shape in ("item", "list") else []
         latest = {read.line: read for read in reads if read.index in initial_reads}
@@ -30,7 +30,7 @@ def with_unreproduced_reads_replayed(
     return replace(model, views=tuple(views))
 
 
-def _is_misanswered(run: Run, view: View, read: Event) -> bool:
+def _is_misanswered(run: Replay, view: View, read: Event) -> bool:
     if not read.ok or read.shows_absence or read.json is ABSENT:
         return False
     if view.shape == "list":

@@ -4,9 +4,10 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from rea.learn.gate.drift import with_drift_disclosed, with_stale_replays_marked
+from rea.learn.gate.by_value.verdicts import ByValue
+from rea.learn.gate.drift import with_stale_replays_marked
 from rea.learn.gate.initial import with_unreproduced_reads_replayed
-from rea.learn.gate.verdicts import judged, replay
+from rea.learn.gate.policy import replayed
 from rea.learn.reads.derived_fields import with_omissible_fields, without_summaries
 from rea.learn.resources.stage import Resources
 from rea.learn.state.stage import State
@@ -21,7 +22,6 @@ def judge(model: Model, resources: Resources, state: State) -> Model:
         entities = without_summaries(start.installed_in(model), history, {recording, *same_data})
         starts[recording] = dataclasses.replace(start, entities={entity.key: entity for entity in entities})
     model = with_omissible_fields(replace(model, entities=without_summaries(model, history, same_data)))
-    run = replay(model, timeline, history, state.writes, starts)
-    model = with_drift_disclosed(judged(run), run)
+    model = replayed(ByValue(model, history, timeline), model, timeline, state.writes, starts)
     model = with_unreproduced_reads_replayed(model, timeline, history, state.served.start.reads)
     return with_stale_replays_marked(model, timeline)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rea.learn.gate.comparison import agrees_on
-from rea.learn.gate.run import Run
+from rea.learn.gate.specification.run import Run
 from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event
 from rea.model.plans import FieldRule, WritePlan
@@ -52,18 +52,14 @@ class GeneratedValues:
         """The read that showed a call's outcome does not check it, so what the plan missed counts here."""
         write, volatile = self._observed[0], self._run.model.type[self._plan.type].volatile_fields
         ruled = [rule.field for rule in self._plan.rules if not rule.view and rule.field not in volatile]
-        for name in (
-            ruled if write.learned_from and not write.doubtful and not self._run.model.cautious else ()
-        ):
+        for name in ruled if write.learned_from and not write.doubtful else ():
             if write.after and not agrees_on([name], write.after, fields):
                 self._verdict.mismatch = (
                     f"record {self._event.record.ordinal} gave {name} {quoted(write.after[name])}"
                 )
 
     def _must_keep_its_form(self) -> bool:
-        """The core rules hold only a tool's later creates to the forms that serving gives."""
-        if self._run.model.cautious:
-            return True
+        """Only a tool's later creates are held to the forms that serving gives."""
         return any(branch == (self._plan.tool, "create") for branch, _ in self._run.ledger.calls_since(-1))
 
     def _fault(self, detail: str) -> None:

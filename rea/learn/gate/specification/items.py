@@ -3,16 +3,15 @@
 from msgspec.structs import replace
 
 from rea.engine import addressing, items
-from rea.engine.draft import Draft
 from rea.errors import Refusal
-from rea.learn.gate.comparison import agrees_on, skipping
-from rea.learn.gate.ledger import Change
-from rea.learn.gate.run import Run
+from rea.learn.gate.comparison import agrees_on
+from rea.learn.gate.differences import item_differences
+from rea.learn.gate.specification.ledger import Change
+from rea.learn.gate.specification.run import Run
 from rea.learn.recordings.timeline import Event
-from rea.learn.resources.history import Sighting
 from rea.learn.state.tracking import take_sighting
 from rea.model.plans import Difference
-from rea.model.state import RETIRED, Entity, Key
+from rea.model.state import Entity, Key
 from rea.model.views import View
 from rea.rules.expression import quoted
 from rea.values import pointers
@@ -36,71 +35,37 @@ def check_item(run: Run, view: View, read: Event) -> None:
         and not read.shows_absence
         and not set(view.required) <= (shown or {}).keys()
     )
-    unserved = (
-        run.model.cautious and not read.shows_absence and not items.has_recorded_query(view, read.request)
-    )
-    if key is None or partial or unserved or run.overlaps_a_write(read, key):
+    if key is None or partial or run.overlaps_a_write(read, key):
         return
-    if not run.model.cautious and run.uncertainty.on_path(*key[:2]) >= 0:
+    if run.uncertainty.on_path(*key[:2]) >= 0:
         return
     pending = run.ledger.pending(key)
     if entity and shown is not None and not call.asks_for_some_fields:
-        run.relax(view, shown)
+        run.relax_to(view, shown)
         view = run.views[view.tool]
-    if (
-        run.model.cautious
-        and entity
-        and sighting
-        and shown
-        and not set(view.required) <= entity.fields.keys()
-    ):
-        entity = _with_first_sight(run, entity, sighting, pending)
     if run.uncertainty.is_unknown(key):
         _check_sent_members(run, view, read, key, entity, shown, pending)
     elif entity is None and shown is not None and not pending:
         # The recording had not shown it before, so it says nothing of any write.
-        if not run.model.cautious:
-            return
+        return
     elif found := item_differences(run, view, read, entity):
         run.fail(read, [key], pending, found)
         run.ledger.settle(read, [key])
     else:
         showing = [change for change in pending if shows(run, view, read, change)]
-        run.ledger.confirm((change for change in showing if change.direct), read)
+        run.ledger.confirm(showing, read)
         run.ledger.settle(read, [key], leaving=set(pending) - set(showing))
         sighting = None
     if sighting:
         take_sighting(run.store, sighting)
         _drop_unshown(run, view, key, shown)
-    if view.read_sets and (entity := run.store.get(*key)):
-        items.mark_read(Draft(run.model, run.store, read.record.started_ns), view, entity)
 
 
 def _deleted(run: Run, view: View, read: Event, name: str) -> Key | None:
     """The entity that the read would have named, however it is spelled, but for a delete not yet checked."""
-    if run.model.cautious:
-        return None
     held = addressing.collections(view.type, read.request, run.store)
     keys = ((view.type, collection, id) for collection in held for id in (name, read.request.spelled[-1]))
     return next((key for key in keys if run.ledger.pending(key)), None)
-
-
-def _with_first_sight(run: Run, entity: Entity, sighting: Sighting, pending: list[Change]) -> Entity:
-    """An entity that only lists had shown takes the rest from its first item read; a created one may not."""
-    if any(change.membership for change in pending):
-        return entity
-    written = {place[0] for change in pending for place in change.changed}
-    rest = {name: value for name, value in (sighting.fields or {}).items() if name not in written}
-    own = {
-        name: value
-        for name, value in rest.items()
-        if name in entity.fields and name in run.views[sighting.tool].fills
-    }
-    entity = replace(
-        entity, fields=rest | entity.fields, view_fields=entity.view_fields | {sighting.tool: own}
-    )
-    run.store.put(entity)
-    return entity
 
 
 def shows(run: Run, view: View, read: Event, change: Change) -> bool:
@@ -109,22 +74,7 @@ def shows(run: Run, view: View, read: Event, change: Change) -> bool:
         return False
     volatile = run.model.type[view.type].volatile_fields
     visible = {place[0] for place in change.changed & change.places}
-    if RETIRED in visible and view.shape == "list":
-        return True
     return change.membership or any(name in view.fields and name not in volatile for name in visible)
-
-
-def item_differences(run: Run, view: View, read: Event, entity: Entity | None) -> list[Difference]:
-    if entity is None or read.shows_absence:
-        agree = entity is None and read.shows_absence
-        served = "no such entity" if entity is None else "the entity"
-        return [] if agree else [Difference("", f"status {read.record.status}", served)]
-    try:
-        served, _ = items.render(run.model, view, entity, run.store)
-    except Refusal as refusal:
-        return [Difference("", "the entity", f"a refusal: {refusal.message}")]
-    skip = skipping(view.pointer, run.model.type[view.type].volatile_fields, listed=False, places=view.minted)
-    return run.comparison.differences(read.json, served, skip)
 
 
 def _check_sent_members(
@@ -137,7 +87,7 @@ def _check_sent_members(
     pending: list[Change],
 ) -> None:
     """An unmodelled write may explain anything about the entity but what the modelled ones sent."""
-    volatile = () if run.model.cautious else run.model.type[view.type].volatile_fields
+    volatile = run.model.type[view.type].volatile_fields
     for change in pending if entity and shown is not None else ():
         assert entity and shown is not None
         sent = {name for name in change.sent if (name,) in change.places and name in shown} - set(volatile)
@@ -147,10 +97,10 @@ def _check_sent_members(
             at = view.pointer + pointers.join(wrong[:1])
             difference = Difference(at, quoted(shown[wrong[0]], 200), quoted(entity.fields[wrong[0]], 200))
             run.ledger.contradict([change], read, [difference])
-        elif change.direct and (change.membership or any((name,) in change.changed for name in sent)):
+        elif change.membership or any((name,) in change.changed for name in sent):
             run.ledger.confirm([change], read)
     if entity is None and read.shows_absence:
-        run.ledger.confirm((change for change in pending if change.membership and change.direct), read)
+        run.ledger.confirm((change for change in pending if change.membership), read)
     run.uncertainty.show(key, read)
     run.ledger.settle(read, [key])
 

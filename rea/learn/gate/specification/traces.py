@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from rea.engine.draft import Draft
 from rea.engine.effects import Effect
-from rea.learn.gate.ledger import Branch, Change, Place
-from rea.learn.gate.run import Run
+from rea.learn.gate.policy import Branch
+from rea.learn.gate.specification.ledger import Change, Place
+from rea.learn.gate.specification.run import Run
 from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event
 from rea.model.plans import WritePlan
@@ -43,12 +44,6 @@ def note_entities(
         sent = (
             {rule.field for rule in plan.rules if rule.field in effect.scope.body} if key in aimed else set()
         )
-        if run.model.cautious and key in aimed:
-            sent = {
-                r.field
-                for r in plan.rules
-                if r.field in written - adding and not r.value.is_generated() and not r.view
-            }
         places: set[Place] = {(name,) for name in written} if after else set()
         change = Change(
             (plan.tool, plan.effect),
@@ -60,7 +55,6 @@ def note_entities(
             membership,
             learned_from,
         )
-        change.direct = key in aimed
         run.ledger.add(change, key, key[:2])
         run.note_running(event, key, key[:2])
         if membership and key in aimed:
@@ -71,9 +65,8 @@ def note_entities(
 def note_document(
     run: Run, plan: WritePlan, branch: Branch, event: Event, effect: Effect, draft: Draft
 ) -> None:
-    assert draft.document
     at, key = tuple(pointers.split(plan.pointer)), ("", effect.path, "")
-    old, new = (pointers.get(document.value, plan.pointer) for document in draft.document)
+    old, new = (pointers.get(document.value, plan.pointer) for document in draft.documents[effect.path])
     written = {*effect.written, *(old if plan.replaces else ())}
     changed = {name for name in written if not exact.same(old.get(name, ABSENT), new.get(name, ABSENT))}
     run.ledger.erase(key, [at] if plan.replaces else [(*at, name) for name in written])

@@ -8,9 +8,9 @@ from rea.engine import effects, writes
 from rea.engine.admission import Objected
 from rea.engine.draft import Draft
 from rea.errors import Refusal
-from rea.learn.gate.generated_values import GeneratedValues
-from rea.learn.gate.run import Run
-from rea.learn.gate.traces import note_document, note_entities
+from rea.learn.gate.specification.generated_values import GeneratedValues
+from rea.learn.gate.specification.run import Run
+from rea.learn.gate.specification.traces import note_document, note_entities
 from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event
 from rea.learn.state.tracking import held, take_outcome
@@ -19,24 +19,21 @@ from rea.model.plans import WritePlan
 from rea.model.state import Entity
 from rea.rules.generated import Token, Uuid
 from rea.rules.inserts import LAST
-from rea.values import clocks, exact
+from rea.values import exact
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 
 def replay_write(run: Run, event: Event, observed: Sequence[Write]) -> None:
     plan = run.model.plan[event.call.tool.name] if event.call and event.ok else None
-    if plan and plan.creating and observed and observed[0].effect == "create":
-        plan = plan.creating
     if (
         plan is None
         or plan.reason
-        or any(write.renames for write in observed)
         or (
             plan.effect == "create" and observed[0].after is None and not _is_foreseen(run, plan, observed[0])
         )
     ):
-        return _unmodelled(run, event, observed)
+        return run.uncertainty.cast(event, run.store)
     try:
         _apply(run, plan, event, observed)
     except (Refusal, Objected):
@@ -48,41 +45,14 @@ def _is_foreseen(run: Run, plan: WritePlan, write: Write) -> bool:
     """Whether a create that nothing shows can be replayed: its id is known, and nothing else is random."""
     id_field = run.model.type[plan.type].id_field
     random = (rule.field for rule in plan.rules if isinstance(rule.value, Uuid | Token))
-    return not run.model.cautious and write.id_at is not None and set(random) <= {id_field}
-
-
-def _unmodelled(run: Run, event: Event, observed: Sequence[Write]) -> None:
-    if not run.model.cautious:
-        return run.uncertainty.cast(event, run.store)
-    if not observed or any(write.key is None for write in observed):
-        run.uncertainty.cast(event, run.store)
-    types = {write.key[0] for write in observed if write.key}
-    for write in observed:
-        take_outcome(run.model, run.store, write)
-        if write.key:
-            run.ledger.erase(write.key, None, membership=write.effect != "update")
-    # Whatever made the write inexplicable may have reached its siblings and all that they are linked with.
-    linked = (
-        end
-        for link in run.model.links
-        if types & {link.holder, link.target}
-        for end in (link.holder, link.target)
-    )
-    for type in {*types, *linked}:
-        run.uncertainty.cast_on_type(type, event)
-    return None
+    return write.id_at is not None and set(random) <= {id_field}
 
 
 def _unexplained(run: Run, plan: WritePlan, event: Event, observed: Sequence[Write]) -> None:
     """A call that serving would refuse brings its entity to the recorded outcome, and tests nothing."""
     write = observed[0] if observed else None
-    if (
-        run.model.cautious
-        or write is None
-        or write.key is None
-        or (write.after is None and plan.effect != "delete")
-    ):
-        return _unmodelled(run, event, observed)
+    if write is None or write.key is None or (write.after is None and plan.effect != "delete"):
+        return run.uncertainty.cast(event, run.store)
     old = held(run.store, write.key)
     take_outcome(run.model, run.store, write)
     new = held(run.store, write.key)
@@ -110,20 +80,16 @@ def _apply(run: Run, plan: WritePlan, event: Event, observed: Sequence[Write]) -
     plan = replace(plan, insert=run.inserts.get(branch, plan.insert))
     if plan.body == "none":
         call = replace(call, body=ABSENT)
-    elif not run.model.cautious and type(sent) is dict:
+    elif type(sent) is dict:
         plan, call = _as_recorded(plan, sent), replace(call, body=_accepted(plan, sent, observed))
-    generated = GeneratedValues(
-        run, plan, event, observed, sent if type(sent) is dict and not run.model.cautious else {}
-    )
+    generated = GeneratedValues(run, plan, event, observed, sent if type(sent) is dict else {})
     effect = writes.perform(plan, call, found, draft, generated.produce)
     if len(observed) == 1 and effect.entity and plan.effect != "delete":
         if plan.effect == "update" and call.body != sent and not _gives(run, effect.entity, observed[0]):
             raise Refusal("a member that the plan does not accept had an effect")
         generated.check_outcome(effect.entity.fields)
-    if any(link.touches for link in run.model.links):
-        run.comparison.guessed.add((draft.now or 0) // clocks.SECOND)
     run.ledger.note_call(branch, event)
-    if draft.document:
+    if draft.documents:
         note_document(run, plan, branch, event, effect, draft)
     note_entities(run, plan, event, effect, draft, found, observed)
     draft.commit()
@@ -132,7 +98,7 @@ def _apply(run: Run, plan: WritePlan, event: Event, observed: Sequence[Write]) -
 
 def _gives(run: Run, entity: Entity, write: Write) -> bool:
     """Whether the plan brought the entity to the recorded outcome, as far as both are known."""
-    if run.model.cautious or write.doubtful or write.after is None:
+    if write.doubtful or write.after is None:
         return True
     known = write.after.keys() & entity.fields.keys() - set(run.model.type[entity.type].volatile_fields)
     return all(is_unchanged(entity, name, write.after[name]) for name in known)

@@ -1,11 +1,11 @@
-"""Checks of reads that show no entity: documents, and lists of values."""
+"""Checks of documents."""
 
 from msgspec.structs import replace
 
-from rea.engine import lists, values
+from rea.engine import lists
 from rea.learn.gate.comparison import skipping
-from rea.learn.gate.ledger import Change
-from rea.learn.gate.run import Run
+from rea.learn.gate.specification.ledger import Change
+from rea.learn.gate.specification.run import Run
 from rea.learn.recordings.timeline import Event
 from rea.model.views import View
 from rea.values import exact, pointers
@@ -28,8 +28,7 @@ def check_document(run: Run, view: View, read: Event) -> None:
     if doubted > run.ledger.last_check([key]):
         # The unmodelled write may explain any difference but in what later writes set.
         later = [change for change in pending if change.event.index > doubted]
-        if not run.model.cautious:
-            run.ledger.contradict((c for c in later if _differs(c, read.json, document.value)), read, found)
+        run.ledger.contradict((c for c in later if _differs(c, read.json, document.value)), read, found)
         pending = [] if found else later
     elif found:
         run.fail(read, [key], pending, found)
@@ -44,22 +43,3 @@ def check_document(run: Run, view: View, read: Event) -> None:
 def _differs(change: Change, recorded: Json, held: Json) -> bool:
     places = map(pointers.join, change.places)
     return not all(exact.same(pointers.get(recorded, at), pointers.get(held, at)) for at in places)
-
-
-def check_values(run: Run, view: View, read: Event) -> None:
-    """A list of values tests the writes to its field since it was last read, and confirms none by itself."""
-    if not read.ok or read.json is ABSENT or read.line.query not in view.queries:
-        return
-    subject = (view.type, "", view.tool)
-    served = values.render(view, read.request, run.store)
-    found = run.comparison.differences(read.json, served, skipping("", (), listed=False, places=view.minted))
-    calls = [
-        call
-        for call in run.ledger.calls_since(run.ledger.last_check([subject]))
-        if run.model.plan[call[0][0]].type == view.type
-    ]
-    if found and not any(
-        run.uncertainty.membership_is_unknown(view.type, name) for name in run.store.collections(view.type)
-    ):
-        run.ledger.blame(calls, read, found)
-    run.ledger.settle(read, [subject])

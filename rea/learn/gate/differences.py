@@ -1,22 +1,53 @@
-"""How a recorded list differs from the one that the state gives."""
+"""How a recorded item or list differs from the one that the state gives."""
 
-from rea.engine import lists, rendering
+from collections.abc import Iterable
+
+from rea.engine import items, lists
 from rea.engine.lists import Listing
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.learn.gate.comparison import skipping
-from rea.learn.gate.run import Run
+from rea.learn.gate.policy import Replay
 from rea.learn.hints.paging import ONWARD_WORDS
 from rea.learn.reads.queries.page_links import link_meaning
 from rea.learn.recordings.timeline import Event
-from rea.learn.resources.history import Sighting
 from rea.model.plans import Difference
+from rea.model.state import Entity
 from rea.model.views import View
-from rea.values import pointers, words
+from rea.values import basis, pointers, words
 from rea.values.exact import Json
 
 
-def compare_list(run: Run, view: View, read: Event, store: Store) -> tuple[Listing | None, list[Difference]]:
+def stated(recorded: Json, unknown: Iterable[str]) -> Json:
+    """A recorded value, less the members that the twin says it does not know."""
+    for pointer in unknown:
+        recorded = basis.change(recorded, pointer, lambda _: pointers.ABSENT)
+    return recorded
+
+
+def item_differences(run: Replay, view: View, read: Event, entity: Entity | None) -> list[Difference]:
+    if entity is None or read.shows_absence:
+        agree = entity is None and read.shows_absence
+        served = "no such entity" if entity is None else "the entity"
+        return [] if agree else [Difference("", f"status {read.record.status}", served)]
+    try:
+        served, marks = items.render(run.model, view, entity, run.store)
+    except Refusal as refusal:
+        return [Difference("", "the entity", f"a refusal: {refusal.message}")]
+    skip = skipping(view.pointer, run.model.type[view.type].volatile_fields, listed=False, places=view.minted)
+    return run.comparison.differences(stated(read.json, marks.unknown), served, skip)
+
+
+def listed_collections(view: View, read: Event, store: Store) -> list[str]:
+    if view.query:
+        return lists.rows_of(view, read.request, store)[0]
+    line = lists.choose_line(view, read.request)
+    return [line.target] if line else []
+
+
+def compare_list(
+    run: Replay, view: View, read: Event, store: Store
+) -> tuple[Listing | None, list[Difference]]:
     try:
         listing = lists.listing(run.model, view, read.request, store)
     except Refusal as refusal:
@@ -35,7 +66,7 @@ def compare_list(run: Run, view: View, read: Event, store: Store) -> tuple[Listi
         place = {entity.id: index for index, entity in enumerate(listing.entities)}
         ordered = sorted(listed, key=lambda item: place.get(str(item.get(id_field)), -1))
         recorded = pointers.put(recorded, pointer, ordered)
-    served = listing.answer.body
+    recorded, served = stated(recorded, listing.answer.state.get("unknown", ())), listing.answer.body
 
     def is_excused(at: str) -> bool:
         is_around = not at.startswith(f"{pointer}/")
@@ -54,19 +85,3 @@ def _are_page_tokens(view: View, at: str, recorded: Json, served: Json) -> bool:
     if "?" in served:
         return link_meaning(recorded, paging) == link_meaning(served, paging)
     return bool(ONWARD_WORDS & set(words.words(at))) and paging.tokens.read(served) is not None
-
-
-def differences_in_known_rows(
-    run: Run, view: View, sightings: list[Sighting], store: Store
-) -> list[Difference]:
-    """A page that holds a row which the twin lacks still shows what became of the other rows."""
-    skip = skipping("", run.model.type[view.type].volatile_fields, listed=False)
-    found = []
-    for sighting in sightings:
-        if entity := store.get(*sighting.key):
-            held = rendering.show(entity, view.tool, view.fields, view.clock_formats)
-            shown = {name: value for name, value in (sighting.fields or {}).items() if name in held}
-            found += run.comparison.differences(shown, {name: held[name] for name in shown}, skip)
-        elif any(change.key == sighting.key for change in run.ledger.pending(sighting.key[:2])):
-            found.append(Difference("", f"the entity {sighting.key[2]}", "no such entity"))
-    return found

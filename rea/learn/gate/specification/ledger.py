@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from rea.learn.gate.policy import Branch, Subject
 from rea.learn.recordings.timeline import Event
 from rea.model.plans import Contradiction, Difference
 from rea.model.state import Key
 from rea.values import paths
 
-Branch: TypeAlias = tuple[str, str]  # a tool, and the effect that a call of it had
 Place: TypeAlias = tuple[str, ...]  # a field's name, or the steps to a document's member
-Subject: TypeAlias = tuple[str, ...]  # an entity's key, a type and collection, or a document's path
 
 
 @dataclass(eq=False)
@@ -26,7 +25,6 @@ class Change:
     sent: set[str]
     membership: bool = False
     learned_from: Event | None = None
-    direct: bool = True  # false for what followed from a link
 
     @property
     def survives(self) -> bool:
@@ -43,8 +41,8 @@ class Verdict:
 
 
 class Ledger:
-    def __init__(self, verdicts: dict[Branch, Verdict] | None = None) -> None:
-        self.verdicts = verdicts or {}
+    def __init__(self) -> None:
+        self.verdicts: dict[Branch, Verdict] = {}
         self._pending: dict[Subject, list[Change]] = {}
         self._live: dict[Key, list[Change]] = {}
         self._checked: dict[Subject, int] = {}
