@@ -176,11 +176,11 @@ def _apply_rules(
     values: JsonObject = {}
     views: dict[str, JsonObject] = {}
     for rule in rules:
-        expression, is_assumed = rule.value, rule.is_a_guess
+        expression, is_assumed = rule.value, bool(rule.assumption)
         if not _applies(rule, scope, values, creating):
             if rule.otherwise is None:
                 continue
-            expression, is_assumed = rule.otherwise, is_assumed or rule.otherwise_by_convention
+            expression, is_assumed = rule.otherwise, rule.otherwise_by_convention
         scope.name = rule.field
         value = scope.marked(partial(produce, rule, expression))
         if rule.may_merge and expression is rule.value:

@@ -1,5 +1,6 @@
 """Making unknown what a write may have changed in a way that is not modelled."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from rea.model.plans import Unsettled, WritePlan
 from rea.model.state import Entity
 from rea.values import basis, exact, paths, pointers
 from rea.values.exact import JsonObject
+
+_ID_IN_TEXT = re.compile(r"[\w-]{8,}|(?<=/)[0-9]+\b")
 
 
 def own_fields(plan: WritePlan, marked: JsonObject) -> JsonObject:
@@ -54,8 +57,9 @@ def names_given(call: Call, written: Sequence[Entity]) -> frozenset[str]:
     """Every value by which the call, or an entity that it writes, could name another entity."""
     held = pointers.leaves([call.body, *(entity.fields for entity in written)])
     places = (paths.decode(step) for entity in written for step in paths.stems(entity.collection))
-    spelled = (exact.spell(value) for _, value in held if type(value) in (str, int))
-    return frozenset([*call.named_values.values(), *places, *spelled])
+    spelled = [exact.spell(value) for _, value in held if type(value) in (str, int)]
+    inside = (id for text in spelled for id in _ID_IN_TEXT.findall(text))
+    return frozenset([*call.named_values.values(), *places, *spelled, *inside])
 
 
 def forgotten(entity: Entity, places: Sequence[str]) -> Entity:

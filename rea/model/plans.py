@@ -39,7 +39,7 @@ class FieldRule(Struct, frozen=True, omit_defaults=True):
     otherwise: Expression | None = None
     otherwise_by_convention: bool = False
     view: str = ""  # the one tool that shows this value
-    is_a_guess: bool = False  # a constant from one call, where every other entity has a value of its own
+    assumption: str = ""  # if `value` is untested, what kind of assumption it is
     may_merge: bool = False  # it replaces an object, but merging would fit the recording as well
 
 

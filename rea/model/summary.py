@@ -141,6 +141,8 @@ def _rules(plan: WritePlan, labelled: bool) -> list[str]:
 
 def _rule(rule: FieldRule) -> str:
     text = f"{rule.field}{f' as {rule.view} shows it' if rule.view else ''}: {rule.value.in_words()}"
+    if rule.assumption:
+        text += f" (assumed: {rule.assumption})"
     if rule.when_changed:
         text += f", when {' or '.join(rule.when_changed)} changes"
     return text + (f"; otherwise {rule.otherwise.in_words()}" if rule.otherwise else "")

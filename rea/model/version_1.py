@@ -10,6 +10,8 @@ _TAGS = {"unknown": "refused", "token": "page-token", "link": "page-link"}
 def lift(document: JsonObject) -> JsonObject:
     views = document.get("views")
     lifted = {"views": list(map(_view, views))} if type(views) is list else {}
+    if type(document.get("writes")) is list:
+        lifted["writes"] = list(map(_plan, document["writes"]))
     return document | lifted | {"rea_model": 2}
 
 
@@ -52,6 +54,22 @@ def _envelope(node: Json) -> Json:
 def _by_page(by: str, recorded: JsonObject, otherwise: JsonObject) -> JsonObject:
     cases = {case_of(key): {"op": "constant", "value": value} for key, value in recorded.items()}
     return {"op": "table", "of": {"op": "page-key", "by": by}, "cases": cases, "otherwise": otherwise}
+
+
+def _plan(plan: Json) -> Json:
+    if type(plan) is dict and type(plan.get("rules")) is list:
+        plan = plan | {"rules": list(map(_rule, plan["rules"]))}
+    if type(plan) is dict and "creating" in plan:
+        plan = plan | {"creating": _plan(plan["creating"])}
+    return plan
+
+
+def _rule(rule: Json) -> Json:
+    """Version 1 knew one kind of assumption."""
+    if type(rule) is not dict or "is_a_guess" not in rule:
+        return rule
+    rest = {name: value for name, value in rule.items() if name != "is_a_guess"}
+    return rest | {"assumption": "unique value seen once" if rule["is_a_guess"] else ""}
 
 
 def _join(join: Json) -> Json:

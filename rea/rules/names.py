@@ -1,6 +1,6 @@
 """The name under which a field's rule is reported."""
 
-from rea.rules import generated, inputs, references, structures, templates, transforms, untested
+from rea.rules import generated, inputs, numbers, references, structures, templates, transforms, untested
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.values import pointers
 
@@ -25,6 +25,7 @@ _NAMES: dict[type[Expression], str] = {
     structures.Swapped: "rename",
     structures.Merged: "merge",
     structures.Table: "table",
+    numbers.Arithmetic: "arithmetic",
     untested.Unknown: "unknown",
 }
 
@@ -32,6 +33,8 @@ _NAMES: dict[type[Expression], str] = {
 def rule_name(field: str, expression: Expression) -> str:
     if isinstance(expression, untested.Assumption):
         return rule_name(field, expression.of)
+    if isinstance(expression, structures.Except):
+        return rule_name(field, expression.usually)
     if expression == inputs.Sent(pointers.join([field])):
         return "echo"
     if isinstance(expression, transforms.Transform) and expression.name.endswith("slug"):

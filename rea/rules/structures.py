@@ -187,5 +187,29 @@ class Table(Node, frozen=True, tag="table"):
         return f"by {self.of.in_words()} ({cases}{'; …' if len(self.cases) > 4 else ''})"
 
 
+class Except(Node, frozen=True, tag="except"):
+    """A rule with exceptions for some values of a member, such as `null` stored as empty text."""
+
+    usually: Expression
+    member: Expression
+    cases: dict[str, Expression]  # by `case_of` the member
+
+    def produce(self, scope: Scope) -> Json:
+        return self._case(scope).produce(scope)
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        return self._case(scope).fits(value, scope)
+
+    def _case(self, scope: Scope) -> Expression:
+        return self.cases.get(case_of(self.member.produce(scope)), self.usually)
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.usually, self.member
+
+    def in_words(self) -> str:
+        cases = (f"for {case[:60]}, {rule.in_words()}" for case, rule in list(self.cases.items())[:4])
+        return f"{self.usually.in_words()} ({'; '.join(cases)})"
+
+
 def case_of(value: Json) -> str:
     return "absent" if value is ABSENT else exact.canonical(value).decode()

@@ -1,6 +1,7 @@
 """Expressions that say how far a rule can be trusted."""
 
 from rea.rules.expression import Expression, Node, Scope
+from rea.values import basis
 from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
 
@@ -8,14 +9,19 @@ from rea.values.exact import Json
 class Unknown(Node, frozen=True, tag="unknown"):
     """No rule gives the value, so answers leave it out and name it."""
 
+    guess: Expression | None = None  # a rule that fits, but of a kind that is too often wrong to serve
+    parts: tuple[str, ...] = ()  # with these pointers, the rest of the field stays as it was
+
     def produce(self, scope: Scope) -> Json:
+        if self.parts and type(held := scope.held()) in (dict, list):
+            return basis.forget(held, self.parts)
         raise NeedsUnknown(f"no rule gives {scope.name or 'a value that this call needs'}")
 
     def fits(self, value: Json, scope: Scope) -> bool:
         return True
 
     def in_words(self) -> str:
-        return "unknown"
+        return f"unknown at {', '.join(self.parts)}" if self.parts else "unknown"
 
 
 class Assumption(Node, frozen=True, tag="assumption"):

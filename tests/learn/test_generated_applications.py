@@ -9,6 +9,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from rea.rules.untested import may_be_unknown
 from tests.support.crud.application import Application, record
 from tests.support.crud.designs import designs
 from tests.support.crud.traits import CORE, GENERAL, HIDDEN
@@ -81,8 +82,9 @@ def test_every_write_is_served_and_agrees_with_the_application(rules, data):
 @pytest.mark.parametrize("rules", TRAITS)
 @QUICK
 @given(data=st.data(), hidden=st.sampled_from(HIDDEN))
-def test_a_write_with_a_hidden_effect_is_withheld(rules, data, hidden):
+def test_a_write_with_a_hidden_effect_is_withheld_or_says_what_is_unknown(rules, data, hidden):
     design = data.draw(designs(TRAITS[rules]))
     model = record(replace(design, traits=(*design.traits, hidden))).model(rules)
     [plan] = [plan for plan in model.writes if plan.effect == hidden.effect]
-    assert not plan.served
+    says_so = plan.unsettles or any(may_be_unknown(rule.value) for rule in plan.rules)
+    assert (plan.served, bool(says_so)) == (rules == "all",) * 2

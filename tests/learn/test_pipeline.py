@@ -59,9 +59,9 @@ def test_a_single_create_makes_up_whatever_it_does_under_the_core_rules(values):
     def repeats(rules):
         twin = app.tape.twin(rules)
         first, second = (
-            twin.request("POST", "/api/notes", {"title": t}).body["mark"] for t in ("A a", "B b")
+            twin.request("POST", "/api/notes", {"title": t}).body.get("mark") for t in ("A a", "B b")
         )
-        return first == second
+        return first == second is not None
 
     assert repeats("all") <= repeats("core")
 

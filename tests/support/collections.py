@@ -72,6 +72,14 @@ def is_convention(answer):
     return answer.state.get("basis") == "convention"
 
 
+def unknown(answer):
+    return answer.state.get("unknown", [])
+
+
+def assumed(answer):
+    return answer.state.get("assumed", [])
+
+
 def refusal(twin, method, target, sent=None):
     """The code of the refusal that the request meets, which must leave the state as it was."""
     before = twin.state()

@@ -57,6 +57,12 @@ GENERATED_TOKEN_WORDS = REVISION_WORDS | vocabulary("hash etag token secret key 
 # A number that each new entity takes from a sequence.
 NUMBERING_WORDS = vocabulary("id number position order iid index")
 
+# A field that the application keeps, and that no caller sets.
+SERVER_SET_WORDS = vocabulary(
+    "created updated modified last url uri href link links etag hash revision rev version owner author creator"
+    " by can has permission permissions slug html rendered"
+)
+
 # The time of the last change.
 MODIFIED_WORDS = vocabulary("updated modified changed edited update modify mtime")
 

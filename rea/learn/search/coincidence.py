@@ -9,6 +9,7 @@ from rea.learn.resources.nouns import names_type
 from rea.learn.search.question import Question
 from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Item, Own, PathValue, Sent
+from rea.rules.numbers import Arithmetic
 from rea.rules.references import Related
 from rea.rules.structures import Table
 from rea.rules.templates import Template
@@ -31,7 +32,7 @@ def is_convincing(rule: Expression, question: Question) -> bool:
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:
         return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
-    if isinstance(rule, Related | Table):
+    if isinstance(rule, Related | Table) or any(isinstance(part, Arithmetic) for part in rule.walk()):
         return True
     if any(isinstance(part, Sent) for part in read):
         return _follows_the_body(rule, read, question)
@@ -52,8 +53,23 @@ def _follows_the_body(rule: Expression, read: Sequence[_Reading], question: Ques
         return (
             value > 1 or bool(AFFECTED_WORDS & set(words.words(question.name))) or _is_named(read, question)
         )
+    if isinstance(rule, Sent | Transform) and not _is_telling(value) and _is_contradicted(rule, question):
+        return False
     is_usual = len(question.held) > 1 and not question.varies and not _entities_differ(question)
     return (_is_named(read, question) and value is not None) or (_is_telling(value) and not is_usual)
+
+
+def _is_contradicted(rule: Sent | Transform, question: Question) -> bool:
+    """A member that has a field of its own gives another field too only if the entities agree that it does."""
+    sent = rule.of if isinstance(rule, Transform) else rule
+    if not isinstance(sent, Sent) or sent.pointer == question.setting.at or question.setting.in_reply:
+        return False
+    own = Own(sent.pointer)
+    if not own.fits(sent.produce(question.sample.scope), question.sample.scope):
+        return False
+    as_field = Transform(own, rule.name) if isinstance(rule, Transform) else own
+    support = question.setting.population.support(as_field, question.setting.at)
+    return not question.varies and (support != 1 or not _entities_differ(question))
 
 
 def _repeats_the_entity(read: Sequence[_Reading], question: Question) -> bool:

@@ -1,7 +1,7 @@
 """The search for an expression that gives every sample's value."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from rea.learn.hints.fields import VARIANT_FIELDS
@@ -11,27 +11,65 @@ from rea.learn.search.question import Question, Setting
 from rea.learn.search.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import Item, Sent
-from rea.rules.structures import Each, Elements, Members, Table, case_of
+from rea.rules.structures import Each, Elements, Except, Members, Table, case_of
 from rea.rules.transforms import TRANSFORMS, Transform
+from rea.rules.untested import Unknown
 from rea.values import pointers
+from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 _DEEPEST = 5
 _MOST_ELEMENTS = 16
+_USUAL_FOR_EACH_ODD = 4
+_BLANKS: tuple[Json, ...] = (None, "", [], {})
 
 
 def explain(setting: Setting, samples: Sequence[Sample], *, or_constant: bool = True) -> Expression | None:
     question = Question(setting, samples)
-    possible = None
-    proposals = (rule for propose in (*HYPOTHESES, _element_by_element) for rule in propose(question))
-    for rule in proposals if question.sample.value is not ABSENT else ():
+    possible = excepted = None
+    for rule in proposals(question):
         if all(rule.fits(sample.value, sample.scope) for sample in samples):
             if is_convincing(rule, question):
                 return _with_rivals(rule, question)
             if possible is None and question.varies and is_possible(rule, question):
                 possible = rule
-    found = possible or _part_by_part(question) or _kind_by_kind(question)
+        elif excepted is None and len(samples) > 1:
+            excepted = _with_exceptions(rule, question)
+    found = possible or _part_by_part(question, explain) or _kind_by_kind(question) or excepted
     return constant(samples[0].value) if found is None and or_constant and not question.varies else found
+
+
+def proposals(question: Question) -> Iterator[Expression]:
+    """The likeliest first."""
+    if question.sample.value is not ABSENT:
+        for propose in (*HYPOTHESES, _element_by_element):
+            yield from propose(question)
+
+
+def as_far_as_known(setting: Setting, samples: Sequence[Sample]) -> Expression:
+    """A rule for the value, or for those of its members that have one. The rest is unknown."""
+    question = Question(setting, samples)
+    are_objects = all(type(sample.value) is dict for sample in samples)
+    found = explain(setting, samples) or (_part_by_part(question, as_far_as_known) if are_objects else None)
+    return found or Unknown()
+
+
+def _with_exceptions(rule: Expression, question: Question) -> Expression | None:
+    """A rule that misses only where its member was blank, or for one odd call among many."""
+    read = {part for part in rule.walk() if isinstance(part, Sent)}
+    if len(read) != 1:
+        return None
+    (member,) = read
+    fitting = [sample for sample in question.samples if rule.fits(sample.value, sample.scope)]
+    missed = [
+        (member.produce(s.scope), s.value) for s in question.samples if all(s is not f for f in fitting)
+    ]
+    odd = [sent for sent, _ in missed if sent not in _BLANKS]
+    if ABSENT in odd or len(odd) * _USUAL_FOR_EACH_ODD > len(fitting) or not fitting:
+        return None
+    excepted = Except(rule, member, {case_of(sent): constant(value) for sent, value in missed})
+    is_sound = all(excepted.fits(sample.value, sample.scope) for sample in question.samples)
+    return excepted if is_sound and is_convincing(rule, Question(question.setting, fitting)) else None
 
 
 def _with_rivals(rule: Expression, question: Question) -> Expression:
@@ -76,7 +114,9 @@ def _kind_by_kind(question: Question) -> Expression | None:
     return Table(form, cases) if len(cases) == len(groups) else None
 
 
-def _part_by_part(question: Question) -> Expression | None:
+def _part_by_part(
+    question: Question, explain: Callable[[Setting, Sequence[Sample]], Expression | None]
+) -> Expression | None:
     """An object or array whose parts have rules of their own; None if they are all constant."""
     setting, values = question.setting, [sample.value for sample in question.samples]
     steps: Sequence[str | int]

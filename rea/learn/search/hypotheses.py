@@ -8,7 +8,7 @@ from rea.learn.hints.envelopes import JOB_NOUNS
 from rea.learn.recordings import shapes
 from rea.learn.recordings.segments import is_opaque
 from rea.learn.resources.nouns import names_type
-from rea.learn.search import generators
+from rea.learn.search import generators, numbers
 from rea.learn.search.question import Input, Question
 from rea.learn.search.samples import SHORTEST_WORD
 from rea.learn.search.tables import known_objects
@@ -132,9 +132,11 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     as_given,
     the_time,
     in_another_form,
+    numbers.with_decimals,
     from_another_entity,
     an_object_for_an_id,
     text_around_values,
+    numbers.worked_out,
     made_up,
     text_around_a_token,
 )

@@ -9,23 +9,25 @@ from rea.learn.hints.fields import is_naming, is_secret
 from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event
 from rea.learn.search import generators
-from rea.learn.search.explaining import explain
+from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.search.tables import table_by, table_by_collection, table_by_option
 from rea.learn.writes.defaults import blank_for, conventional_default
-from rea.learn.writes.members import EMPTY, member_of, recorded_values
+from rea.learn.writes.members import member_of
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.path_values import mentions_path
 from rea.learn.writes.rejections.objections import passed_over
+from rea.learn.writes.trust import with_untested_rules_marked
 from rea.model.model import Model
-from rea.model.plans import FieldRule, Member, WritePlan
+from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
-from rea.rules.structures import case_of
+from rea.rules.structures import Except, case_of
+from rea.rules.untested import Unknown, may_be_unknown
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -49,7 +51,6 @@ def plan_create(
     found = [*rules.found.values(), *rules.of_single_views()]
     sent = dict.fromkeys(name for call in calls for name in call.scope.body)
     members = {name: member_of(name, calls, found, population) for name in sent}
-    members = {name: _as_recorded(name, member, calls, found) for name, member in members.items()}
     has_a_name = any(map(is_naming, sent))
     optional = passed_over(list(sent), refused, aim.wrapper)
     for name in (name for name in sent if all(name in call.scope.body for call in calls)):
@@ -67,26 +68,33 @@ def plan_create(
             continue
         for rule, default in zip(readers, defaults, strict=True):
             found[found.index(rule)] = replace(rule, otherwise=default, otherwise_by_convention=True)
-    found = [replace(rule, is_a_guess=len(calls) == 1 and _is_its_own(rule, population)) for rule in found]
     tied_to = _only_collection(aim, observed, found)
-    return replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
+    found = [_for_recorded_values(rule, calls, found) for rule in found]
+    plan = replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
+    return with_untested_rules_marked(plan, calls, population)
 
 
-def _as_recorded(name: str, member: Member, calls: Sequence[Sample], rules: Sequence[FieldRule]) -> Member:
-    """A member whose field holds something that no rule makes of it works for the recorded values alone."""
-    is_read = any(name in members_read(rule.value) for rule in rules)
-    is_fixed = any(rule.field == name and isinstance(rule.value, Constant) for rule in rules)
-    if is_read or not is_fixed or is_secret(name):
-        return member
-    return replace(member, choices=recorded_values(name, calls))
-
-
-def _is_its_own(rule: FieldRule, population: Population) -> bool:
-    """Whether the rule stores a constant that is no starting value, in a field where all entities differ."""
-    if rule.view or not isinstance(rule.value, Constant) or rule.value.value in (*EMPTY, 0, 1):
-        return False
-    is_new = not any(exact.same(rule.value.value, value) for value in population.values(rule.field))
-    return is_new and population.tells_apart(rule.field)
+def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequence[FieldRule]) -> FieldRule:
+    """A field that holds what no rule makes of its member is known for the recorded values alone."""
+    name = rule.field
+    is_read = any(name in members_read(other.value) for other in rules)
+    if is_read or rule.view or is_secret(name) or not isinstance(rule.value, Constant | Unknown):
+        return rule
+    pairs = [
+        (case_of(call.scope.body.get(name, ABSENT)), call.scope.fields.get(name, ABSENT)) for call in calls
+    ]
+    cases = dict(pairs)
+    if cases.keys() == {case_of(ABSENT)} or not all(exact.same(cases[case], value) for case, value in pairs):
+        return rule
+    if isinstance(rule.value, Constant) and len(cases) > 1:
+        return rule  # The member is ignored.
+    # What came with the call's own identity or time is not for another call to store again.
+    kept = {
+        c: constant(v)
+        for c, v in cases.items()
+        if isinstance(rule.value, Constant) or c == case_of(ABSENT) or not v
+    }
+    return replace(rule, value=Except(Unknown(), Sent(pointers.join([name])), kept)) if kept else rule
 
 
 def _only_collection(aim: WritePlan, writes: Sequence[Write], rules: Sequence[FieldRule]) -> str | None:
@@ -128,7 +136,11 @@ class _Rules:
             self._by_table(name)
 
     def _readable(self) -> tuple[str, ...]:
-        return tuple(name for name, rule in self.found.items() if not isinstance(rule.value, Constant))
+        return tuple(
+            name
+            for name, rule in self.found.items()
+            if not isinstance(rule.value, Constant) and not may_be_unknown(rule.value)
+        )
 
     def _samples(self, name: str) -> list[Sample]:
         """The calls whose outcome shows the field, or would have."""
@@ -214,7 +226,8 @@ class _Rules:
         for table in (table_by_collection(name, samples, self._population), *tables):
             if table and all(table.fits(sample.value, sample.scope) for sample in samples):
                 return self._keep(name, table)
-        raise NoPlan("unexplained-change", f"no rule explains the new entity's {name}")
+        setting = Setting(self._model, self._population, own=self._readable(), at=pointers.join([name]))
+        return self._keep(name, as_far_as_known(setting, samples))
 
     def of_single_views(self) -> list[FieldRule]:
         rules = []
@@ -227,17 +240,10 @@ class _Rules:
                 for call, w in pairs
                 if name in w.views_after.get(tool, {})
             ]
-            found = explain(
-                Setting(self._model, self._population, own=tuple(self.found), at=pointers.join([name])),
-                samples,
-            )
-            view = self._model.view[tool]
+            setting = Setting(self._model, self._population, own=tuple(self.found), at=pointers.join([name]))
+            found, view = as_far_as_known(setting, samples), self._model.view[tool]
             is_spelling = name in view.clock_formats or name in view.recasts
-            if found is None and not is_spelling and name not in self._type.volatile_fields:
-                raise NoPlan(
-                    "unexplained-change", f"no rule explains the new entity's {name} as {tool} shows it"
-                )
-            if found and not is_spelling:
+            if not is_spelling and not (found == Unknown() and name in self._type.volatile_fields):
                 rules.append(FieldRule(name, rule_name(name, found), found, view=tool))
         return rules
 

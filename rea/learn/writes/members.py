@@ -30,6 +30,10 @@ def member_of(
     name: str, samples: Sequence[Sample], rules: Sequence[FieldRule], population: Population
 ) -> Member:
     sent = [sample.scope.body[name] for sample in samples if name in sample.scope.body]
+    return member_for(name, sent, rules, population)
+
+
+def member_for(name: str, sent: Sequence[Json], rules: Sequence[FieldRule], population: Population) -> Member:
     echo = echo_of(name, rules)
     held = [row[echo.field] for row in population.rows if row.get(echo.field) is not None] if echo else []
     known = [*sent, *held]

@@ -12,7 +12,7 @@ from rea.learn.resources.history import History
 from rea.learn.search.error_replies import missing_reply, reworded
 from rea.learn.search.samples import Population, call_sample
 from rea.learn.state.start import Start
-from rea.learn.writes.borrowing import borrow_members, with_derived_fields
+from rea.learn.writes.borrowing import borrow_members, is_plain
 from rea.learn.writes.creates import plan_create
 from rea.learn.writes.defaults import blank_text
 from rea.learn.writes.documents import plan_document
@@ -23,6 +23,7 @@ from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
 from rea.learn.writes.rejections.objections import Objections
 from rea.learn.writes.replies import reply_for
+from rea.learn.writes.unsent_members import with_consequences, with_plain_fields
 from rea.learn.writes.updates import plan_update
 from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
@@ -66,12 +67,11 @@ class Planner:
             if write.key and write.store:
                 self._of_type.setdefault(write.key[0], []).append(write)
         self._blank = blank_text(model, writes)
-        self._untested: dict[str, set[str]] = {}
-        self._refused: dict[str, set[str]] = {}
+        self._tested: dict[str, set[str]] = {}
 
     def plans(self) -> tuple[WritePlan, ...]:
-        plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model, self._refused)
-        plans = [with_derived_fields(plan, plans, self._untested.get(plan.tool, set())) for plan in plans]
+        plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model)
+        plans = [self._widened(plan, plans) for plan in plans]
         model = replace(self._model, writes=tuple(plans))
         objections = Objections(model, self._timeline, self._writes, self._populations, self._starts)
 
@@ -80,6 +80,23 @@ class Planner:
             return objections.added_to(plan) if plan.address and not plan.reason else plan
 
         return tuple(map(completed, plans))
+
+    def _widened(self, plan: WritePlan, plans: Sequence[WritePlan]) -> WritePlan:
+        """The plan, for members that it was never sent."""
+        plan = replace(plan, creating=self._widened(plan.creating, plans)) if plan.creating else plan
+        if plan.reason or plan.effect not in ("create", "update"):
+            return plan
+        sound = (branch for whole in plans for branch in whole.branches if branch.reason is None)
+        create = next((one for one in sound if (one.effect, one.type) == ("create", plan.type)), None)
+        population = self._populations[plan.type]
+        if is_plain(plan, self._model):
+            plan = with_plain_fields(
+                plan, plan if plan.effect == "create" else create, self._model, population
+            )
+        if plan.effect == "create":
+            return plan
+        untested = {rule.field for rule in plan.rules if rule.when_sent} - self._tested[plan.tool]
+        return with_consequences(plan, create, untested, population)
 
     def _plan(self, aim: WritePlan) -> WritePlan:
         writes = self._of_tool.get(aim.tool, [])
@@ -121,10 +138,8 @@ class Planner:
                 )
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
-                plan, refused, self._untested[aim.tool] = plan_update(model, aim, writes, population)
+                plan, self._tested[aim.tool] = plan_update(model, aim, writes, population)
                 plan = replace(plan, insert=LAST if self._placing(aim.type) == "latest" else None)
-                self._refused.setdefault(aim.type, set()).update(refused)
-                writes = [w for w in writes if not refused & call_sample(model, aim, w).scope.body.keys()]
             else:
                 plan = self._delete(aim, writes, population)
             reply = list_reply(model, plan, writes, self._timeline)

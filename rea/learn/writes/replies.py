@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rea.learn.observations.observer import Write
 from rea.learn.resources.envelopes import members_around
-from rea.learn.search.explaining import explain
+from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import Population, Sample, call_sample
 from rea.learn.writes.no_plan import NoPlan
@@ -19,6 +19,7 @@ from rea.model.views import Reply
 from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Own, Sent, members_read
 from rea.rules.structures import Members
+from rea.rules.untested import Unknown
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -116,9 +117,9 @@ def _is_stored(model: Model, plan: WritePlan, name: str, sample: Sample) -> bool
 
 
 def _explained(setting: Setting, at: str, samples: Sequence[Sample]) -> Expression:
-    found = explain(dataclasses.replace(setting, at=at), samples)
-    if found is None:
-        raise NoPlan("unexplained-change", f"no rule explains {at or 'the body'} in its answer")
+    found = as_far_as_known(dataclasses.replace(setting, at=at), samples)
+    if found == Unknown() and not at:
+        raise NoPlan("unexplained-change", "no rule explains its answer")
     return found
 
 
@@ -153,7 +154,7 @@ def _unstored(
     found = explain(dataclasses.replace(setting, at=at), samples)
     if isinstance(found, Members) and members_read(found) and not _is_particular(found):
         return found
-    raise NoPlan("incomplete-entities", name)
+    return Unknown()
 
 
 def _is_particular(rule: Expression) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rea.learn.hints.fields import WORKFLOW_WORDS, says_modified
 from rea.learn.observations.observer import Write
 from rea.learn.search import generators
-from rea.learn.search.explaining import explain
+from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import Population, Sample
 from rea.learn.search.tables import table_by
@@ -18,19 +18,15 @@ from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
 from rea.rules.inputs import PathValue, Sent, fields_read, members_read
 from rea.rules.names import rule_name
-from rea.rules.structures import Added, Elements, Merged, Removed, Swapped, Table, case_of
+from rea.rules.structures import Added, Elements, Except, Merged, Removed, Swapped, case_of
 from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
+from rea.rules.untested import Unknown, may_be_unknown
 from rea.values import clocks, exact, paths, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 _SHORTEST_STEM = 4  # as `meta` is of `metadata`
-
-
-class Unexplained(Exception):
-    def __init__(self, field: str, writes: Sequence[Write]) -> None:
-        self.field, self.writes = field, writes
 
 
 def _rule(name: str, value: Expression, **conditions: Json) -> FieldRule:
@@ -66,8 +62,28 @@ class UpdateRules:
                     self._found[name] = rule
         for name in changed:
             if name not in self._found and name not in touched:
-                raise Unexplained(name, changes.of(name))
+                self._found[name] = self._unexplained(name)
         return [replace(rule, may_merge=self._may_merge(rule)) for rule in self._found.values()]
+
+    def _unexplained(self, name: str) -> FieldRule:
+        """Unknown after a call with any member that was not seen to leave the field as it was."""
+        changes, changed = self._changes, self._changes.of(name)
+        samples = changes.samples(name, changed)
+        if name in self._sent and all(name in sample.scope.body for sample in samples):
+            value = as_far_as_known(self._setting(name), changes.samples(name, changes.sending(name)))
+            return _rule(name, value if may_be_unknown(value) else Unknown(), when_sent=(name,))
+        spared = {
+            m
+            for write, call in changes.calls.items()
+            if write not in changed
+            for m in call.scope.body
+            if m not in changes.fields or write in changes.of(m)
+        }
+        causes = [member for member in self._sent if member not in spared]
+        is_caused = spared and all(not sample.scope.body.keys().isdisjoint(causes) for sample in samples)
+        parts = {at for s in samples for at in _differing(s.scope.before.get(name), s.value)}
+        value = Unknown(parts=() if "" in parts else tuple(sorted(parts)))
+        return _rule(name, value, when_sent=tuple(causes) if is_caused else ())
 
     def _may_merge(self, rule: FieldRule) -> bool:
         if rule.value == Sent(""):
@@ -211,7 +227,11 @@ class UpdateRules:
         ]
 
     def _from_fields(self, name: str) -> Iterator[FieldRule]:
-        settled = [other for other, rule in self._found.items() if not isinstance(rule.value, Clock)]
+        settled = [
+            other
+            for other, rule in self._found.items()
+            if not isinstance(rule.value, Clock) and not may_be_unknown(rule.value)
+        ]
         changed = self._changes.samples(name, self._changes.of(name))
         if not settled or not changed:
             return
@@ -269,7 +289,7 @@ class UpdateRules:
             yield _rule(name, constant(changed[0].value))
 
     def _as_recorded(self, name: str) -> Iterator[FieldRule]:
-        """A member that is stored in a form that no rule explains works for the recorded values alone."""
+        """A member that is stored in a form that no rule explains is known for the recorded values alone."""
         changed = self._changes.of(name)
         for member in self._sent if changed or name in self._sent else ():
             samples = self._changes.samples(name, self._changes.sending(member))
@@ -279,7 +299,18 @@ class UpdateRules:
             is_ignored = not changed and all(type(sent) is type(stored) for sent, stored in pairs)
             if pairs and not is_ignored and (member == name or (are_flags and words.akin(member, name))):
                 cases = {case_of(sent): constant(stored) for sent, stored in pairs}
-                yield FieldRule(name, "constant", Table(Sent(pointers.join([member])), cases), (member,))
+                yield FieldRule(
+                    name, "constant", Except(Unknown(), Sent(pointers.join([member])), cases), (member,)
+                )
+
+
+def _differing(before: Json, after: Json, at: str = "") -> Iterator[str]:
+    """The pointers to the members that changed, in objects that kept their others."""
+    if type(before) is dict and type(after) is dict and before.keys() == after.keys():
+        for name in after:
+            yield from _differing(before[name], after[name], at + pointers.join([name]))
+    elif not exact.same(before, after):
+        yield at
 
 
 def _singly(parts: Sequence[Sample]) -> list[Sample]:

@@ -11,19 +11,18 @@ from rea.learn.search.samples import Population, call_sample
 from rea.learn.writes.changes import Changes
 from rea.learn.writes.members import member_of, recorded_values
 from rea.learn.writes.no_plan import NoPlan
-from rea.learn.writes.update_rules import Unexplained, UpdateRules
+from rea.learn.writes.trust import with_untested_rules_marked
+from rea.learn.writes.update_rules import UpdateRules
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.inputs import Sent, members_read
-from rea.rules.structures import Table
 from rea.values import exact, paths, words
 from rea.values.pointers import ABSENT
 
 
 class PlannedUpdate(NamedTuple):
     plan: WritePlan
-    refused: set[str]  # members left out, because calls that sent them did the inexplicable
-    untested: set[str]  # fields that it writes, though no recorded call gave one a new value
+    tested: set[str]  # the fields to which a recorded call gave a new value
 
 
 def plan_update(
@@ -32,20 +31,12 @@ def plan_update(
     calls = {w: call_sample(model, aim, w) for w in writes if w.store and w.before and w.after is not None}
     if not calls:
         raise NoPlan("no-observation")
-    refused: set[str] = set()
-    while True:
-        changes = Changes(model, aim, calls)
-        try:
-            plan = _plan(changes, UpdateRules(changes, population).find(), population)
-            return PlannedUpdate(
-                plan, refused, {rule.field for rule in plan.rules if not changes.of(rule.field)}
-            )
-        except Unexplained as fault:
-            faulty = [calls.pop(write).scope.body for write in fault.writes]
-            kept = {name for call in calls.values() for name in call.scope.body}
-            if not calls or not all(body.keys() - kept for body in faulty):
-                raise NoPlan("unexplained-change", f"no rule explains how it changed {fault.field}") from None
-            refused = refused.union(*faulty) - kept
+    changes = Changes(model, aim, calls)
+    if changes.of(changes.type.id_field):
+        raise NoPlan("unexplained-change", "it changed the entity's identity")
+    plan = _plan(changes, UpdateRules(changes, population).find(), population)
+    plan = with_untested_rules_marked(plan, list(calls.values()), population)
+    return PlannedUpdate(plan, set(filter(changes.of, changes.fields)))
 
 
 def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> WritePlan:
@@ -94,7 +85,6 @@ def _member(
         # An edit form returns what the application then sets anew.
         return replace(member, by_convention=True)
     # A member that shows nowhere could do anything with another value; a secret is the exception.
-    tables = (rule for rule in rules if rule.rule == "constant" and isinstance(rule.value, Table))
-    if any(name in rule.when_sent for rule in tables) or not (is_read or is_secret(name)):
+    if not (is_read or is_secret(name)):
         return replace(member, choices=recorded_values(name, calls))
     return member

@@ -118,7 +118,7 @@ def test_a_post_below_an_entity_adds_to_its_list():
 def test_a_field_that_became_a_list_is_not_taken_for_one_that_grew():
     app = notes(tags=7)
     app.update(1, {"tag": "amber"}, {"tags": ["red", "amber"]}, "POST", "/tags")
-    assert refusal(app.twin(), "POST", "/api/notes/2/tags", {"tag": "teal"}) == "withheld"
+    assert refusal(app.twin(), "POST", "/api/notes/2/tags", {"tag": "teal"}) == "unrecorded_value"
 
 
 def test_a_delete_by_search_takes_what_the_list_would_select():
@@ -191,7 +191,7 @@ def test_the_read_that_proposes_a_rule_confirms_nothing_but_a_later_calls_does(c
     tape.get("/api/notes", rows)
     for id in range(3, 3 + calls):
         rows = [*rows, row(id)]
-        tape.post("/api/notes", {"title": rows[-1]["title"]})
+        tape.post("/api/notes", {"title": rows[-1]["title"].upper()})
         tape.get("/api/notes", rows)
     assert tape.model("all").plan["post_notes"].served is is_served
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rea
-from tests.support.collections import column, read, refusal, row
+from tests.support.collections import column, read, refusal, row, unknown
 from tests.support.tape import Tape
 
 ENVELOPES = {
@@ -79,7 +79,8 @@ def test_a_page_into_which_an_unknown_row_would_move_is_refused():
 
 def test_such_a_page_still_shows_a_side_effect():
     twin = session(on_delete=lambda rows: rows.update({5: note(5) | {"pinned": True}}))
-    assert refusal(twin, "DELETE", "/api/notes/5") == "withheld"
+    twin.request("DELETE", "/api/notes/5")
+    assert unknown(twin.request("GET", "/api/notes/4")) == ["/pinned"]
 
 
 def test_an_entity_that_may_be_on_a_later_page_is_not_said_to_be_missing():

@@ -37,9 +37,10 @@ def test_a_create_is_served_and_the_order_is_marked(orders):
     assert is_convention(listed)
 
 
-def test_a_missing_row_still_withholds_the_create():
+def test_a_missing_row_leaves_the_list_unknown_after_a_create():
     twin = twin_of((1, 6, 5, 3, 2), (3, 1, 6, 2, 5), (2, 5, 7, 3, 1, 6), (6, 8, 2, 5, 3, 7))
-    assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
+    twin.request("POST", "/api/notes", {"title": "Other"})
+    assert refusal(twin, "GET", "/api/notes") == "unknown_value"
 
 
 def test_a_field_that_reads_show_in_different_orders_is_served_sorted():

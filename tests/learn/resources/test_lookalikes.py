@@ -3,7 +3,7 @@
 import pytest
 
 import rea
-from tests.support.collections import Collection, is_convention, notes, read, row
+from tests.support.collections import Collection, is_convention, notes, read, row, unknown
 from tests.support.tape import Tape
 
 
@@ -234,7 +234,7 @@ def test_a_document_with_a_keyed_member_is_still_written():
 def test_one_call_that_stored_the_id_1_is_no_setting():
     app = Collection(row(11, assignee=None), row(12, assignee=None), row(13, assignee=5))
     app.act(11, "autoassign", assignee=1)
-    assert attempt(app.twin(), "POST", "/api/notes/12/autoassign") is None
+    assert unknown(app.twin().request("POST", "/api/notes/12/autoassign")) == ["/assignee"]
 
 
 def test_a_title_that_ends_in_ago_is_no_stamp():
@@ -332,7 +332,9 @@ def test_an_unexplained_change_is_put_down_to_the_calls_that_named_the_entity():
     app.tape.get(f"/api/rooms/{rooms[1]}", app.change(rooms[1], mood="busy"))
     twin = app.twin()
     assert twin.request("PATCH", f"/api/rooms/{rooms[1]}", {"name": "Attic"}).body["name"] == "Attic"
-    assert "post_guests" not in [tool.name for tool in twin.tools]
+    assert not unknown(twin.request("GET", f"/api/rooms/{rooms[1]}"))
+    twin.request("POST", "/api/guests", {"title": "Bo", "about": f"in {rooms[1]}"})
+    assert unknown(twin.request("GET", f"/api/rooms/{rooms[1]}")) == ["/mood"]
 
 
 def test_a_link_that_is_only_spelled_otherwise_contradicts_no_write():

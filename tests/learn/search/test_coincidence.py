@@ -1,8 +1,8 @@
-"""What must not become a rule, and writes that must not be served."""
+"""What must not become a rule, and values that must not be served."""
 
 import pytest
 
-from tests.support.collections import Collection, is_convention, notes, refusal, row
+from tests.support.collections import Collection, assumed, notes, refusal, row, unknown
 
 MOODS = (48213, 90377)
 WRITES = {
@@ -61,15 +61,23 @@ def test_a_write_without_a_hidden_effect_is_served(write, calls):
         if place != "entity" or (write != "delete" and (write, calls) != ("create", 1))
     ],
 )
-def test_a_hidden_effect_that_a_read_shows_withholds_the_write(write, calls, place):
-    assert refusal(recording(write, calls, place).twin(), *WRITES[write]) == "withheld"
+def test_a_hidden_effect_that_a_read_shows_makes_its_value_unknown(write, calls, place):
+    twin = recording(write, calls, place).twin()
+    written = twin.request(*WRITES[write]).state["id"]
+    board = 22 if write == "create" else 21
+    paths = {"entity": f"/api/notes/{written}", "sibling": "/api/notes/4", "parent": f"/api/boards/{board}"}
+    assert unknown(twin.request("GET", paths[place])) == ["/mood"]
+    assert not unknown(twin.request("GET", paths["sibling" if place == "parent" else "parent"]))
 
 
 @pytest.mark.parametrize("calls", [1, 2])
 @pytest.mark.parametrize("write", WRITES)
-def test_a_hidden_effect_on_a_writable_document_withholds_the_write(write, calls):
+def test_a_hidden_effect_on_a_writable_document_makes_its_value_unknown(write, calls):
     app = recording(write, calls, "document", writes_the_document=True)
-    assert refusal(app.twin(), *WRITES[write]) == "withheld"
+    twin = app.twin()
+    twin.request(*WRITES[write])
+    settings = twin.request("GET", "/api/settings")
+    assert (settings.body.keys(), unknown(settings)) == ({"theme"}, ["/mood"])
 
 
 @pytest.mark.parametrize("calls", [1, 2])
@@ -130,7 +138,7 @@ def test_an_id_that_once_equals_an_input_is_still_counted():
 def test_a_number_that_once_equals_an_unrelated_input_does_not_follow_it():
     app = Collection(row(1, size=9, rank=3), row(2, size=8, rank=12), row(3, size=7, rank=30))
     app.update(1, {"size": 5}, {"size": 5, "rank": 5})
-    assert refusal(app.twin(), "PATCH", "/api/notes/2", {"size": 70}) == "withheld"
+    assert unknown(app.twin().request("PATCH", "/api/notes/2", {"size": 70})) == ["/rank"]
 
 
 def test_small_ids_do_not_make_a_reference():
@@ -168,15 +176,15 @@ def test_a_total_that_one_update_changed_is_not_served_as_a_constant():
     assert refusal(twin, "PATCH", "/api/notes/2", {"amount": 7}) in ("withheld", "unrecorded_value")
 
 
-def test_a_number_of_one_created_entity_that_no_other_has_is_a_convention():
+def test_a_number_of_one_created_entity_that_no_other_has_is_unknown():
     app = Collection(row(1, letters=13), row(2, letters=12), row(3, letters=14))
     app.create({"title": "Fourth"}, row(4, "Fourth", letters=6))
-    assert is_convention(app.twin().request("POST", "/api/notes", {"title": "A longer title"}))
+    assert unknown(app.twin().request("POST", "/api/notes", {"title": "A longer title"})) == ["/letters"]
 
 
 @pytest.mark.parametrize("views", [(0, 0, 0, 0), (31, 5, 17, 0), (3, 3, 8, 3), (4, 2, 9, 1)])
-def test_a_usual_or_starting_number_of_a_created_entity_is_no_convention(views):
+def test_a_usual_or_starting_number_of_a_created_entity_is_assumed_unless_all_have_it(views):
     app = Collection(*(row(id, views=count) for id, count in enumerate(views[:3], 1)))
     app.create({"title": "Fourth"}, row(4, "Fourth", views=views[3]))
     answer = app.twin().request("POST", "/api/notes", {"title": "New"})
-    assert (answer.body["views"], is_convention(answer)) == (views[3], False)
+    assert (answer.body["views"], assumed(answer)) == (views[3], ["/views"] * any(views))

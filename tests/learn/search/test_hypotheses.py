@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from tests.support.collections import Collection, is_convention, notes, read, refusal, row
+from tests.support.collections import Collection, is_convention, notes, read, refusal, row, unknown
 
 # The member, two recorded values with what each stored, and a new value with what it must store.
 FORMS = {
@@ -52,6 +52,8 @@ def test_an_update_stores_another_value_in_the_recorded_form(form, calls):
 def test_a_value_on_which_rival_forms_differ_is_a_convention():
     app = notes(code="aa")
     app.update(1, {"code": "ABCD"}, {"code": "abcd"})
+    assert is_convention(app.twin().request("PATCH", "/api/notes/2", {"code": "WXYZ"}))
+    app.update(3, {"code": "EFGH"}, {"code": "efgh"})
     twin = app.twin()
     assert not is_convention(twin.request("PATCH", "/api/notes/2", {"code": "WXYZ"}))
     assert is_convention(twin.request("PATCH", "/api/notes/2", {"code": "WX YZ"}))
@@ -62,7 +64,7 @@ def test_a_form_that_no_rule_explains_works_for_the_recorded_value_alone():
     app.update(1, {"level": "urgent"}, {"level": 9})
     twin = app.twin()
     assert twin.request("PATCH", "/api/notes/2", {"level": "urgent"}).body["level"] == 9
-    assert refusal(twin, "PATCH", "/api/notes/2", {"level": "low"}) == "unrecorded_value"
+    assert unknown(twin.request("PATCH", "/api/notes/2", {"level": "low"})) == ["/level"]
 
 
 def test_a_create_does_not_store_the_recorded_result_for_another_value():
@@ -70,7 +72,7 @@ def test_a_create_does_not_store_the_recorded_result_for_another_value():
     app.create({"title": "Fourth", "level": "urgent"}, row(4, "Fourth", level=9))
     twin = app.twin()
     assert twin.request("POST", "/api/notes", {"title": "New", "level": "urgent"}).body["level"] == 9
-    assert refusal(twin, "POST", "/api/notes", {"title": "New", "level": "low"}) == "unrecorded_value"
+    assert unknown(twin.request("POST", "/api/notes", {"title": "New", "level": "low"})) == ["/level"]
 
 
 def test_an_id_is_stored_as_a_copy_that_follows_its_entity():
@@ -116,7 +118,7 @@ def test_short_codes_are_made_up_if_together_they_look_random(codes, is_served):
         made = twin.request("POST", "/api/notes", {"title": "Other"}).body["short"]
         assert (len(made), made in codes) == (6, False)
     else:
-        assert refusal(twin, "POST", "/api/notes", {"title": "Other"}) == "withheld"
+        assert unknown(twin.request("POST", "/api/notes", {"title": "Other"})) == ["/short"]
 
 
 def test_an_id_may_end_a_word_in_a_link():

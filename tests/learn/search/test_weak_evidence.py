@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, is_convention, notes, read, refusal, row
+from tests.support.collections import Collection, is_convention, notes, read, refusal, row, unknown
 from tests.support.tape import Tape
 
 
@@ -72,7 +72,9 @@ def test_a_list_that_a_write_reordered_still_has_an_order():
     for id in (3, 4):
         app.rows = {id: app.rows[id]} | app.rows
         app.act(id, "top", moved=True)
-    assert refusal(app.twin(), "POST", "/api/notes/3/top") == "withheld"
+    twin = app.twin()
+    twin.request("POST", "/api/notes/3/top")
+    assert refusal(twin, "GET", "/api/notes") == "unknown_value"
 
 
 def test_one_types_array_of_one_is_not_anothers_field():
@@ -112,7 +114,7 @@ def test_a_suffix_that_is_no_number_is_not_a_way_around_a_duplicate():
     app = Collection(row(1, host="web"), row(2, host="db"))
     for id, sent, stored in ((3, "a.lan", "a.lan"), (4, "b.lan", "b.lan"), (5, "web", "web.lan")):
         app.create({"title": row(id)["title"], "host": sent}, row(id, host=stored))
-    assert refusal(app.twin(), "POST", "/api/notes", {"title": "New", "host": "mail"}) == "withheld"
+    assert unknown(app.twin().request("POST", "/api/notes", {"title": "New", "host": "mail"})) == ["/host"]
 
 
 def test_an_empty_answer_that_met_an_empty_list_is_not_the_list():

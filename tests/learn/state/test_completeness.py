@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, column, is_convention, read, refusal, row
+from tests.support.collections import Collection, column, is_convention, read, refusal, row, unknown
 from tests.support.tape import Tape
 
 
@@ -84,7 +84,7 @@ def test_an_id_that_only_a_list_of_ids_showed_is_never_said_to_be_absent():
     tape.gone("/api/policies/nobody")
     twin = tape.twin("all")
     assert read(twin, "/api/policies") == {"keys": ["admin", "default", "reader"]}
-    assert refusal(twin, "GET", "/api/policies/default") == "missing_field"
+    assert unknown(twin.request("GET", "/api/policies/default")) == ["/rules"]
 
 
 def test_a_list_of_tags_that_the_state_does_not_give_is_replayed():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, column, is_convention, notes, read, row
+from tests.support.collections import Collection, assumed, column, is_convention, notes, read, row
 from tests.support.tape import Tape
 
 
@@ -42,8 +42,9 @@ def test_replacing_a_documents_object_is_a_convention_where_merging_would_fit_as
     tape.patch("/api/settings", sent)
     tape.get("/api/settings", sent)
     twin = tape.twin("all")
-    assert not is_convention(twin.request("PATCH", "/api/settings", sent))
-    assert is_convention(twin.request("PATCH", "/api/settings", {"mail": {"port": 1}}))
+    for body, marks in ((sent, []), ({"mail": {"port": 1}}, ["/mail"])):
+        twin.request("PATCH", "/api/settings", body)
+        assert assumed(twin.request("GET", "/api/settings")) == marks
 
 
 def test_a_value_minted_per_response_does_not_contradict_a_write():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, is_convention, notes, read, refusal, row
+from tests.support.collections import Collection, assumed, is_convention, notes, read, refusal, row, unknown
 from tests.support.tape import Raw, Tape
 
 FORM = "application/x-www-form-urlencoded"
@@ -33,7 +33,7 @@ def test_an_update_borrows_a_member_that_a_create_proved():
     twin = app.twin()
     assert is_convention(twin.request("PATCH", "/api/notes/1", {"colour": "teal"}))
     assert read(twin, "/api/notes/1") == row(1, colour="teal")
-    assert not is_convention(twin.request("PATCH", "/api/notes/1", {"title": "Other"}))
+    assert assumed(twin.request("PATCH", "/api/notes/1", {"title": "Other"})) == ["/colour"]
     assert refusal(twin, "PATCH", "/api/notes/1", {"size": 3}) == "member_not_accepted"
 
 
@@ -158,7 +158,7 @@ def test_a_field_that_only_the_list_leaves_out_is_not_optional():
     tape.get("/api/notes/1", row(1, body="Two litres"))
     tape.post("/api/notes", {"title": "Third", "body": "Soon"}, row(3, "Third", body="Soon"))
     tape.get("/api/notes/3", row(3, "Third", body="Soon"))
-    assert refusal(tape.twin("all"), "GET", "/api/notes/2") == "missing_field"
+    assert unknown(tape.twin("all").request("GET", "/api/notes/2")) == ["/body"]
 
 
 def test_an_edit_form_may_send_back_a_clock_that_the_application_then_sets():

@@ -39,9 +39,12 @@ def for_existence(trial: Trial, view: View, read: Event, key: Key, difference: D
 
 
 def for_value(
-    trial: Trial, view: View, read: Event, key: Key, difference: Difference, recorded: Json
+    trial: Trial, view: View, read: Event, key: Key, difference: Difference, recorded: Json, *, is_own_form: bool = False
 ) -> None:
-    """The pointer leads into the fields of an entity, or into a document, which the read showed as `recorded`."""
+    """The pointer leads into an entity's fields, or into a document, which the read showed as `recorded`.
+
+    `is_own_form`: the value is right, but this view shows it in another form.
+    """
     at, effects = difference.pointer, trial.effects.get(key, [])
     since = trial.last_check(key, pointers.split(at)[0] if key[0] else None)
     for effect in reversed(effects):
@@ -53,9 +56,7 @@ def for_value(
                 return contradict(effect, read, difference, name)
     last = effects[-1] if effects else None
     is_observed = last is not None and _field_at(at, last) in last.observed
-    if last and view.shape == "list" and is_observed and not trial.has_shown(view.tool, key):
-        since = -1  # The list has a form of its own for this field, which only its first sight of it shows.
-    elif view.shape == "list" and is_observed:
+    if is_own_form:
         since = trial.last_check(key, tool=view.tool)
     calls = trial.calls_since(since)
     own = [call for call in calls if key in call.keys]
@@ -69,7 +70,7 @@ def for_value(
             is_own = key in call.keys and at.startswith(f"{last.pointer if last else ''}/")
             return Unsettled(own_place) if is_own else Unsettled(place, document=key[1])
         if key in call.keys:
-            return Unsettled(place, only_in=view.tool if view.shape == "list" and is_observed else "")
+            return Unsettled(place, only_in=view.tool if is_own_form else "")
         return Unsettled(place, type=key[0], named=key[2] in call.names)
 
     return _note(trial, read, at, calls, _suspects(trial, read, calls, view.type, key), unsettled)

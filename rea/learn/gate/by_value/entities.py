@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rea.engine import items, lists
+from rea.engine import items, links, lists
 from rea.engine.draft import Draft
 from rea.errors import Refusal
 from rea.learn.gate.by_value import blame
@@ -18,7 +18,7 @@ from rea.learn.state.tracking import held, take_sighting
 from rea.model.plans import Difference
 from rea.model.state import Entity, Key
 from rea.model.views import View
-from rea.values import basis, pointers
+from rea.values import basis, exact, pointers
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -78,42 +78,41 @@ def check_sighting(trial: Trial, view: View, sighting: Sighting, *, is_whole: bo
             difference = Difference("", f"the entity {sighting.key[2]}", "no such entity")
             blame.for_existence(trial, view, read, sighting.key, difference)
             del trial.effects[sighting.key]
-    else:
-        if is_whole and view.shape == "item":
-            trial.relax(view.type, set(view.required) - shown.keys())
-            view = trial.views[view.tool]
-        found, compared = _differences(trial, view, entity, shown, is_whole=is_whole)
-        for difference in found:
-            blame.for_value(trial, view, read, entity.key, difference, shown)
-        agreeing = compared - {pointers.split(difference.pointer)[0] for difference in found}
-        confirm((e for e in trial.effects.get(entity.key, ()) if _is_shown(e, read, agreeing)), read)
-    _take(trial, view, sighting, is_whole=is_whole)
-
-
-def _differences(
-    trial: Trial, view: View, entity: Entity, shown: JsonObject, *, is_whole: bool
-) -> tuple[list[Difference], set[str]]:
-    """How the fields differ, and the names of those that say something of a write."""
+        return take_sighting(trial.store, sighting)
+    if is_whole and view.shape == "item":
+        trial.relax(view.type, set(view.required) - shown.keys())
+        view = trial.views[view.tool]
     try:
         served, marks = basis.separated(items.shown_by(trial.model, view, entity, trial.store)[0])
     except Refusal:
-        return [], set()
-    if served == shown and entity.key not in trial.effects:
-        return [], set()
-    shown = stated(shown, marks.unknown)
-    names = {name for name in view.fields if name in shown or name in served}
-    names -= set(trial.model.type[view.type].volatile_fields)
+        return take_sighting(trial.store, sighting)
+    effects = trial.effects.get(entity.key, [])
+    if served == shown and not effects:
+        return None
+    compared = _compared(trial, view, entity) & (shown.keys() | served.keys() if is_whole else shown.keys() & served.keys())
+    theirs, ours = ({n: side[n] for n in view.fields if n in compared and n in side} for side in (stated(shown, marks.unknown), served))
+    differing, own_forms = set(), {*view.clock_formats, *view.recasts}
+    own_forms |= {pointers.split(at)[0] for at in entity.view_unknown.get(view.tool, ())}
+    for difference in trial.comparison.differences(theirs, ours, lambda _: False):
+        name = pointers.split(difference.pointer)[0]
+        differing.add(name)
+        if view.shape == "list" and effects and exact.same(effects[-1].observed.get(name), entity.fields.get(name, ABSENT)):
+            own_forms.add(name)  # Another read, or the write's answer, showed it as the copy holds it.
+        blame.for_value(trial, view, read, entity.key, difference, shown, is_own_form=name in own_forms and view.shape == "list")
+    confirm((effect for effect in effects if _is_shown(effect, read, compared - differing)), read)
+    news = {name: value for name, value in shown.items() if not exact.same(served.get(name, ABSENT), value)}
+    news |= {name: ABSENT for name in differing - shown.keys()}
+    return _take(trial, view, entity, news, own_forms | (news.keys() - compared))
+
+
+def _compared(trial: Trial, view: View, entity: Entity) -> set[str]:
+    """The fields that can say something of a write."""
+    names = set(view.fields) - set(trial.model.type[view.type].volatile_fields)
     effects = trial.effects.get(entity.key, ())
-    if not is_whole:
-        names &= shown.keys() & served.keys()
-    if not trial.has_shown(view.tool, entity.key) and not any(e.appears_or_goes for e in effects):
-        # The view has a first sight of the entity, so only what a write changed can be held against it.
-        names &= {name for effect in effects for name in effect.changed} | _shown_alike(trial, view, entity)
-    theirs, ours = (
-        {name: side[name] for name in view.fields if name in names and name in side}
-        for side in (shown, served)
-    )
-    return trial.comparison.differences(theirs, ours, lambda _: False), names
+    if trial.has_shown(view.tool, entity.key) or any(effect.appears_or_goes for effect in effects):
+        return names
+    # The view has its first sight of the entity, and may show it in a way of its own.
+    return names & {*(name for effect in effects for name in effect.changed), *_shown_alike(trial, view, entity)}
 
 
 def _shown_alike(trial: Trial, view: View, entity: Entity) -> set[str]:
@@ -133,19 +132,18 @@ def _is_shown(effect: OwnEffect, read: Event, agreeing: set[str]) -> bool:
 def confirm(effects: Iterable[OwnEffect], read: Event) -> None:
     """Each tool's first sight of an effect counts."""
     for effect in effects:
-        if read.request.tool.name not in effect.shown_by:
+        if effect.is_aimed and read.request.tool.name not in effect.shown_by:
             effect.shown_by.add(read.request.tool.name)
             effect.call.confirmed_by.append(read.record.ordinal)
 
 
-def _take(trial: Trial, view: View, sighting: Sighting, *, is_whole: bool) -> None:
-    take_sighting(trial.store, sighting)
-    entity, shown = held(trial.store, sighting.key), sighting.fields or {}
-    if entity is None or not is_whole or view.shape != "item":
-        return
-    kept = {name: value for name, value in entity.fields.items() if name in shown or name not in view.fields}
-    if len(kept) < len(entity.fields):
-        trial.store.put(replace(entity, fields=kept))
+def _take(trial: Trial, view: View, entity: Entity, news: JsonObject, own_forms: set[str]) -> None:
+    """The copy takes what the read showed, so that each difference counts once."""
+    own = {n: v for n, v in news.items() if n in own_forms and n in entity.fields and v is not ABSENT}
+    if news:
+        entity = links.rewritten(entity, {name: value for name, value in news.items() if name not in own})
+        views = {view.tool: entity.view_fields.get(view.tool, {}) | own} if own else {}
+        trial.store.put(replace(entity, view_fields=entity.view_fields | views))
 
 
 def check_document(trial: Trial, view: View, read: Event) -> None:

@@ -38,6 +38,7 @@ class OwnEffect:
     observed: JsonObject  # as that answer and the reads just after it did
     fitted_to: Event | None  # the read that proposed the call's rules
     pointer: str = ""  # of the written object in a document
+    is_aimed: bool = True  # false for an entity that went with another, which can contradict but not confirm
     shown_by: set[str] = field(default_factory=set)  # the tools that have confirmed it
 
 

@@ -124,6 +124,8 @@ def _confirm_absences(
 ) -> None:
     """A list that would have held an entity confirms the call that deleted it, or that took it off the list."""
     served, lists_all = {entity.key for entity in listing.entities}, _lists_all(trial, view, read, listing)
+    if any(call.branch is None for call in calls) and not (shown and shown == served):
+        return  # Unless just the rest are there, the call that is not modelled may have had a hand in it.
     for key in {key for call in calls for key in call.keys} - served - shown:
         effects = trial.effects.get(key)
         if not effects or key[0] != view.type or key[1] not in listing.collections:

@@ -1,5 +1,6 @@
 """A recorded write, applied to the copy: by the engine that would serve it, or else from its outcome."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -73,6 +74,10 @@ def _by_plan(trial: Trial, plan: WritePlan, event: Event, observed: Sequence[Wri
     for key, (before, after) in written.items():
         write = observed[0] if len(observed) == 1 else by_id.get(key[2])
         _note(trial, key, _own_effect(call, plan, effect, before, after, write), effect.written)
+    for key, (old, new) in draft.changes.items():
+        if old and not new and key not in written:
+            gone = _own_effect(call, plan, effect, old.fields, None, None)
+            trial.effects[key] = [dataclasses.replace(gone, is_aimed=False)]
     for key in {*draft.changes, *written}:
         trial.note_running(event, key, key[:2])
     draft.commit()
