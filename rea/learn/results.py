@@ -22,7 +22,9 @@ def state_result(model: Model, *, is_timed: bool) -> JsonObject:
         "timeline": "recorded-start-time" if is_timed else "record-order",
         "write_clock": clocks.write(model.write_clock, clocks.ClockFormat("iso", "T", 3, "Z")),
         "types": model.types,
-        "entities": [{"view_fields": {}, "record_ordinals": ()} | msgspec.to_builtins(e) for e in model.entities],
+        "entities": [
+            {"view_fields": {}, "record_ordinals": ()} | msgspec.to_builtins(e) for e in model.entities
+        ],
         "documents": model.documents,
         "views": [_view(view) for view in model.views],
         "writes": [_write(plan) for plan in model.writes],

@@ -27,7 +27,7 @@ def with_untested_rules_marked(plan: WritePlan, calls: Sequence[Sample], populat
 
 
 def _judged(rule: FieldRule, plan: WritePlan, calls: Sequence[Sample], population: Population) -> FieldRule:
-    if rule.assumption or rule.view or rule.value.is_generated() and not isinstance(rule.value, Members):
+    if rule.assumption or rule.view or (rule.value.is_generated() and not isinstance(rule.value, Members)):
         return rule
     at, sending = pointers.join([rule.field]), [c for c in calls if _is_sent(rule, c)]
     if plan.effect != "create":

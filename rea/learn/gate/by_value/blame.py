@@ -39,7 +39,14 @@ def for_existence(trial: Trial, view: View, read: Event, key: Key, difference: D
 
 
 def for_value(
-    trial: Trial, view: View, read: Event, key: Key, difference: Difference, recorded: Json, *, is_own_form: bool = False
+    trial: Trial,
+    view: View,
+    read: Event,
+    key: Key,
+    difference: Difference,
+    recorded: Json,
+    *,
+    is_own_form: bool = False,
 ) -> None:
     """The pointer leads into an entity's fields, or into a document, which the read showed as `recorded`.
 

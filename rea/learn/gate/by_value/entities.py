@@ -89,19 +89,36 @@ def check_sighting(trial: Trial, view: View, sighting: Sighting, *, is_whole: bo
     effects = trial.effects.get(entity.key, [])
     if served == shown and not effects:
         return None
-    compared = _compared(trial, view, entity) & (shown.keys() | served.keys() if is_whole else shown.keys() & served.keys())
-    theirs, ours = ({n: side[n] for n in view.fields if n in compared and n in side} for side in (stated(shown, marks.unknown), served))
+    compared = _compared(trial, view, entity) & (
+        shown.keys() | served.keys() if is_whole else shown.keys() & served.keys()
+    )
+    theirs, ours = (
+        {n: side[n] for n in view.fields if n in compared and n in side}
+        for side in (stated(shown, marks.unknown), served)
+    )
     differing, own_forms = set(), {*view.clock_formats, *view.recasts}
     own_forms |= {pointers.split(at)[0] for at in entity.view_unknown.get(view.tool, ())}
     for difference in trial.comparison.differences(theirs, ours, lambda _: False):
         name = pointers.split(difference.pointer)[0]
         differing.add(name)
-        if view.shape == "list" and effects and exact.same(effects[-1].observed.get(name), entity.fields.get(name, ABSENT)):
+        if (
+            view.shape == "list"
+            and effects
+            and exact.same(effects[-1].observed.get(name), entity.fields.get(name, ABSENT))
+        ):
             own_forms.add(name)  # Another read, or the write's answer, showed it as the copy holds it.
-        blame.for_value(trial, view, read, entity.key, difference, shown, is_own_form=name in own_forms and view.shape == "list")
+        blame.for_value(
+            trial,
+            view,
+            read,
+            entity.key,
+            difference,
+            shown,
+            is_own_form=name in own_forms and view.shape == "list",
+        )
     confirm((effect for effect in effects if _is_shown(effect, read, compared - differing)), read)
     news = {name: value for name, value in shown.items() if not exact.same(served.get(name, ABSENT), value)}
-    news |= {name: ABSENT for name in differing - shown.keys()}
+    news |= dict.fromkeys(differing - shown.keys(), ABSENT)
     return _take(trial, view, entity, news, own_forms | (news.keys() - compared))
 
 
@@ -112,7 +129,10 @@ def _compared(trial: Trial, view: View, entity: Entity) -> set[str]:
     if trial.has_shown(view.tool, entity.key) or any(effect.appears_or_goes for effect in effects):
         return names
     # The view has its first sight of the entity, and may show it in a way of its own.
-    return names & {*(name for effect in effects for name in effect.changed), *_shown_alike(trial, view, entity)}
+    return names & {
+        *(name for effect in effects for name in effect.changed),
+        *_shown_alike(trial, view, entity),
+    }
 
 
 def _shown_alike(trial: Trial, view: View, entity: Entity) -> set[str]:
