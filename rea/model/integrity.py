@@ -49,8 +49,10 @@ def reference_faults(struct: Struct, model: Model) -> Faults:
             yield from among("refers_to", struct.refers_to[:1], model.type, "type")
         case FieldRule() if struct.view:
             yield from among("view", [struct.view], model.view, "read tool")
-        case Unsettled() if struct.type:
-            yield from among("type", [struct.type], model.type, "type")
+        case Unsettled():
+            yield from among("type", filter(None, [struct.type]), model.type, "type")
+            yield from among("only_in", filter(None, [struct.only_in]), model.view, "read tool")
+            yield from among("answers_of", filter(None, [struct.answers_of]), model.view, "read tool")
         case Related():
             yield from among("type", [struct.type], model.type, "type")
         case Sequence():

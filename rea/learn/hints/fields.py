@@ -59,8 +59,8 @@ NUMBERING_WORDS = vocabulary("id number position order iid index")
 
 # A field that the application keeps, and that no caller sets.
 SERVER_SET_WORDS = vocabulary(
-    "created updated modified last url uri href link links etag hash revision rev version owner author creator"
-    " by can has permission permissions slug html rendered"
+    "created updated modified last url uri href link links etag hash revision rev version owner"
+    " author creator by can has permission permissions slug html rendered"
 )
 
 # The time of the last change.

@@ -60,7 +60,7 @@ def _follows_the_body(rule: Expression, read: Sequence[_Reading], question: Ques
 
 
 def _is_contradicted(rule: Sent | Transform, question: Question) -> bool:
-    """A member that has a field of its own gives another field too only if the entities agree that it does."""
+    """A member that has a field of its own gives another too only if the entities agree."""
     sent = rule.of if isinstance(rule, Transform) else rule
     if not isinstance(sent, Sent) or sent.pointer == question.setting.at or question.setting.in_reply:
         return False

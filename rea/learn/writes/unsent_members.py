@@ -1,4 +1,4 @@
-"""Members that no recorded call of a tool sent, though its entities plainly have them, and what follows from them."""
+"""Members that no recorded call of a tool sent, and what may follow from them."""
 
 from collections.abc import Iterator
 
@@ -78,7 +78,7 @@ def _is_plain(value: Json) -> bool:
 def with_consequences(
     update: WritePlan, create: WritePlan | None, untested: set[str], population: Population
 ) -> WritePlan:
-    """What may follow from the fields to which no recorded call gave a new value is derived anew, or unknown."""
+    """What may follow from fields that no recorded call changed is derived anew, or unknown."""
     rules = list(update.rules)
     stored = {rule.field for rule in (*rules, *(create.rules if create else ())) if rule.rule == "echo"}
     made = {rule.field: rule for rule in create.rules if not rule.view} if create else {}

@@ -56,11 +56,11 @@ def for_value(
     since = trial.last_check(key, pointers.split(at)[0] if key[0] else None)
     for effect in reversed(effects):
         name = _field_at(at, effect)
-        if name in effect.stored and _had_no_effect(
-            view, effect, name, pointers.get(recorded, effect.pointer)
-        ):
-            if effect.call.event.index > since and is_undisturbed(trial, key, effect):
-                return contradict(effect, read, difference, name)
+        is_due = (
+            name in effect.stored and effect.call.event.index > since and is_undisturbed(trial, key, effect)
+        )
+        if is_due and _had_no_effect(view, effect, name, pointers.get(recorded, effect.pointer)):
+            return contradict(effect, read, difference, name)
     last = effects[-1] if effects else None
     is_observed = last is not None and _field_at(at, last) in last.observed
     if is_own_form:

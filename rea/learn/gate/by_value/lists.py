@@ -82,7 +82,7 @@ def _check_rows_and_envelope(
     found: Sequence[Difference],
     calls: Sequence[Call],
 ) -> None:
-    """The copy cannot take such a difference, so it counts only when it is not the one that was there before."""
+    """The copy cannot take such a difference, so it counts only when it is a new one."""
     served, subject = [entity.key for entity in listing.entities], (view.tool, *listing.collections)
     extra = set(served) - set(shown)
     if extra and any(call.branch is None for call in calls) and _lists_all(trial, view, read, listing):
@@ -125,7 +125,7 @@ def _confirm_absences(
     """A list that would have held an entity confirms the call that deleted it, or that took it off the list."""
     served, lists_all = {entity.key for entity in listing.entities}, _lists_all(trial, view, read, listing)
     if any(call.branch is None for call in calls) and not (shown and shown == served):
-        return  # Unless just the rest are there, the call that is not modelled may have had a hand in it.
+        return  # Unless just the rest are there, the unmodelled call may have had a hand in it.
     for key in {key for call in calls for key in call.keys} - served - shown:
         effects = trial.effects.get(key)
         if not effects or key[0] != view.type or key[1] not in listing.collections:

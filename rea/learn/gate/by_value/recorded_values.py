@@ -1,4 +1,4 @@
-"""In the replay, a write takes the values that the application made up for it, and those that no rule gives."""
+"""In the replay, a write takes the values that the application made up for it, and those with no rule."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,7 @@ class RecordedValues:
 
 
 def _belies_its_answer(write: Write, rule: FieldRule, scope: Scope, stored: Json) -> bool:
-    """Whether the answer gave back a text as it was sent, and a read then showed one that is nothing like it."""
+    """Whether the answer gave back a text as it was sent, and a read then showed quite another."""
     sent = scope.body.get(rule.field)
     if type(sent) is not str or type(stored) is not str or (write.answered or {}).get(rule.field) != sent:
         return False
