@@ -122,7 +122,7 @@ def _gap(read: Event, listing: Listing, difference: Difference) -> object:
 def _confirm_absences(
     trial: Trial, view: View, read: Event, listing: Listing, shown: set[Key], calls: Sequence[Call]
 ) -> None:
-    """A list that would have held an entity confirms the call that deleted it, or that took it off the list."""
+    """A list that would have held an entity confirms the call that deleted it, or took it off the list."""
     served, lists_all = {entity.key for entity in listing.entities}, _lists_all(trial, view, read, listing)
     if any(call.branch is None for call in calls) and not (shown and shown == served):
         return  # Unless just the rest are there, the unmodelled call may have had a hand in it.
