@@ -16,7 +16,7 @@ from rea.learn.state.uncertainty import Uncertainty
 from rea.model.model import Model
 from rea.model.state import Entity, Key
 from rea.model.views import View
-from rea.values import pointers
+from rea.values import basis, pointers
 from rea.values.pointers import ABSENT
 
 _MOST_SAMPLES = 80
@@ -81,7 +81,7 @@ class _Sampler:
             lists.list_call(self._model, view, read.request, as_learned=read.index in self._initial_reads),
             read.response,
         )
-        rows = lists.as_rows(self._model, view, entities, store)
+        rows = list(map(basis.plain, lists.as_rows(self._model, view, entities, store)))
         sample = ListSample(
             call,
             rows,
