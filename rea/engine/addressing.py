@@ -3,14 +3,17 @@
 import itertools
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rea.engine.calls import Call
 from rea.engine.index import Field
 from rea.engine.store import Store
 from rea.model.model import Model
 from rea.model.state import Entity
 from rea.model.views import Address
-from rea.values import exact, paths
+from rea.values import exact, paths, pointers
 from rea.values.exact import JsonObject
+from rea.values.pointers import ABSENT
 
 
 def collections(type: str, call: Call, store: Store) -> list[str]:
@@ -67,7 +70,11 @@ def find(address: Address, name: str, call: Call, store: Store) -> Entity | None
         found = (store.get(address.type, collection, id) for collection in held for id in ids)
     else:
         anywhere = (entity for id in ids for entity in store.with_id(address.type, id))
-        found = (entity for entity in anywhere if _is_within(address, entity.collection, call))
+        found = (
+            entity
+            for entity in anywhere
+            if _is_within(address, entity.collection, call) and has_parents(address, entity.fields, call)
+        )
     if entity := next(filter(None, found), None):
         return entity
     for key in address.keys:
@@ -88,6 +95,12 @@ def _is_in_scope(address: Address, collection: str, call: Call, store: Store) ->
     return _is_within(address, collection, call)
 
 
+def has_parents(address: Address, fields: JsonObject, call: Call) -> bool:
+    """Whether the entity belongs to those that the path names. One that does not say may belong to any."""
+    held = ((name, pointers.get(fields, at)) for name, at in address.parents)
+    return all(value is ABSENT or exact.spell(value) == call.named_values[name] for name, value in held)
+
+
 def fits_path(address: Address, fields: JsonObject, call: Call) -> bool:
     """A name may be unique only within a parent that the path names, as in `/lists/{list_id}/member/ada`."""
     unused = list(zip(call.tool.params, call.values, strict=True))[address.within :]
@@ -106,8 +119,4 @@ def ancestors(model: Model, call: Call) -> Iterator[tuple[Address, str]]:
             own = paths.outline(model.tool[view.tool].path_template)
             if len(own) < len(outline) and outline[: len(own)] == own:
                 name = call.tool.params[own.count("{}") - 1]
-                address = view.address
-                yield (
-                    Address(view.type, "path", name, address.keys, address.in_collection, address.within),
-                    view.tool,
-                )
+                yield replace(view.address, name=name), view.tool

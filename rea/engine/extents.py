@@ -13,7 +13,9 @@ from rea.model.state import Entity, Link
 from rea.model.views import View
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
-from rea.values import exact
+from rea.values import basis, exact
+from rea.values.basis import UNKNOWN, NeedsUnknown
+from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 
@@ -31,11 +33,22 @@ def holds_part(model: Model, view: View, call: Call, store: Store) -> bool:
 
     def is_held(value: str) -> bool:
         return any(
-            _holds_all_of(model, link, Entity(view.type, view.type, "", {link.field: value}), store)
+            _holds_all_of(model, link, Entity(view.type, view.type, "", _naming(link, value)), store)
             for link in links
         )
 
     return bool(asked) and all(value in view.partition.values or is_held(value) for value in asked)
+
+
+def _naming(link: Link, value: str) -> JsonObject:
+    return {link.field: {link.member: value} if link.member else value}
+
+
+def check_parents(view: View, store: Store) -> None:
+    """Refuses to list one parent's entities while some entity may have any parent."""
+    for _, at in view.address.parents if view.address else ():
+        if any(e.unknown and basis.get(e.marked, at) is UNKNOWN for e in store.entities(view.type)):
+            raise NeedsUnknown(f"this call depends on `{at[1:]}`, which is unknown for some rows")
 
 
 def check_part(model: Model, view: View, call: Call, store: Store) -> bool:
@@ -71,6 +84,8 @@ def _arguments(call: Call) -> Arguments:
 
 def _parts_asked(view: View, call: Call) -> tuple[str, ...]:
     assert view.partition
+    if view.partition.argument in call.tool.params:
+        return (call.named_values[view.partition.argument],)
     return _arguments(call).get(view.partition.argument, ())
 
 

@@ -126,8 +126,20 @@ def _relisted(link: Link, target: Entity, holder: Entity, id_field: str, belongs
     others = [one for one in listed if basis.bare(one.get(id_field) if type(one) is dict else one) != id]
     if (len(others) < len(listed)) == belongs:
         return {}
-    listed = [*listed, own] if belongs else others
+    ids = [one.get(id_field) if type(one) is dict else one for one in others]
+    place = _place_among(ids, id)
+    listed = [*others[:place], own, *others[place:]] if belongs else others
     return {link.inverse: Assumed(listed) if type(held) is Assumed else listed}
+
+
+def _place_among(ids: list[Json], id: Json) -> int:
+    """Numbers that rise or fall go on doing so. Anything else is joined at the end."""
+    if all(type(one) is int for one in (*ids, id)):
+        if ids == sorted(ids):
+            return sum(one < id for one in ids)
+        if ids == sorted(ids, reverse=True) and len(ids) > 2:
+            return sum(one > id for one in ids)
+    return len(ids)
 
 
 def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:

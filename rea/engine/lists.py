@@ -14,7 +14,7 @@ from rea.model.state import RETIRED, Entity
 from rea.model.views import Line, View
 from rea.rules.expression import quoted
 from rea.rules.queries.calls import ListCall, Page
-from rea.values import basis, paths, pointers
+from rea.values import basis, exact, paths, pointers
 from rea.values.basis import NO_MARKS, UNKNOWN
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -102,6 +102,8 @@ def list_call(model: Model, view: View, call: Call, *, as_learned: bool = False)
     assert view.address
     narrowed = len(paths.parameters(view.type)) if view.address.in_collection else view.address.within
     unused = dict(list(zip(call.tool.params, call.values, strict=True))[narrowed:])
+    if view.address.parents:
+        unused = {}
     # Some clients repeat a path parameter in the query, where it narrows nothing further.
     query = tuple(pair for pair in call.query if pair not in zip(call.tool.params, call.values, strict=True))
     body = None if call.body is ABSENT else call.body
@@ -113,7 +115,14 @@ def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entit
     collections = addressing.scope_of(view.address, call, store)
     if view.address.in_collection:
         collections = collections[:1]
-    return collections, [entity for name in collections for entity in store.members(view.type, name)]
+    entities = [entity for name in collections for entity in store.members(view.type, name)]
+    for name, at in view.address.parents:
+        entities = [e for e in entities if _is_child(e, at, call.named_values[name])]
+    return collections, entities
+
+
+def _is_child(entity: Entity, at: str, parent: str) -> bool:
+    return exact.spell(pointers.get(entity.fields, at)) == parent
 
 
 def as_rows(model: Model, view: View, entities: list[Entity], store: Store) -> list[JsonObject]:
@@ -149,6 +158,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         listed = extents.check_part(model, view, call, store)
     elif not listed and not extents.holds_collection(model, view, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
+    extents.check_parents(view, store)
     held = len(entities)
     if all(condition.field.path != (RETIRED,) for condition in view.query.selection.defaults):
         entities = [entity for entity in entities if RETIRED not in entity.fields]

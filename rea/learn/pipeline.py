@@ -14,6 +14,7 @@ from rea.learn.options import Options
 from rea.learn.reads.stage import learn_reads
 from rea.learn.recordings.layouts import find_layouts
 from rea.learn.recordings.stage import Recordings, read_recordings
+from rea.learn.resources.embedded_lists import without_embedded_lists
 from rea.learn.resources.stage import find_resources
 from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
@@ -46,4 +47,6 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     model = replace(model, writes=observations.aims)
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations, state.starts)
     model = judge(replace(model, writes=planner.plans()), resources, state)
-    return Learned(recordings.replaying(model, state.served.same_data), recordings, findings)
+    return Learned(
+        recordings.replaying(without_embedded_lists(model), state.served.same_data), recordings, findings
+    )

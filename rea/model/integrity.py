@@ -149,6 +149,7 @@ def _address(address: Address, tool: Tool, model: Model, *, names_one: bool) -> 
         yield "address/type", "has a parameter that the tool's path lacks"
     if names_one and address.source == "path":
         yield from among("address/name", [address.name], tool.params, "parameter of the path")
+    yield from among("address/parents", dict(address.parents), tool.params, "parameter of the path")
     if address.source == "search":
         searches = [view.tool for view in model.views if view.query]
         yield from among("address/name", [address.name], searches, "tool that searches")

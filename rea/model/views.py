@@ -20,6 +20,8 @@ class Address(Struct, frozen=True, omit_defaults=True):
     in_collection: bool = True  # the call's first path parameters name the collection
     within: int = 0  # otherwise: how many of them its collection shares
     prefix: str = ""  # what a query puts before the name, as in `id=eq.7`
+    # Outside its collection: path parameters, each with a pointer to where the entity must have that value.
+    parents: tuple[tuple[str, str], ...] = ()
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rea.learn.recordings import shapes
+from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import History, collection_in
 from rea.learn.resources.sources import Source
 from rea.learn.resources.stage import Resources
-from rea.learn.state.completeness import arguments_by_read, filters_of, listed_in_parts
+from rea.learn.state.completeness import arguments_by_read, filters_of, listed_in_parts, reaches_the_end
 from rea.learn.state.stage import State
 from rea.model.model import Model
 from rea.model.state import Key
-from rea.model.views import Join, View
-from rea.values import exact, words
+from rea.model.views import Join, Partition, View
+from rea.values import exact, pointers, words
 
 
 def with_extents(model: Model, resources: Resources, state: State) -> Model:
@@ -32,11 +33,25 @@ def with_extents(model: Model, resources: Resources, state: State) -> Model:
         source = source.within(state.served.shown_by[view.type])
         if not source.reads:
             return view
-        partition = None if view.type in whole else listed_in_parts(source, history, joins, known)
+        partition = None
+        if view.type not in whole:
+            partition = _listed_by_parent(source, history) or listed_in_parts(source, history, joins, known)
         unfinished = "" if partition else _unfinished(model, source, history, created)
         return replace(view, partition=partition, unfinished=unfinished)
 
     return replace(model, views=tuple(map(extended, model.views)))
+
+
+def _listed_by_parent(source: Source, history: History) -> Partition | None:
+    """The parents under whose path all of their entities were listed."""
+    if not (source.address and source.address.parents):
+        return None
+    name, at = source.address.parents[-1]
+    by_parent: dict[str, list[Event]] = {}
+    for read in source.reads:
+        by_parent.setdefault(read.request.named_values[name], []).append(read)
+    whole = (value for value, reads in by_parent.items() if reaches_the_end(source, reads, history))
+    return Partition(name, pointers.split(at)[0], tuple(whole))
 
 
 def _unfinished(model: Model, source: Source, history: History, created: set[Key]) -> str:

@@ -16,6 +16,7 @@ from rea.values.exact import JsonObject
 _SHORTEST_TEXT = 3
 _EQUAL_SHARE = 0.7  # of the fields that two views of an entity both have
 _COMMON_SHARE = 0.6  # of the smaller view's fields
+_ONE_FORM = 0.8  # the same, where no entity was seen in both
 
 
 def unite_types(sources: Sources, timeline: Timeline) -> Sources:
@@ -27,7 +28,8 @@ def unite_types(sources: Sources, timeline: Timeline) -> Sources:
             _same_entities(rows[a], rows[b], name, type_noun(a) == type_noun(b)) for name in sorted(fields)
         )
         joins = (is_membership(*pair, sources, timeline, rows) for pair in ((a, b), (b, a)))
-        if groups[a] is not groups[b] and any(are_one) and not any(joins):
+        are_alike = any(are_one) or _are_list_and_item(a, b, sources, rows)
+        if groups[a] is not groups[b] and are_alike and not any(joins):
             united = groups[a] | groups[b]
             groups |= dict.fromkeys(united, united)
     for group in {frozenset(group) for group in groups.values() if len(group) > 1}:
@@ -55,6 +57,17 @@ def _same_entities(ours: list[JsonObject], theirs: list[JsonObject], key: str, n
     by_key = {str(row[key]): row for row in theirs if shapes.is_key(row.get(key))}
     pairs = [(row, by_key[str(row[key])]) for row in ours if key in row and str(row[key]) in by_key]
     return sum(_alike(a, b, key, named_alike) for a, b in pairs) * 2 > len(pairs)
+
+
+def _are_list_and_item(a: str, b: str, sources: Sources, rows: dict[str, list[JsonObject]]) -> bool:
+    """One is only listed and the other only read by id, with one name and one form, and no id in common."""
+    shown = sorted(sorted({source.shape for source in sources.of_type(type)}) for type in (a, b))
+    id_field = sources.types[a].id_field
+    if shown != [["item"], ["list"]] or type_noun(a) != type_noun(b) or id_field != sources.types[b].id_field:
+        return False
+    ours, theirs = ({name for row in rows[type] for name in row} for type in (a, b))
+    ids = [{str(row[id_field]) for row in rows[type]} for type in (a, b)]
+    return ids[0].isdisjoint(ids[1]) and len(ours & theirs) > _ONE_FORM * min(len(ours), len(theirs))
 
 
 def _alike(a: JsonObject, b: JsonObject, key: str, named_alike: bool) -> bool:

@@ -10,6 +10,7 @@ from rea.learn.recordings import segments, shapes
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.aliases import type_noun, unite_types
 from rea.learn.resources.envelopes import with_outer_values
+from rea.learn.resources.parents import with_parents
 from rea.learn.resources.sources import (
     PATH_IDENTITY,
     Source,
@@ -40,7 +41,7 @@ def find_sources(timeline: Timeline) -> Sources:
         for tool in usable:
             if sources.by_tool[tool].shape == "recorded":
                 sources = read_as(sources.by_tool[tool], sources, timeline)
-    sources = unite_types(sources, timeline)
+    sources = with_parents(unite_types(sources, timeline), timeline)
     items = (source for source in sources.by_tool.values() if source.shape == "item")
     return sources.with_sources(*(with_outer_values(source, timeline) for source in items))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.absences import with_errors_as_absences, with_other_absences
 from rea.learn.resources.discovery import find_sources
+from rea.learn.resources.embedded_lists import with_embedded_lists
 from rea.learn.resources.history import History
 from rea.learn.resources.parts import Parts, with_whole_objects
 from rea.learn.resources.read_effects import with_read_effects
@@ -32,6 +33,9 @@ def find_resources(timeline: Timeline) -> Resources:
     if corrected is not timeline:
         timeline, (sources, history) = corrected, _read(corrected)
     corrected, parts = with_whole_objects(timeline, sources)
+    if corrected is not timeline:
+        timeline, (sources, history) = corrected, _read(corrected)
+    corrected = with_embedded_lists(timeline, sources, history)
     if corrected is not timeline:
         timeline, (sources, history) = corrected, _read(corrected)
     for refine in (with_value_lists, with_read_effects):

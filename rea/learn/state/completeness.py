@@ -82,6 +82,19 @@ def listed_in_parts(
     return None
 
 
+def reaches_the_end(source: Source, reads: list[Event], history: History) -> bool:
+    """Whether these reads of one part of a list show all of that part."""
+    fixed, seen = _fixed_arguments(source), set[str]()
+    plain = [read for read in reads if not filters_of(read) - fixed]
+    if not plain or _is_cut_unannounced(source, plain, history):
+        return False
+    for read in plain:
+        seen.update(sighting.key[2] for sighting in history.of_read[read.index])
+        if _is_last_page(source, read, len(seen)):
+            return True
+    return False
+
+
 def _field_equal_to(name: str, parts: dict[Event, str], history: History) -> str:
     """The field, named like the argument, in which each listed entity has the value that was asked for."""
     rows = [(seen.fields or {}, part) for read, part in parts.items() for seen in history.of_read[read.index]]

@@ -36,7 +36,7 @@ def find_state(blank: Model, resources: Resources, observations: Observations) -
     types = tuple(
         _with_volatile_fields(name, statistics[name], resources) for name in resources.sources.types
     )
-    model = replace(blank, types=types)
+    model = replace(blank, tools=timeline.tools, types=types)
     own = {recovery.recording: own_start(resources, types, statistics, recovery) for recovery in recoveries}
     served = served_start(own, model.type, resources, writes)
     model = served.start.installed_in(model)
