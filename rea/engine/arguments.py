@@ -20,7 +20,7 @@ FORM = "application/x-www-form-urlencoded"
 class Signatures:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._query = {tool.name: query_arguments(model, tool) for tool in model.tools}
+        self._query = {tool.name: query_arguments(model, tool, implied=True) for tool in model.tools}
         self._with_body = {tool.name for tool in model.tools if takes_body(model, tool)}
         self._renaming: dict[str, JsonObject] = {}  # filled as tools are called
         self._routes: dict[tuple[str, int], list[Tool]] = {}
@@ -76,9 +76,9 @@ class Signatures:
         tool, spelled = found
         pairs = parse_qsl(query_text, keep_blank_values=True)
         query = tuple(pair for pair in pairs if pair[0] not in self._model.ignored_query)
-        known = self._query[tool.name].values()
         for name, _ in query:
-            if name not in known:
+            if name not in self._query[tool.name].values():
+                known = query_arguments(self._model, tool).values()
                 raise Refusal(
                     f"the recording does not show what the query parameter {quoted(name)} does to "
                     f"{tool.name}; it takes: {', '.join(known) or 'none'}",

@@ -18,10 +18,12 @@ from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
 
 
-def query_arguments(model: Model, tool: Tool) -> dict[str, str]:
-    """Each query name that the tool takes, by the argument that stands for it."""
+def query_arguments(model: Model, tool: Tool, *, implied: bool = False) -> dict[str, str]:
+    """Each query name that the tool offers, or also those that it only takes, by the argument for it."""
     view = model.view.get(tool.name)
     names = [*tool.query_parameter_names, *(view.query.parameters() if view and view.query else ())]
+    if implied and view and view.query:
+        names += view.query.implied_parameters()
     taken = {*tool.params, "body"}
     return {f"query_{name}" if name in taken else name: name for name in names}
 

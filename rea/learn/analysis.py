@@ -21,7 +21,7 @@ OPERATION = "inspect_analysis_view"
 
 def manifest_evidence(parent: Evidence, options: Options, later: Sequence[Evidence] = ()) -> Evidence:
     budget, captures = Budget(options.budget_mib), [admit(one) for one in (parent, *later)]
-    _, manifest = grouped(captures, Bodies(budget), options, budget)
+    _, manifest = grouped(captures, Bodies(budget, options), options, budget)
     return seal(
         operation=OPERATION,
         parameters=_parameters("environment-manifest", parent, later, options),

@@ -20,7 +20,7 @@ READ_REASONS = {
         "Record this read before making any change.",
     ),
     "body-unusable": Reason(
-        "its body is missing, is not exact JSON, or is over 256 KiB",
+        "its body is missing, is not exact JSON, or is too large",
         "Record it again with response bodies, or read a smaller page.",
     ),
     "not-entity": Reason(

@@ -69,6 +69,9 @@ ECHOED_NAMES = vocabulary("limit offset skip page perpage pagesize")
 # The page sizes that programmers choose.
 USUAL_SIZES = (5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 60, 100, 200, 250, 500, 1000)
 
+# Those so common as a default that a list of just that length is more likely a page than all there is.
+DEFAULT_SIZES = (20, 25, 30, 50, 100, 200, 250, 500, 1000)
+
 # A member or header that only some pages of a list have.
 PASSING_WORDS = vocabulary("next prev previous link truncated token cursor")
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from rea.engine import extents, lists
 from rea.engine.store import Store
 from rea.learn.observations.observer import Write
-from rea.learn.reads.queries.samples import ListSample
+from rea.learn.reads.queries.samples import ListSample, telling
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.sources import Sources
@@ -16,11 +16,9 @@ from rea.learn.state.uncertainty import Uncertainty
 from rea.model.model import Model
 from rea.model.state import Entity, Key
 from rea.model.views import View
+from rea.rules.queries.arguments import arguments_of
 from rea.values import basis, pointers
 from rea.values.pointers import ABSENT
-
-_MOST_SAMPLES = 80
-_MOST_REPEATS = 16
 
 
 def list_samples(model: Model, resources: Resources, state: State) -> dict[str, list[ListSample]]:
@@ -28,15 +26,29 @@ def list_samples(model: Model, resources: Resources, state: State) -> dict[str, 
     found: dict[str, list[ListSample]] = {}
     for recording, start in state.starts.items():
         writes = [write for write in state.writes if write.event.recording == recording]
+        chosen = _telling_reads(model, resources.timeline.of_recording[recording])
         sampler = _Sampler(start.installed_in(model), resources.sources, writes, state.served.start.reads)
         for moment in moments(
             model, start, resources.timeline.of_recording[recording], resources.history, writes
         ):
-            if not moment.event.is_write:
+            if moment.event.index in chosen:
                 sampler.take(moment.event, moment.store, moment.uncertainty)
         for tool, samples in sampler.samples.items():
             found.setdefault(tool, []).extend(samples)
     return found
+
+
+def _telling_reads(model: Model, events: Sequence[Event]) -> set[int]:
+    """The indexes of the list reads that are worth a copy of all their rows."""
+    alike: dict[object, list[Event]] = {}
+    for event in events:
+        if not event.is_write and model.view[event.request.tool.name].shape == "list":
+            alike.setdefault((event.request.tool.name, event.request.values, event.ok), []).append(event)
+    chosen: set[int] = set()
+    for reads in alike.values():
+        calls = [lists.list_call(model, model.view[read.request.tool.name], read.request) for read in reads]
+        chosen.update(reads[at].index for at in telling(list(map(arguments_of, calls))))
+    return chosen
 
 
 class _Sampler:
@@ -50,18 +62,16 @@ class _Sampler:
         for write in writes:
             if write.key:
                 self._written.setdefault(write.key, []).append(write.event.index)
-        self._repeats: dict[object, int] = {}
         self.samples: dict[str, list[ListSample]] = {}
 
     def take(self, read: Event, store: Store, uncertainty: Uncertainty) -> None:
         view = self._model.view[read.request.tool.name]
-        if view.shape != "list" or read.response is None:
+        if read.response is None:
             return
         if view.type not in self._complete and not view.partition and not view.unfinished:
             return
         samples = self.samples.setdefault(view.tool, [])
-        self._repeats[read.line] = repeats = self._repeats.get(read.line, 0) + 1
-        if len(samples) >= _MOST_SAMPLES or repeats > _MOST_REPEATS or (read.ok and read.json is ABSENT):
+        if read.ok and read.json is ABSENT:
             return
         collections, entities = lists.rows_of(view, read.request, store)
         if self._is_unknown(view, read, collections, store, uncertainty) or _is_not_about_the_rows(read):

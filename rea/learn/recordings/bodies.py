@@ -1,8 +1,9 @@
 """Parsed bodies, each charged to the budget once however often its text recurs."""
 
-from rea.capture.bodies import is_json, usable_json
+from rea.capture.bodies import CORE_BODY_BYTES, MAX_BODY_BYTES, is_json, usable_json
 from rea.capture.records import Body, Record
 from rea.errors import BadInput
+from rea.learn.options import Options
 from rea.model.tools import Response
 from rea.values import exact
 from rea.values.budget import Budget
@@ -11,8 +12,9 @@ from rea.values.pointers import ABSENT
 
 
 class Bodies:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, options: Options) -> None:
         self._budget = budget
+        self._most_bytes = CORE_BODY_BYTES if options.rules == "core" else MAX_BODY_BYTES
         self._parsed: dict[str, Json] = {}
 
     def json(self, body: Body) -> Json:
@@ -21,7 +23,7 @@ class Bodies:
             return ABSENT
         if body.text not in self._parsed:
             self._budget.charge(len(body.text), "keeping a body")
-            self._parsed[body.text] = usable_json(body, self._budget)
+            self._parsed[body.text] = usable_json(body, self._budget, self._most_bytes)
         return self._parsed[body.text]
 
     def response(self, record: Record) -> Response | None:

@@ -43,7 +43,7 @@ def grouped(
 
 
 def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
-    bodies = Bodies(budget)
+    bodies = Bodies(budget, options)
     with_etags, manifest = grouped(captures, bodies, options, budget)
     recorded = [without_etags(records) for records in with_etags]
     records = [record for one in recorded for record in one]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_NAMES, SHAPING_WORDS
-from rea.learn.hints.paging import USUAL_SIZES, role_by_name
+from rea.learn.hints.paging import DEFAULT_SIZES, USUAL_SIZES, role_by_name
 from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import History, collection_in
@@ -14,6 +14,8 @@ from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import clocks, exact, pointers, words
 
+_LEAST_CAP = 50  # no application cuts a larger page size that was asked for down to fewer
+
 
 def listed_whole(source: Source, history: History) -> list[str]:
     """The collections that one recording's reads listed without a filter, down to a last page."""
@@ -21,7 +23,11 @@ def listed_whole(source: Source, history: History) -> list[str]:
         return []
     fixed = _fixed_arguments(source)
     reads = [(collection_in(source.type, r.request), r) for r in source.reads if not filters_of(r) - fixed]
-    reads = [] if _is_cut_unannounced(source, [read for _, read in reads], history) else reads
+    by_collection: dict[str, list[Event]] = {}
+    for collection, read in reads:
+        by_collection.setdefault(collection, []).append(read)
+    cut = {name for name, own in by_collection.items() if _is_cut_unannounced(source, own, history)}
+    reads = [(collection, read) for collection, read in reads if collection not in cut]
     seen: dict[str, set[str]] = {}
     whole: dict[str, None] = {}
     for collection, read in reads:
@@ -41,11 +47,27 @@ def listed_whole(source: Source, history: History) -> list[str]:
 
 
 def _is_cut_unannounced(source: Source, reads: list[Event], history: History) -> bool:
-    """Whether a call with no total always listed a round number of rows, though not always the same ones."""
+    """Whether a list that says nothing of its length may be a first page: it always had one round length."""
     repeats = [read for read in reads if read.line == reads[0].line and not _totals(source, read)]
-    shown = {frozenset(sighting.key for sighting in history.of_read[read.index]) for read in repeats}
+    shown = {frozenset(sighting.key[2] for sighting in history.of_read[read.index]) for read in repeats}
     sizes = set(map(len, shown))
-    return len(shown) > 1 and len(sizes) == 1 and sizes.pop() in USUAL_SIZES[1:]
+    if len(sizes) != 1 or (size := sizes.pop()) not in USUAL_SIZES[1:]:
+        return False
+    if len(shown) > 1:
+        return True  # It kept that length while its rows changed.
+    if len(repeats) < len(reads) or _envelope(source, reads[0]).has_more is False:
+        return False
+    if size < _LEAST_CAP and _sizes_asked(reads[0]):
+        return False
+    # Ten rows are as often all that there are, unless their numbers leave room for others.
+    ids = shown.pop()
+    return size in DEFAULT_SIZES or (size == 10 and all(map(is_count, ids)) and "1" not in ids)
+
+
+def _sizes_asked(read: Event) -> list[int]:
+    return [
+        int(value) for name, value in _arguments(read) if role_by_name(name) == "size" and is_count(value)
+    ]
 
 
 def arguments_by_read(source: Source) -> dict[Event, Arguments]:
@@ -159,9 +181,8 @@ def _totals(source: Source, read: Event) -> set[int]:
 def _is_last_page(source: Source, read: Event, seen: int) -> bool:
     if totals := _totals(source, read):
         return max(totals) <= seen
-    asked = (value for name, value in _arguments(read) if role_by_name(name) == "size")
     listed = len(source.items_in(read) or ())
-    is_full = listed > 0 and listed in map(int, filter(is_count, asked))
+    is_full = listed > 0 and listed in _sizes_asked(read)
     return (
         not is_full and seen >= _rows_before(read, source) + listed and not _envelope(source, read).has_more
     )

@@ -120,6 +120,11 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     recorded: tuple[str, ...] = ()  # the values that the capture explains
     unexplained: tuple[str, ...] = ()  # those that it does not
 
+    @property
+    def is_evidenced(self) -> bool:
+        """Whether a call used it on these rows. An expression is a language that all of an API speaks."""
+        return bool(self.recorded) or (self.match is not None and self.match.syntax == "expression")
+
     def describe(self) -> str:
         parts = [self.match.describe()] if self.match else []
         for value, conditions in self.named.items():

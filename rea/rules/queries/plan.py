@@ -101,7 +101,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         """The page that a call asks for, and whether it rests on a convention."""
         for name in arguments:
             if not self.accepts(name):
-                supported = ", ".join(list(self._described())[:_MAX_NAMED_IN_TEXT]) or "no arguments"
+                supported = ", ".join(list(self._offered())[:_MAX_NAMED_IN_TEXT]) or "no arguments"
                 raise BadArgument(
                     name, f"has no effect that the recording explains; this list supports {supported}"
                 )
@@ -132,10 +132,22 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     def parameters(self) -> dict[str, str]:
         """The query names to offer, recorded ones first, each with a description."""
         parts: dict[str, dict[str, str]] = {}
-        for name, description in self._described().items():
+        for name, description in self._offered().items():
             if parameter := query_name(name):
                 parts.setdefault(parameter, {})[name.removeprefix(parameter).strip()] = description
         return {name: self._summary(name, parts[name]) for name in list(parts)[:MAX_PARAMETERS]}
+
+    def implied_parameters(self) -> list[str]:
+        """Query names that are taken from a caller who knows them, though nothing shows that they exist."""
+        return [parameter for name in self.selection.filters if (parameter := query_name(name))]
+
+    def _offered(self) -> dict[str, str]:
+        filters = self.selection.filters
+        return {
+            name: text
+            for name, text in self._described().items()
+            if name not in filters or filters[name].is_evidenced
+        }
 
     def _summary(self, name: str, parts: dict[str, str]) -> str:
         own = parts.pop("", "")
@@ -144,7 +156,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
 
     def body_help(self) -> str:
         """What the body of a query POST may hold; empty if nothing is known."""
-        members = {name: text for name, text in self._described().items() if name.startswith("/")}
+        members = {name: text for name, text in self._offered().items() if name.startswith("/")}
         return f"Members of the body, by JSON pointer. {_listing(members)}" if members else ""
 
     def describe(self) -> list[str]:

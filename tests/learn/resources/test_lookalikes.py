@@ -102,14 +102,14 @@ def test_a_constant_sha_beside_a_list_stays():
     assert read(twin, "/api/notes")["build_sha"] == sha
 
 
-def test_a_short_etag_changes_with_the_list():
+def test_a_short_etag_is_unknown_for_a_list_that_was_never_recorded():
     tape, rows = Tape(), [row(1), row(2), row(3)]
     tape.get("/api/notes", {"items": rows, "etag": 'W/"41"'})
     tape.delete("/api/notes/1")
     tape.get("/api/notes", {"items": rows[1:], "etag": 'W/"42"'})
     twin = tape.twin("all")
     twin.request("DELETE", "/api/notes/2")
-    assert read(twin, "/api/notes")["etag"] not in ('W/"41"', 'W/"42"')
+    assert twin.request("GET", "/api/notes").state["unknown"] == ["/etag"]
 
 
 def test_put_actions_stay_tools_of_their_own():

@@ -8,7 +8,7 @@ from rea.errors import Refusal
 from rea.learn.hints.arguments import NONCE_NAMES
 from rea.learn.reads.queries.gaps import learn_gap
 from rea.learn.reads.queries.listings import ListTool, RecordedPage, identities
-from rea.learn.reads.queries.membership import Case, cases_of
+from rea.learn.reads.queries.membership import Case, cases_of, with_passed_over
 from rea.learn.reads.queries.ordering import Sequenced, learn_default_order
 from rea.learn.reads.queries.paging import pagings
 from rea.learn.reads.queries.projection import learn_projection, reshapes
@@ -90,8 +90,9 @@ def _plan(tool: ListTool, paging: Paging, languages: tuple[str, ...], collation:
         ignored, sort, direction = [*ignored, *filter(None, (sort, direction))], "", ""
     names = [name for name in names if name not in (sort, direction, *ignored)]
     projection = learn_projection(tool, names)
-    cases = cases_of(tool, paging)
-    selection = learn_selection(tool, cases, [n for n in names if not projection or n != projection.name])
+    names = [name for name in names if not projection or name != projection.name]
+    cases = _in_default_order(tool, cases_of(tool, paging), paging, names, (sort, direction), collation)
+    selection = learn_selection(tool, cases, names)
     filters = {
         n: rule
         for n, rule in selection.filters.items()
@@ -106,6 +107,28 @@ def _plan(tool: ListTool, paging: Paging, languages: tuple[str, ...], collation:
     return QueryPlan(
         selection, ordering, paging, projection, status=status, ignored=tuple(ignored), recorded=recorded
     )
+
+
+def _in_default_order(
+    tool: ListTool,
+    cases: list[Case],
+    paging: Paging,
+    filters: list[str],
+    sorts: tuple[str, str],
+    collation: Collation,
+) -> list[Case]:
+    """Where a filter had more hits than a page holds, the order of the plain list shows what it left out."""
+    unsorted = [case for case in cases if case.listing.arguments.keys().isdisjoint(sorts)]
+    filtered = [case for case in unsorted if not case.listing.arguments.keys().isdisjoint(filters)]
+    if all(case.whole for case in filtered):
+        return cases
+    plain = (_sequenced(case, Selection(), paging) for case in unsorted if case not in filtered)
+    if not (evidence := [one for one in plain if one]):
+        return cases
+    ordering = learn_default_order(tool, evidence, collation, set())
+    if ordering.unexplained:
+        return cases
+    return [with_passed_over(case, ordering) if case in filtered else case for case in cases]
 
 
 def _busts_caches(tool: ListTool, name: str) -> bool:

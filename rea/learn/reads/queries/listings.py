@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from rea.learn.hints.envelopes import COUNT_NAMES
 from rea.learn.hints.paging import PAGE_SIZES, PAGING_FILLERS, PASSING_WORDS
-from rea.learn.reads.queries.samples import ListSample
+from rea.learn.reads.queries.samples import ListSample, telling
 from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.fields import Field, Kind, Path
@@ -20,7 +20,6 @@ from rea.values.words import singular, squash, words
 _MAX_DEPTH = 3
 _MAX_FIELDS = 200
 _ROWS_SURVEYED = 100
-_ALIKE_KEPT = 24  # recordings with the same argument names; more add time but hardly any evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,29 +131,19 @@ def identities(rows: Iterable[JsonObject]) -> frozenset[int]:
 
 
 def read_tool(samples: list[ListSample], id_field: str) -> ListTool | None:
-    alike: dict[tuple[str, ...], list[tuple[ListSample, Arguments]]] = {}
-    for sample in samples:
-        if 200 <= sample.status < 300:
-            arguments = arguments_of(sample.call)
-            alike.setdefault(tuple(arguments), []).append((sample, arguments))
+    answered = [sample for sample in samples if 200 <= sample.status < 300]
+    sent = [arguments_of(sample.call) for sample in answered]
     counting = all(sample.pointer is None for sample in samples)
-    listings = [
-        listing
-        for group in alike.values()
-        for sample, arguments in _spread(group)
-        if (listing := _counted(sample, arguments) if counting else _listed(sample, arguments, id_field))
-    ]
+    read = (
+        _counted(answered[at], sent[at]) if counting else _listed(answered[at], sent[at], id_field)
+        for at in telling(sent)
+    )
+    listings = [listing for listing in read if listing]
     if not listings:
         return None
     refused = [sample for sample in samples if 400 <= sample.status < 500]
     rows = {id(row): row for listing in listings for row in (*listing.listed[:20], *listing.rows[-20:])}
     return ListTool(listings, refused, survey(rows.values()), id_field)
-
-
-def _spread(group: list[tuple[ListSample, Arguments]]) -> list[tuple[ListSample, Arguments]]:
-    """The first few, which may be pages that lead to one another, and others from start to end."""
-    half = _ALIKE_KEPT // 2
-    return group[:half] + group[half:][:: -max(-(-len(group[half:]) // half), 1)][::-1]
 
 
 def _counted(sample: ListSample, arguments: Arguments) -> RecordedPage | None:

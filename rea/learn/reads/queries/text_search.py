@@ -63,11 +63,7 @@ def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int
         )
         match = replace(manner, fields=(field,))
         listing = trial.case.listing
-        left_out = (
-            (row for row in trial.rows if id(row) not in listing.shown)
-            if trial.settled and trial.case.whole
-            else ()
-        )
+        left_out = filter(trial.case.leaves_out, trial.rows if trial.settled else ())
         try:
             if any(map(match.check(trial.texts, trial.manner), islice(left_out, _ROWS_TRIED))):
                 return None

@@ -28,7 +28,9 @@ class Trial(NamedTuple):
         """Whether the argument kept some rows and dropped others."""
         listing = self.case.listing
         kept = len(listing.listed) if self.case.whole else self.case.total
-        return self.settled and kept is not None and 0 < kept < len(self.rows)
+        if kept is None:
+            return self.settled and any(id(row) in self.case.passed_over for row in self.rows)
+        return self.settled and 0 < kept < len(self.rows)
 
     def allows(self, check: RowCheck) -> bool:
         if not all(map(check, self.case.listing.listed)):

@@ -2,6 +2,7 @@ import pytest
 
 from rea.errors import Refusal
 from tests.support.lists import ALL, BOOKS, PLAIN, ask, learn, listed, sample
+from tests.support.tape import Tape
 
 # What was recorded, then calls that were not.
 DIALECTS = {
@@ -167,3 +168,13 @@ def test_a_value_with_a_meaning_of_its_own_is_refused_rather_than_matched_with_n
 def test_members_that_rows_gain_over_time_are_not_blamed_on_a_filter():
     later = sample("", ALL, show=lambda row: {**row, "loans": 0})
     assert listed(learn(PLAIN, sample("genre=scifi", [1, 4, 5]), later), "genre=fantasy") == [2]
+
+
+def test_an_implied_filter_is_taken_but_not_offered():
+    tape = Tape()
+    tape.get("/api/books", BOOKS)
+    tape.get("/api/books?year__gte=1970", [BOOKS[3], BOOKS[6]])
+    twin = tape.twin("all")
+    assert list(twin.tools[0].input_schema["properties"]) == ["year__gte"]
+    for answer in (twin.call("get_books", {"id__lt": 2}), twin.request("GET", "/api/books?id__lt=2")):
+        assert (answer.body, answer.state["assumed"]) == (BOOKS[:1], [""])
