@@ -5,20 +5,40 @@ from msgspec.structs import replace
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks import consequences
+from rea.tasks.carried import carried_start, unplayable
 from rea.tasks.goals import Resolver
 from rea.tasks.links import portable_links
 from rea.tasks.ordering import order_asked, ordered_places
-from rea.tasks.portable.diff import contents, unknown_places
+from rea.tasks.portable.diff import contents
 from rea.tasks.portable.verdict import judge
 from rea.tasks.provenance import ignored_places
 from rea.tasks.rehearsal import Rehearsal
 from rea.tasks.task import Task
+from rea.tasks.unknowns import require_known, unsettled_by, written_places
 from rea.values import exact
 from rea.values.exact import JsonObject
 
 
 def complete(task: Task, environment: Environment) -> Task:
     """The task with its `grading`. Raises `BadInput` unless its reference scores 1 and doing nothing 0."""
+    was_carried = is_current(task) and "carried" in task.key()
+    if not is_from_another_twin(task, environment):
+        return _completed(replace(task, grading=None), environment, is_carried=was_carried)
+    start = task.start or carried_start(task.key(), environment)
+    is_carried = was_carried or start is not task.start
+    try:
+        return _completed(replace(task, start=start, grading=None), environment, is_carried=is_carried)
+    except BadInput as error:
+        raise unplayable(task.name, error.message) from None
+
+
+def is_from_another_twin(task: Task, environment: Environment) -> bool:
+    """Whether the task was stored, and not edited since, with a twin that was learned otherwise."""
+    made_for = (task.grading or {}).get("state_evidence_id")
+    return made_for not in (None, environment.model.state_evidence_id) and is_current(task)
+
+
+def _completed(task: Task, environment: Environment, *, is_carried: bool = False) -> Task:
     twin, model = environment.fork(), environment.model
     try:
         task.prepare(twin)
@@ -37,10 +57,11 @@ def complete(task: Task, environment: Environment) -> Task:
         except ReaError as error:
             raise BadInput(f"/reference/{index}: {error.message}", "invalid_task") from None
     resolver.check_members(rehearsal.state)
+    require_known(expected, start, rehearsal.state)
     following = consequences.Consequences(rehearsal, ignored, expected)
     for goal, unstated in following.creations():
         goal |= unstated
-    key = {
+    key: JsonObject = {
         "state_evidence_id": model.state_evidence_id,
         "started_from": twin.started_from,
         "expect": expected,
@@ -49,9 +70,12 @@ def complete(task: Task, environment: Environment) -> Task:
         "marks": list(consequences.of_reading(model)),
         "ignored": ignored,
         "ordered": ordered,
-        "unsettled": _unsettled(start, rehearsal.state),
+        "written": written_places(model),
+        "unsettled": unsettled_by(start, rehearsal.state),
         "state": _bare(start),
     }
+    if is_carried:
+        key["carried"] = True
 
     for check in judge(key, rehearsal.state, rehearsal.twin.metadata()):
         if not check["passed"]:
@@ -61,15 +85,6 @@ def complete(task: Task, environment: Environment) -> Task:
     if all(check["passed"] for check in judge(key, start, twin.metadata())):
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     return replace(task, grading={"seal": _seal(task, key), **key})
-
-
-def _unsettled(start: JsonObject, solved: JsonObject) -> dict[str, list[str]]:
-    """By type or document path, the members that have become unknown."""
-    before = unknown_places(start)
-    found: dict[str, set[str]] = {}
-    for key, places in unknown_places(solved).items():
-        found.setdefault(key[0], set()).update(set(places) - {"", *before.get(key, ())})
-    return {owner: sorted(places) for owner, places in found.items() if places}
 
 
 def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
@@ -89,11 +104,10 @@ def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
 
 
 def renewed(task: Task, environment: Environment) -> Task:
-    """The task, with a `grading` that was stored without `ordered` worked out again on its own twin."""
+    """The task, with its `grading` worked out again if that is another twin's, or of an older form."""
     key = task.key()
-    if "ordered" in key or key["state_evidence_id"] != environment.model.state_evidence_id:
-        return task
-    return complete(task, environment)
+    is_stale = "written" not in key or key["state_evidence_id"] != environment.model.state_evidence_id
+    return complete(task, environment) if is_stale else task
 
 
 def is_current(task: Task) -> bool:
@@ -107,7 +121,8 @@ def _seal(task: Task, key: JsonObject) -> str:
 
 
 def _bare(state: JsonObject) -> JsonObject:
+    graded = ("type", "collection", "id", "fields", "path", "value", "unknown")
     return {
-        "entities": [{n: e[n] for n in ("type", "collection", "id", "fields")} for e in state["entities"]],
-        "documents": [{"path": held["path"], "value": held["value"]} for held in state["documents"]],
+        part: [{name: held[name] for name in graded if name in held} for held in state[part]]
+        for part in ("entities", "documents")
     }

@@ -9,8 +9,8 @@ from rea.rules.references import Related
 from rea.rules.templates import token_spans
 from rea.tasks.followers import makings, shares_input
 from rea.tasks.goals import goal
-from rea.tasks.portable.diff import Change, contents, without
-from rea.tasks.portable.patterns import MISSING, matches, operator_of, overlaps, value_at
+from rea.tasks.portable.diff import Change, contents, unknown_places, without
+from rea.tasks.portable.patterns import MISSING, is_inside, matches, operator_of, overlaps, value_at
 from rea.tasks.provenance import inputs_of, marked_places, served_plans, stored_rules
 from rea.tasks.rehearsal import Outcome, Rehearsal
 from rea.values import exact, paths, pointers
@@ -26,6 +26,7 @@ class Consequences:
         self._outcomes, self._ignored, self._goals = rehearsal.outcomes, ignored, goals
         self._model = rehearsal.twin.model
         self._final = contents(rehearsal.state)
+        self._unknown = unknown_places(rehearsal.state)
         self._made_up = rehearsal.made_up_values()
 
     def allowances(self) -> Iterator[JsonObject]:
@@ -83,7 +84,12 @@ class Consequences:
     ) -> JsonObject:
         stated = _stated(outcome, wanted["values"])
         marks = marked_places(self._model, change.type)  # it may be read back
-        unseen = [*self._ignored.get(change.type, []), *outcome.made_up(change), *marks]
+        unseen = [
+            *self._ignored.get(change.type, []),
+            *outcome.made_up(change),
+            *marks,
+            *self._unknown_in(change),
+        ]
         first, final = without(change.after, unseen), without(self._final[change[1:4]], unseen)
         defaults: JsonObject = {}
         # A field that only a later write could add has a default too: it is absent.
@@ -106,20 +112,31 @@ class Consequences:
         else:
             found, final = goal(*change[:3], id=change.id), self._final.get(change[1:4], MISSING)
         unseen, made = self._ignored.get(change.type, []), outcome.made_up(change)
+        unknown = self._unknown_in(change)
         # What is made up in each element of a list leaves the rest of them to be held.
-        unseen = [*unseen, *(at for at in made if "/*/" in at)]
+        unseen = [*unseen, *(at for at in made if "/*/" in at), *unknown]
         final = without(final, unseen)
         for at in changed:
             value = value_at(final, at)
             is_made_up = overlaps(at, [place for place in made if place not in unseen])
             held = _patterns(value, at, unseen)
-            if is_made_up or not held or self._varies(outcome.plan, at, value, goals):
+            if (
+                is_made_up
+                or is_inside(at, unknown)
+                or not held
+                or self._varies(outcome.plan, at, value, goals)
+            ):
                 found["free"].append(at)
             elif at in held and (others := self._by_other_writes(outcome.plan, at, goals)):
                 found["values"][at] = {"$one_of": [held[at], *({"$exactly": other} for other in others)]}
             else:
                 found["values"] |= held
         return found
+
+    def _unknown_in(self, change: Change) -> list[str]:
+        """Where the entity or document is unknown at the end."""
+        places = self._unknown.get((change.type,) if change.verb == "document" else change[1:4], ())
+        return [at for at in places if at]
 
     def _varies(self, plan: WritePlan, at: str, value: Json, goals: list[JsonObject]) -> bool:
         """Whether the value follows one that the goals leave open, or holds something of a new entity's."""

@@ -10,7 +10,7 @@ from rea.model.model import Model
 from rea.rules.expression import quoted
 from rea.tasks.followers import followers
 from rea.tasks.members import Shapes
-from rea.tasks.portable.patterns import matches, operator_of, places
+from rea.tasks.portable.patterns import is_inside, matches, operator_of, places, value_at
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -120,6 +120,10 @@ class Resolver:
         held = [entity["fields"] for entity in self._state["entities"] if entity["type"] == type]
         held += [document["value"] for document in documents if isinstance(document["value"], dict)]
         names = {name for fields in held for name in fields}
+        holders = [*documents, *(entity for entity in self._state["entities"] if entity["type"] == type)]
+        names.update(
+            name for one in holders for at in one.get("unknown", ()) for name in pointers.split(at)[:1]
+        )
         tools = [document["tool"] for document in documents]
         for plan in (branch for write in model.writes for branch in write.branches):
             if plan.type == type or (plan.document_tool in tools and not plan.pointer):
@@ -143,13 +147,15 @@ class Resolver:
     ) -> list[JsonObject]:
         if not change.keys() & {"id", "where"}:
             _fault(at, "needs `id` or `where`, to say which entity")
-        found = [
+        candidates = [
             entity
             for entity in self._state["entities"]
             if entity["type"] == type
             and paths.related(paths.split(collection), paths.split(entity["collection"]))
             and exact.spell(change.get("id", entity["id"])) == entity["id"]
-            and ("where" not in change or matches(change["where"], entity["fields"], {}))
+        ]
+        found = [
+            e for e in candidates if "where" not in change or _is_chosen(change["where"], e, f"{at}/where")
         ]
         if not found:
             _fault(at, f"matches no entity of {collection} in the starting state")
@@ -157,6 +163,19 @@ class Resolver:
             ids = ", ".join(quoted(entity["id"]) for entity in found[:5])
             _fault(at, f"matches {len(found)} entities ({ids}), and must match one")
         return found
+
+
+def _is_chosen(where: JsonObject, entity: JsonObject, at: str) -> bool:
+    wanted = dict(places(where))
+    unknown = [place for place in wanted if is_inside(place, entity.get("unknown", ()))]
+    if not all(matches(wanted[p], value_at(entity["fields"], p), {}) for p in wanted.keys() - unknown):
+        return False
+    if unknown:
+        _fault(
+            at,
+            f"the twin does not know {unknown[0][1:]} of {quoted(entity['id'])}, so it may or may not match",
+        )
+    return True
 
 
 def _require_among(name: str, known: Iterable[str], at: str, kind: str, owner: str) -> None:

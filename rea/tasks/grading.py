@@ -59,14 +59,24 @@ def grade(
         task = renewed(task, state)
     key, (reported, metadata) = task.key(), _reported(state)
     is_same_twin = reported.get("state_evidence_id") in (None, key["state_evidence_id"])
-    if not is_same_twin and metadata["started_from"] != key["started_from"]:
+    is_same_start = metadata["started_from"] == key["started_from"]
+    if "carried" in key and not is_same_start:
         raise BadInput(
-            f"the task {task.name} was made for another twin than the one that this state is from; "
-            "serve the same recording with the same options, or give this twin as the source",
+            f"the task {task.name} was made for another twin, so it starts from the state that it carries, "
+            "and this run did not. Call `task.prepare`, bundle the task with `rea export --tasks`, or make "
+            "tasks for this twin with `rea tasks`",
             "other_twin",
         )
-    checks = tuple(Check(**check) for check in judge(key, reported, metadata))
-    return Grade(int(all(check.passed for check in checks)), checks)
+    if is_same_twin or is_same_start:
+        checks = tuple(Check(**check) for check in judge(key, reported, metadata))
+        is_solved = all(check.passed for check in checks)
+        if is_solved or is_same_twin:  # On another twin, even the reference might fail these checks.
+            return Grade(int(is_solved), checks)
+    raise BadInput(
+        f"the task {task.name} was made for another twin than the one that this state is from; "
+        "give this twin as the source, or serve the one that the task came with",
+        "other_twin",
+    )
 
 
 def _reported(

@@ -4,7 +4,8 @@ import msgspec
 from msgspec import Struct
 
 from rea.engine.environment import Environment
-from rea.errors import BadInput
+from rea.errors import BadInput, ReaError
+from rea.tasks.carried import carried_start, unplayable
 from rea.values import exact
 from rea.values.exact import JsonObject
 
@@ -35,11 +36,23 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return f"Task(name={self.name!r}, prompt={self.prompt!r})"
 
     def prepare(self, environment: Environment) -> None:
-        """Put the twin in this task's starting state."""
-        if self.start is None:
-            environment.reset()
-        else:
-            environment.load_state(self.start)
+        """Put the twin in this task's starting state.
+
+        Raises:
+            BadInput: The task was stored with another twin, and cannot be solved on this one.
+        """
+        if self.grading is None or self.grading["state_evidence_id"] == environment.model.state_evidence_id:
+            return _install(self.start, environment)
+        start, trial = self.start or carried_start(self.grading, environment), environment.fork()
+        try:  # Found out now, before an agent's run is spent on it.
+            _install(start, trial)
+            for step in self.reference:
+                status = trial.call(step.tool, step.arguments).status
+                if status >= 400 and trial.model.tool[step.tool].changes_state:
+                    raise BadInput(f"{step.tool} answers {status} to its reference")
+        except ReaError as error:
+            raise unplayable(self.name, error.message) from None
+        return _install(start, environment)
 
     def to_json(self) -> bytes:
         """The task's file: indented where people read it, with `grading` last and on one line."""
@@ -57,3 +70,10 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.grading is None:
             raise BadInput(f"the task {self.name} needs its twin to be graded; give it as the source")
         return self.grading
+
+
+def _install(start: JsonObject | None, environment: Environment) -> None:
+    if start is None:
+        environment.reset()
+    else:
+        environment.load_state(start)

@@ -7,7 +7,8 @@ from rea.tasks import portable
 from rea.tasks.task import Task
 from rea.values import exact
 
-_MODULES = ("patterns", "diff", "fit", "links", "strays", "verdict", "remote")  # each after its imports
+# Each comes after those that it imports.
+_MODULES = ("patterns", "diff", "fit", "links", "strays", "unknowns", "verdict", "remote")
 _HEAD = '"""Grades one task. Written by rea; it needs only the standard library."""\n\nimport asyncio\n'
 _TAIL = """KEY = {key!a}
 

@@ -88,7 +88,9 @@ def any_value(samples: Samples, input: Input, random: Random) -> Choice:
 
 def naming_new(input: Input, new: New) -> Choice:
     assert input.target
-    key = new.entity.fields.get(input.target[1])
+    if input.target[1] not in new.entity.fields:
+        raise Unfit
+    key = new.entity.fields[input.target[1]]
     return Choice(input, [key] if input.is_list else key, new.phrase, new.entity, new)
 
 

@@ -3,13 +3,13 @@
 import re
 from typing import TypeAlias
 
-from rea.model.state import Entity
+from rea.model.state import Document, Entity
 from rea.tasks.generation import documents, expectations, sentences
 from rea.tasks.generation.choices import Choice, New, Unfit, any_value, choose, literally, naming_new, one_of
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE
 from rea.tasks.generation.script import Script
-from rea.tasks.generation.sight import path_values
+from rea.tasks.generation.sight import is_known, path_values
 from rea.tasks.generation.stage import Write
 from rea.tasks.generation.wording import is_opaque
 from rea.tasks.portable.diff import Change
@@ -146,7 +146,7 @@ def configure(script: Script, write: Write) -> None:
     choices = _changes(script, write, "", held)
     if not choices or (query and len(write.documents) > 1):
         raise Unfit
-    arguments = write.arguments(placing | write.query(), _values(write, held, choices))
+    arguments = write.arguments(placing | write.query(), _values(write, document, held, choices))
     change = script.play(write, arguments, "document")[0]
     script.expect.append({"document": change.collection, "fields": _fields(script, write, change, choices)})
     topic = documents.topic(script.stage, read.path_template, write.plan.pointer)
@@ -166,7 +166,9 @@ def _changes(script: Script, write: Write, collection: str, fields: Json) -> lis
     return [choose(script.stage, write, input, random, collection, fields) for input in inputs]
 
 
-def _values(write: Write, fields: Json, choices: list[Choice]) -> list[tuple[Input, Json]]:
+def _values(
+    write: Write, holder: Entity | Document, fields: Json, choices: list[Choice]
+) -> list[tuple[Input, Json]]:
     """The choices, and what a call must send again for the rest of the entity to stay as it is."""
     resets = [pointers.join([rule.field]) for rule in write.plan.rules if rule.otherwise]
     values = [(choice.input, choice.value) for choice in choices]
@@ -174,6 +176,8 @@ def _values(write: Write, fields: Json, choices: list[Choice]) -> list[tuple[Inp
         is_at_risk = input.place and (write.plan.replaces or overlaps(input.place, resets))
         is_chosen = any(input is choice.input for choice in choices)
         if (input.member.required or is_at_risk) and input.mode == "set" and not is_chosen:
+            if input.place and not is_known(holder, write.plan.pointer + input.place):
+                raise Unfit  # nobody could keep it as it is
             values.append((input, input.held_in(fields)))
     return [(input, value) for input, value in values if value is not ABSENT]
 
@@ -192,7 +196,9 @@ def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], ve
     else:
         raise Unfit
     script.mention_place(entity.type, entity.collection)
-    changes = script.play(write, write.arguments(placing, _values(write, entity.fields, choices), body), verb)
+    changes = script.play(
+        write, write.arguments(placing, _values(write, entity, entity.fields, choices), body), verb
+    )
     if [change[1:4] for change in changes] != [entity.key]:
         raise Unfit
     return changes[0]

@@ -8,6 +8,7 @@ from rea.model.state import Entity
 from rea.tasks.generation.nouns import Nouns
 from rea.tasks.generation.sight import Sight, path_values
 from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal
+from rea.tasks.portable.patterns import overlaps
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json
 
@@ -36,7 +37,9 @@ class Names:
         nouns = Nouns(twin.model)
         self.noun, self.container = nouns.noun, nouns.container
         self.entities: dict[str, list[Entity]] = {type: [] for type in twin.model.type}
+        self._unknown: dict[str, set[str]] = {}  # by collection, in any of its entities
         for entity in twin.model.entities:
+            self._unknown.setdefault(entity.collection, set()).update(entity.unknown)
             self.entities[entity.type].append(entity)
         self._counts: dict[str, Counter[str]] = {}
 
@@ -69,6 +72,9 @@ class Names:
         own_id = pointers.join([self._model.type[entity.type].id_field])
         for at, text in _texts(entity):
             is_fit = is_plain(text) and len(text) <= _LONGEST_TITLE and not is_opaque(text)
+            is_fit = is_fit and not overlaps(
+                at, self._unknown.get(entity.collection, ())
+            )  # or another may have it
             if is_fit and self._is_alone(entity, text) and (at == own_id or self.sight.shows(entity, at)):
                 return at
         return ""

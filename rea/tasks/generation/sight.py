@@ -6,8 +6,9 @@ from contextlib import suppress
 from rea.engine.environment import Environment
 from rea.errors import Refusal
 from rea.model.model import Model
-from rea.model.state import Entity
-from rea.values import exact, paths, pointers
+from rea.model.state import Document, Entity
+from rea.tasks.portable.patterns import overlaps
+from rea.values import basis, exact, paths, pointers
 from rea.values.exact import JsonObject
 
 _CALLS_PER_TOOL = 40
@@ -22,7 +23,8 @@ class Sight:
         id_fields = list(dict.fromkeys(found.id_field for found in twin.model.types))
         for tool, arguments in _lookups(twin.model):
             with suppress(Refusal):
-                for _, value in pointers.walk([twin.fork().call(tool, arguments).body]):
+                answer = twin.fork().call(tool, arguments)
+                for _, value in pointers.walk([basis.marked(answer.body, answer.state.get("unknown", ()))]):
                     for name in id_fields if type(value) is dict else ():
                         if type(value.get(name)) in (str, int):
                             self._objects.setdefault((name, exact.spell(value[name])), []).append(value)
@@ -31,7 +33,11 @@ class Sight:
         """Whether some list shows the entity's id together with its value at the pointer."""
         seen = self._objects.get((self._model.type[entity.type].id_field, entity.id), ())
         value = pointers.get(entity.fields, at)
-        return any(exact.same(pointers.get(found, at), value) for found in seen)
+        return is_known(entity, at) and any(exact.same(basis.get(found, at), value) for found in seen)
+
+
+def is_known(held: Entity | Document, at: str) -> bool:
+    return not overlaps(at, held.unknown)
 
 
 def opened(twin: Environment) -> Environment:

@@ -2,9 +2,11 @@
 
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.script import Script
+from rea.tasks.generation.sight import is_known
 from rea.tasks.generation.stage import Write
 from rea.tasks.generation.titles import QUALIFIERS, qualified
 from rea.tasks.generation.wording import in_words, is_plain, listed, literal, one
+from rea.values import pointers
 
 _MOST_SWEPT = 5
 
@@ -14,6 +16,8 @@ def by_element(script: Script, write: Write) -> None:
     address, names = write.plan.address, script.stage.names
     assert address
     field, noun = address.keys[0], names.noun[address.type]
+    if not all(is_known(entity, pointers.join([field])) for entity in names.entities[address.type]):
+        raise Unfit
     lists = (entity.fields.get(field) for entity in names.entities[address.type])
     held = [item for found in lists if type(found) is list for item in found if type(item) is str]
     old = one_of([element for element in held if is_plain(element)], script.random)

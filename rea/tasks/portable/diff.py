@@ -99,7 +99,7 @@ def without(value: Any, pointers: Iterable[str]) -> Any:
 
 def _dropped(value: Any, steps: list[str]) -> Any:
     step, *rest = steps
-    if isinstance(value, list) and step == "*" and rest:
+    if isinstance(value, list) and rest and (step == "*" or step.isdecimal()):  # Elements may have moved.
         return [_dropped(item, rest) for item in value]
     if not isinstance(value, dict) or step not in value:
         return value

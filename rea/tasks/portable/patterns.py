@@ -22,6 +22,11 @@ def overlaps(pointer: str, others: Iterable[str]) -> bool:
     return any(f"{pointer}/".startswith(f"{other}/") or other.startswith(f"{pointer}/") for other in others)
 
 
+def is_inside(pointer: str, others: Iterable[str]) -> bool:
+    """Whether the pointer is one of the others, or below one."""
+    return any(f"{pointer}/".startswith(f"{other}/") for other in others)
+
+
 def value_at(value: Any, pointer: str) -> Any:
     for step in steps_of(pointer):
         value = value.get(step, MISSING) if isinstance(value, dict) else MISSING

@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from rea.tasks.portable.diff import Change, contents, state_diff, unknown_places, without
+from rea.tasks.portable.diff import Change, contents, state_diff
 from rea.tasks.portable.fit import concerns, fulfils, misses, subject_of
 from rea.tasks.portable.patterns import asked, overlaps, pair_off, shown, value_at
 from rea.tasks.portable.strays import strays
+from rea.tasks.portable.unknowns import known_parts, with_known_defaults
 
 _MOST_NAMINGS = 256
 _MOST_REPORTED = 20
@@ -20,14 +21,15 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
         key: A task's `grading`. Each goal in its `expect` and `allow` has a `verb`, a `type`, a
             `collection`, and its `values` by JSON pointer; `order` has further patterns for their lists.
             Its `marks` are allowed on what was read, and its `links` say what a change does to other
-            entities. `ignored` and `ordered` are as for `state_diff`, and `unsettled` has, in the same
-            form, the places that the reference makes unknown.
+            entities. `ignored` and `ordered` are as for `state_diff`. In the same form, `written` has
+            the fields that writes are for, and `unsettled` those that the reference makes unknown.
         state: The `rea_state` that `data/get` reports.
         metadata: What `data/get` reports beside it.
     """
     key = {"ordered": {}} | key | {"allow": [*key["allow"], *_marks_allowed(key, metadata)]}
-    key["state"] = _comparable_start(key, state)
-    changes = state_diff(key["state"], state, key["ignored"], metadata.get("recreated", ()), key["ordered"])
+    key["expect"] = with_known_defaults(key, state)
+    key["state"], final = known_parts(key, state)
+    changes = state_diff(key["state"], final, key["ignored"], metadata.get("recreated", ()), key["ordered"])
     held = contents(state)
     new = [change for change in changes if change.verb == "create"]
     named = [goal for goal in key["expect"] if "as" in goal]
@@ -36,25 +38,6 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
     verdicts = (_checks(key, changes, held, naming) for naming in namings)
     best = min(verdicts, key=lambda checks: sum(not check["passed"] for check in checks))
     return [_check_start(key["started_from"], metadata["started_from"]), *best]
-
-
-def _comparable_start(key: dict[str, Any], state: dict[str, Any]) -> dict[str, Any]:
-    """The starting state, less the values that have become unknown where the reference makes them so."""
-    start, unknown, unsettled = key["state"], unknown_places(state), key.get("unsettled")
-    if not unsettled:
-        return dict(start)
-
-    def known(value: Any, *identity: str) -> Any:
-        return without(
-            value, (at for at in unknown.get(identity, ()) if at in unsettled.get(identity[0], ()))
-        )
-
-    return {
-        "entities": [
-            e | {"fields": known(e["fields"], e["type"], e["collection"], e["id"])} for e in start["entities"]
-        ],
-        "documents": [held | {"value": known(held["value"], held["path"])} for held in start["documents"]],
-    }
 
 
 def _marks_allowed(key: dict[str, Any], metadata: dict[str, Any]) -> Iterator[dict[str, Any]]:
