@@ -19,7 +19,7 @@ def test_the_recordings_are_of_the_steps(showcase):
         steps = read_steps(showcase.folder / "steps" / f"{recording.name.partition('.')[0]}.steps")
         for step, (status, method, target, _) in zip(steps, calls_in(recording), strict=True):
             assert (step.status, step.method) == (status, method), step.place
-            assert re.fullmatch(r"[\w-]+".join(map(re.escape, VARIABLE.split(step.target)[::2])), target)
+            assert re.fullmatch(r"[^/?&]+".join(map(re.escape, VARIABLE.split(step.target)[::2])), target)
 
 
 @each_scripted
