@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Callable
 
-from rea.engine.index import Facet, Field, spelled
+from rea.engine.index import Facet, Field, Mentions, spelled
+from rea.engine.snapshot import highest_numbers
 from rea.engine.store import Store
 from rea.model.model import Model
 from rea.model.state import Document, Entity, Key
 from rea.rules.inserts import LAST, Insert
-from rea.values import clocks, exact, paths
+from rea.rules.series import Series
+from rea.values import clocks, exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
 
@@ -122,6 +124,13 @@ class Surroundings:
         store = self._draft.store
         own = store.largest(self._type, name, self._collection if per_collection else None)
         return max([own, *(store.largest(other, name, None) for other in shared_with)]) + 1
+
+    def highest(self, series: Series, parent: str, *, held_only: bool) -> int | None:
+        store = self._draft.store
+        if not (held_only and series.per):
+            return store.highest(self._type, series, parent)
+        siblings = store.having(self._type, Mentions(*pointers.split(series.per)[:2]), parent)
+        return highest_numbers(series, siblings).get(parent)
 
     def writes_so_far(self) -> int:
         return self._draft.store.writes

@@ -7,6 +7,7 @@ from typing import TypeAlias
 from rea.engine.index import Facet, Index
 from rea.model.state import Document, Entity
 from rea.rules.generated import number_in
+from rea.rules.series import Series
 from rea.values import exact, paths
 
 Rows: TypeAlias = dict[str, Entity]
@@ -16,6 +17,14 @@ Spellings: TypeAlias = dict[tuple[str, tuple[str, ...]], tuple[str, ...]]
 def spelling_key(type: str, collection: str) -> tuple[str, tuple[str, ...]]:
     """What all spellings of one collection have in common."""
     return type, tuple(paths.decode(value) for value in paths.match(type, collection) or ())
+
+
+def highest_numbers(series: Series, entities: Iterable[Entity]) -> dict[str, int]:
+    """By parent."""
+    highest: dict[str, int] = {}
+    for entity in entities:
+        series.note(entity.fields, highest)
+    return highest
 
 
 class Snapshot:
@@ -46,6 +55,7 @@ class Snapshot:
         self._indexes: dict[tuple[str, Facet], Index] = {}
         self._values: dict[tuple[str, str], frozenset[bytes]] = {}
         self._largest: dict[tuple[str, str], dict[str | None, int]] = {}
+        self._highest: dict[tuple[str, Series], dict[str, int]] = {}
 
     def entities(self, type: str) -> Iterator[Entity]:
         return (entity for rows in self.collections.get(type, {}).values() for entity in rows.values())
@@ -79,6 +89,11 @@ class Snapshot:
                         found[scope] = max(number, found.get(scope, number))
             self._largest[type, name] = found
         return self._largest[type, name].get(collection, 0)
+
+    def highest(self, type: str, series: Series) -> dict[str, int]:
+        if (type, series) not in self._highest:
+            self._highest[type, series] = highest_numbers(series, self.entities(type))
+        return self._highest[type, series]
 
     @cached_property
     def digest(self) -> str:

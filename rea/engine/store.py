@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from rea.engine.collection import Collection
 from rea.engine.index import Facet, Index
-from rea.engine.snapshot import Snapshot, Spellings, spelling_key
+from rea.engine.snapshot import Snapshot, Spellings, highest_numbers, spelling_key
 from rea.model.state import Document, Entity, Key
 from rea.rules.generated import number_in
 from rea.rules.inserts import LAST, Insert
+from rea.rules.series import Series
 from rea.values import exact
 from rea.values.exact import Json
 
@@ -33,7 +34,9 @@ class _Watched:
 class Store:
     __slots__ = (
         "_changed",
+        "_deleted",
         "_documents",
+        "_highest",
         "_homes",
         "_indexes",
         "_removed",
@@ -58,6 +61,8 @@ class Store:
         self._spellings: Spellings = {}
         self._homes: dict[tuple[str, str], tuple[str, ...]] = {}  # of entities that the base lacks
         self._watched: dict[str, dict[str, _Watched]] = {}
+        self._deleted: list[Entity] = []  # as they last were, for the numbers that they had
+        self._highest: dict[str, dict[Series, dict[str, int]]] = {}  # of all that has been written
         self._indexes: dict[str, dict[Facet, Index]] = {}  # of changed entities; a fork builds its own
 
     def fork(self) -> "Store":
@@ -66,6 +71,9 @@ class Store:
         twin.unknown_answers = self.unknown_answers
         twin._removed, twin.marked = self._removed.copy(), self.marked.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
+        twin._deleted = self._deleted.copy()
+        for type, noted in self._highest.items():
+            twin._highest[type] = {series: numbers.copy() for series, numbers in noted.items()}
         for type, collections in self._changed.items():
             twin._changed[type] = {name: collection.fork() for name, collection in collections.items()}
         for type, fields in self._watched.items():
@@ -151,6 +159,8 @@ class Store:
     def remove(self, entity: Entity) -> None:
         if entity.id in self.base.collections.get(entity.type, {}).get(entity.collection, ()):
             self._removed.add(entity.key)
+        else:
+            self._deleted.append(entity)
         self._set(entity, None, LAST)
 
     def lift(self, entity: Entity) -> None:
@@ -178,6 +188,8 @@ class Store:
         changed[name].last_write = self.writes + 1
         for field_name, watched in self._watched.get(type, {}).items():
             watched.see(field_name, name, place.id, entity)
+        for series, numbers in self._highest.get(type, {}).items():
+            series.note(place.fields, numbers)
 
     def has_held(self, type: str, name: str, value: Json) -> bool:
         spelled = exact.canonical(value)
@@ -188,6 +200,16 @@ class Store:
         watched = self._watch(type, name)
         assigned = (n for (held_in, _), n in watched.assigned.items() if collection in (None, held_in))
         return max(self.base.largest(type, name, collection), watched.drawn.get(collection, 0), *assigned)
+
+    def highest(self, type: str, series: Series, parent: str) -> int | None:
+        """The highest number that the parent's entities started with, or have been given since."""
+        noted = self._highest.setdefault(type, {})
+        if series not in noted:
+            written = (e for held in self._changed.get(type, {}).values() for e in held.changed.values() if e)
+            deleted = (entity for entity in self._deleted if entity.type == type)
+            noted[series] = highest_numbers(series, (*written, *deleted))
+        found = (self.base.highest(type, series), noted[series])
+        return max((numbers[parent] for numbers in found if parent in numbers), default=None)
 
     def note_drawn(self, entity: Entity, name: str) -> None:
         drawn, number = self._watch(entity.type, name).drawn, number_in(entity.fields.get(name)) or 0

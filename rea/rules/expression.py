@@ -1,8 +1,8 @@
 """The language of field rules: an expression produces a value, and says whether a recorded one fits."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar, Protocol
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from msgspec import Struct
 
@@ -12,6 +12,9 @@ from rea.values.basis import UNKNOWN, Assumed, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
+if TYPE_CHECKING:
+    from rea.rules.series import Series
+
 
 class World(Protocol):
     """What expressions may ask of the state around the entity being written."""
@@ -19,6 +22,9 @@ class World(Protocol):
     def now(self) -> int | None: ...
 
     def next_number(self, name: str, *, per_collection: bool, shared_with: tuple[str, ...]) -> int: ...
+
+    def highest(self, series: "Series", parent: str, *, held_only: bool) -> int | None:
+        """The highest number that the parent's entities hold, or unless `held_only`, ever held."""
 
     def writes_so_far(self) -> int: ...
 
@@ -42,6 +48,7 @@ class Scope:
     fields: JsonObject = field(default_factory=dict)  # the entity as written so far
     name: str = ""  # the field being produced
     item: Json = None  # the element under `Each`, or the subject of an error
+    earlier: Sequence[Json] = ()  # under `Each`, what the elements before it became
     by_convention: bool = False  # the value being produced, or else the whole answer, is assumed
 
     def read(self, value: Json) -> Json:
@@ -56,6 +63,13 @@ class Scope:
     def held(self) -> Json:
         """What the field being produced held before the write."""
         return self.read(self.before.get(self.name, ABSENT))
+
+    def for_element(self, rule: "Expression", item: Json, earlier: Sequence[Json] = ()) -> Json:
+        """What the rule makes of one element of a list."""
+        inner = replace(self, item=item, earlier=earlier)
+        value = rule.produce(inner)
+        self.by_convention = inner.by_convention
+        return value
 
     def marked(self, produce: Callable[["Scope"], Json]) -> Json:
         """What a rule produces, marked if it rests on an assumption or on something unknown."""

@@ -148,8 +148,9 @@ class Token(Node, frozen=True, tag="token"):
 
 
 def _unused(spell: Callable[[bytes], str], scope: Scope) -> str:
+    place = f"{scope.name}/{len(scope.earlier)}" if scope.earlier else scope.name
     for attempt in range(_ATTEMPTS):
-        value = spell(scope.world.entropy(scope.name, attempt))
+        value = spell(scope.world.entropy(place, attempt))
         if not scope.world.holds(scope.name, value):
             return value
     raise Refusal(f"every value of the recorded form is taken for {scope.name}", "resource_constraint")

@@ -1,6 +1,6 @@
 """The name under which a field's rule is reported."""
 
-from rea.rules import generated, inputs, numbers, references, structures, templates, transforms, untested
+from rea.rules import generated, inputs, numbers, references, series, structures, templates, transforms, untested
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.values import pointers
 
@@ -26,6 +26,8 @@ _NAMES: dict[type[Expression], str] = {
     structures.Merged: "merge",
     structures.Table: "table",
     numbers.Arithmetic: "arithmetic",
+    numbers.Total: "arithmetic",
+    series.NextInSeries: "sequence",
     untested.Unknown: "unknown",
 }
 

@@ -9,6 +9,7 @@ from typing import Literal
 from rea.errors import Refusal
 from rea.rules.expression import Expression, Node, Scope, quoted
 from rea.rules.transforms import Unary
+from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -64,3 +65,26 @@ class Arithmetic(Node, frozen=True, tag="arithmetic"):
 
     def in_words(self) -> str:
         return f"{self.left.in_words()} {_OPERATIONS[self.operator][1]} {self.right.in_words()}"
+
+
+class Total(Unary, frozen=True, tag="total"):
+    """The sum of a term over the rows of a list."""
+
+    term: Expression
+
+    def apply(self, value: Json, scope: Scope) -> Json:
+        if type(value) is not list:
+            return ABSENT
+        terms = [scope.for_element(self.term, row) for row in value]
+        numbers = [number for term in terms if (number := decimal_of(term)) is not None]
+        if len(numbers) < len(terms):
+            raise NeedsUnknown(f"{scope.name} is {self.in_words()}, and a row has no such number")
+        with decimal.localcontext(_EXACT):
+            total = sum(numbers, Decimal(0))
+        return int(total) if all(type(term) is int for term in terms) else float(total)
+
+    def operands(self) -> tuple[Expression, ...]:
+        return self.of, self.term
+
+    def in_words(self) -> str:
+        return f"the sum over {self.of.in_words()} of {self.term.in_words()}"

@@ -1,9 +1,11 @@
 """Objects and arrays that are built from other values."""
 
+from dataclasses import replace
+
 from rea.errors import Refusal
 from rea.rules.expression import Expression, Node, Scope, quoted
 from rea.rules.transforms import Unary
-from rea.values import basis, exact
+from rea.values import basis, exact, pointers
 from rea.values.basis import UNKNOWN, Assumed
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -64,17 +66,32 @@ class Elements(Node, frozen=True, tag="elements"):
 
 class Each(Unary, frozen=True, tag="each"):
     becomes: Expression
+    takes: tuple[str, ...] = ()  # when given, the only members that an element may have
+    expects: tuple[str, ...] = ()  # those that are unknown in what becomes of an element without them
 
     def apply(self, value: Json, scope: Scope) -> Json:
         if type(value) is not list:
             return ABSENT
-        outer, results = scope.item, []
-        try:
-            for scope.item in value:
-                results.append(self.becomes.produce(scope))
-        finally:
-            scope.item = outer
+        if self.takes and any(type(item) is not dict or item.keys() - self.takes for item in value):
+            return ABSENT
+        results: list[Json] = []
+        for item in value:
+            made = scope.for_element(self.becomes, item, results)
+            lacking = [name for name in self.expects if type(item) is dict and name not in item]
+            results.append(made | dict.fromkeys(lacking, UNKNOWN) if lacking and type(made) is dict else made)
         return ABSENT if ABSENT in results else results
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        try:
+            items = self.of.produce(scope)
+        except Refusal:
+            return False
+        if type(items) is not list or type(value) is not list:
+            return Expression.fits(self, value, scope)
+        return len(items) == len(value) and all(
+            self.becomes.fits(value[position], replace(scope, item=item, earlier=value[:position]))
+            for position, item in enumerate(items)
+        )
 
     def operands(self) -> tuple[Expression, ...]:
         return self.of, self.becomes
@@ -107,10 +124,14 @@ class Added(Unary, frozen=True, tag="added"):
 
 
 class Removed(Unary, frozen=True, tag="removed"):
+    by: str = ""  # where the elements are objects: their member that the operand gives
+
     def apply(self, value: Json, scope: Scope) -> Json:
         gone = value if type(value) is list else [value]
         held = _held_elements(scope)
-        return [element for element in held if not any(_alike(element, other) for other in gone)]
+        names = (basis.get(element, pointers.join([self.by])) if self.by else element for element in held)
+        pairs = zip(held, names, strict=True)
+        return [element for element, name in pairs if not any(_alike(name, other) for other in gone)]
 
     def in_words(self) -> str:
         return f"what it held, less {self.of.in_words()}"
@@ -204,7 +225,7 @@ class Except(Node, frozen=True, tag="except"):
         return self.cases.get(case_of(self.member.produce(scope)), self.usually)
 
     def operands(self) -> tuple[Expression, ...]:
-        return self.usually, self.member
+        return self.usually, self.member, *self.cases.values()
 
     def in_words(self) -> str:
         cases = (f"for {case[:60]}, {rule.in_words()}" for case, rule in list(self.cases.items())[:4])

@@ -11,6 +11,7 @@ from rea.rules.expression import Expression
 from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.numbers import Arithmetic
 from rea.rules.references import Related
+from rea.rules.series import NextInSeries
 from rea.rules.structures import Table
 from rea.rules.templates import Template
 from rea.rules.transforms import Transform
@@ -32,7 +33,7 @@ def is_convincing(rule: Expression, question: Question) -> bool:
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:
         return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
-    if isinstance(rule, Related | Table) or any(isinstance(part, Arithmetic) for part in rule.walk()):
+    if isinstance(rule, Related | Table) or any(isinstance(part, Arithmetic | NextInSeries) for part in rule.walk()):
         return True
     if any(isinstance(part, Sent) for part in read):
         return _follows_the_body(rule, read, question)

@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rea.learn.hints.fields import VARIANT_FIELDS
 from rea.learn.search.coincidence import is_convincing, is_possible
 from rea.learn.search.hypotheses import HYPOTHESES
 from rea.learn.search.question import Question, Setting
+from rea.learn.search.rows import element_by_element
 from rea.learn.search.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.inputs import Item, Sent
@@ -81,21 +83,7 @@ def _with_rivals(rule: Expression, question: Question) -> Expression:
 
 
 def _element_by_element(question: Question) -> Iterator[Expression]:
-    listed = question.sample.value
-    for given in question.inputs if type(listed) is list and listed else ():
-        if type(given.value) is not list or len(given.value) != len(listed):
-            continue
-        for source in (given.expression, Transform(given.expression, "sorted")):
-            elements = [
-                sample.at(value, item=item)
-                for sample in question.samples
-                if type(sample.value) is list and type(given.expression.produce(sample.scope)) is list
-                for item, value in zip(source.produce(sample.scope), sample.value, strict=False)
-            ]
-            inner = replace(question.setting, at=f"{question.setting.at}/0")
-            becomes = explain(inner, elements, or_constant=False)
-            if becomes and any(isinstance(part, Item) for part in becomes.walk()):
-                yield Each(source, becomes)
+    return element_by_element(question, partial(explain, or_constant=False))
 
 
 def _kind_by_kind(question: Question) -> Expression | None:

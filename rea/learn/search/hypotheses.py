@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from rea.learn.hints.envelopes import JOB_NOUNS
+from rea.learn.hints.fields import NUMBERING_WORDS
 from rea.learn.recordings import shapes
 from rea.learn.recordings.segments import is_opaque
 from rea.learn.resources.nouns import names_type
-from rea.learn.search import generators, numbers
+from rea.learn.search import generators, numbering, numbers, rows
 from rea.learn.search.question import Input, Question
 from rea.learn.search.samples import SHORTEST_WORD
 from rea.learn.search.tables import known_objects
 from rea.rules.expression import Expression
-from rea.rules.generated import token_like
+from rea.rules.generated import number_in, token_like
 from rea.rules.inputs import Before, Own, PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.templates import around_any
@@ -66,7 +67,7 @@ def text_around_values(question: Question) -> Iterator[Expression]:
     text = question.sample.value
     if type(text) is not str:
         return
-    yield from around_any(text, [*_spellings(text, question), *_urls_of_others(text, question)])
+    yield from around_any(text, [*_spellings(text, question), *_texts_of_others(text, question)])
 
 
 def _spellings(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
@@ -80,11 +81,14 @@ def _spellings(text: str, question: Question) -> Iterator[tuple[Expression, str]
                 yield Transform(given.expression, form), spelled
 
 
-def _urls_of_others(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
-    for related, fields in question.named if "://" in text else ():
-        for name, url in fields.items():
-            if type(url) is str and "://" in url and text.startswith(url) and url != text:
-                yield Related(related.of, related.type, related.key, pointers.join([name])), url
+def _texts_of_others(text: str, question: Question) -> Iterator[tuple[Expression, str]]:
+    """What the text starts with, of an entity that the call names: its URL, or a code as in `WEB-12`."""
+    is_code = number_in(text) is not None and " " not in text
+    for related, fields in question.named if "://" in text or is_code else ():
+        for name, held in fields.items():
+            is_start = type(held) is str and len(held) > 1 and text.startswith(held) and held != text
+            if is_start and ("://" in held) == ("://" in text):
+                yield Related(related.of, related.type, related.key, pointers.join([name])), held
 
 
 def _could_stand_in_text(given: Input, question: Question) -> bool:
@@ -99,7 +103,8 @@ def _could_stand_in_text(given: Input, question: Question) -> bool:
         return True
     name = given.name[1:]
     is_reference = any(names_type(name, type) for type in question.setting.model.type)
-    return "/" not in name and (words.names_identity(name) or name == question.id_field or is_reference)
+    is_a_number = name == question.id_field or not NUMBERING_WORDS.isdisjoint(words.words(name))
+    return "/" not in name and (words.names_identity(name) or is_a_number or is_reference)
 
 
 def made_up(question: Question) -> Iterator[Expression]:
@@ -137,6 +142,8 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     an_object_for_an_id,
     text_around_values,
     numbers.worked_out,
+    rows.summed,
+    numbering.running_number,
     made_up,
     text_around_a_token,
 )

@@ -113,6 +113,9 @@ class Question:
         model = self.setting.model
         name = given.name if isinstance(given.expression, PathValue) else _reference_name(given.name)
         is_copied = isinstance(like, dict) and given.value in like.values() and self.is_akin(name)
+        link = self.setting.population.link(self.sample.scope.name)
+        if link and link.member and isinstance(like, dict) and like.get(link.member) == given.value:
+            return [link.target]
         if is_copied or segments.form(str(given.value)) == "opaque":
             return list(model.type)
         own = (link for link in model.links if link.holder == self.setting.population.type and link.field)

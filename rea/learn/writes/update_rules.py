@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rea.learn.hints.fields import WORKFLOW_WORDS, says_modified
 from rea.learn.observations.observer import Write
+from rea.learn.recordings import shapes
 from rea.learn.search import generators
 from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
@@ -18,6 +19,7 @@ from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
 from rea.rules.inputs import PathValue, Sent, fields_read, members_read
 from rea.rules.names import rule_name
+from rea.rules.references import Related
 from rea.rules.structures import Added, Elements, Except, Merged, Removed, Swapped, case_of
 from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
@@ -120,10 +122,21 @@ class UpdateRules:
         outline = paths.outline(self._tool.path_template)
         is_below = self._changes.aim.address is not None and self._changes.aim.address.name != "id"
         if is_below and outline[-1] == "{}" and words.akin(outline[-2], name):
-            kind = Removed if self._tool.method == "DELETE" else Added
             for as_integer in (False, True):
-                change = kind(PathValue("id", as_integer))
-                yield from (_rule(name, change), _rule(name, Transform(change, "sorted")))
+                for change in self._element_changes(name, PathValue("id", as_integer)):
+                    yield from (_rule(name, change), _rule(name, Transform(change, "sorted")))
+
+    def _element_changes(self, name: str, given: Expression) -> Iterator[Expression]:
+        """The element is the value itself, an object that has it, or a copy of the entity that it names."""
+        samples, link = self._changes.samples(name), self._population.link(name)
+        lists = (side for sample in samples for side in (sample.value, sample.scope.before.get(name)))
+        row = next((side[-1] for side in lists if type(side) is list and side and type(side[-1]) is dict), {})
+        if self._tool.method == "DELETE":
+            yield from (Removed(given, by) for by in ("", *filter(shapes.is_identity_like, row)))
+        elif link and link.member:
+            yield Added(Related(given, link.target, link.key, members=tuple(row)))
+        else:
+            yield Added(given)
 
     def _as_sent(self, name: str) -> Iterator[FieldRule]:
         if name in self._sent:
@@ -167,6 +180,8 @@ class UpdateRules:
         are_lists = all(type(sample.value) is list for sample in samples)
         # A POST below an entity's path adds to the list that it names.
         adds = are_lists and self._tool.method == "POST" and self._is_named_by_the_path(name)
+        # So does one that is sent a single element, even where the lists had been empty.
+        adds |= isinstance(found, Elements) and not paths.ends_in_parameter(self._tool.path_template)
         if type(samples[0].value) is dict and found != Sent(pointers.join([name])):
             yield Merged(Sent(pointers.join([name])))
         if found and not adds:
@@ -196,7 +211,8 @@ class UpdateRules:
             for chosen in filter(None, (parts, _singly(parts))) if any(part.value for part in parts) else ():
                 operand = explained(chosen)
                 if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
-                    yield from (kind(operand), Transform(kind(operand), "sorted"))
+                    change = _by_name(operand) if kind is Removed else kind(operand)
+                    yield from (change, Transform(change, "sorted"))
 
     def _the_time(self, name: str) -> Iterator[FieldRule]:
         samples, changed = self._changes.samples(name), self._changes.of(name)
@@ -302,6 +318,13 @@ class UpdateRules:
                 yield FieldRule(
                     name, "constant", Except(Unknown(), Sent(pointers.join([member])), cases), (member,)
                 )
+
+
+def _by_name(gone: Expression) -> Removed:
+    """A copy is taken out by the name of its entity, since its other members may have fallen behind."""
+    if isinstance(gone, Related) and gone.key in gone.members:
+        return Removed(gone.of, gone.key)
+    return Removed(gone)
 
 
 def _differing(before: Json, after: Json, at: str = "") -> Iterator[str]:

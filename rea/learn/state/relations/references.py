@@ -29,6 +29,7 @@ def find_references(model: Model, resources: Resources) -> list[Link]:
         held = rows[holder][:_MOST_ROWS]
         for field in dict.fromkeys(name for row in held for name in row):
             values = [row[field] for row in held if row.get(field) not in (None, [], "", 0)]
+            values = values or _shown_later(history, holder, field)
             id_field = model.type[holder].id_field
             if values and not all(row.get(field) == row.get(id_field) for row in held):
                 links = (_reference(model, holder, field, values, type, rows[type]) for type in model.type)
@@ -40,6 +41,12 @@ def _as_first_seen(model: Model, history: History, type: str) -> list[JsonObject
     """The initial entities, and those that were created."""
     first = {seen.key: seen.fields for seen in reversed(history.of_type[type]) if seen.fields}
     return [*(entity.fields for entity in model.entities if entity.type == type), *first.values()]
+
+
+def _shown_later(history: History, type: str, field: str) -> list[Json]:
+    """A field that was blank in every entity at first names others only once it has been written."""
+    held = ((seen.fields or {}).get(field) for seen in history.of_type[type][:_MOST_ROWS])
+    return [value for value in held if value not in (None, [], "", 0)]
 
 
 def _likelihood(link: Link) -> tuple[bool, int]:

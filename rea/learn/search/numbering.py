@@ -1,0 +1,73 @@
+"""Hypotheses for running numbers: `INV-00042`, the twelfth issue of its project, `WEB-12`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rea.learn.hints.fields import NUMBERING_WORDS
+from rea.learn.search.question import Question
+from rea.rules.expression import Constant, Expression
+from rea.rules.generated import number_in, numbered_like
+from rea.rules.inputs import Own
+from rea.rules.references import Related
+from rea.rules.series import NextInSeries, Series
+from rea.rules.templates import Joined
+from rea.values import exact, pointers, words
+
+_CODE = re.compile(r"(\S*?[^\s\d]|)(\d{1,18})", re.ASCII)
+
+
+def running_number(question: Question) -> Iterator[Expression]:
+    value, setting = question.sample.value, question.setting
+    if not setting.creating or setting.in_reply or setting.at != pointers.join([question.sample.scope.name]):
+        return
+    if type(value) is int:
+        yield from _for_each_parent(question, width=0)
+    elif type(value) is str and (code := _CODE.fullmatch(value)):
+        prefix, digits = code.groups()
+        for number in _for_each_parent(question, width=len(digits) if digits[0] == "0" else 1):
+            yield from (Joined((*start, number)) for start in _starts(prefix, question))
+        if any(type(held) is str and held.rstrip("0123456789") == prefix for held in question.held):
+            yield numbered_like(value)
+
+
+def _for_each_parent(question: Question, width: int) -> Iterator[NextInSeries]:
+    name, population = question.sample.scope.name, question.setting.population
+    for link in filter(None, map(population.link, question.setting.own)):
+        per = pointers.join(filter(None, [link.field, link.member]))
+        if not link.many and (least := _first_number(name, per, question)) is not None:
+            for reuses in (False, True):
+                yield NextInSeries(Series(name, per=per), least, width, reuses)
+
+
+def _first_number(name: str, per: str, question: Question) -> int | None:
+    """Where each parent's numbers start; None unless they differ within a parent and recur across them."""
+    rows = [*question.setting.population.initial]
+    rows += [sample.scope.fields for sample in question.samples]
+    id_field, said = question.id_field, set(words.words(name))
+    numbered = {
+        exact.spell(row.get(id_field)): (exact.spell(parent), number)
+        for row in rows
+        if (parent := pointers.get(row, per)) is not pointers.ABSENT
+        and (number := number_in(row.get(name))) is not None
+    }
+    pairs = list(numbered.values())
+    numbers = Counter(number for _, number in pairs)
+    if len(numbers) < 2 or len(numbers) == len(pairs):
+        return None
+    is_named = bool(said & NUMBERING_WORDS)
+    return min(*numbers, 1) if is_named or len(set(pairs)) == len(pairs) else None
+
+
+def _starts(prefix: str, question: Question) -> Iterator[tuple[Expression, ...]]:
+    """The text before the number: a value of the parent, such as its code, and what stands around that."""
+    for related, fields in question.named:
+        for name, value in fields.items():
+            if isinstance(related.of, Own) and type(value) is str and value and value in prefix:
+                before, _, after = prefix.partition(value)
+                code = Related(related.of, related.type, related.key, pointers.join([name]))
+                yield tuple(
+                    part for part in (Constant(before), code, Constant(after)) if part != Constant("")
+                )
+    if all(type(held) is str and held.rstrip("0123456789") == prefix for held in question.held):
+        yield (Constant(prefix),) if prefix else ()
