@@ -1,6 +1,16 @@
 """The name under which a field's rule is reported."""
 
-from rea.rules import generated, inputs, numbers, references, series, structures, templates, transforms, untested
+from rea.rules import (
+    generated,
+    inputs,
+    numbers,
+    references,
+    series,
+    structures,
+    templates,
+    transforms,
+    untested,
+)
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.values import pointers
 

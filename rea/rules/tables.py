@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from rea.rules import generated, inputs, numbers, references, series, structures, templates, transforms, untested
+from rea.rules import (
+    generated,
+    inputs,
+    numbers,
+    references,
+    series,
+    structures,
+    templates,
+    transforms,
+    untested,
+)
 from rea.rules.expression import Constant, Expression, Node, Omitted, Scope
 from rea.rules.queries import envelopes, summaries
 from rea.values.exact import Json

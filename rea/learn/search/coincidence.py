@@ -33,7 +33,9 @@ def is_convincing(rule: Expression, question: Question) -> bool:
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:
         return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
-    if isinstance(rule, Related | Table) or any(isinstance(part, Arithmetic | NextInSeries) for part in rule.walk()):
+    if isinstance(rule, Related | Table) or any(
+        isinstance(part, Arithmetic | NextInSeries) for part in rule.walk()
+    ):
         return True
     if any(isinstance(part, Sent) for part in read):
         return _follows_the_body(rule, read, question)

@@ -12,8 +12,8 @@ from rea.learn.search.question import Question, Setting
 from rea.learn.search.rows import element_by_element
 from rea.learn.search.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
-from rea.rules.inputs import Item, Sent
-from rea.rules.structures import Each, Elements, Except, Members, Table, case_of
+from rea.rules.inputs import Sent
+from rea.rules.structures import Elements, Except, Members, Table, case_of
 from rea.rules.transforms import TRANSFORMS, Transform
 from rea.rules.untested import Unknown
 from rea.values import pointers

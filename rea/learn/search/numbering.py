@@ -1,8 +1,7 @@
 """Hypotheses for running numbers: `INV-00042`, the twelfth issue of its project, `WEB-12`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rea.learn.hints.fields import NUMBERING_WORDS
 from rea.learn.search.question import Question
@@ -13,6 +12,7 @@ from rea.rules.references import Related
 from rea.rules.series import NextInSeries, Series
 from rea.rules.templates import Joined
 from rea.values import exact, pointers, words
+from rea.values.exact import JsonObject
 
 _CODE = re.compile(r"(\S*?[^\s\d]|)(\d{1,18})", re.ASCII)
 
@@ -42,21 +42,16 @@ def _for_each_parent(question: Question, width: int) -> Iterator[NextInSeries]:
 
 def _first_number(name: str, per: str, question: Question) -> int | None:
     """Where each parent's numbers start; None unless they differ within a parent and recur across them."""
-    rows = [*question.setting.population.initial]
-    rows += [sample.scope.fields for sample in question.samples]
-    id_field, said = question.id_field, set(words.words(name))
-    numbered = {
-        exact.spell(row.get(id_field)): (exact.spell(parent), number)
-        for row in rows
-        if (parent := pointers.get(row, per)) is not pointers.ABSENT
-        and (number := number_in(row.get(name))) is not None
-    }
-    pairs = list(numbered.values())
-    numbers = Counter(number for _, number in pairs)
-    if len(numbers) < 2 or len(numbers) == len(pairs):
-        return None
-    is_named = bool(said & NUMBERING_WORDS)
-    return min(*numbers, 1) if is_named or len(set(pairs)) == len(pairs) else None
+
+    def numbered(rows: Iterable[JsonObject]) -> list[tuple[str, int]]:
+        places = ((pointers.get(row, per), number_in(row.get(name))) for row in rows)
+        return [(exact.spell(at), n) for at, n in places if at is not pointers.ABSENT and n is not None]
+
+    initial = numbered(question.setting.population.initial)
+    pairs = {*initial, *numbered(sample.scope.fields for sample in question.samples)}
+    numbers = {number for _, number in pairs}
+    is_telling = len(set(initial)) == len(initial) or not NUMBERING_WORDS.isdisjoint(words.words(name))
+    return min(*numbers, 1) if is_telling and 1 < len(numbers) < len(pairs) else None
 
 
 def _starts(prefix: str, question: Question) -> Iterator[tuple[Expression, ...]]:
