@@ -4,7 +4,6 @@ A later recording may start from the same data as the first, go on where the one
 data of its own. Nothing says which, so each possibility is held against what it shows, type by type.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -29,14 +28,19 @@ class Served:
 
 @dataclass(frozen=True)
 class _Comparison:
-    """By type, how many entities of a recording's start agree with another state, and how many differ."""
+    """The entities of a recording's start that agree with another state, and those that differ from it."""
 
-    agreeing: Counter[str]
-    differing: Counter[str]
+    agreeing: set[Key]
+    differing: set[Key]
 
     @property
     def is_other_data(self) -> bool:
-        return self.differing.total() > self.agreeing.total()
+        return len(self.differing) > len(self.agreeing)
+
+    def of_type(self, type: str) -> "_Comparison":
+        return _Comparison(
+            *({key for key in keys if key[0] == type} for keys in (self.agreeing, self.differing))
+        )
 
 
 def served_start(
@@ -48,21 +52,13 @@ def served_start(
     (first, served), *later = starts.items()
     shown_by, same_data = {type: {first} for type in types}, {first}
     for recording, own in later:
-        found = _compare(own, served, _created(writes, {recording}), types)
-        made_before = _created(writes, same_data) & own.entities.keys() - served.entities.keys()
-        found.differing.update(key[0] for key in made_before)
+        found = _compare(own, served, _writes_in({recording}, writes), types)
+        made_before = _created(_writes_in(same_data, writes)).keys() & own.entities.keys()
+        found.differing.update(made_before - served.entities.keys())
         known = {key[0] for key in served.entities} | {type for type, _ in served.listed}
-        reshaped = _reshaped_types(resources, served, own)
-        taken = {
-            type
-            for type in types
-            if type not in known
-            or not (
-                found.differing[type]
-                or type in reshaped
-                or (found.is_other_data and not found.agreeing[type])
-            )
-        }
+        alike = {key[0] for key in found.agreeing} if found.is_other_data else set(types)
+        alike -= {key[0] for key in found.differing} | _reshaped_types(resources, served, own)
+        taken = alike | (types.keys() - known)
         # If this recording goes on from an earlier one, what that one wrote is no longer as it was at first.
         written = {w.key for w in writes if w.event.recording < recording} if found.differing else set()
         held_tools = {document.tool for document in served.documents.values()}
@@ -100,21 +96,22 @@ def completed(
     writes: Sequence[Write],
 ) -> Start:
     """A later recording's start, with what it never read taken from the states that fit it best."""
-    compared = [(base, _compare(own, base, _created(writes, {recording}), types)) for base in bases]
-    fitting = [(base, found) for base, found in compared if found.agreeing and not found.is_other_data]
+    compared = [(base, _compare(own, base, _writes_in({recording}, writes), types)) for base in bases]
+    fitting = [(base, found) for base, found in compared if not found.is_other_data]
     if not fitting:
         return own
-    fewest = min(found.differing.total() for _, found in fitting)
-    best = [(base, found) for base, found in fitting if found.differing.total() == fewest]
+    fewest = min(len(found.differing) for _, found in fitting)
+    best = [(base, found) for base, found in fitting if len(found.differing) == fewest]
     (base, _), *others = best
     # Where two states fit equally, only what they have in common is known.
-    differing = {type for _, found in best for type in found.differing}
+    differing = {type for _, found in best for type in types if found.of_type(type).is_other_data}
     disputed = {
         key
         for other, _ in others
         for key in base.entities.keys() | other.entities.keys()
         if not _agree(base.entities.get(key), other.entities.get(key), types)
     }
+    disputed.update(*(found.differing for _, found in best))
     incomplete = {key[:2] for key in disputed}
     common = Start(
         {key: one for key, one in base.entities.items() if key[0] not in differing and key not in disputed},
@@ -130,21 +127,32 @@ def completed(
     return _filled(own, common, own.reads, own.early_lists)
 
 
-def _created(writes: Sequence[Write], recordings: Collection[int]) -> set[Key]:
-    """The entities whose first write in one of these recordings made them."""
-    first = {(w.event.recording, w.key): w for w in reversed(writes) if w.event.recording in recordings}
-    return {write.key for write in first.values() if write.key and write.effect == "create"}
+def _created(writes: Sequence[Write]) -> dict[Key, Entity]:
+    """The entities whose first write in a recording was a create, as it left them."""
+    first = {(write.event.recording, write.key): write for write in reversed(writes)}
+    creates = (write for write in first.values() if write.effect == "create")
+    return {write.key: Entity(*write.key, write.after or {}) for write in creates if write.key}
 
 
-def _compare(own: Start, base: Start, created: set[Key], types: Mapping[str, EntityType]) -> _Comparison:
-    found = _Comparison(Counter(), Counter())
+def _writes_in(recordings: Collection[int], writes: Sequence[Write]) -> list[Write]:
+    return [write for write in writes if write.event.recording in recordings]
+
+
+def _compare(
+    own: Start, base: Start, writes: Sequence[Write], types: Mapping[str, EntityType]
+) -> _Comparison:
+    """`writes` are those of the recording that `own` is the start of."""
+    created, written = _created(writes), {write.key for write in writes}
     own_lists, base_lists = set(own.listed), set(base.listed)
-    for key in own.entities.keys() | base.entities.keys():
-        ours, theirs = own.entities.get(key), base.entities.get(key)
-        if ours and theirs:
-            (found.agreeing if _agree(ours, theirs, types) else found.differing)[key[0]] += 1
-        elif (ours and key[:2] in base_lists) or (theirs and (key[:2] in own_lists or key in created)):
-            found.differing[key[0]] += 1
+    found = _Comparison(
+        set(), {key for key in own.entities.keys() - base.entities.keys() if key[:2] in base_lists}
+    )
+    for key, theirs in base.entities.items():
+        # A create may answer with an entity that is already there.
+        if ours := own.entities.get(key) or created.get(key):
+            (found.agreeing if _agree(ours, theirs, types) else found.differing).add(key)
+        elif key[:2] in own_lists and key not in written:
+            found.differing.add(key)
     return found
 
 

@@ -76,6 +76,7 @@ def titles(twin, target="/api/chores"):
         pytest.param(Chores().list().create("Rake").delete(4).delete(1).list(), id="same data"),
         pytest.param(creating().continued().list().create("Rake").delete(4).delete(1).list(), id="continued"),
         pytest.param(Chores(OTHER_DATA).list().create("Rake").delete(6).delete(1).list(), id="other data"),
+        pytest.param(Chores(colour="red").list().create("Rake").delete(4).delete(1).list(), id="added field"),
         pytest.param(Chores(origin="http://localhost:81").list().delete(2).delete(1).list(), id="other port"),
     ],
 )
@@ -102,6 +103,13 @@ def test_a_later_recording_teaches_a_filter_without_reading_the_whole_list(load,
     twin = load(creating(), second)
     twin.request("PATCH", "/api/chores/3", {"done": True})
     assert titles(twin, "/api/chores?done=true") == ["Mop"]
+
+
+def test_a_create_that_answers_with_a_held_entity_teaches_nothing_about_new_ones(load):
+    second = Tape()
+    second.post("/api/chores", {"title": "SWEEP"}, Chores().rows[1], 200)
+    twin = load(creating(), second)
+    assert twin.request("POST", "/api/chores", {"title": "Cook"}).body["title"] == "Cook"
 
 
 def test_a_later_recording_adds_entities_where_it_agrees(load):
