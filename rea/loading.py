@@ -12,6 +12,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model import storage
 from rea.values.budget import ANALYSIS_MIB
+from rea.values.evidence import Evidence
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -64,24 +65,28 @@ def load(
         return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
 
     # Serving a saved model must not pay for the learner.
-    from rea.capture.sources import parse_capture, read_capture
     from rea.learn.analysis import learn
     from rea.learn.options import TEMPLATE_RULES, Options
 
     chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
     options = Options(rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib)
     del data
-    parents = []
-    for path in paths:
-        with _naming(path):
-            if path.is_file():  # Its bodies may lie in files beside it.
-                del contents[path]
-                parents.append(read_capture(path, secrets=secrets, keep=keep))
-            else:  # A pipe can be read only once.
-                parents.append(parse_capture(contents.pop(path), secrets=secrets, keep=keep))
+    parents = captures_in(contents, secrets, keep)
     with _naming(*paths):
         model = learn(parents, options)
     return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
+
+
+def captures_in(contents: dict[Path, bytes], secrets: Sequence[str], keep: Sequence[str]) -> list[Evidence]:
+    """The Evidence of each file. `contents` is emptied on the way, since the files may be large."""
+    from rea.capture.sources import evidence_of, read_source
+
+    paths, sources = list(contents), []
+    for path in paths:
+        with _naming(path):
+            sources.append(read_source(contents.pop(path), path.parent if path.is_file() else None))
+    with _naming(*paths):
+        return evidence_of(sources, secrets, keep)
 
 
 def files_of(sources: Sequence[FileName]) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from rea.capture import har
@@ -10,17 +11,27 @@ from rea.capture.exchanges import read_entries
 from rea.capture.packing import read_file, unpack
 from rea.capture.records import Capture, Exchange
 from rea.capture.secrets.kept import Kept
-from rea.capture.secrets.redaction import redact
+from rea.capture.secrets.redaction import Redacted, Redactor, redact, redact_together
 from rea.capture.secrets.sensitive import without_sensitive_fields
 from rea.errors import BadInput
 from rea.values.evidence import Evidence
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that has been read, and whose credentials are yet to be taken out."""
+
+    digest: str
+    exchanges: Sequence[Exchange] = ()
+    warnings: tuple[str, ...] = ()
+    saved: Evidence | None = None  # in place of the exchanges, when the file is Evidence
 
 
 def read_capture(
     path: Path, *, secrets: Sequence[str] = (), keep: Sequence[str] = (), sensitive_values: Sequence[str] = ()
 ) -> Evidence:
     """The Evidence of a HAR in any packing, or saved capture Evidence."""
-    return _evidence(read_file(path), path.parent, secrets, keep, sensitive_values)
+    return evidence_of([read_source(read_file(path), path.parent)], secrets, keep, sensitive_values)[0]
 
 
 def parse_capture(
@@ -31,7 +42,7 @@ def parse_capture(
     sensitive_values: Sequence[str] = (),
 ) -> Evidence:
     """As `read_capture`, for a file's bytes. Bodies saved in files of their own are found only in a zip."""
-    return _evidence(data, None, secrets, keep, sensitive_values)
+    return evidence_of([read_source(data, None)], secrets, keep, sensitive_values)[0]
 
 
 def read_exchanges(path: Path) -> tuple[Exchange, ...]:
@@ -40,49 +51,60 @@ def read_exchanges(path: Path) -> tuple[Exchange, ...]:
     return read_entries(har.entries(har.read_document(unpacked.text)), unpacked.attachment).exchanges
 
 
-def _evidence(
-    data: bytes, folder: Path | None, secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str]
-) -> Evidence:
-    if any(isinstance(values, str) for values in (secrets, keep, sensitive)):
-        raise BadInput("secrets, places to keep and sensitive values are lists of strings, not one string")
+def read_source(data: bytes, folder: Path | None) -> Source:
+    """`folder` is where the bodies lie that were saved in files of their own."""
     unpacked = unpack(data, folder)
     document = har.read_document(unpacked.text)
-    if document.evidence_id is None:
-        reading = read_entries(har.entries(document), unpacked.attachment)
-        capture = redacted_capture(
-            Capture(HAR, (), reading.warnings), reading.exchanges, secrets, sensitive, keep
+    if document.evidence_id is not None:
+        saved = decode_evidence(unpacked.text)
+        return Source(saved.subject.get("digest", ""), saved=saved)
+    reading = read_entries(har.entries(document), unpacked.attachment)
+    return Source(hashlib.sha256(data).hexdigest(), reading.exchanges, reading.warnings)
+
+
+def evidence_of(
+    sources: Sequence[Source], secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str] = ()
+) -> list[Evidence]:
+    """The Evidence of each source. They are redacted as one, so none keeps what another shows to be secret."""
+    if any(isinstance(values, str) for values in (secrets, keep, sensitive)):
+        raise BadInput("secrets, places to keep and sensitive values are lists of strings, not one string")
+    for saved in (source.saved for source in sources if source.saved):
+        if keep and any(map(Kept(keep).covers, admit(saved).redactions)):
+            raise BadInput("the Evidence no longer holds the values to keep; give --keep when you make it")
+        if len(sources) == 1 and not (secrets or sensitive):
+            return [saved]
+    bases, recordings = zip(*(_contents(source, sensitive) for source in sources), strict=True)
+    redacted = redact_together(recordings, Redactor([*secrets, *sensitive], keep))
+    counts = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
+    return [
+        capture_evidence(
+            _filled(base, each), source.digest, (source.saved.parameters if source.saved else {}) | counts
         )
-        parameters = {"secrets": len(secrets), "sensitive_values": len(sensitive)}
-        return capture_evidence(capture, hashlib.sha256(data).hexdigest(), parameters)
-    saved = decode_evidence(unpacked.text)
-    if keep and any(map(Kept(keep).covers, admit(saved).redactions)):
-        raise BadInput("the Evidence no longer holds the values to keep; give --keep when you make it")
-    return _with_more_secrets(saved, secrets, sensitive) if secrets or sensitive else saved
-
-
-def _with_more_secrets(saved: Evidence, secrets: Sequence[str], sensitive: Sequence[str]) -> Evidence:
-    capture = admit(saved)
-    exchanges = [Exchange(record, record.path) for record in capture.records]
-    parameters = {**saved.parameters, "secrets": len(secrets), "sensitive_values": len(sensitive)}
-    capture = redacted_capture(capture, exchanges, secrets, sensitive)
-    return capture_evidence(capture, saved.subject["digest"], parameters)
+        for source, base, each in zip(sources, bases, redacted, strict=True)
+    ]
 
 
 def redacted_capture(
-    base: Capture,
-    exchanges: Sequence[Exchange],
-    secrets: Sequence[str],
-    sensitive: Sequence[str] = (),
-    keep: Sequence[str] = (),
+    base: Capture, exchanges: Sequence[Exchange], secrets: Sequence[str], keep: Sequence[str] = ()
 ) -> Capture:
     """`base` with the exchanges as its records, and with no secret left anywhere."""
-    if sensitive:
-        exchanges = [without_sensitive_fields(exchange, sensitive) for exchange in exchanges]
-    redacted = redact(exchanges, [*secrets, *sensitive], keep)
+    return _filled(base, redact(exchanges, secrets, keep))
+
+
+def _contents(source: Source, sensitive: Sequence[str]) -> tuple[Capture, Sequence[Exchange]]:
+    if source.saved:
+        base = admit(source.saved)
+        exchanges: Sequence[Exchange] = [Exchange(record, record.path) for record in base.records]
+    else:
+        base, exchanges = Capture(HAR, (), source.warnings), source.exchanges
+    return base, [without_sensitive_fields(each, sensitive) for each in exchanges] if sensitive else exchanges
+
+
+def _filled(base: Capture, redacted: Redacted) -> Capture:
     return Capture(
         base.format,
         redacted.records,
-        (*map(redacted.scrub, base.warnings), *redacted.warnings),
+        tuple(dict.fromkeys((*map(redacted.scrub, base.warnings), *redacted.warnings))),
         tuple(sorted({*map(redacted.scrub, base.redactions), *redacted.places})),
         tuple(sorted({*base.credential_parameters, *redacted.parameters})),
     )

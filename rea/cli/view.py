@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Literal
 
-from rea.capture.sources import read_capture
+from rea.capture.packing import read_file
 from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, checked
 from rea.errors import BadInput
 from rea.learn.analysis import manifest_evidence, state_evidence
 from rea.learn.options import TEMPLATE_RULES, Options
-from rea.loading import files_of
+from rea.loading import captures_in, files_of
 
 
 def view(
@@ -30,10 +30,8 @@ def view(
         origin=learning.origin,
         budget_mib=learning.budget_mib,
     )
-    evidence, *later = (
-        read_capture(path, secrets=learning.secret, keep=learning.keep)
-        for path in files_of(checked(captures, learning))
-    )
+    contents = {path: read_file(path) for path in files_of(checked(captures, learning))}
+    evidence, *later = captures_in(contents, learning.secret, learning.keep)
     if kind == "capture" and later:
         raise BadInput("`rea view capture` shows one recording at a time")
     if kind == "environment-manifest":

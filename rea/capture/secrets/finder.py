@@ -68,6 +68,8 @@ class Finder:
             self._page_tokens.add(field.text)
         if names.may_name_session(field.name) and randomness.is_opaque(field.text):
             self._claim(Claim(field.text, is_sure=False, is_called_id=True))
+        if _is_weak_key(field):
+            self._claim(Claim(field.text, is_sure=False, member=field.name))
         for span in self.found(field):
             # A bare `token` that a reply's paging offers, and no client sent before, is a position.
             if span.name.lower().lstrip("_") == "token" and field.is_paging and span.value not in self.known:
@@ -85,7 +87,8 @@ class Finder:
     def may_edit(self, text: str) -> bool:
         """A body whose random values are all plain ids and digests, is only skimmed for them."""
         is_new = text not in self._skims
-        if self.kept or names.is_login(self.record.path) or self.skim(text).needs_reading:
+        may_issue = names.issues_credentials(self.record.method, self.record.path)
+        if self.kept or may_issue or self.skim(text).needs_reading:
             return True
         if is_new:
             for value, sign in self._skims[text].signs:
@@ -132,6 +135,8 @@ class Finder:
 
     def unexplained(self, field: Field, *, is_learned: bool = True) -> Iterator[Span]:
         """The random-looking parts of the field that are no identity, page token or digest."""
+        if _is_weak_key(field) and self._is_followed(field.text):
+            yield Span(0, len(field.text), field.text)
         for span in randomness.spans(field.text):
             here = Sign.NONE if is_learned else signs_of(field, span)
             if self.roles.is_credential(span.value, here) and not self._reach.is_identity(span.value):
@@ -155,8 +160,9 @@ class Finder:
             return True
         field = Field(value, "query", name)
         spans = (*self.recurring(field), *self.unexplained(field))
-        is_secret = any(len(span.value) * 2 > len(value) for span in spans) and randomness.looks_random(value)
-        return is_secret and not self._parameters.is_argument(self.record.origin, name)
+        is_random = randomness.looks_random(value) or _is_weak_key(field)
+        is_secret = is_random and any(len(span.value) * 2 > len(value) for span in spans)
+        return is_secret and not self._parameters.is_argument(self.record, name)
 
     def _is_data(self, name: str, value: str) -> bool:
         is_selector = self._parameters.selects_by_word(self.record.origin, name)
@@ -171,7 +177,7 @@ class Finder:
         if field.part == "query":
             return names.is_credential_parameter(name, value) and not names.is_mask(value)
         body = self.record.response if field.is_received else self.record.request
-        if name.lower() == "pin" and len(value) == 6 and _POSTAL_ADDRESS.search(body.text or ""):
+        if names.is_pin(name) and len(value) == 6 and _POSTAL_ADDRESS.search(body.text or ""):
             return False
         if field.is_received and value not in self.known and names.is_caption(value):
             return False
@@ -179,6 +185,11 @@ class Finder:
 
     def _may_complain(self, field: Field, value: str) -> bool:
         return self.record.status >= 400 and field.part == "response body" and value not in self.known
+
+
+def _is_weak_key(field: Field) -> bool:
+    """A value that only its name and its look together make suspect."""
+    return field.role == "string" and names.may_be_key(field.name) and randomness.may_be_random(field.text)
 
 
 def _may_be_login(decoded: str) -> bool:

@@ -33,8 +33,8 @@ _KINDS: tuple[tuple[str, Kind | None], ...] = (
     (r".*(password|passwd|passphrase|pass phrase|passcode|secret|mnemonic|(seed|recovery) phrase)"
      r"( (hash|digest|salt|confirm|confirmation|again|repeat|new|old|value|string|text|plain|plaintext"
      r"|encrypted|answer))?", Kind.PASSWORD),
-    (rf"(.* )?(pwd|pw|psk|otp|totp|cv[cv]|({_HAS_PASSWORD}) ?pass)|pass|pin", Kind.PASSWORD),
-    (r"(.* )?(recovery|backup|mfa|security) (code|codes|answer)", Kind.PASSWORD),
+    (rf"(.* )?(pwd?( hash)?|psk|otp|totp|cv[cv]|({_HAS_PASSWORD}) ?pass)|pass|pin( code)?", Kind.PASSWORD),
+    (r"(.* )?(recovery|backup|mfa|security|verification) (code|codes|answer)", Kind.PASSWORD),
     (r".*token( (value|string|hash))?|(.* )?(jwt|bearer|authorization|cookie|csrf|xsrf|credential)",
      Kind.TOKEN),
     (r"(.* )?(api|access|secret|private|auth|licen[cs]e|signing|encryption|master|subscription|consumer"
@@ -51,11 +51,10 @@ _VARIANT = re.compile(r" (v|prod|production|staging|dev|test|live|base|b)$")  # 
 
 # What a name says of a random-looking value.
 _IDENTITY = re.compile(r"(.* )?((?!paid|grid|void)\w{0,2}ids?|\w*uuid|objectid|pk|arn|urn)")
-_CREDENTIAL_ID = re.compile(r"(.* )?(secret|\w*sess|\w*session) ?id|sid")
+_CREDENTIAL_ID = re.compile(r"(.* )?(secret|access key|\w*sess|\w*session) ?id|sid")
 _CALLER = re.compile(r"(app|application|api|client) ?id")
-_POSITION = re.compile(
-    rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|bookmark|offset|since|seq)"
-)
+_POSITION = re.compile(rf"(.* )?(({_PAGING}|last evaluated)( ?(token|key))?|marker|offset|since)")
+_CURSOR = re.compile(r"(.* )?(cursor|bookmark|(next|page|paging|pagination|continuation) ?token)")
 _DOUBTFUL = re.compile(
     r"(.* )?(\w*(key|token|secret|hook|password)|auth\w*(?<!author)(?<!authors)|credential|session|sig"
     r"|signature|code|access|refresh|reset|verify|confirm|activate|invite|invitation|login|licen[cs]e|seed|salt|dsn|pass)s?"
@@ -64,13 +63,19 @@ _DOUBTFUL = re.compile(
 _DESCRIBED = re.compile(
     # Digests and revisions.
     r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob"
-    r"|head|rev|revision|version|build|traceparent|boundary|(g?r?avatar|thumbnail|image|icon)( url)?"
-    # Other ways to name a thing, and references to people and owners.
-    r"|\w*name|slug|ref|reference|trace|span|number|serial|sku|vin|iban|address|host|email|branch|tag"
-    r"|owner|parent|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
-    r"|(idempotency|concurrency|version|change|public|pub|partition|cache|dedup) ?(token|key)|certificate"
+    r"|head|rev|revision|seq|version|build|traceparent|boundary"
+    # Other ways to name a thing.
+    r"|\w*name|slug|trace|span|number|serial|sku|vin|iban|address|host|branch|tag"
+    r"|(idempotency|concurrency|version|change|public|pub|partition|sort|cache|dedup) ?(token|key)|certificate"
     r")(e?s)?"
 )
+_PICTURE = re.compile(r"(.* )?(g?r?avatar|thumbnail|image|icon)s?( url)?")
+_USER_NAME = re.compile(r"(.* )?user ?names?")  # many services take a key in its place
+_REFERENCE = re.compile(
+    r"(.* )?(owner|parent|author|creator|assignee|user|by|tenant|project|account|customer|organi[sz]ation"
+    r"|ref|reference)s?"
+)
+_KEY = re.compile(r"(.* )?(\w*keys?|(access|invit\w+|reset|login|activation) codes?)")
 _OWN_ADDRESS = re.compile(r"(.* )?(id|ref|href|self|self link|location)")
 
 _MASK = re.compile(
@@ -117,7 +122,15 @@ def last_noun(name: str) -> str:
 
 def is_identity(name: str) -> bool:
     words = words_of(name)
-    return bool(_IDENTITY.fullmatch(words)) or (words.endswith("id") and describes(words[:-2]))  # `userid`
+    stem = words.removesuffix("id")
+    is_run_together = stem != words and (describes(stem) or may_refer(stem))  # `userid`
+    return is_run_together or bool(_IDENTITY.fullmatch(words))
+
+
+@lru_cache(maxsize=16384)
+def may_refer(name: str) -> bool:
+    """Whether the name is usual for a reference, even where no call reads what it refers to."""
+    return bool(_REFERENCE.fullmatch(words_of(name)))
 
 
 @lru_cache(maxsize=16384)
@@ -131,8 +144,20 @@ def names_the_caller(parameter: str) -> bool:
     return bool(_CALLER.fullmatch(words_of(parameter)))
 
 
-def is_paging(name: str) -> bool:
+@lru_cache(maxsize=16384)
+def may_be_paging(name: str) -> bool:
     return bool(_POSITION.fullmatch(words_of(name)))
+
+
+def is_cursor(name: str) -> bool:
+    """Whether the name is used for nothing but a page token, unlike `next_key` and `marker`."""
+    return bool(_CURSOR.fullmatch(words_of(name)))
+
+
+@lru_cache(maxsize=16384)
+def may_be_key(name: str) -> bool:
+    """Whether even a short random value is suspect under this name. A bare `code` is a product's too."""
+    return bool(_KEY.fullmatch(words_of(name))) and hints_at_credential(name)
 
 
 @lru_cache(maxsize=16384)
@@ -144,18 +169,33 @@ def hints_at_credential(name: str) -> bool:
 
 
 def describes(name: str) -> bool:
-    """Whether the name is that of a digest, a revision or a reference."""
-    return bool(_DESCRIBED.fullmatch(words_of(name)))
+    """Whether the name is that of a digest, a revision, a picture or a thing's own name."""
+    words = words_of(name)
+    return is_picture(name) or (bool(_DESCRIBED.fullmatch(words)) and not _USER_NAME.fullmatch(words))
+
+
+def is_picture(name: str) -> bool:
+    return bool(_PICTURE.fullmatch(words_of(name)))
+
+
+def is_pin(name: str) -> bool:
+    return words_of(name) in ("pin", "pin code")
 
 
 def is_own_address(name: str) -> bool:
     """Whether a link under this name leads to an entity, and grants nothing: `href`, `owner_url`."""
     words = words_of(name)
-    return bool(_OWN_ADDRESS.fullmatch(words)) or describes(re.sub(r" (url|uri|link)$", "", words))
+    target = re.sub(r" (url|uri|link)$", "", words)
+    return bool(_OWN_ADDRESS.fullmatch(words)) or describes(target) or may_refer(target)
 
 
 def is_login(path: str) -> bool:
     return bool(_LOGIN.search(path))
+
+
+def issues_credentials(method: str, path: str) -> bool:
+    """Whether the call logs in, or makes a token or a key."""
+    return is_login(path) or (method == "POST" and hints_at_credential(path.rstrip("/").rpartition("/")[2]))
 
 
 def searches(parameter: str) -> bool:
@@ -205,7 +245,7 @@ def is_credential(name: str, value: str, *, in_error: bool = False) -> bool:
         is_one_word = value.isalpha() or value.isdecimal()
         may_be_data = is_one_word or may_select(name) or (" " in value and not _HAS_SCHEME.match(value))
         return not (may_be_data and randomness.is_plain(value))
-    if name.lower() == "pin":  # also a chip's, or a map's
+    if is_pin(name):  # also a chip's, or a map's
         return value.isdecimal() and len(value) >= 4
     is_label = value == name and name[0].isupper()
     return not (_WORDS.fullmatch(value) and (in_error or is_label))
@@ -217,7 +257,7 @@ def is_credential_parameter(name: str, value: str = "") -> bool:
         return True
     if name == "_token" or value in ("true", "false"):  # a list control like `_sort`; `?secret=true` filters
         return False
-    return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) and name.lower() != "pin"
+    return kind_of(name) in (Kind.PASSWORD, Kind.TOKEN) and not is_pin(name)
 
 
 def may_be_credential_parameter(name: str, value: str) -> bool:

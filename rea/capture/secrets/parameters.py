@@ -19,8 +19,12 @@ class Parameters:
         self._values: defaultdict[_Parameter, set[str]] = defaultdict(set)
         self._matters: set[_Parameter] = set()
         self._not_only_words: set[_Parameter] = set()
+        self._always_sent: dict[tuple[str, str], set[str]] = {}  # by origin and path, in calls that succeed
 
     def learn(self, record: Record) -> None:
+        if 200 <= record.status < 300:
+            sent = {name for name, _ in record.query}
+            self._always_sent.setdefault((record.origin, record.path), sent).intersection_update(sent)
         for name, value in record.query:
             if value:
                 self._note((record.origin, name), value, record)
@@ -45,11 +49,19 @@ class Parameters:
         parameter = origin, name
         return parameter in self._matters and parameter not in self._not_only_words and names.may_select(name)
 
-    def is_argument(self, origin: str, name: str) -> bool:
-        """Whether a parameter that held a credential is there to choose. A caller's own key never varies."""
+    def is_argument(self, record: Record, name: str) -> bool:
+        """Whether a parameter with an unexplained value is there to choose.
+
+        A caller's own key never varies, and no call succeeds without it.
+        """
+        if names.may_be_paging(name):
+            return True
         if names.hints_at_credential(name) or names.names_the_caller(name):
             return False
-        return (origin, name) in self._matters or len(self._values[origin, name]) > 1 or names.searches(name)
+        parameter = record.origin, name
+        varies = parameter in self._matters or len(self._values[parameter]) > 1
+        is_optional = name not in self._always_sent.get((record.origin, record.path), {name})
+        return varies or is_optional or names.searches(name) or names.may_refer(name)
 
     def is_choice(self, origin: str, value: str) -> bool:
         """Whether any parameter selects by this word, which was suspect until a second one was seen."""

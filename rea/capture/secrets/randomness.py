@@ -17,6 +17,7 @@ class Span(NamedTuple):
 
 SHORTEST = 12
 _SHORTEST_IN_ONE_ALPHABET = 16  # hex, or letters of one case, say less with each character
+_LONGEST_NUMBER = 19  # digits of a 64-bit id
 UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 # Each letter, then those that often follow it in words. Over half of all random pairs are not here.
@@ -30,6 +31,7 @@ _FOLLOWERS = (
 _USUAL_PAIRS = frozenset((row[0], letter) for row in _FOLLOWERS.split() for letter in row[2:])
 _SHORT_WORDS = frozenset("id is in of on or to at by up no".split())  # noqa: SIM905
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]")
+_SHORT_CODE = re.compile(rf"[A-Za-z0-9]{{6,{_SHORTEST_IN_ONE_ALPHABET - 1}}}")
 _PIECE = re.compile(r"[A-Za-z0-9]+")
 _SWITCH = re.compile(r"[0-9](?=[A-Za-z])|[A-Za-z](?=[0-9])")
 _HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
@@ -146,6 +148,21 @@ def spans(text: str) -> list[Span]:
 def looks_random(value: str) -> bool:
     """Whether the value is one string with a random part, and not prose that mentions one."""
     return bool(spans(value)) and len(value.split()) == 1
+
+
+def may_be_random(value: str) -> bool:
+    """Whether a value that says too little to be sure of may still be random: `x7Kq9ZpL`, not `sha256`."""
+    if value.isdecimal():
+        return len(value) > _LONGEST_NUMBER
+    if not _SHORT_CODE.fullmatch(value) or spans(value):
+        return False
+    return len(_SWITCH.findall(value)) > 2 or _oddities(value) * 2 >= max(len(value), 8)
+
+
+@lru_cache(maxsize=65536)
+def form_of(value: str) -> tuple[int, bool, bool]:
+    """What the values of one generator have in common: a length, and which letters beyond hex they use."""
+    return len(value), bool(re.search("[g-z]", value)), bool(re.search("[G-Z]", value))
 
 
 def is_opaque(value: str) -> bool:

@@ -37,16 +37,23 @@ def redact(
     explained: Iterable[str] = (),
 ) -> Redacted:
     """`keep` names places. `explained` holds values that another recording has shown to be no credentials."""
-    redactor = Redactor(secrets, keep, explained)
-    timeline = in_time_order(exchanges)  # so that placeholders do not depend on the file's order
-    for exchange in timeline:
+    return redact_together([exchanges], Redactor(secrets, keep, explained))[0]
+
+
+def redact_together(recordings: Sequence[Sequence[Exchange]], redactor: "Redactor") -> list[Redacted]:
+    """What any recording shows of a value holds in all of them, and so does its placeholder."""
+    timelines = list(map(in_time_order, recordings))  # so that placeholders do not depend on a file's order
+    for exchange in chain(*timelines):
         redactor.learn(exchange)
-    records = {id(exchange): redactor.record(exchange) for exchange in timeline}
-    in_order = tuple(records[id(exchange)] for exchange in exchanges)
+    found = []
+    for exchanges, timeline in zip(recordings, timelines, strict=True):
+        records = {id(exchange): redactor.record(exchange) for exchange in timeline}
+        found.append((tuple(records[id(exchange)] for exchange in exchanges), redactor.take_places()))
     # A name that is an argument elsewhere, as `code` may be, must not be ignored there.
-    arguments = {name for record in in_order if 0 < record.status < 400 for name, _ in record.query}
+    answered = (record for records, _ in found for record in records if 0 < record.status < 400)
+    arguments = {name for record in answered for name, _ in record.query}
     parameters = tuple(sorted(redactor.parameters - arguments))
-    return Redacted(in_order, redactor.places(), parameters, redactor.text, redactor.warnings())
+    return [Redacted(*each, parameters, redactor.text, redactor.warnings()) for each in found]
 
 
 def searchable_text(exchange: Exchange) -> str:
@@ -108,7 +115,7 @@ class Redactor:
         spans = [*self._finder.found(field), *self._finder.recurring(field)]
         if field.role == "integer":  # only a whole number is replaced, so that it stays a number
             spans = [span for span in spans if span.end - span.start == len(field.text)]
-        if not spans and len(field.text) < SHORTEST:
+        if not spans and len(field.text) < SHORTEST and not names.may_be_key(field.name):
             return field.text
         edited = _replaced(
             field.text,
@@ -145,10 +152,12 @@ class Redactor:
     def _note(self, place: str) -> None:
         self._ordinals.setdefault(place, set()).add(self._finder.record.ordinal)
 
-    def places(self) -> tuple[str, ...]:
+    def take_places(self) -> tuple[str, ...]:
+        """Where values were replaced since the last time that this was asked."""
+        replaced, self._ordinals = self._ordinals, {}
         return tuple(
             f"{place} (entry {min(ordinals)}{f' and {len(ordinals) - 1} more' * (len(ordinals) > 1)})"
-            for place, ordinals in sorted(self._ordinals.items())
+            for place, ordinals in sorted(replaced.items())
         )
 
 

@@ -7,12 +7,9 @@ from functools import cache
 from rea.capture.records import Record
 from rea.capture.secrets import names, randomness
 from rea.capture.secrets.fields import Field
-from rea.capture.secrets.randomness import UUID
 from rea.capture.secrets.signs import Sign, is_collection, signs_of, word_before
 from rea.values.words import singular
 
-# Forms that only identities have: UUID, ULID, and MongoDB's ObjectId, which begins with its time.
-_ID_FORM = re.compile(rf"(?i:{UUID.pattern[4:]})|01[0-9A-HJKMNP-TV-Z]{{24}}|[4-7][0-9a-f]{{23}}")
 # A picture or document in base64, and the public half of a key.
 _PUBLIC = re.compile(
     r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/4|R0lGOD|JVBERi0|sha\d+-|(?:ssh-\w+|ecdsa-sha2-\w+) )[\w+/]+"
@@ -29,17 +26,23 @@ class Roles:
         self._collections: set[str] = set()
         self._linked: dict[str, str] = {}  # the segment before each value that a link holds
         self._sent: set[str] = set()
-        self._of_identities: dict[_Column, bool] = {}  # forgotten whenever something is learned
+        self._offered: set[str] = set()  # as the way to another page, before any client sent them
+        self._owners_listed: set[str] = set()  # by the present call; one that two rows share is a reference
+        self._identity_forms: set[tuple[int, bool, bool]] = set()
+        self._explained: dict[_Column, bool] = {}  # forgotten whenever something is learned
 
     def note(self, value: str, sign: Sign) -> None:
-        self._signs[value] = _both(self._signs.get(value, Sign.NONE), sign)
-        self._of_identities.clear()
+        signs = self._signs[value] = _both(self._signs.get(value, Sign.NONE), sign)
+        if _is_identity(signs):
+            self._identity_forms.add(randomness.form_of(value))
+        self._explained.clear()
 
     def note_all(self, text: str, sign: Sign) -> None:
         for span in randomness.spans(text):
             self.note(span.value, sign)
 
     def learn_call(self, record: Record) -> None:
+        self._owners_listed.clear()
         self.note_all(record.origin, Sign.IDENTITY)
         segments = record.path.strip("/").split("/")
         self._collections.update(singular(each.lower()) for each in segments if is_collection(each))
@@ -61,12 +64,16 @@ class Roles:
                 self._linked[span.value] = singular(word.lower())
             if sign is Sign.IDENTITY and field.steps[1:] == ["id"] and names.is_login(record.path):
                 sign = Sign.DOUBTED_ID
-            if not field.is_received:
-                self._sent.add(span.value)
-            elif field.is_paging and span.value not in self._sent:
+            if sign is Sign.DESCRIBED and names.issues_credentials(record.method, record.path):
+                sign = Sign.NONE  # a new token may be called `sha1`
+            if self._learn_paging(span.value, field, record):
                 sign = Sign.PAGE_TOKEN
+            if names.may_refer(field.name) and field.steps[-2:-1] == ["*"]:
+                if span.value in self._owners_listed:
+                    sign = _both(sign, Sign.DESCRIBED)
+                self._owners_listed.add(span.value)
             self.note(span.value, sign if record.status == 404 else _both(sign, Sign.PRESENT))
-            if field.part.endswith("body") and not field.is_pair and " " not in field.text:
+            if not field.is_pair and " " not in field.text and field.part != "path":
                 name = field.name if field.role == "string" else ""
                 form = f"{span.start} {len(field.text)} {bool(re.search('[G-Z]', span.value))}"
                 column = record.origin, field.parent, name, form
@@ -77,6 +84,16 @@ class Roles:
                 if any(start < span.end and span.start < end for start, end in public):
                     self.note(span.value, Sign.DESCRIBED)
 
+    def _learn_paging(self, value: str, field: Field, record: Record) -> bool:
+        """Whether a reply offers the value first, in a link to the same list or for a client to send back."""
+        if not field.is_received:
+            self._sent.add(value)
+            return value in self._offered
+        if value in self._sent or not (field.is_paging or names.may_be_paging(field.name)):
+            return False
+        self._offered.add(value)
+        return field.text.startswith("?") or f"{record.path}?" in field.text
+
     def is_settled(self, value: str) -> bool:
         """Whether the value is an identity or a page token, whatever else is learned of it."""
         return bool(self._signs.get(value, Sign.NONE) & (Sign.IDENTITY | Sign.PAGE_TOKEN))
@@ -86,27 +103,30 @@ class Roles:
         signs = _both(self._signs.get(value, Sign.NONE), here)
         if _explain(signs):
             return False
-        columns = self._columns.get(value, ())
         if not _doubt(signs):
-            nouns = self._linked.get(value), *(names.last_noun(name) for _, _, name, _ in columns)
-            is_reference = not self._collections.isdisjoint(nouns)
-            if is_reference or _ID_FORM.fullmatch(value):
+            if self._linked.get(value) in self._collections or self._is_reference(value):
                 return False
             parts = [part for part in re.split(r"[/_-]", value) if len(part) >= randomness.SHORTEST]
             if parts and value not in parts and all(map(self.is_settled, parts)):  # `ID/12`, `ID_ID`
                 return False
-        return not any(map(self._holds_identities, columns))
+        return not any(map(self._is_explained, self._columns.get(value, ())))
 
     def credentials(self) -> set[str]:
         return {value for value in self._signs if self.is_credential(value)}
 
-    def _holds_identities(self, column: _Column) -> bool:
-        """If one `owner` is an identity then all are, also those that no call listed."""
-        if column not in self._of_identities:
-            self._of_identities[column] = any(
-                _is_identity(self._signs[each]) for each in self._members[column]
-            )
-        return self._of_identities[column]
+    def _is_reference(self, value: str) -> bool:
+        """Whether a member named for an owner or a collection holds it, and identities look like it."""
+        return randomness.form_of(value) in self._identity_forms and any(
+            names.may_refer(name) or names.last_noun(name) in self._collections
+            for _, _, name, _ in self._columns.get(value, ())
+        )
+
+    def _is_explained(self, column: _Column) -> bool:
+        """If one `owner` is an identity then all are, also those that no call listed. So with page tokens."""
+        if column not in self._explained:
+            signs = (self._signs[each] for each in self._members[column])
+            self._explained[column] = any(_is_identity(each) or Sign.PAGE_TOKEN in each for each in signs)
+        return self._explained[column]
 
 
 @cache  # here and below: there are few sets of signs, and working with flags is slow

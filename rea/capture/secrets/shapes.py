@@ -14,11 +14,13 @@ TOKEN = re.compile(
     r"|sk-(?:proj|svcacct|admin|ant|or)-(?=[\w-]{0,40}\d)[\w-]{30,}|(?:sk-|hf_|npm_)[A-Za-z0-9]{32,}"
     r"|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|A[KS]IA[A-Z0-9]{16}\b)"
     r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)"
-    r"|\$(?:2[abxy]|[156y]|argon2i?d?|scrypt|pbkdf2[\w-]*|apr1)\$[\w$=,./+-]{20,}",  # a password's hash
+    r"|\$(?:2[abxy]|[156y]|argon2i?d?|scrypt|pbkdf2[\w-]*|apr1)\$[\w$=,./+-]{20,}"  # a password's hash
+    r"|\{S?(?:SHA|MD)\d*\}[\w+/=]{20,}",
     re.ASCII,
 )
 _TOKEN_HINT = re.compile(
     r"eyJ|gh[pousr]_|github_pat_|glpat-|xox|sk-|hf_|npm_|k_live|k_test|AIza|AKIA|ASIA|PRIVATE KEY|\$\w+[$-]"
+    r"|\{[SM]"
 )
 _SCHEME = re.compile(r"B(?:earer|asic) ([\w.~+/=-]{8,})")
 # A password may hold a slash, unless what stands before that is a port.
@@ -29,6 +31,7 @@ _LOGINS = (
     ("@tcp(", re.compile(r"\w:([^\s\":]+)@tcp\(")),
     ("@", re.compile(r"(?<=\w):(?=[^\s@]{0,64}[A-Z])(?=[^\s@]{0,64}\d)([^\s\"\\:/@<]{6,64}+)@\w+\.\w")),
     ("jdbc:", re.compile(r"jdbc:\w+:\w+:\w+/([^\s\"]+)@")),
+    ("sshpass", re.compile(r"sshpass -p ?'?([^\s'\"$]+)")),
     ("mysql", re.compile(r"mysql\w* [^\n\"]{0,200}?(?<= )-p'?([^\s'\"]+)")),
 )
 _CONNECTION_SETTING = re.compile(r"(?i);[ ]?(password|pwd)=(?=(\{[^}]*+\}|[^;\"\n]++))")

@@ -17,8 +17,8 @@ _MEDIA_FILE = re.compile(r"[\w.-]{0,40}\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|
 class Sign(IntFlag):
     NONE = 0
     IDENTITY = auto()  # it is an `id`
-    PAGE_TOKEN = auto()  # a reply offered it as the way to another page
-    DESCRIBED = auto()  # its name or its form makes it a digest, a reference or a file
+    PAGE_TOKEN = auto()  # it leads to another page
+    DESCRIBED = auto()  # its name or its form makes it a digest, a cursor, a name, an owner or a file
     IN_COLLECTION = auto()  # it follows a collection's name in a path
     ECHOED = auto()  # it stands in a call's path, and in the reply to that call
     DOUBTED = auto()  # it stands under a name such as `key`, or after `/webhooks/`
@@ -33,7 +33,7 @@ def is_collection(segment: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def sign_of_name(name: str) -> Sign:
-    if names.is_paging(name):
+    if names.is_cursor(name):
         return Sign.DESCRIBED
     if names.is_identity(name):
         return Sign.DOUBTED_ID if names.is_credential_id(name) else Sign.IDENTITY
@@ -68,6 +68,8 @@ def signs_of(field: Field, span: Span) -> Sign:
         named = Sign.NONE
     if field.part == "query" and names.names_the_caller(field.name):
         named = Sign.DOUBTED
+    if named is Sign.DESCRIBED and "://" in field.text and not names.is_picture(field.name):
+        named = Sign.NONE  # a `host` or an `address` may be a link that grants access
     if _MEDIA_FILE.match(field.text, span.end):
         return Sign.DESCRIBED
     word, joint = word_before(field.text, span)
@@ -77,9 +79,20 @@ def signs_of(field: Field, span: Span) -> Sign:
     if not joint.startswith("/"):
         if names.names_the_caller(word):
             return Sign.DOUBTED
-        is_parameter = joint.startswith("=")
-        return said if is_parameter else named if named is Sign.IDENTITY else said or named
+        if joint.startswith("="):
+            return _sign_of_parameter(word, field)
+        return named if named is Sign.IDENTITY else said or named
     is_called = field.part == "path" and said is not Sign.DOUBTED
     if is_collection(word) and (is_called or names.is_own_address(field.name)):
         return Sign.IN_COLLECTION
     return named if named is Sign.IDENTITY else said or named
+
+
+def _sign_of_parameter(name: str, field: Field) -> Sign:
+    """In a link, a `hash` may be a signature. In one such as `reset_url`, so may an `id`."""
+    said = sign_of_name(name)
+    if "?" not in field.text or names.is_cursor(name):
+        return said
+    if said is Sign.IDENTITY:
+        return Sign.DOUBTED_ID if names.hints_at_credential(field.name) else said
+    return Sign.NONE if said is Sign.DESCRIBED else said

@@ -22,6 +22,8 @@ def skim(text: str) -> Skim:
         return Skim(needs_reading=True)
     if any(shapes.in_text(text, json_members=False)):
         return Skim(needs_reading=True)
+    if any(map(names.may_be_key, words)) and any(map(randomness.may_be_random, strings)):
+        return Skim(needs_reading=True)
     long = [each for each in strings if len(each) >= randomness.SHORTEST]
     random = {each for each in long if randomness.spans(each)}
     others = '"'.join(set(long) - random)
@@ -30,13 +32,11 @@ def skim(text: str) -> Skim:
     if random and any(map(is_store, words)):
         return Skim(needs_reading=True)
     signs: set[tuple[str, Sign]] = set()
-    is_doubtful = any(map(names.hints_at_credential, words))
     for at in [at for at, piece in enumerate(pieces) if piece in random] if random else ():
         value, is_member = pieces[at], at > 1 and _BEFORE_A_VALUE.fullmatch(pieces[at - 1])
         sign = sign_of_name(pieces[at - 2]) if is_member else Sign.NONE
-        is_plain_uuid = not is_doubtful and sign is Sign.NONE and randomness.UUID.fullmatch(value)
         is_digest = sign is Sign.DESCRIBED and randomness.is_hex_or_uuid(value)
-        if not ((sign is Sign.IDENTITY and "=" not in value.rstrip("=")) or is_digest or is_plain_uuid):
+        if not ((sign is Sign.IDENTITY and "=" not in value.rstrip("=")) or is_digest):
             return Skim(needs_reading=True)
         signs.update((span.value, sign) for span in randomness.spans(value))
     return Skim(needs_reading=False, signs=tuple(signs))

@@ -21,7 +21,7 @@ def test_another_origins_cookie_does_not_replace_an_identity(name):
 
 def test_a_random_cookie_is_followed_on_its_own_origin_only():
     cookie = {"Cookie": f"visitor={ID}"}
-    read = entry(reply={"owner": ID})
+    read = entry(reply={"owner_id": ID})
     assert is_kept(ID, read, entry("GET https://cdn.other.test/a.js", headers=cookie))
     assert not is_kept(ID, read, entry("GET /a.js", headers=cookie))
 

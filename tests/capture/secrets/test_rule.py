@@ -41,7 +41,7 @@ R, OTHER = drawn(32), drawn(32, "other")
 HEX, OTHER_HEX = (drawn(32, seed, "0123456789abcdef") for seed in "ab")
 UUID = str(uuid.UUID(HEX, version=4))
 SLASHED = f"{drawn(9, 'a')}/{drawn(10, 'b')}+{drawn(19, 'c')}"
-WEAK = "Winter2026!"
+WEAK, SHORT = "Winter2026!", "x7Kq9ZpL"
 PEM = f"-----BEGIN RSA PRIVATE KEY-----\n{drawn(64)}\n-----END RSA PRIVATE KEY-----"
 CARD = "4000056655665556"
 
@@ -54,6 +54,26 @@ CREDENTIALS = {
     "a licence in groups": (s := "7KQ2-M9XD-4RTW-Z8PB", reply({"product": s})),
     "base64 with slashes": (SLASHED, reply({"aws": SLASHED})),
     "a UUID as a key": (UUID, reply({"heroku_key": UUID})),
+    "a UUID under an innocent name": (UUID, reply({"id": str(uuid.UUID(OTHER_HEX)), "heroku": UUID})),
+    "a UUID in a query": (UUID, [entry(f"GET /api/rates?plan={UUID}", {"usd": 1})]),
+    "a key like an ObjectId": (s := "64f1a2b3c4d5e6f7a8b9c0d1", reply({"maps": s})),
+    "a user that is no identity": (R, [entry("GET /api/users", [{"id": 1}]), *reply({"user": R})]),
+    "a key as a user's name": (R, reply({"smtp": {"username": R}})),
+    "a key in an address": (R, reply({"email": f"in+{R}@mail.test"})),
+    "a key in a host's link": (R, reply({"host": f"https://rpc.test/v3/{R}"})),
+    "a next key that no client sends": (R, reply({"items": [], "next_key": R})),
+    "a short key": (SHORT, reply([{"key": SHORT, "url": f"/join?k={SHORT}"}])),
+    "a short key in a query": (SHORT, [entry(f"GET /api/rates?key={SHORT}", {"usd": 1})]),
+    "a short key that is deleted": (SHORT, [*reply({"key": SHORT}), entry(f"DELETE /keys/{SHORT}", {})]),
+    "a very short key": ("x7Kq9Z", reply({"invite_code": "x7Kq9Z"})),
+    "a key of digits": (s := drawn(24, "", "0123456789"), reply({"key": s})),
+    "a new token called a digest": (HEX, [entry("POST /api/tokens", {"id": 1, "sha1": HEX}, sent={})]),
+    "a hash in a link": (HEX, reply({"leave": f"https://app.test/leave?id=12&hash={HEX}"})),
+    "an id in a link that resets": (UUID, reply({"reset_url": f"https://app.test/r?id={UUID}"})),
+    "a password's hash by name": (HEX, reply({"pw_hash": HEX})),
+    "a directory's hash": (R, reply({"users": f"ada:{{SSHA}}{R}"})),
+    "a one-time code": ("493817", reply({"verification_code": "493817", "pin_code": "493817"})),
+    "sshpass": (WEAK, reply({"run": f"sshpass -p {WEAK} ssh a.test"})),
     "a secret's id": (UUID, reply({"AccessorID": str(uuid.UUID(OTHER_HEX)), "SecretID": UUID})),
     "a token's id": (R, reply({"access": {"token": {"id": R}}})),
     "a login's id": (R, [entry("POST /api/login", {"id": R, "ttl": 60}, sent={"user": "ada"})]),
@@ -144,11 +164,26 @@ ORDINARY = {
     ],
     "a global id": reply({"node": in_base64("Repository:123456")}),
     "names with digits": reply(["Llama-3-70B-Instruct", "Standard_D2s_v3", "McKenziehaven"]),
-    "a UUID": reply({"lease": UUID, "message": f"no such {UUID}"}),
-    "an ObjectId and a ULID": reply({"pet": "64f1a2b3c4d5e6f7a8b9c0d1", "job": "01HV3K8Z9XQ2M7RTW4YB6NCDEF"}),
-    "an owner that no call lists": reply({"owner": HEX, "created_by": R}),
+    "a UUID that is an id": reply({"uuid": UUID, "message": f"no such {UUID}"}),
+    "an ObjectId that is an id": reply({"_id": {"$oid": "64f1a2b3c4d5e6f7a8b9c0d1"}}),
+    "an owner that looks like the ids": reply({"id": OTHER, "created_by": R}),
+    "an owner that rows share": reply([{"owner": HEX}, {"owner": HEX}]),
+    "short keys that entities are read by": [
+        *reply([{"key": SHORT}, {"key": "Q4w8Zr2K"}]),
+        entry(f"GET /api/items/{SHORT}", {"key": SHORT}),
+    ],
+    "plain keys": reply([{"key": key} for key in ("PROJ-1234", "sha256", "address2", "cart.pay", "1234567")]),
+    "short codes": reply({"postal_code": "SW1A1AA", "code": "a1b2c3", "sort_key": "2026Q1A"}),
+    "next keys that a client sends": [
+        entry(reply={"next_key": R}),
+        entry(f"GET /api/notes?start_key={R}", {"next_key": OTHER}),
+    ],
+    "a link to the next page": [entry(reply={"next": f"/api/notes?k={R}"})],
     "a reference beside one that is listed": reply([{"id": R, "follows": OTHER}, {"id": "a", "follows": R}]),
-    "a reference to a collection": [entry("GET /api/shelves", []), entry("GET /api/bins", [{"bin": R}])],
+    "a reference to a collection": [
+        entry("GET /api/shelves", []),
+        entry("GET /api/bins", [{"id": OTHER}, {"bin": R}]),
+    ],
     "an id that the client chose": [entry(f"PUT /store/{R}", {}, sent={}), entry(f"GET /store/{R}", {})],
     "an id that only paths hold": [entry(f"GET /zones/{HEX}/records", [])],
     "an id that names nothing": [entry(f"GET /api/user/{HEX}", {}, status=404)],
@@ -246,6 +281,13 @@ def test_a_query_credential_is_no_argument(name, tmp_path):
 def test_a_filter_by_a_replaced_value_stays_a_filter():
     (record,) = capture_of(entry(f"GET /api/devices?badge={R}", [{"id": 1, "badge": R}])).records
     assert record.query == (("badge", json.loads(record.response.text)[0]["badge"]),)
+
+
+@pytest.mark.parametrize("name", ["member_of", "marker", "owner"])
+def test_a_filter_by_a_value_that_names_nothing_stays_a_filter(name):
+    capture = capture_of(entry("GET /api/racks", [{"id": 1}]), entry(f"GET /api/racks?{name}={UUID}", []))
+    ((kept, placeholder),) = capture.records[1].query
+    assert kept == name and uuid.UUID(placeholder) != uuid.UUID(UUID)
 
 
 def test_a_parameter_that_is_an_argument_elsewhere_is_not_ignored():
