@@ -65,7 +65,7 @@ def read_source(data: bytes, folder: Path | None) -> Source:
 def evidence_of(
     sources: Sequence[Source], secrets: Sequence[str], keep: Sequence[str], sensitive: Sequence[str] = ()
 ) -> list[Evidence]:
-    """The Evidence of each source. They are redacted as one, so none keeps what another shows to be secret."""
+    """The Evidence of each source. They are redacted as one: none keeps what another shows to be secret."""
     if any(isinstance(values, str) for values in (secrets, keep, sensitive)):
         raise BadInput("secrets, places to keep and sensitive values are lists of strings, not one string")
     for saved in (source.saved for source in sources if source.saved):

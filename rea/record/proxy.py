@@ -22,7 +22,7 @@ from rea.record.read_back import Lists, ReadBack, is_confirmable
 from rea.record.reader import Reader
 from rea.record.traffic import Message, Traffic
 from rea.record.tunnel import Tunnel, is_own_host
-from rea.record.upstream import Call, Upstream, decoded, encoded, end_to_end, head_of
+from rea.record.upstream import Call, Upstream, decoded, encoded, end_to_end, head_of, is_page, with_rest
 from rea.serve.connections import Connection
 
 _TURN_SECONDS = 15
@@ -99,6 +99,7 @@ class _Proxy:
             self._upstream.inbound(request.method, end_to_end(decoded(request.headers.raw))),
             await request.body(),
         )
+        call = self._upstream.as_sent_directly(call, f"http://{host}")
         if not (self._read_back and is_confirmable(call)):
             return (await self._forward(call, host))[1]
         # Writes take turns, and the client waits for the reads, or they would show its next write too.
@@ -136,7 +137,11 @@ class _Proxy:
             status, headers, chunks = reply.status_code, decoded(reply.headers.raw), reply.aiter_raw()
             message = Message(headers, None)
             head, is_kept = await head_of(chunks, message.header("content-type"))
-            message = Message(headers, head if is_kept else None)
+            message, is_whole = Message(headers, head if is_kept else None), is_kept
+            if not is_kept and is_page(message.header("content-type")):
+                head, is_whole = await with_rest(head, chunks)
+            if is_whole:
+                headers, head = self._upstream.as_seen_through(headers, head, f"http://{host}")
             response: Response = StreamingResponse(_rest(head, chunks, reply), status)
             response.raw_headers = encoded(self._upstream.outbound(headers, f"http://{host}"))
         except httpx.HTTPError as error:

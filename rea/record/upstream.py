@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import httpx
 
-from rea.capture.contents import is_data, may_hold_json
+from rea.capture.contents import is_data, may_hold_json, media_type
 from rea.capture.packing import MAX_KEPT_BYTES
 from rea.capture.records import Pairs
 from rea.capture.sniffing import starts_as_json
 from rea.errors import BadInput
 from rea.record.traffic import Message, Traffic
+from rea.serve.links import relinked
 
 _HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection"}
@@ -67,6 +68,16 @@ class Upstream:
             if name not in ("strict-transport-security", "alt-svc")
         )
 
+    def as_sent_directly(self, call: Call, own_origin: str) -> Call:
+        """The call with the application's own links, where the client sends back the proxy's."""
+        target = relinked(call.target.encode("latin-1"), own_origin, self.origin.encode()).decode("latin-1")
+        headers, content = _with_links_moved(call.headers, call.content, own_origin, self.origin)
+        return Call(call.method, target, headers, content)
+
+    def as_seen_through(self, headers: Pairs, content: bytes, own_origin: str) -> tuple[Pairs, bytes]:
+        """A whole reply whose links stay on the proxy, so that following one is recorded too."""
+        return _with_links_moved(headers, content, self.origin, own_origin)
+
     async def open(self, call: Call, timeout: float | None = None) -> httpx.Response:
         """Send the call once. Nothing is retried, so a write is never sent twice."""
         extensions = {
@@ -95,17 +106,24 @@ async def head_of(chunks: AsyncIterator[bytes], content_type: str) -> tuple[byte
 
     Pages, assets and event streams are left to pass as they come.
     """
-    content = bytearray()
-    if not is_data(content_type):
-        first = await anext(chunks, b"") if may_hold_json(content_type) else b""
-        if not starts_as_json(first):
-            return first, False
-        content += first
+    if is_data(content_type):
+        return await with_rest(b"", chunks)
+    first = await anext(chunks, b"") if may_hold_json(content_type) else b""
+    return await with_rest(first, chunks) if starts_as_json(first) else (first, False)
+
+
+async def with_rest(head: bytes, chunks: AsyncIterator[bytes]) -> tuple[bytes, bool]:
+    """A body up to the limit on those that are kept, and whether that is all of it."""
+    content = bytearray(head)
     async for chunk in chunks:
         content += chunk
         if len(content) > MAX_KEPT_BYTES:
             break
     return bytes(content), len(content) <= MAX_KEPT_BYTES
+
+
+def is_page(content_type: str) -> bool:
+    return media_type(content_type) == "text/html"
 
 
 def decoded(headers: list[tuple[bytes, bytes]]) -> Pairs:
@@ -118,6 +136,20 @@ def encoded(headers: Pairs) -> list[tuple[bytes, bytes]]:
 
 def end_to_end(headers: Pairs) -> Pairs:
     return tuple(header for header in headers if header[0] not in _HOP_BY_HOP)
+
+
+def _with_links_moved(headers: Pairs, content: bytes, old: str, new: str) -> tuple[Pairs, bytes]:
+    """An upload, an asset or a compressed body passes untouched."""
+    message = Message(headers)
+    content_type = message.header("content-type")
+    is_text = is_data(content_type) or is_page(content_type) or starts_as_json(content)
+    is_whole = not message.header("content-range").startswith("bytes")
+    if not (is_text and is_whole) or message.header("content-encoding") not in ("", "identity"):
+        return headers, content
+    if (moved := relinked(content, old, new.encode())) == content:
+        return headers, content
+    length = str(len(moved))
+    return tuple((name, length if name == "content-length" else value) for name, value in headers), moved
 
 
 def _moved(text: str, old: str, new: str) -> str:

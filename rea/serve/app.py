@@ -7,10 +7,11 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.serve.card import CARD_PATH, DATA_PATH, MCP_PATH, card
 from rea.serve.data_plane import DataPlane
+from rea.serve.episode_paths import EPISODE_PREFIX
 from rea.serve.episodes import Episodes
 from rea.serve.guard import Guard
 from rea.serve.intake import Intake
-from rea.serve.links import EPISODE_PREFIX, host_and_port
+from rea.serve.links import host_and_port
 from rea.serve.mcp_endpoint import McpEndpoint
 from rea.serve.messages import Event, Receive, Rejected, Reply, Request, Send, error_reply, json_reply
 from rea.serve.rest import REFUSED, RestRoutes

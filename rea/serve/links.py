@@ -12,8 +12,6 @@ from urllib.parse import urlsplit
 from rea.model.model import Model
 from rea.values import exact
 
-EPISODE_PREFIX = b"/rea-episode/"
-
 # Each as it is typed, escaped in JSON or HTML, or percent-encoded, also within a string that is itself so.
 _PERCENT = "%(?:25){0,2}"
 _SLASH = rf"(?:\\{{0,7}}/|{_PERCENT}2f|\\{{1,4}}u002f|&#x2f;)"
@@ -27,11 +25,11 @@ class RecordedLinks:
         self._plain = model.origin.encode() + b"/"
         host, port = host_and_port(urlsplit(model.origin).netloc)
         # Behind a proxy, an application may well name itself with another scheme, or without its port.
-        addresses = [f"{_any_spelling(host)}(?:{_COLON}(?:{port or 80}|80|443))?"]
+        addresses = [f"{any_spelling(host)}(?:{_COLON}(?:{port or 80}|80|443))?"]
         no_other_port = "" if host.startswith("[") else rf"(?!:(?!{port or 80}|80|443)\d)"
         traces = [re.escape(_longest_word(host)) + no_other_port.encode()]
         if port and host in _LOOPBACK_NAMES:
-            addresses += [_any_spelling(f"{name}:{port}") for name in _LOOPBACK_NAMES]
+            addresses += [any_spelling(f"{name}:{port}") for name in _LOOPBACK_NAMES]
             traces.append(port.encode())
         self._traces = [re.compile(trace) for trace in traces]  # quick to find, and in every such link
         self._link = _link_to(addresses)
@@ -44,10 +42,8 @@ class RecordedLinks:
         return text.replace(self._plain, base + b"/")  # The usual case, many times faster.
 
     def from_twin(self, text: bytes, origin: str) -> bytes:
-        trace, link = _twin_link(origin)
-        if trace in text.lower() and link.search(text):
-            return _moved(link, text, self._own_name)
-        return text
+        """`text` names no episode any more, and `origin` is the twin's as the client addresses it."""
+        return relinked(text, origin, self._own_name) if _holds_link(text, origin) else text
 
     @cached_property
     def _own_name(self) -> bytes:
@@ -58,20 +54,29 @@ class RecordedLinks:
         return next(plain, self._model.origin.encode())
 
 
+def relinked(text: bytes, origin: str, base: bytes) -> bytes:
+    """The text with `base` in each link that has just this origin's host and port."""
+    return _moved(_exact_link(origin)[1], text, base) if _holds_link(text, origin) else text
+
+
+def _holds_link(text: bytes, origin: str) -> bool:
+    trace, link = _exact_link(origin)
+    return trace in text.lower() and link.search(text) is not None
+
+
 @lru_cache(maxsize=64)
-def _twin_link(origin: str) -> tuple[bytes, re.Pattern[bytes]]:
-    address = origin.removeprefix("http://").lower()
-    episode = _any_spelling(EPISODE_PREFIX.decode()) + "[0-9a-f]+"
-    return _longest_word(address), _link_to([_any_spelling(address)], f"(?:{episode})?")
+def _exact_link(origin: str) -> tuple[bytes, re.Pattern[bytes]]:
+    address = origin.partition("://")[2].lower()
+    return _longest_word(address), _link_to([any_spelling(address)])
 
 
-def _link_to(addresses: Iterable[str], prefix: str = "") -> re.Pattern[bytes]:
+def _link_to(addresses: Iterable[str]) -> re.Pattern[bytes]:
     """The start of a web link to one of these. A longer name or port is somebody else's."""
     scheme = rf"(?:https?|(?P<socket>wss?))(?P<colon>{_COLON})|(?<![\w:/\\])(?<!%3a)(?<!%253a)"
     login = r"(?:[\w.:~-]{1,128}@)?"
     end = rf"(?![\w@-]|%40|\.\w|{_COLON}\w)"
     start = rf"(?=[hw/\\%&])(?:{scheme})(?P<slash>{_SLASH})(?P=slash)"  # The lookahead only saves time.
-    pattern = f"{start}{login}(?:{'|'.join(addresses)}){end}{prefix}"
+    pattern = f"{start}{login}(?:{'|'.join(addresses)}){end}"
     return re.compile(pattern.encode(), re.IGNORECASE)
 
 
@@ -88,7 +93,8 @@ def _moved(link: re.Pattern[bytes], text: bytes, base: bytes) -> bytes:
     return link.sub(respelled, text)
 
 
-def _any_spelling(text: str) -> str:
+def any_spelling(text: str) -> str:
+    """A pattern for the text, however a link escapes it."""
     marks = {"/": _SLASH, ":": _COLON, "[": rf"(?:\[|{_PERCENT}5b)", "]": rf"(?:\]|{_PERCENT}5d)"}
     return "".join(marks.get(letter) or re.escape(letter) for letter in text)
 

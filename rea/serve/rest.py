@@ -7,17 +7,15 @@ from urllib.parse import quote
 from rea.engine.answers import Answer
 from rea.errors import Refusal
 from rea.serve.conditions import PRECONDITION_FAILED, RouteCall, answer_call
+from rea.serve.episode_paths import EPISODE_PREFIX, IN_EPISODE, EpisodePaths, in_header, without_episode
 from rea.serve.episodes import Episodes
-from rea.serve.links import EPISODE_PREFIX, RecordedLinks
+from rea.serve.links import RecordedLinks
 from rea.serve.messages import Headers, Rejected, Reply, Request, error_reply
 from rea.values import exact
 
 EPISODE_HEADER = b"rea-episode"
 REFUSED: Headers = ((b"rea-source", b"refused"),)
 
-# A client that appends a `Location` to its base URL repeats the prefix.
-_IN_EPISODE = re.compile(rb"(%b([^/]*))\1*(?=/|$)" % EPISODE_PREFIX)
-_FROM_THE_ROOT = {"location": re.compile(rb"^(?=/(?!/))"), "link": re.compile(rb"(?<=<)(?=/(?!/))")}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 _JSON_TYPE = re.compile(r"[^;]*(/|\+|/x-)json\s*(;|$)", re.IGNORECASE)
@@ -28,6 +26,7 @@ class RestRoutes:
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
         self._links = RecordedLinks(episodes.root.model)
+        self._paths = EpisodePaths(episodes.root.model)
 
     async def reply(self, request: Request) -> Reply:
         content, origin = await request.body(), request.origin
@@ -37,8 +36,8 @@ class RestRoutes:
         base = origin.encode() if id is None else origin.encode() + EPISODE_PREFIX + id
         call = RouteCall(
             request.scope["method"],
-            _as_text(self._links.from_twin(target, origin), "URL"),
-            content and self._links.from_twin(content, origin),
+            _as_text(self._links.from_twin(without_episode(target), origin), "URL"),
+            content and self._links.from_twin(without_episode(content), origin),
             request.headers.get(b"content-type", b"").decode("latin-1"),
             request.listed(b"if-match"),
             request.listed(b"if-none-match"),
@@ -60,15 +59,15 @@ class RestRoutes:
         for name, text in answer.headers.items():
             if _HEADER_NAME.fullmatch(name):
                 value = self._links.to_twin(_header_value(text), base)
-                if prefix and name in _FROM_THE_ROOT:
-                    value = _FROM_THE_ROOT[name].sub(prefix, value)
-                headers.append((name.encode(), value))
+                headers.append((name.encode(), in_header(name, value, prefix) if prefix else value))
         body = b""
         if answer.content_type and answer.status not in (204, 304):
             content_type = _OTHER_CHARSET.sub("charset=utf-8", answer.content_type)
             headers.append((b"content-type", _header_value(content_type)))
             is_text = type(answer.body) is str and not _JSON_TYPE.match(answer.content_type)
             body = self._links.to_twin(answer.body.encode() if is_text else exact.encode(answer.body), base)
+            if prefix and not is_text:
+                body = self._paths.in_json(body, prefix)
         return Reply(answer.status, body, tuple(headers))
 
 
@@ -76,7 +75,7 @@ def _addressed(request: Request) -> tuple[bytes | None, bytes, bytes]:
     """The episode's id, the prefix that names it in the path, and the application's own path and query."""
     path, query = request.scope["raw_path"], request.scope["query_string"]
     id, prefix = request.headers.get(EPISODE_HEADER), b""
-    if found := _IN_EPISODE.match(path):
+    if found := IN_EPISODE.match(path):
         if id not in (None, found[2]):
             raise Rejected(400, "two_episodes", "the URL names one episode, and `Rea-Episode` another")
         id, prefix, path = found[2], found[1], path[found.end() :] or b"/"

@@ -13,13 +13,13 @@ from rea.cli.app import main
 from tests.support.shelf import KEY, Shelf, serving
 
 
-def record_one_write(out, ending, *options):
+def record_one_write(out, ending, *options, title="Persuasion"):
     with serving(Shelf) as shelf:
         command = [sys.executable, "-m", "rea", "record", "--proxy", shelf.url, "--out", str(out), *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
             try:
                 address = re.search(r"http://\S+", process.stderr.readline())[0]
-                httpx.post(f"{address}/api/books?api_key={KEY}", json={"title": "Persuasion"})
+                httpx.post(f"{address}/api/books?api_key={KEY}", json={"title": title})
             finally:
                 process.send_signal(ending)
             printed = "".join(process.communicate(timeout=60))
@@ -45,8 +45,17 @@ def test_each_recording_is_added_to_a_twin_folder(tmp_path):
     assert "confirmed  POST /api/books (create)" in printed
 
 
-def test_an_unconfirmed_write_comes_with_what_to_do(tmp_path):
-    status, printed = record_one_write(tmp_path / "a.har", signal.SIGTERM)
+@pytest.mark.parametrize(("options", "is_kept"), [((), False), (("--keep", "title"), True)])
+def test_a_kept_place_stays_in_the_file_and_the_key_does_not(tmp_path, options, is_kept):
+    title = "Zx81kQ0pL3m9Vb27TqY4"
+    record_one_write(tmp_path / "a.har", signal.SIGKILL, *options, title=title)
+    written = (tmp_path / "a.har").read_text()
+    assert ("/api/books" in written, title in written, KEY in written) == (True, is_kept, False)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_an_unconfirmed_write_comes_with_what_to_do_however_the_proxy_is_stopped(tmp_path, ending):
+    status, printed = record_one_write(tmp_path / "a.har", ending)
     assert status == 0
     assert "withheld   POST /api/books" in printed
     assert "Record again with --read-back" in printed

@@ -75,6 +75,34 @@ def test_redirects_stay_on_the_proxy(shelf, out):
         assert client.get("/old").headers["location"] == client.base_url.join("/api/books")
 
 
+class Linked:
+    """Names itself in a page and in JSON, escaped as PHP does, and keeps what it is sent."""
+
+    def __init__(self, url):
+        self.url, self.received = url, []
+
+    async def answer(self, request):
+        self.received.append((request.query_params.get("of"), await request.body()))
+        if request.url.path == "/":
+            return Response(f'<a href="{self.url}/api/next">', media_type="text/html")
+        links = {"next": f"{self.url}/api/next", "other": "http://127.0.0.1/docs"}
+        return Response(json.dumps(links).replace("/", r"\/"), media_type="application/json")
+
+
+def test_links_in_bodies_stay_on_the_proxy_and_the_application_gets_its_own_back(out):
+    with serving(Linked) as app, through(app.url, out) as client:
+        links = client.get("/api/first").json()
+        link, own = str(client.base_url.join("/api/next")), f"{app.url}/api/next"
+        assert links == {"next": link, "other": "http://127.0.0.1/docs"}
+        assert client.get("/").text == f'<a href="{link}">'
+        client.post(link, params={"of": link}, json=[link])
+        client.put("/api/file", content=link, headers={"content-type": "application/octet-stream"})
+    assert app.received[2:] == [(own, json.dumps([own]).encode()), (None, link.encode())]
+    first, _, followed, _ = entries(out)
+    assert json.loads(first["response"]["content"]["text"])["next"] == own
+    assert json.loads(followed["request"]["postData"]["text"]) == [own]
+
+
 @pytest.fixture
 def secure_shelf(tmp_path):
     """The application over HTTPS. Its private authority's certificate is `authority.pem`."""

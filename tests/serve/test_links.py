@@ -118,3 +118,26 @@ def test_a_link_in_a_query_is_understood(tmp_path):
     with serving(twin_of(tmp_path, *entries, replay_only=True)) as served:
         link = served.rest_url + "/api/notes/2"
         assert served.rest("GET", "/api/embed", params={"url": link}).json() == {"of": link}
+
+
+def test_a_bare_path_stays_in_its_episode_and_is_understood_when_sent_back(tmp_path):
+    with serving(notes(tmp_path, own_name="")) as served:
+        base = served.http.post(served.url + "/episodes").json()["rest_url"]
+        link = served.http.get(base + "/api/notes/2").json()["url"]
+        made = served.http.post(base + "/api/notes", json={"title": "Omega", "see": link})
+        path = made.json()["url"]
+        for followed in made.url.join(path), base + path:
+            assert served.http.get(followed).json() == made.json()
+        assert made.json()["see"] == link
+        by_header = {"Rea-Episode": base.rpartition("/")[2]}
+        plain = served.http.get(f"{served.rest_url}/api/notes/{made.json()['id']}", headers=by_header)
+        assert plain.json()["see"] == "/api/notes/2"
+
+
+def test_a_path_that_is_no_link_stays_as_it_is(tmp_path):
+    data = {"file": "/etc/hosts", "vhost": "/", "said": 'see "/api/page"', "/api/page": "/api/other"}
+    page = entry("GET /api/page", {"data": data, "next": "/api/page?after=2"})
+    with serving(twin_of(tmp_path, page, entry("GET /", {}), replay_only=True)) as served:
+        base = served.http.post(served.url + "/episodes").json()["rest_url"]
+        following = base.removeprefix(served.rest_url) + "/api/page?after=2"
+        assert served.http.get(base + "/api/page").json() == {"data": data, "next": following}
