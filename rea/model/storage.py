@@ -62,12 +62,6 @@ def _current(document: Json) -> JsonObject:
             f"this model has format version {version}, and this rea reads up to version {MODEL_VERSION}; "
             "upgrade rea to open it"
         )
-    # Order decides which arguments a tool offers and where a new field nests, and it cannot be recovered.
-    if next(iter(document)) != "rea_model":
-        raise BadInput(
-            "this model's members were sorted or reordered, and their order is part of what was learned; "
-            "restore the file or export it again, and keep JSON formatters from sorting its keys"
-        )
     lifted: JsonObject = document
     for older in range(version, MODEL_VERSION):
         lifted = _LIFTS[older](lifted)

@@ -38,7 +38,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     pointer: str  # of an entity, or of a list of them
     keyed_by: str = ""  # the list is an object, with each entity under the value of this field
     nests: dict[str, tuple[str, ...]] = {}  # members such as `attributes`, with the fields that each holds
-    outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the first nest
+    outer: tuple[str, ...] = ()  # the fields beside the nests; any that is in neither goes in the largest
     keeps_empty: bool = False  # a nest is there even with nothing in it
     patch_operations: tuple[str, ...] = ()  # the body is a JSON Patch that sets fields by these
     key_only: bool = False  # with `keyed_by`: the entity does not repeat its key
@@ -104,10 +104,11 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         if not self.nests:
             return fields
         homes = {name: nest for nest, names in self.nests.items() for name in names}
+        largest = min(self.nests, key=lambda nest: (-len(self.nests[nest]), nest))
         inner: dict[str, JsonObject] = {nest: {} for nest in self.nests if self.keeps_empty}
         for name, value in fields.items():
             if name not in self.outer:
-                inner.setdefault(homes.get(name) or next(iter(self.nests)), {})[name] = value
+                inner.setdefault(homes.get(name, largest), {})[name] = value
         return inner | {name: value for name, value in fields.items() if name in self.outer}
 
     def _arranged_entity(self, fields: JsonObject) -> JsonObject:

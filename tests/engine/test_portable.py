@@ -8,9 +8,10 @@ import jsonschema
 import pytest
 
 import rea
-from harness.showcases import every_showcase, named
+from harness.showcases import every_showcase
 from tests.support.model_apis import assert_accepted
 from tests.support.notes import CREATE, LIST, NOTES, create, note, started
+from tests.support.showcases import twin_of
 from tests.support.tape import Tape, refused
 
 
@@ -22,7 +23,7 @@ def accepted(twin):
 
 @pytest.mark.parametrize("showcase", every_showcase(), ids=lambda showcase: showcase.name)
 def test_every_recorded_catalog_is_accepted(showcase):
-    twin = rea.load(showcase.capture)
+    twin = twin_of(showcase.name)
     assert accepted(twin)
     assert accepted(rea.Environment(twin.model, replay_only=True))
 
@@ -87,7 +88,7 @@ def test_body_members_are_renamed_but_free_form_values_are_left_alone(hyphenated
 
 
 def test_generated_references_follow_the_catalog():
-    twin = rea.load(named("tiled").capture)
+    twin = twin_of("tiled")
     schemas = {tool.name: tool.input_schema for tool in twin.tools}
     steps = [step for task in rea.generate_tasks(twin, count=4) for step in task.reference]
     assert steps
@@ -108,7 +109,7 @@ def test_long_names_lose_the_start_of_their_path_and_stay_distinct():
 
 def test_a_stored_task_that_names_a_tool_in_full_plays_on_a_twin_learned_today():
     stored = Path(__file__).parents[1] / "released/1/chroma.task.json.gz"
-    twin = rea.load(named("chroma").capture)
+    twin = twin_of("chroma")
     task = rea.load_task(json.loads(gzip.decompress(stored.read_bytes())), twin)
     assert {step.tool for step in task.reference} - {tool.name for tool in twin.tools}
     for step in task.reference:

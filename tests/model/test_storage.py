@@ -5,6 +5,7 @@ import pytest
 
 import rea
 from rea.model import storage
+from rea.rules.layouts import Layout
 from tests.support.notes import CREATE, PATCH, whole_life
 
 
@@ -48,11 +49,16 @@ def test_a_model_that_an_editor_saved_again_is_the_same(tmp_path):
     assert storage.dump(rea.load(path).model) == storage.dump(model)
 
 
-def test_a_model_with_sorted_keys_is_refused_for_that_reason(tmp_path):
-    path = tmp_path / "model.json"
-    path.write_text(json.dumps(json.loads(storage.dump(whole_life().model())), sort_keys=True))
-    with pytest.raises(rea.BadInput, match="members were sorted"):
-        rea.load(path)
+def test_a_model_with_sorted_keys_gives_equal_answers(tmp_path):
+    twin, path = whole_life().twin(), tmp_path / "model.json"
+    path.write_text(json.dumps(json.loads(storage.dump(twin.model)), sort_keys=True))
+    assert play(rea.load(path))[1:] == play(twin)[1:]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_nests_does_not_decide_where_a_new_field_goes(step):
+    layout = Layout("", nests=dict([("data", ("tags",)), ("info", ("name", "status"))][::step]))
+    assert layout.arranged({"colour": "red"}) == {"info": {"colour": "red"}}
 
 
 def test_a_recording_that_quotes_a_model_is_no_model():

@@ -20,9 +20,10 @@ def test_together_they_use_every_struct_and_member():
     assert sum("/" not in name for name in used) == 80
 
 
+@pytest.mark.parametrize("sort_keys", [False, True])
 @pytest.mark.parametrize("name", STORED)
-def test_a_stored_model_answers_as_it_did(name, tmp_path):
-    (tmp_path / "model.json").write_text(json.dumps(STORED[name]["model"]))
+def test_a_stored_model_answers_as_it_did(name, sort_keys, tmp_path):
+    (tmp_path / "model.json").write_text(json.dumps(STORED[name]["model"], sort_keys=sort_keys))
     twin = rea.load(tmp_path / "model.json")
     assert twin.tools
     for episode in STORED[name]["episodes"]:

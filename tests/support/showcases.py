@@ -1,11 +1,30 @@
-"""Showcases to change freely, and what their recordings hold."""
+"""Showcases to change freely, what their recordings hold, and their twins, each learned once a run."""
 
 import gzip
 import json
 import shutil
+from functools import cache
 from urllib.parse import urlsplit
 
+import rea
 from harness.showcases import Showcase, named
+from rea.capture.sources import read_capture
+from rea.learn.analysis import learn
+from rea.learn.options import Options
+
+
+@cache
+def evidence_of(name):
+    return read_capture(named(name).capture)
+
+
+@cache
+def _model_of(name):
+    return learn([evidence_of(name)], Options())
+
+
+def twin_of(name):
+    return rea.Environment(_model_of(name))
 
 
 def copy_of(name, folder):

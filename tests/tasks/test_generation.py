@@ -14,6 +14,7 @@ import rea
 from rea.tasks.task import Step
 from rea.values import exact, paths, pointers
 from tests.support.commands import CAPTURES, GITEA
+from tests.support.showcases import twin_of
 from tests.support.tracker import ENTITIES, LABELS, TAGS, WRITES, tracker
 
 APPLICATIONS = ["tracker", *(capture.parent.name for capture in CAPTURES)]
@@ -22,8 +23,7 @@ seeded = settings(derandomize=True, max_examples=15, deadline=None)
 
 @cache
 def generated(application):
-    captures = {capture.parent.name: capture for capture in CAPTURES}
-    twin = rea.load(captures[application]) if application in captures else tracker()
+    twin = tracker() if application == "tracker" else twin_of(application)
     return twin, rea.generate_tasks(twin, count=24)
 
 

@@ -66,8 +66,8 @@ _DESCRIBED = re.compile(
     r"|head|rev|revision|seq|version|build|traceparent|boundary"
     # Other ways to name a thing.
     r"|\w*name|slug|trace|span|number|serial|sku|vin|iban|address|host|branch|tag"
-    r"|(idempotency|concurrency|version|change|public|pub|partition|sort|cache|dedup) ?(token|key)|certificate"
-    r")(e?s)?"
+    r"|(idempotency|concurrency|version|change|public|pub|partition|sort|cache|dedup) ?(token|key)"
+    r"|certificate)(e?s)?"
 )
 _PICTURE = re.compile(r"(.* )?(g?r?avatar|thumbnail|image|icon)s?( url)?")
 _USER_NAME = re.compile(r"(.* )?user ?names?")  # many services take a key in its place

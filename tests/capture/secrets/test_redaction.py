@@ -13,6 +13,7 @@ from rea.capture.evidence import admit
 from rea.capture.sources import parse_capture, read_capture
 from rea.cli.app import main
 from tests.support.har import capture_of, entry, har
+from tests.support.showcases import evidence_of
 
 SHOWCASE = Path(__file__).parents[3] / "showcase"
 SECRET = "Zq7/xK9+mP2vL8wR"
@@ -232,9 +233,10 @@ def test_replacements_are_listed_by_place():
 
 
 def test_no_credential_of_a_real_recording_reaches_evidence():
-    for recording in [*SHOWCASE.glob("*/capture.har.gz"), *SHOWCASE.glob("*/browser.har.gz")]:
-        evidence = msgspec.json.encode(read_capture(recording)).decode()
-        assert not re.search(r"dummy-?(pass|api|service)|ZGVtbzp", evidence), recording
+    captures = {path: evidence_of(path.parent.name) for path in SHOWCASE.glob("*/capture.har.gz")}
+    sessions = {path: read_capture(path) for path in SHOWCASE.glob("*/browser.har.gz")}
+    for path, evidence in (captures | sessions).items():
+        assert not re.search(rb"dummy-?(pass|api|service)|ZGVtbzp", msgspec.json.encode(evidence)), path
 
 
 def test_no_credential_reaches_a_report_a_bundle_or_the_terminal(tmp_path, capsys):
