@@ -87,17 +87,19 @@ def coverage(summary: dict[str, Any]) -> dict[str, Any]:
     """The census's view of `rea inspect --json`: each tool, with its kind or with why it is not served."""
     tools = sorted((tool for each in summary["resources"] for tool in each["tools"]), key=lambda t: t["name"])
 
-    def listed(*, writes: bool, from_state: bool) -> dict[str, str]:
+    def listed(*, writes: bool, from_state: bool, limited: bool = False) -> dict[str, str]:
         return {
             tool["name"]: tool["kind" if from_state else "reason"]
             for tool in tools
             if tool["is_write"] == writes and (tool["answered_from"] == "state") == from_state
+            if tool["is_limited"] == limited
         }
 
     return {
         "entities": summary["entities"],
         "documents": summary["documents"],
         "writes_served": listed(writes=True, from_state=True),
+        "writes_limited": listed(writes=True, from_state=True, limited=True),
         "writes_withheld": listed(writes=True, from_state=False),
         "reads_from_state": listed(writes=False, from_state=True),
         "reads_replayed": listed(writes=False, from_state=False),

@@ -1,7 +1,7 @@
 """`rea inspect`."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 from pathlib import Path
 
 import msgspec
@@ -17,8 +17,9 @@ from rea.model.summary import ResourceSummary, Summary, ToolSummary, summarize
 
 _JSON_VERSION = 1
 _DIFFERENCES_SHOWN = 3
+_NAMES_SHOWN = 6
 _VALUE_WIDTH = 48
-_STYLES = {"state": "green", "recording": "yellow", "withheld": "red"}
+_STYLES = {"state": "green", "served": "green", "recording": "yellow", "limited": "yellow", "withheld": "red"}
 _NOTE_INDENT = 13
 
 _Line = tuple[int, Text]  # its indent and its text
@@ -31,12 +32,12 @@ def inspect(
     explain: bool = False,
     learning: Learning = DEFAULT_LEARNING,
 ) -> None:
-    """Show what is served, what is withheld, why, and what to record next.
+    """Show what is served, what is withheld or unknown, why, and what to record next.
 
     Args:
         json: Print everything as JSON.
         html: Also write a self-contained report to this file.
-        explain: Show the rules that were learned for each tool.
+        explain: Show each tool's learned rules, and all that is unknown or assumed in it.
     """
     for source in files_of(sources):
         if html and html.exists() and source.exists() and html.samefile(source):
@@ -62,7 +63,7 @@ def headline(summary: Summary) -> str:
         f"{count(summary.entities, 'entity', 'entities')}; "
         f"{summary.reads_from_state} of {count(summary.reads, 'read')} answered from the state; "
         f"{summary.writes_served} of {count(summary.writes, 'write')} served"
-    )
+    ) + (f", and {summary.writes_limited} limited to recorded values" if summary.writes_limited else "")
 
 
 def _lines(summary: Summary, explain: bool) -> Iterator[_Line]:
@@ -79,6 +80,9 @@ def _lines(summary: Summary, explain: bool) -> Iterator[_Line]:
     if not summary.writes:
         yield 0, Text()
         yield 0, text("No write was recorded. Create, change and delete something, and read it after each.")
+    if any(tool.open_questions for resource in summary.resources for tool in resource.tools):
+        yield 0, Text()
+        yield 0, text("An answer leaves out what is unknown and serves what is assumed. It names both.")
     learned = sum(len(each.links) + sum(len(tool.rules) for tool in each.tools) for each in summary.resources)
     if learned and not explain:
         yield 0, Text()
@@ -93,9 +97,8 @@ def _heading(resource: ResourceSummary) -> Text:
 
 
 def _row(tool: ToolSummary) -> Text:
-    verdict = "served" if tool.is_write and tool.answered_from == "state" else tool.answered_from
     return Text.assemble(
-        text(f"{verdict:<11}", _STYLES[tool.answered_from]),
+        text(f"{tool.verdict:<11}", _STYLES[tool.verdict]),
         text(tool.name),
         text(f"  {tool.method} {tool.path_template}", "dim"),
     )
@@ -107,6 +110,7 @@ def _notes(tool: ToolSummary, explain: bool) -> Iterator[Text]:
             yield from (text(rule, "dim") for rule in tool.rules)
             if tool.confirmed_by:
                 yield text(f"confirmed by records {', '.join(map(str, tool.confirmed_by))}", "dim")
+        yield from _each_question(tool) if explain else _questions_in_brief(tool)
         return
     yield text(f"{tool.reason}: {tool.cause}")
     if found := tool.contradiction:
@@ -116,6 +120,22 @@ def _notes(tool: ToolSummary, explain: bool) -> Iterator[Text]:
             yield text(f"  {each.pointer or '/'} was {recorded}; the twin would say {served}")
     if tool.is_write or explain:
         yield text(f"next: {tool.hint}", "cyan")
+
+
+def _each_question(tool: ToolSummary) -> Iterator[Text]:
+    for question in tool.open_questions:
+        yield text(f"{question.basis}: {', '.join(question.names)} {question.where}".rstrip())
+        yield text(f"  next: Record {question.settled_by}.", "cyan")
+
+
+def _questions_in_brief(tool: ToolSummary) -> Iterator[Text]:
+    """A line for what is unknown, one for what is assumed, and the call that would settle the first."""
+    for basis, questions in groupby(tool.open_questions, key=lambda question: question.basis):
+        first, *others = questions
+        more = f"; {sum(len(other.names) for other in others)} more" if others else ""
+        yield text(f"{basis}: {terminal.some(first.names, _NAMES_SHOWN)} {first.where}".rstrip() + more)
+    if tool.open_questions:
+        yield text(f"next: Record {tool.open_questions[0].settled_by}.", "cyan")
 
 
 def _brief(first: str, second: str) -> list[str]:

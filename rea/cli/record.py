@@ -101,10 +101,13 @@ def _report(out: Path, keep: tuple[str, ...], *, suggest_read_back: bool) -> Non
         route = f"{tool.method} {tool.path_template}"
         if tool.answered_from == "withheld":
             terminal.say(f"  withheld   {route}: {tool.cause}\n             {tool.hint}")
+        elif tool.is_limited:
+            terminal.say(f"  limited    {route}: it takes only its recorded values")
+            terminal.say(f"             Record {tool.open_questions[0].settled_by}.")
         else:
             terminal.say(f"  confirmed  {route} ({tool.kind})")
     if not summary.writes:
         terminal.say("For a twin that can change, record a create, an update and a delete too.")
-    elif summary.writes_served < summary.writes and suggest_read_back:
+    elif summary.writes_served + summary.writes_limited < summary.writes and suggest_read_back:
         terminal.say("Record again with --read-back to have the confirming reads added.")
     terminal.say(f"Next: rea inspect {out}, or rea serve {out}")

@@ -6,6 +6,7 @@ from rea.engine.answers import ToolSpec
 from rea.engine.portable import portable_schema
 from rea.engine.schemas import input_schema
 from rea.errors import OverLimit
+from rea.model.limited_writes import limited_members
 from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, WritePlan
 from rea.model.tools import Tool
@@ -100,6 +101,8 @@ def _describe_write(model: Model, plan: WritePlan, whole: WritePlan) -> str:
         sentences.append(f"Accepted body members: {_listed(plan.members) or 'none'}.")
     elif plan.effect == "update":
         sentences.append(f"It sets: {_listed(dict.fromkeys(rule.field for rule in plan.rules))}.")
+    if limited := limited_members(plan):
+        sentences.append(f"Its effect is known only for the recorded values of: {_listed(limited)}.")
     if plan.tied_to:
         sentences.append(f"It is served only for {quoted(plan.tied_to, 200)}.")
     if plan.reply:
@@ -111,7 +114,7 @@ def _describe_write(model: Model, plan: WritePlan, whole: WritePlan) -> str:
         }
         sentences.append(f"Answers {plan.reply.response.status} with {returns[plan.reply.kind]}.")
     linked = any(plan.type in (link.holder, link.target) for link in model.links)
-    if not linked and plan.effect != "document":
+    if not linked and plan.effect != "document" and all(one.is_own for one in plan.unsettles):
         sentences.append("No other entity changes.")
     return " ".join(sentences)
 

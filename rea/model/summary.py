@@ -3,8 +3,11 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rea.model.limited_writes import is_limited
 from rea.model.model import Model
+from rea.model.open_questions import OpenQuestion, open_questions
 from rea.model.plans import Contradiction, FieldRule, Objection, WritePlan
 from rea.model.reasons import READ_REASONS, WRITE_REASONS
 from rea.model.state import Link
@@ -27,6 +30,14 @@ class ToolSummary(Struct, frozen=True):
     rules: tuple[str, ...] = ()
     confirmed_by: tuple[int, ...] = ()
     contradiction: Contradiction | None = None
+    is_limited: bool = False  # a write that takes only its recorded values
+    open_questions: tuple[OpenQuestion, ...] = ()
+
+    @property
+    def verdict(self) -> Literal["state", "recording", "served", "limited", "withheld"]:
+        if self.is_write and self.answered_from == "state":
+            return "limited" if self.is_limited else "served"
+        return self.answered_from
 
 
 class ResourceSummary(Struct, frozen=True):
@@ -46,6 +57,7 @@ class Summary(Struct, frozen=True):
     reads_from_state: int
     writes: int
     writes_served: int
+    writes_limited: int
     resources: tuple[ResourceSummary, ...]
     warnings: tuple[str, ...]
 
@@ -56,6 +68,7 @@ def summarize(model: Model) -> Summary:
         found = (
             _write(tool, model.plan[tool.name]) if tool.changes_state else _read(tool, model.view[tool.name])
         )
+        found = replace(found, open_questions=open_questions(model, tool.name))
         grouped.setdefault(_resource_of(model, tool), []).append(found)
     resources = tuple(
         ResourceSummary(
@@ -75,7 +88,8 @@ def summarize(model: Model) -> Summary:
         reads=len(model.views),
         reads_from_state=sum(view.shape != "recorded" for view in model.views),
         writes=len(model.writes),
-        writes_served=sum(plan.served for plan in model.writes),
+        writes_served=sum(plan.served and not is_limited(plan) for plan in model.writes),
+        writes_limited=sum(map(is_limited, model.writes)),
         resources=resources,
         warnings=model.warnings,
     )
@@ -120,7 +134,9 @@ def _write(tool: Tool, plan: WritePlan) -> ToolSummary:
         rules = [line for branch in served for line in _rules(branch, len(served) > 1)]
         rules += [f"as {b.effect} it is withheld: {b.reason}" for b in plan.branches if b.reason]
         confirmed = sorted({ordinal for branch in served for ordinal in branch.checked_record_ordinals})
-        return ToolSummary(*head, "state", rules=tuple(rules), confirmed_by=tuple(confirmed))
+        return ToolSummary(
+            *head, "state", rules=tuple(rules), confirmed_by=tuple(confirmed), is_limited=is_limited(plan)
+        )
     cause, hint = WRITE_REASONS[plan.reason or "unconfirmed"]
     cause += f" ({plan.detail})" if plan.detail else ""
     return ToolSummary(*head, "withheld", plan.reason, cause, hint, contradiction=plan.contradiction)

@@ -65,7 +65,7 @@ def test_every_showcase_exports_serves_and_inspects(capture, export, capsys):
     tools = [tool for resource in summary["resources"] for tool in resource["tools"]]
     assert summary["entities"] > 0
     assert sum(tool["is_write"] and bool(tool["hint"]) for tool in tools) >= (
-        summary["writes"] - summary["writes_served"]
+        summary["writes"] - summary["writes_served"] - summary["writes_limited"]
     )
 
 

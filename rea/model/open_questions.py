@@ -1,0 +1,197 @@
+"""What a tool leaves unknown or only assumes, and the calls to record that would settle it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from rea.model.limited_writes import limited_members
+from rea.model.model import Model
+from rea.model.plans import FieldRule, Unsettled, WritePlan
+from rea.model.state import Entity
+from rea.model.views import View
+from rea.rules.expression import Expression
+from rea.rules.queries.envelopes import unexplained_places
+from rea.rules.queries.plan import QueryPlan
+from rea.rules.structures import Members
+from rea.rules.untested import Assumption, may_be_unknown
+from rea.values import basis, paths, pointers
+
+Basis = Literal["unknown", "assumed"]
+
+
+class OpenQuestion(Struct, frozen=True):
+    basis: Basis
+    names: tuple[str, ...]  # of fields or arguments; `owner/email` is a member of a field
+    where: str  # or when; empty for what the tool itself writes or shows
+    settled_by: str  # the calls to record
+
+
+def open_questions(model: Model, tool: str) -> tuple[OpenQuestion, ...]:
+    """The unknown ones first."""
+    if tool in model.plan:
+        served = (branch for branch in model.plan[tool].branches if branch.reason is None)
+        found = [question for branch in served for question in _of_write(model, branch)]
+    else:
+        found = list(_of_read(model, model.view[tool]))
+    asked = dict.fromkeys(question for question in found if question.names)
+    return tuple(sorted(asked, key=lambda question: question.basis != "unknown"))
+
+
+def _question(kind: Basis, names: Iterable[str], where: str, settled_by: str) -> OpenQuestion:
+    return OpenQuestion(
+        kind, tuple(dict.fromkeys(name.removeprefix("/") for name in names)), where, settled_by
+    )
+
+
+def _of_write(model: Model, plan: WritePlan) -> Iterator[OpenQuestion]:
+    call, then = _route(model, plan.tool), f"then {_reader(model, plan.type, plan.document_tool)}"
+    vary = (
+        f"{call} twice more with other values, {then}"
+        if plan.members
+        else f"{call} for two other entities, {then}"
+    )
+    limited = limited_members(plan)
+    rules = [rule for rule in plan.rules if not (rule.when_sent and set(rule.when_sent) <= set(limited))]
+    yield _question("unknown", limited, "with any value but the recorded ones", vary)
+
+    own = (
+        at
+        for unsettled in plan.unsettles
+        if unsettled.is_own and not unsettled.only_in
+        for at in unsettled.pointers
+    )
+    unexplained = (
+        at for rule in rules if not rule.view for at in _places(rule.field, rule.value, may_be_unknown)
+    )
+    yield _question("unknown", [*unexplained, *own], "", vary)
+    for rule in (rule for rule in rules if rule.view):
+        places = _places(rule.field, rule.value, may_be_unknown)
+        yield _question(
+            "unknown", places, f"in {rule.view}", f"{call} twice more, then {_route(model, rule.view)}"
+        )
+    replied = plan.reply.values.items() if plan.reply else ()
+    yield _question(
+        "unknown",
+        (p for at, value in replied for p in _places(at, value, may_be_unknown)),
+        "in its answer",
+        vary,
+    )
+    yield from (_elsewhere(model, call, one) for one in plan.unsettles if one.only_in or not one.is_own)
+
+    for kind, defaults in _defaults(plan.rules).items():
+        members = ", ".join(dict.fromkeys(name for rule in defaults for name in rule.when_sent))
+        without = f"{call} without {members}, {then}" if members else vary
+        yield _question(kind, (rule.field for rule in defaults), "when left out", without)
+    untried = [name for name, member in plan.members.items() if member.by_convention]
+    yield _question("assumed", untried, "when sent", f"{call} with {', '.join(untried)}, {then}")
+    tried = [
+        rule for rule in rules if set(rule.when_sent).isdisjoint(untried) and not may_be_unknown(rule.value)
+    ]
+    fitted = (
+        at
+        for rule in tried
+        for at in ([rule.field] if rule.assumption else _places(rule.field, rule.value, _is_assumed))
+    )
+    yield _question("assumed", fitted, "", vary.replace("twice more", "once more"))
+
+
+def _defaults(rules: Iterable[FieldRule]) -> dict[Basis, list[FieldRule]]:
+    found: dict[Basis, list[FieldRule]] = {"unknown": [], "assumed": []}
+    for rule in rules:
+        if rule.otherwise and may_be_unknown(rule.otherwise):
+            found["unknown"].append(rule)
+        elif rule.otherwise_by_convention and not rule.assumption:
+            found["assumed"].append(rule)
+    return found
+
+
+def _elsewhere(model: Model, call: str, unsettled: Unsettled) -> OpenQuestion:
+    if tool := unsettled.answers_of or unsettled.only_in:
+        where, read = f"in {tool}", _route(model, tool)
+    elif unsettled.document:
+        where, read = f"in {unsettled.document}", f"GET {unsettled.document}"
+    else:
+        which = "that it names" if unsettled.named else "besides"
+        where, read = f"in the entities of {unsettled.type} {which}", _reader(model, unsettled.type)
+    names = (at or "the whole answer" for at in unsettled.pointers)
+    return _question("unknown", names, where, f"{call} twice, with {read} before and after each")
+
+
+def _of_read(model: Model, view: View) -> Iterator[OpenQuestion]:
+    call = _route(model, view.tool)
+    entities = [
+        entity for entity in model.entities if entity.type == view.type and view.shape in ("item", "list")
+    ]
+    for kind, places_in in (("unknown", _unknown_in), ("assumed", _assumed_in)):
+        if lacking := [(entity, places) for entity in entities if (places := places_in(view, entity))]:
+            where = f"for {len(lacking)} of {len(entities)} entities" if len(entities) > 1 else ""
+            read = _read_of(model, view, lacking[0][0]) + (" and the others" if len(lacking) > 1 else "")
+            names = (at for _, places in lacking for at in places)
+            yield _question(kind, names, where, f"{read}, before any write")
+    for document in (document for document in model.documents if document.tool == view.tool):
+        yield _question("unknown", document.unknown, "", f"GET {document.path}, before any write")
+    around = (p for at, value in view.frame.items() for p in _places(at, value, may_be_unknown))
+    yield _question("unknown", around, "around the entity", f"{call} for two other entities")
+    if view.query:
+        yield from _of_query(view.query, call)
+    if view.any_order:
+        yield _question("assumed", ["the order"], "", f"{call} before and after a create")
+
+
+def _of_query(query: QueryPlan, call: str) -> Iterator[OpenQuestion]:
+    envelope = [*unexplained_places(query.body), *unexplained_places(query.headers)]
+    yield _question("unknown", envelope, "around the rows", f"{call} with other arguments, and after writes")
+    untried = [name for name in query.parameters() if name not in query.recorded and query.accepts(name)]
+    yield _question("assumed", untried, "as arguments", f"{call} with {', '.join(untried)}")
+
+
+def _unknown_in(view: View, entity: Entity) -> list[str]:
+    held = entity.fields | entity.view_fields.get(view.tool, {})
+    absent = [name for name in view.required if name not in held and name not in view.fills]
+    named = [*entity.unknown, *basis.separated(basis.marked(held, view.unknown))[1].unknown]
+    return [*absent, *(at for at in named if pointers.split(at)[0] in view.fields)]
+
+
+def _assumed_in(view: View, entity: Entity) -> list[str]:
+    filled = [name for name in view.fills if name not in entity.fields]
+    return [*filled, *(at for at in entity.assumed if pointers.split(at)[0] in view.fields)]
+
+
+def _places(at: str, value: Expression, is_meant: Callable[[Expression], bool]) -> Iterator[str]:
+    """The place, or those of its members of which the test holds."""
+    if isinstance(value, Members):
+        for name, member in value.members.items():
+            yield from _places(f"{at}/{name}", member, is_meant)
+    elif is_meant(value):
+        yield at
+
+
+def _is_assumed(value: Expression) -> bool:
+    return any(isinstance(part, Assumption) for part in value.walk())
+
+
+def _route(model: Model, tool: str) -> str:
+    return f"{model.tool[tool].method} {model.tool[tool].path_template}"
+
+
+def _reader(model: Model, type: str, document_tool: str = "") -> str:
+    """The read that shows the most of such an entity."""
+    views = sorted((view for view in model.views if view.type == type != ""), key=lambda v: v.shape != "item")
+    tool = document_tool or next((view.tool for view in views), "")
+    return _route(model, tool) if tool else "a read of it"
+
+
+def _read_of(model: Model, view: View, entity: Entity) -> str:
+    """The view's call for this very entity, where its path says which."""
+    tool, address = model.tool[view.tool], view.address
+    assert address
+    values = list(paths.match(entity.type, entity.collection) or ()) if address.in_collection else []
+    if view.shape == "item" and address.source == "path":
+        values.append(paths.encode(entity.id))
+    is_whole = len(values) == len(tool.params) and (view.shape == "list" or address.source == "path")
+    return (
+        f"{tool.method} {paths.fill(tool.path_template, values)}"
+        if is_whole
+        else f"{_route(model, view.tool)} for {entity.id}"
+    )
