@@ -78,7 +78,10 @@ def test_a_write_that_takes_only_its_recorded_values_is_not_called_served(inspec
     calls = [("GET", ORDERS, None, 200, [order(1, "ink", 47)]), START[1]]
     for sent, stored in ("rush", 83), ("slow", 29):
         after = order(1, "ink", stored)
-        calls += [("PATCH", f"{ORDERS}/1", {"check": sent}, 200, after), ("GET", f"{ORDERS}/1", None, 200, after)]
+        calls += [
+            ("PATCH", f"{ORDERS}/1", {"check": sent}, 200, after),
+            ("GET", f"{ORDERS}/1", None, 200, after),
+        ]
     shown = inspect(calls, "--html", tmp_path / "report.html")
     assert "0 of 1 write served, and 1 limited to recorded values" in shown
     assert "limited    patch_orders_by_id" in shown
