@@ -120,15 +120,9 @@ def _elsewhere(model: Model, call: str, unsettled: Unsettled) -> OpenQuestion:
 
 def _of_read(model: Model, view: View) -> Iterator[OpenQuestion]:
     call = _route(model, view.tool)
-    entities = [
-        entity for entity in model.entities if entity.type == view.type and view.shape in ("item", "list")
-    ]
-    for kind, places_in in (("unknown", _unknown_in), ("assumed", _assumed_in)):
-        if lacking := [(entity, places) for entity in entities if (places := places_in(view, entity))]:
-            where = f"for {len(lacking)} of {len(entities)} entities" if len(entities) > 1 else ""
-            read = _read_of(model, view, lacking[0][0]) + (" and the others" if len(lacking) > 1 else "")
-            names = (at for _, places in lacking for at in places)
-            yield _question(kind, names, where, f"{read}, before any write")
+    if view.shape in ("item", "list"):
+        yield from _of_entities(model, view, "unknown", _unknown_in)
+        yield from _of_entities(model, view, "assumed", _assumed_in)
     for document in (document for document in model.documents if document.tool == view.tool):
         yield _question("unknown", document.unknown, "", f"GET {document.path}, before any write")
     around = (p for at, value in view.frame.items() for p in _places(at, value, may_be_unknown))
@@ -137,6 +131,17 @@ def _of_read(model: Model, view: View) -> Iterator[OpenQuestion]:
         yield from _of_query(view.query, call)
     if view.any_order:
         yield _question("assumed", ["the order"], "", f"{call} before and after a create")
+
+
+def _of_entities(
+    model: Model, view: View, kind: Basis, places_in: Callable[[View, Entity], list[str]]
+) -> Iterator[OpenQuestion]:
+    entities = [entity for entity in model.entities if entity.type == view.type]
+    if lacking := [(entity, places) for entity in entities if (places := places_in(view, entity))]:
+        where = f"for {len(lacking)} of {len(entities)} entities" if len(entities) > 1 else ""
+        read = _read_of(model, view, lacking[0][0]) + (" and the others" if len(lacking) > 1 else "")
+        names = (at for _, places in lacking for at in places)
+        yield _question(kind, names, where, f"{read}, before any write")
 
 
 def _of_query(query: QueryPlan, call: str) -> Iterator[OpenQuestion]:

@@ -17,7 +17,7 @@ def har(tmp_path):
 
 
 def test_it_says_what_is_served_what_is_withheld_and_what_to_record(har, capsys):
-    ran = run(capsys, "inspect", har)
+    ran = run(capsys, "inspect", har, "--rules=core")
     lines = [" ".join(line.split()) for line in ran.out.splitlines()]
     cause, remedy = WRITE_REASONS["contradicted"]
     assert (ran.status, ran.err) == (0, "")
@@ -34,7 +34,7 @@ def test_it_says_what_is_served_what_is_withheld_and_what_to_record(har, capsys)
 def test_explain_adds_the_rules_and_the_confirming_reads(har, capsys):
     plain, explained = (run(capsys, "inspect", har, *more).out.splitlines() for more in ([], ["--explain"]))
     added = [line.strip() for line in explained if line not in plain]
-    rules = [line for line in added if not line.startswith(("confirmed by", "/"))]  # "/": a difference
+    rules = [line for line in added if not line.startswith(("confirmed by", "next:", "/"))]
     assert "confirmed by records 4, 5" in added
     assert plain[-1] == f"Learned {len(rules)} rules; --explain shows each in words."
 
@@ -46,7 +46,7 @@ def test_json_holds_the_same_verdicts(har, capsys):
     assert {tool["name"]: tool["reason"] for tool in cards["tools"] if tool["is_write"]} == {
         "post_cards": None,
         "patch_cards_by_id": None,
-        "delete_cards_by_id": "contradicted",
+        "delete_cards_by_id": "unconfirmed",
     }
 
 

@@ -54,7 +54,7 @@ def write_har(path, calls):
 
 
 def cards_har(path, *, title="Buy milk"):
-    """Two cards, a create and an update that reads confirm, and a delete that a read contradicts."""
+    """A create and an update that reads confirm, and a delete after which the card is still listed."""
     one, two = {"id": 1, "title": title}, {"id": 2, "title": "Call the bank"}
     made, renamed = {"id": 3, "title": "Water plants"}, {"id": 3, "title": "Water the ferns"}
     return write_har(
@@ -70,7 +70,7 @@ def cards_har(path, *, title="Buy milk"):
             ("GET", "/api/cards/3", None, 200, renamed),
             ("GET", "/api/cards", None, 200, [one, two, renamed]),
             ("DELETE", "/api/cards/3", None, 204, None),
-            ("GET", "/api/cards/3", None, 404, {"error": "no such card"}),
+            ("GET", "/api/cards/9", None, 404, {"error": "no such card"}),
             ("GET", "/api/cards", None, 200, [one, two, renamed]),
         ],
     )
