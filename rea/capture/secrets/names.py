@@ -263,7 +263,9 @@ def is_credential_parameter(name: str, value: str = "") -> bool:
 def may_be_credential_parameter(name: str, value: str) -> bool:
     """As above, where there is no recording yet to show what a random value is."""
     is_doubted = hints_at_credential(name) or names_the_caller(name)
-    return is_credential_parameter(name, value) or (is_doubted and randomness.looks_random(value))
+    if is_credential_parameter(name, value) or (is_doubted and randomness.looks_random(value)):
+        return True
+    return may_be_key(name) and randomness.may_be_random(value)
 
 
 def may_select(name: str) -> bool:

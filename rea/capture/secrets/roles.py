@@ -26,7 +26,7 @@ class Roles:
         self._collections: set[str] = set()
         self._linked: dict[str, str] = {}  # the segment before each value that a link holds
         self._sent: set[str] = set()
-        self._offered: set[str] = set()  # as the way to another page, before any client sent them
+        self._offered: set[tuple[str, str]] = set()  # a path, and a value that may lead to its next page
         self._owners_listed: set[str] = set()  # by the present call; one that two rows share is a reference
         self._identity_forms: set[tuple[int, bool, bool]] = set()
         self._explained: dict[_Column, bool] = {}  # forgotten whenever something is learned
@@ -85,13 +85,13 @@ class Roles:
                     self.note(span.value, Sign.DESCRIBED)
 
     def _learn_paging(self, value: str, field: Field, record: Record) -> bool:
-        """Whether a reply offers the value first, in a link to the same list or for a client to send back."""
+        """Whether a reply offers the value first, in a link to the same list or to be sent back to it."""
         if not field.is_received:
             self._sent.add(value)
-            return value in self._offered
+            return (record.path, value) in self._offered
         if value in self._sent or not (field.is_paging or names.may_be_paging(field.name)):
             return False
-        self._offered.add(value)
+        self._offered.add((record.path, value))
         return field.text.startswith("?") or f"{record.path}?" in field.text
 
     def is_settled(self, value: str) -> bool:

@@ -62,6 +62,7 @@ CREDENTIALS = {
     "a key in an address": (R, reply({"email": f"in+{R}@mail.test"})),
     "a key in a host's link": (R, reply({"host": f"https://rpc.test/v3/{R}"})),
     "a next key that no client sends": (R, reply({"items": [], "next_key": R})),
+    "a next key that is used elsewhere": (R, [*reply({"next_key": R}), entry(f"GET /api/rates?key={R}", {})]),
     "a short key": (SHORT, reply([{"key": SHORT, "url": f"/join?k={SHORT}"}])),
     "a short key in a query": (SHORT, [entry(f"GET /api/rates?key={SHORT}", {"usd": 1})]),
     "a short key that is deleted": (SHORT, [*reply({"key": SHORT}), entry(f"DELETE /keys/{SHORT}", {})]),
