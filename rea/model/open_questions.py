@@ -1,6 +1,6 @@
 """What a tool leaves unknown or only assumes, and the calls to record that would settle it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from rea.rules.untested import Assumption, may_be_unknown
 from rea.values import basis, paths, pointers
 
 Basis = Literal["unknown", "assumed"]
+_MOST_SPELLED_OUT = 5
 
 
 class OpenQuestion(Struct, frozen=True):
@@ -30,8 +31,8 @@ class OpenQuestion(Struct, frozen=True):
 def open_questions(model: Model, tool: str) -> tuple[OpenQuestion, ...]:
     """The unknown ones first."""
     if tool in model.plan:
-        served = (branch for branch in model.plan[tool].branches if branch.reason is None)
-        found = [question for branch in served for question in _of_write(model, branch)]
+        served = [_Write(model, branch) for branch in model.plan[tool].branches if branch.reason is None]
+        found = [question for write in served for question in (*write.unknown(), *write.assumed())]
     else:
         found = list(_of_read(model, model.view[tool]))
     asked = dict.fromkeys(question for question in found if question.names)
@@ -44,66 +45,55 @@ def _question(kind: Basis, names: Iterable[str], where: str, settled_by: str) ->
     )
 
 
-def _of_write(model: Model, plan: WritePlan) -> Iterator[OpenQuestion]:
-    call, then = _route(model, plan.tool), f"then {_reader(model, plan.type, plan.document_tool)}"
-    vary = (
-        f"{call} twice more with other values, {then}"
-        if plan.members
-        else f"{call} for two other entities, {then}"
-    )
-    limited = limited_members(plan)
-    rules = [rule for rule in plan.rules if not (rule.when_sent and set(rule.when_sent) <= set(limited))]
-    yield _question("unknown", limited, "with any value but the recorded ones", vary)
+class _Write:
+    """The questions about one served branch of a write."""
 
-    own = (
-        at
-        for unsettled in plan.unsettles
-        if unsettled.is_own and not unsettled.only_in
-        for at in unsettled.pointers
-    )
-    unexplained = (
-        at for rule in rules if not rule.view for at in _places(rule.field, rule.value, may_be_unknown)
-    )
-    yield _question("unknown", [*unexplained, *own], "", vary)
-    for rule in (rule for rule in rules if rule.view):
-        places = _places(rule.field, rule.value, may_be_unknown)
-        yield _question(
-            "unknown", places, f"in {rule.view}", f"{call} twice more, then {_route(model, rule.view)}"
+    def __init__(self, model: Model, plan: WritePlan) -> None:
+        self._model, self._plan, self._call = model, plan, _route(model, plan.tool)
+        self._limited = limited_members(plan)
+        self._rules = [r for r in plan.rules if not (r.when_sent and set(r.when_sent) <= set(self._limited))]
+
+    def unknown(self) -> Iterator[OpenQuestion]:
+        plan, again = self._plan, self._again("twice more")
+        yield _question("unknown", self._limited, "with any value but the recorded ones", again)
+        stored = _places({rule.field: rule.value for rule in self._rules if not rule.view}, may_be_unknown)
+        own = [one for one in plan.unsettles if one.is_own and not one.only_in]
+        yield _question("unknown", [*stored, *(at for one in own for at in one.pointers)], "", again)
+        if plan.reply:
+            yield _question("unknown", _places(plan.reply.values, may_be_unknown), "in its answer", again)
+        yield self._of_defaults(
+            "unknown", [r for r in plan.rules if r.otherwise and may_be_unknown(r.otherwise)]
         )
-    replied = plan.reply.values.items() if plan.reply else ()
-    yield _question(
-        "unknown",
-        (p for at, value in replied for p in _places(at, value, may_be_unknown)),
-        "in its answer",
-        vary,
-    )
-    yield from (_elsewhere(model, call, one) for one in plan.unsettles if one.only_in or not one.is_own)
+        for view in dict.fromkeys(rule.view for rule in self._rules if rule.view):
+            shown = _places({r.field: r.value for r in self._rules if r.view == view}, may_be_unknown)
+            yield _elsewhere(self._model, self._call, Unsettled(tuple(shown), only_in=view))
+        yield from (_elsewhere(self._model, self._call, one) for one in plan.unsettles if one not in own)
 
-    for kind, defaults in _defaults(plan.rules).items():
-        members = ", ".join(dict.fromkeys(name for rule in defaults for name in rule.when_sent))
-        without = f"{call} without {members}, {then}" if members else vary
-        yield _question(kind, (rule.field for rule in defaults), "when left out", without)
-    untried = [name for name, member in plan.members.items() if member.by_convention]
-    yield _question("assumed", untried, "when sent", f"{call} with {', '.join(untried)}, {then}")
-    tried = [
-        rule for rule in rules if set(rule.when_sent).isdisjoint(untried) and not may_be_unknown(rule.value)
-    ]
-    fitted = (
-        at
-        for rule in tried
-        for at in ([rule.field] if rule.assumption else _places(rule.field, rule.value, _is_assumed))
-    )
-    yield _question("assumed", fitted, "", vary.replace("twice more", "once more"))
+    def assumed(self) -> Iterator[OpenQuestion]:
+        plan = self._plan
+        yield self._of_defaults(
+            "assumed", [r for r in plan.rules if r.otherwise_by_convention and not r.assumption]
+        )
+        untried = [name for name, member in plan.members.items() if member.by_convention]
+        yield _question("assumed", untried, "when sent", self._then_read(f"with {_spelled_out(untried)}"))
+        tried = [
+            r for r in self._rules if set(r.when_sent).isdisjoint(untried) and not may_be_unknown(r.value)
+        ]
+        fitted = {rule.field: Assumption(rule.value) if rule.assumption else rule.value for rule in tried}
+        yield _question("assumed", _places(fitted, _is_assumed), "", self._again("once more"))
 
+    def _of_defaults(self, kind: Basis, rules: list[FieldRule]) -> OpenQuestion:
+        members = list(dict.fromkeys(name for rule in rules for name in rule.when_sent))
+        calls = self._then_read(f"without {_spelled_out(members)}") if members else self._again("once more")
+        return _question(kind, (rule.field for rule in rules), "when left out", calls)
 
-def _defaults(rules: Iterable[FieldRule]) -> dict[Basis, list[FieldRule]]:
-    found: dict[Basis, list[FieldRule]] = {"unknown": [], "assumed": []}
-    for rule in rules:
-        if rule.otherwise and may_be_unknown(rule.otherwise):
-            found["unknown"].append(rule)
-        elif rule.otherwise_by_convention and not rule.assumption:
-            found["assumed"].append(rule)
-    return found
+    def _again(self, times: str) -> str:
+        return self._then_read(
+            f"{times} {'with other values' if self._plan.members else 'for other entities'}"
+        )
+
+    def _then_read(self, how: str) -> str:
+        return f"{self._call} {how}, then {_reader(self._model, self._plan.type, self._plan.document_tool)}"
 
 
 def _elsewhere(model: Model, call: str, unsettled: Unsettled) -> OpenQuestion:
@@ -125,7 +115,7 @@ def _of_read(model: Model, view: View) -> Iterator[OpenQuestion]:
         yield from _of_entities(model, view, "assumed", _assumed_in)
     for document in (document for document in model.documents if document.tool == view.tool):
         yield _question("unknown", document.unknown, "", f"GET {document.path}, before any write")
-    around = (p for at, value in view.frame.items() for p in _places(at, value, may_be_unknown))
+    around = _places(view.frame, may_be_unknown)
     yield _question("unknown", around, "around the entity", f"{call} for two other entities")
     if view.query:
         yield from _of_query(view.query, call)
@@ -148,7 +138,7 @@ def _of_query(query: QueryPlan, call: str) -> Iterator[OpenQuestion]:
     envelope = [*unexplained_places(query.body), *unexplained_places(query.headers)]
     yield _question("unknown", envelope, "around the rows", f"{call} with other arguments, and after writes")
     untried = [name for name in query.parameters() if name not in query.recorded and query.accepts(name)]
-    yield _question("assumed", untried, "as arguments", f"{call} with {', '.join(untried)}")
+    yield _question("assumed", untried, "as arguments", f"{call} with {_spelled_out(untried)}")
 
 
 def _unknown_in(view: View, entity: Entity) -> list[str]:
@@ -163,17 +153,21 @@ def _assumed_in(view: View, entity: Entity) -> list[str]:
     return [*filled, *(at for at in entity.assumed if pointers.split(at)[0] in view.fields)]
 
 
-def _places(at: str, value: Expression, is_meant: Callable[[Expression], bool]) -> Iterator[str]:
-    """The place, or those of its members of which the test holds."""
-    if isinstance(value, Members):
-        for name, member in value.members.items():
-            yield from _places(f"{at}/{name}", member, is_meant)
-    elif is_meant(value):
-        yield at
+def _places(values: Mapping[str, Expression], is_meant: Callable[[Expression], bool]) -> Iterator[str]:
+    """The names of the values, or of their members, of which the test holds."""
+    for name, value in values.items():
+        if isinstance(value, Members):
+            yield from (f"{name}/{inner}" for inner in _places(value.members, is_meant))
+        elif is_meant(value):
+            yield name
 
 
 def _is_assumed(value: Expression) -> bool:
     return any(isinstance(part, Assumption) for part in value.walk())
+
+
+def _spelled_out(names: list[str]) -> str:
+    return ", ".join(names) if len(names) <= _MOST_SPELLED_OUT else f"each of those {len(names)}"
 
 
 def _route(model: Model, tool: str) -> str:
