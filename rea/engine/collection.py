@@ -1,8 +1,12 @@
 """One collection's changes, over rows that it shares with other stores."""
 
+from typing import TypeAlias
+
 from rea.engine.snapshot import Rows
 from rea.model.state import Entity
 from rea.rules.inserts import LAST, Insert
+
+Place: TypeAlias = Insert | str  # where a new entity goes: by a rule, or just before the one with this id
 
 _SHORT_LOG = 64
 
@@ -16,7 +20,7 @@ class Collection:
         self._rows = rows
         self.changed: dict[str, Entity | None] = {}
         self.last_write = 0  # the number, from 1, of the last write that changed it
-        self._log: list[tuple[str, Entity | None, Insert]] = []
+        self._log: list[tuple[str, Entity | None, Place]] = []
 
     def fork(self) -> "Collection":
         twin = Collection(self._rows)
@@ -26,7 +30,7 @@ class Collection:
     def get(self, id: str) -> Entity | None:
         return self.changed[id] if id in self.changed else self._rows.get(id)
 
-    def set(self, id: str, entity: Entity | None, insert: Insert) -> None:
+    def set(self, id: str, entity: Entity | None, insert: Place) -> None:
         self.changed[id] = entity
         self._log.append((id, entity, insert))
         if len(self._log) > _SHORT_LOG + len(self._rows):
@@ -43,7 +47,10 @@ class Collection:
                 rows[id] = entity
             else:
                 ordered = list(rows.items())
-                position = insert.position([held.fields for held in rows.values()], entity.fields)
+                if isinstance(insert, str):
+                    position = [*rows, insert].index(insert)
+                else:
+                    position = insert.position([held.fields for held in rows.values()], entity.fields)
                 ordered.insert(position, (id, entity))
                 rows = dict(ordered)
         # Keeping the result would give every short episode its own copy of a large collection.

@@ -24,6 +24,7 @@ class Draft:
         "model",
         "moved",
         "now",
+        "renamed",
         "spreading",
         "store",
         "unknown_answers",
@@ -36,6 +37,7 @@ class Draft:
         self.drawn: list[tuple[Entity, str]] = []
         self.insert: Insert = LAST
         self.moved: set[Key] = set()  # to the end of their collections
+        self.renamed: dict[Key, Key] = {}  # what each entity that has a new key was before
         self.spreading: list[Key] = []  # the entities whose change is being passed along their links
         self.unknown_answers: list[tuple[str, tuple[str, ...]]] = []  # a read tool, and pointers
         self.by_convention = False
@@ -49,6 +51,13 @@ class Draft:
 
     def set(self, key: Key, entity: Entity | None) -> None:
         self.changes[key] = (self.changes[key][0] if key in self.changes else self.store.get(*key), entity)
+
+    def move(self, old: Entity, new: Entity) -> None:
+        """One entity under another key, in the place that it had in its collection's order."""
+        self.set(new.key, new)
+        self.set(old.key, None)
+        self.changes[old.key] = self.changes.pop(old.key)  # It leaves once the new one has found its place.
+        self.renamed[new.key] = old.key
 
     def get_document(self, path: str) -> Document | None:
         return self.documents[path][1] if path in self.documents else self.store.document(path)
@@ -87,7 +96,8 @@ class Draft:
             if after is not None:
                 if self.moved and after.key in self.moved:
                     self.store.lift(after)
-                self.store.put(after, self.insert)
+                was = None if after.key in self.moved else self.renamed.get(after.key)
+                self.store.put(after, was[2] if was else self.insert)
             elif before is not None:
                 self.store.remove(before)
         for _, document in self.documents.values():

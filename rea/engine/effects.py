@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rea.engine import addressing, admission, links, lists, unsettling
+from rea.engine import addressing, admission, links, lists, renaming, unsettling
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
 from rea.engine.index import Field, Mentions
@@ -120,10 +120,10 @@ def update(
     _admitted(basis.plain(values))
     changed = unsettling.own_entity(plan, links.rewritten(entity, values))
     _check_distinct(plan, changed, values, draft)
+    key = renaming.change(draft, entity, changed).key
     if plan.insert:
-        draft.moved.add(entity.key)
-    links.change(draft, entity, changed)
-    return Effect(scope, draft.get(entity.key), list(values))
+        draft.moved.add(key)
+    return Effect(scope, draft.get(key), list(values))
 
 
 def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rea.engine import documents, items, lists, rendering, state_document, values, writes
+from rea.engine import batches, documents, items, lists, rendering, state_document, values
 from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
@@ -180,7 +180,7 @@ class Environment:
 
     def _from_state(self, model: Model, call: Call, store: Store) -> Answer:
         if call.tool.changes_state:
-            return writes.write(model, model.plan[call.tool.name], call, store, self._room)
+            return batches.write(model, model.plan[call.tool.name], call, store, self._room)
         view = model.view[call.tool.name]
         is_unreproduced = view.unreproduced and store.base.learned and repeats(model, call, view.unreproduced)
         if view.shape != "recorded" and not is_unreproduced:

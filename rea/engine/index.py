@@ -52,7 +52,12 @@ def facet_of(link: Link) -> Facet:
     """Where the link's holders name their targets."""
     if link.field:
         return Mentions(link.field, link.member)
-    return Segment(len(paths.split(link.target)) if link.depth is None else link.depth)
+    return Segment(depth_of(link))
+
+
+def depth_of(link: Link) -> int:
+    """The segment of its holders' collections that names the target."""
+    return len(paths.split(link.target)) if link.depth is None else link.depth
 
 
 def spelled(facet: Facet, entity: Entity) -> list[str]:

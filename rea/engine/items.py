@@ -117,7 +117,9 @@ def filled(model: Model, entity: Entity, names: Sequence[str], store: Store) -> 
 
 
 def mark_read(draft: Draft, view: View, entity: Entity) -> None:
-    scope = _scope(draft.model, view, entity, draft.store)
+    scope = Scope(
+        Surroundings(draft, view.tool, entity.type, entity.collection), {}, {}, fields=entity.marked
+    )
     values = {name: scope.marked(expression.produce) for name, expression in view.read_sets.items()}
     if any(not exact.same(scope.fields.get(name), value) for name, value in values.items()):
         links.change(draft, entity, links.rewritten(entity, values))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from rea.engine.collection import Collection
+from rea.engine.collection import Collection, Place
 from rea.engine.index import Facet, Index
 from rea.engine.snapshot import Snapshot, Spellings, highest_numbers, spelling_key
 from rea.model.state import Document, Entity, Key
 from rea.rules.generated import number_in
-from rea.rules.inserts import LAST, Insert
+from rea.rules.inserts import LAST
 from rea.rules.series import Series
 from rea.values import exact
 from rea.values.exact import Json
@@ -153,7 +153,7 @@ class Store:
     def put_document(self, document: Document) -> None:
         self._documents[document.path] = document
 
-    def put(self, entity: Entity, insert: Insert = LAST) -> None:
+    def put(self, entity: Entity, insert: Place = LAST) -> None:
         self._set(entity, entity, insert)
 
     def remove(self, entity: Entity) -> None:
@@ -170,7 +170,7 @@ class Store:
     def recreated(self) -> set[Key]:
         return {key for key in self._removed if self.get(*key)}
 
-    def _set(self, place: Entity, entity: Entity | None, insert: Insert) -> None:
+    def _set(self, place: Entity, entity: Entity | None, insert: Place) -> None:
         type, name = place.type, place.collection
         changed = self._changed.setdefault(type, {})
         if name not in changed:

@@ -9,13 +9,17 @@ from rea.capture.records import Capture
 from rea.errors import BadInput
 from rea.learn.core.learning import learn_core
 from rea.learn.gate.stage import judge
-from rea.learn.observations.stage import observe
+from rea.learn.observations.own_answers import with_answers_as_reads
+from rea.learn.observations.stage import Observations, observe
 from rea.learn.options import Options
+from rea.learn.reads.jobs import with_polled_jobs
 from rea.learn.reads.stage import learn_reads
+from rea.learn.recordings.batches import with_batches_split
 from rea.learn.recordings.layouts import find_layouts
 from rea.learn.recordings.stage import Recordings, read_recordings
+from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.embedded_lists import without_embedded_lists
-from rea.learn.resources.stage import find_resources
+from rea.learn.resources.stage import Resources, find_resources
 from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import find_state
@@ -38,15 +42,27 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
         return Learned(learn_core(recordings.model, recordings.timeline), recordings)
 
     layouts = find_layouts(recordings.timeline)
-    resources = find_resources(recordings.timeline.rewritten(layouts.plain))
-    blank = layouts.installed_in(recordings.model, resources.parts.by_tool)
-    observations = observe(resources)
+    timeline, batches = with_batches_split(recordings.timeline.rewritten(layouts.plain))
+    resources, observations = _observed(timeline)
+    blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
     model, findings = learn_reads(resources, state, populations)
     model = replace(model, writes=observations.aims)
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations, state.starts)
     model = judge(replace(model, writes=planner.plans()), resources, state)
+    model = with_polled_jobs(model, resources.history, resources.timeline)
     return Learned(
         recordings.replaying(without_embedded_lists(model), state.served.same_data), recordings, findings
     )
+
+
+def _observed(timeline: Timeline) -> tuple[Resources, Observations]:
+    """Writes that find no target may show entities of their own, which are then looked for too."""
+    resources = find_resources(timeline)
+    observations = observe(resources)
+    fuller = with_answers_as_reads(timeline, observations, resources.history)
+    if fuller is timeline:
+        return resources, observations
+    resources = find_resources(fuller)
+    return resources, observe(resources)

@@ -92,6 +92,7 @@ def _model(model: Model) -> Faults:
     yield from among("listed", (type for type, _ in model.listed), model.type, "type")
     yield from among("reply_layouts", model.reply_layouts, tools, "tool")
     yield from among("request_layouts", model.request_layouts, tools, "tool")
+    yield from among("batches", model.batches, writes, "write tool")
     yield from among("etags", model.etags, tools, "tool")
     yield from among("recordings", model.recordings, tools, "tool")
     for name, recordings in model.recordings.items():

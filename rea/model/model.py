@@ -31,6 +31,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     # By tool. Views and plans speak of the plain arrangement; recordings are as they were.
     reply_layouts: dict[str, Layout] = {}
     request_layouts: dict[str, Layout] = {}
+    batches: tuple[str, ...] = ()  # the write tools that take an array, and write each of its elements
     recordings: dict[str, tuple[Recording, ...]] = {}  # by tool
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     etags: dict[str, ETagRule] = {}  # by tool, of those whose answers had one

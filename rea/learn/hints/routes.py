@@ -25,6 +25,9 @@ API_VERSION = re.compile(r"v\d+(\.\d+)*([a-z]+\d*)?|\d+\.\d+")
 # A segment that starts with one of these reads one entity: `/getUser`.
 READING_VERBS = vocabulary("get show read info detail view")
 
+# A path that ends in one of these deletes, whatever its method.
+DELETING_VERBS = vocabulary("delete destroy remove purge")
+
 # The content type of what a browser loads to draw a page, which is no API call.
 PAGE_OR_ASSET_TYPE = re.compile(r"html|javascript|ecmascript|css|wasm|font|manifest|^(image|audio|video)/")
 

@@ -29,7 +29,8 @@ class Write:
     learned_from: Event | None = None  # the read that showed `after`
     before: Entity | None = None
     doubtful: bool = False  # an unmodelled write may have changed `before`
-    renames: bool = False  # it is one half of a change of identity
+    renamed_from: Key | None = None  # the entity's key before the write, if that was another
+    follows: bool = False  # the call was not aimed at it: it came to this key with its renamed parent
     store: Store | None = None  # as it was before; kept for a tool's first calls
 
     @property
@@ -188,4 +189,6 @@ def next_writes(writes: list[Write], timeline: Timeline) -> Iterator[tuple[Write
         if not places and event.index not in aimed:
             segments = tuple(map(paths.decode, paths.stems(event.record.path)))
             places = [segments[:length] for length in range(1, len(segments) + 1)]
+        for old in (write.renamed_from for write in aimed.get(event.index, ()) if write.renamed_from):
+            places.append((*map(paths.decode, paths.stems(old[1])), old[2]))
         following |= {(event.recording, place): event for place in places}

@@ -1,16 +1,17 @@
 """What each write did, from every read that followed it: which effect it had, and the entity it left."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from rea.learn.hints.routes import DELETING_VERBS
 from rea.learn.observations.observer import Observer, Write, next_writes
 from rea.learn.observations.targets import unwrapped
 from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.learn.resources.history import History, Sighting, plain
 from rea.model.plans import Effect, WritePlan
 from rea.model.state import RETIRED, Key
-from rea.values import exact, paths
+from rea.values import exact, paths, words
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -19,19 +20,18 @@ _MOST_SIGHTINGS = 50
 
 def with_outcomes(
     aims: dict[str, WritePlan],
-    aimed: Sequence[Write],
+    writes: list[Write],
     observer: Observer,
     history: History,
     timeline: Timeline,
 ) -> list[Write]:
-    writes = _with_renamings(aims, aimed, history)
     following = dict(next_writes(writes, timeline))
     shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
     exists: dict[tuple[int, Key], tuple[int, bool]] = {}  # by recording and key
     first_observed: dict[tuple[str, str], Event] = {}
     found: dict[Write, Write] = {}
     for write in sorted(writes, key=lambda write: write.event.index):
-        if write.key is None:
+        if write.key is None or write.follows:
             continue
         event, entity = write.event, (write.event.recording, plain(write.key))
         sightings = _window(write, observer, following[write], timeline)
@@ -41,6 +41,8 @@ def with_outcomes(
         existed = max(known)[1] if known else None
         effect = _effect(aims[event.request.tool.name], write, existed, sightings, history)
         exists[entity] = event.index, effect != "delete"
+        if write.renamed_from:
+            exists[event.recording, plain(write.renamed_from)] = event.index, False
         done = replace(write, effect=effect)
         if effect != "delete":
             done = _with_outcome(done, sightings, shown[write.key[0]], history)
@@ -50,29 +52,6 @@ def with_outcomes(
             done = replace(done, learned_from=None)
         found[write] = done
     return [found.get(write, write) for write in writes]
-
-
-def _with_renamings(aims: dict[str, WritePlan], writes: Sequence[Write], history: History) -> list[Write]:
-    """An update that gives an entity a new identity is not modelled, but the state must follow it."""
-    kept, arrivals = [], []
-    for write in writes:
-        keys = list(_new_identities(aims[write.event.request.tool.name], write, history))
-        kept.append(replace(write, effect="delete", renames=True) if keys else write)
-        arrivals += [Write(write.event, "create", key, renames=True) for key in keys]
-    return kept + arrivals
-
-
-def _new_identities(aim: WritePlan, write: Write, history: History) -> Iterator[Key]:
-    if write.effect != "update" or write.key is None:
-        return
-    stayed = next(history.after(write.key, write.event), None)
-    if stayed and stayed.fields:
-        return
-    for name in unwrapped(write.event, aim.wrapper).values():
-        if type(name) is str and name != write.key[2]:
-            key = (*write.key[:2], name)
-            if history.beside(key, write.event) and not history.last_before(key, write.event):
-                yield key
 
 
 def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
@@ -91,10 +70,12 @@ def _effect(
 ) -> Effect:
     assert aim.address and write.key
     tool, effect = write.event.request.tool, write.effect
-    if effect == "create" or write.renames:
+    if effect == "create" or write.renamed_from:
         return effect
     if sightings:
         effect = "delete" if sightings[0].fields is None else "update"
+    elif write.answered is None and not DELETING_VERBS.isdisjoint(words.words(tool.path_template)[-1:]):
+        effect = "delete" if aim.address.source != "element" and _names_nothing_else(aim, write) else effect
     at_item = (
         aim.address.source == "path"
         and tool.params[-1:] == (aim.address.name,)
@@ -108,6 +89,16 @@ def _effect(
         if existed is False or (existed is None and seems_new):
             return "create"
     return effect
+
+
+def _names_nothing_else(aim: WritePlan, write: Write) -> bool:
+    """`/groups/7/remove` with a user in its body, or `/groups/7/users/remove`, leaves the group."""
+    assert aim.address
+    if aim.address.source != "path":
+        return True
+    return (
+        not unwrapped(write.event, "") and paths.outline(write.event.request.tool.path_template)[-2] == "{}"
+    )
 
 
 def _with_outcome(

@@ -175,6 +175,8 @@ class Targets:
             sent = {
                 v for _, found in shapes.places(write.event.sent) for v in found.values() if type(v) is str
             }
+            if write.answered and _may_make_a_copy(write):
+                sent |= {v for v in write.answered.values() if type(v) is str and v}
             resembles = bool(sent & {v for v in first.fields.values() if type(v) is str})
             return (named or akin) and (resembles or (named and segments.is_opaque(write.key[2])))
 
@@ -263,13 +265,15 @@ class Targets:
         return is_telling and self._are_known(address, wrapper, events)
 
     def _are_known(self, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
-        """Whether each call names entities, all of which some read shows."""
+        """Whether each call names entities, and most calls only such as some read shows."""
+        known = 0
         for event in events:
             names = addressing.asked(address, event.request, unwrapped(event, wrapper))
             keys = [self._history.resolve(address, name, event) for name in names]
-            if not keys or not all(key and any(s.fields for s in self._history.of(key)) for key in keys):
+            if not keys:
                 return False
-        return True
+            known += all(key and any(s.fields for s in self._history.of(key)) for key in keys)
+        return known * 2 > len(events)
 
     def _wrapper(self, aim: WritePlan, events: Sequence[Event]) -> str:
         """The one member that holds all the others in every call, if it is no field of the entity."""
@@ -285,6 +289,14 @@ class Targets:
             if wraps and akin and not beside & fields:
                 return str(name)
         return ""
+
+
+def _may_make_a_copy(write: Write) -> bool:
+    """An action below one entity that answers with another, which the call did not name."""
+    call = write.event.request
+    named = {*call.named_values.values(), *(exact.spell(v) for _, v in pointers.leaves(call.body))}
+    is_below = bool(call.values) and not paths.ends_in_parameter(call.tool.path_template)
+    return is_below and write.key is not None and write.key[2] not in named
 
 
 def _nouns(template: str) -> frozenset[str]:

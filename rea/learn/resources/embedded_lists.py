@@ -24,7 +24,7 @@ from rea.values import exact, paths, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
-_MADE_UP = "embedded "  # starts the name of such a tool, and of no other
+MADE_UP = "embedded "  # starts the name of such a tool, and of no other
 _MOST_READS = 500  # of one array
 
 
@@ -136,7 +136,7 @@ def _with_news(field: str, having: Sequence[Sighting]) -> Iterator[Sighting]:
 
 def _tool(type: str, segment: str) -> Tool:
     template = name_parameters([*paths.outline(type), "{}", segment], last_is_id=False)
-    return Tool(_MADE_UP + template, "GET", template, paths.parameters(template), (), (200,), (), False)
+    return Tool(MADE_UP + template, "GET", template, paths.parameters(template), (), (200,), (), False)
 
 
 def _read(tool: Tool, holder: Sighting, field: str) -> Event:
@@ -154,7 +154,7 @@ def _read(tool: Tool, holder: Sighting, field: str) -> Event:
 
 def without_embedded_lists(model: Model) -> Model:
     """The model with the application's own tools alone."""
-    made_up = {tool.name for tool in model.tools if tool.name.startswith(_MADE_UP)}
+    made_up = {tool.name for tool in model.tools if tool.name.startswith(MADE_UP)}
     if not made_up:
         return model
 

@@ -58,6 +58,7 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         scopes += [replace(in_type, shared_with=(other,)) for other in model.type if other != population.type]
         best = max(scopes, key=lambda sequence: sum(sequence.fits(s.value, s.scope) for s in samples))
         is_partial = any(view.unfinished and view.type == population.type for view in model.views)
+        is_partial |= not population.initial
         yield replace(best, gaps=True, least=(number_in(value) or 0) * is_partial)
     elif all(type(sample.value) is str for sample in samples):
         yield token_of([sample.value for sample in samples])

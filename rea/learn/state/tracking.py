@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rea.engine import addressing, links
+from rea.engine import addressing, links, renaming
 from rea.engine.draft import Draft
 from rea.engine.state_document import learned
 from rea.engine.store import Store
@@ -38,7 +38,10 @@ def take_outcome(model: Model, store: Store, write: Write) -> None:
     """Bring the write's entity to what the recording shows of it afterwards."""
     if write.key is None:
         return
-    draft, old = Draft(model, store, write.event.record.started_ns), held(store, write.key)
+    draft, old = (
+        Draft(model, store, write.event.record.started_ns),
+        held(store, write.renamed_from or write.key),
+    )
     if write.effect == "delete" and old:
         links.change(draft, old, None)
     elif write.after is not None and write.effect != "delete":
@@ -48,10 +51,21 @@ def take_outcome(model: Model, store: Store, write: Write) -> None:
         ):
             collection = addressing.collection_for(type, write.event.request, store)
         new = links.rewritten(old or Entity(type, collection, id, {}), write.after)
-        links.change(draft, old, new)
+        if old and write.renamed_from:
+            new = _renamed(draft, old, new, id)
+        else:
+            links.change(draft, old, new)
         # The outcome already holds what the links would add to the entity itself.
         draft.set(new.key, replace(new, view_fields=new.view_fields | write.views_after))
     draft.commit()
+
+
+def _renamed(draft: Draft, old: Entity, new: Entity, id: str) -> Entity:
+    if stale := held(draft.store, (*old.key[:2], id)):
+        draft.set(stale.key, None)
+    id_field = draft.model.type[old.type].id_field
+    is_shown = exact.spell(new.fields.get(id_field)) == id
+    return renaming.change(draft, old, new if is_shown else links.rewritten(new, {id_field: id}))
 
 
 def take_sighting(store: Store, sighting: Sighting) -> None:
@@ -156,9 +170,12 @@ def _pass(model: Model, store: Store, uncertainty: Uncertainty, write: Write) ->
     if write.key is None:
         uncertainty.cast(write.event, store)
         return write
-    before = held(store, write.key)
+    if write.follows:
+        return write
+    before = held(store, write.renamed_from or write.key)
     key = before.key if before else plain(write.key)
     write = dataclasses.replace(write, before=before, doubtful=uncertainty.is_unknown(key))
+    key = (*key[:2], write.key[2]) if write.renamed_from and write.key else key
     take_outcome(model, store, write)
     if write.after is not None:
         uncertainty.show(key, write.event)

@@ -16,6 +16,7 @@ from rea.learn.search.tables import table_by, table_by_collection, table_by_opti
 from rea.learn.writes.defaults import blank_for, conventional_default
 from rea.learn.writes.members import member_of
 from rea.learn.writes.no_plan import NoPlan
+from rea.learn.writes.originals import with_copied_fields
 from rea.learn.writes.path_values import mentions_path
 from rea.learn.writes.rejections.objections import passed_over
 from rea.learn.writes.trust import with_untested_rules_marked
@@ -26,6 +27,7 @@ from rea.rules.generated import Uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
+from rea.rules.series import NextInSeries
 from rea.rules.structures import Except, case_of
 from rea.rules.untested import Unknown, may_be_unknown
 from rea.values import exact, pointers
@@ -71,7 +73,7 @@ def plan_create(
     tied_to = _only_collection(aim, observed, found)
     found = [_for_recorded_values(rule, calls, found) for rule in found]
     plan = replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
-    return with_untested_rules_marked(plan, calls, population)
+    return with_copied_fields(model, with_untested_rules_marked(plan, calls, population), calls, population)
 
 
 def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequence[FieldRule]) -> FieldRule:
@@ -156,7 +158,12 @@ class _Rules:
         if name not in self.found:
             chosen = explain(setting, samples, or_constant=False)
             is_own_number = type(samples[0].value) is int and not self._population.link(name)
-            if chosen and (chosen.is_generated() or (is_own_number and not _is_from_the_call(chosen, name))):
+            is_counted = chosen and any(isinstance(part, NextInSeries) for part in chosen.walk())
+            if (
+                chosen
+                and not is_counted
+                and (chosen.is_generated() or (is_own_number and not _is_from_the_call(chosen, name)))
+            ):
                 chosen = None
             chosen = chosen or next(generators.identity_of(samples, self._population, self._model), None)
             if chosen is None:

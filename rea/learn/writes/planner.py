@@ -62,7 +62,7 @@ class Planner:
         self._writes = writes
         self._of_tool: dict[str, list[Write]] = {}
         self._of_type: dict[str, list[Write]] = {}
-        for write in (write for write in writes if not write.renames):
+        for write in (write for write in writes if not write.follows):
             self._of_tool.setdefault(write.event.request.tool.name, []).append(write)
             if write.key and write.store:
                 self._of_type.setdefault(write.key[0], []).append(write)
@@ -111,7 +111,7 @@ class Planner:
         created = [write for write in writes if write.effect == "create"]
         others = [write for write in writes if write.effect != "create"]
         if not writes:
-            return replace(aim, reason="unexplained-change", detail="it changed the entity's identity")
+            return replace(aim, reason="no-observation")
         if not others:
             return self._branch(aim, "create", created)
         effect = Counter(write.effect for write in others).most_common(1)[0][0]

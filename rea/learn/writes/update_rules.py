@@ -53,12 +53,13 @@ class UpdateRules:
             name for name in changes.fields if changes.of(name) and name not in changes.type.volatile_fields
         ]
         todo = [n for n in changes.fields if n in self._sent or n in changed or says_modified(n)]
+        id_field = changes.type.id_field
         # In rounds, since one field may follow from another; the weakest hypotheses come last.
         direct = (self._element_in_path, self._as_sent, self._the_time, self._one_more)
         following = (self._from_fields, self._from_other_members)
         weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
         for hypotheses in (direct, following, weak, following):
-            for name in [n for n in todo if n not in self._found and n != changes.type.id_field]:
+            for name in [n for n in todo if n not in self._found and (n != id_field or changes.of(n))]:
                 proposed = (rule for propose in hypotheses for rule in propose(name))
                 if rule := next(filter(self._holds, proposed), None):
                     self._found[name] = rule

@@ -32,8 +32,6 @@ def plan_update(
     if not calls:
         raise NoPlan("no-observation")
     changes = Changes(model, aim, calls)
-    if changes.of(changes.type.id_field):
-        raise NoPlan("unexplained-change", "it changed the entity's identity")
     plan = _plan(changes, UpdateRules(changes, population).find(), population)
     plan = with_untested_rules_marked(plan, list(calls.values()), population)
     return PlannedUpdate(plan, set(filter(changes.of, changes.fields)))
@@ -77,7 +75,7 @@ def _member(
     member = member_of(name, calls, rules, population)
     if name == changes.naming:
         return member
-    if name == changes.type.id_field:
+    if name == changes.type.id_field and not changes.of(name):
         return replace(member, is_identity=True)
     sending = [call.scope for call in calls if name in call.scope.body]
     is_sent_back = all(exact.same(scope.body[name], scope.before.get(name, ABSENT)) for scope in sending)

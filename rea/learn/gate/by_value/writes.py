@@ -28,11 +28,12 @@ _PLAIN_STORING = Sent | PathValue | Item | Merged | Added | Removed
 
 
 def replay_write(trial: Trial, event: Event, observed: Sequence[Write]) -> None:
+    observed = [write for write in observed if not write.follows]
     plan = trial.model.plan[event.call.tool.name] if event.call and event.ok else None
     if plan and plan.creating and observed and observed[0].effect == "create":
         plan = plan.creating
     try:
-        if plan is None or plan.reason or any(write.renames for write in observed):
+        if plan is None or plan.reason:
             raise Refusal("no plan")
         if plan.effect == "create" and (not observed or observed[0].after is None):
             raise Refusal("nothing shows the new entity")
@@ -47,7 +48,7 @@ def _from_outcome(trial: Trial, event: Event, observed: Sequence[Write]) -> None
         trial.uncertainty.cast(event, trial.store)
     for write in observed:
         if write.key:
-            old = held(trial.store, write.key)
+            old = held(trial.store, write.renamed_from or write.key)
             trial.effects.pop(old.key if old else write.key, None)
             take_outcome(trial.model, trial.store, write)
     trial.evidence.calls.append(Call(event, None))
@@ -64,7 +65,15 @@ def _by_plan(trial: Trial, plan: WritePlan, event: Event, observed: Sequence[Wri
     effect = writes.perform(plan, request, found, draft, RecordedValues(trial, plan, observed).produce)
     if any(link.touches for link in trial.model.links):
         trial.comparison.guessed.add((draft.now or 0) // clocks.SECOND)
+    if any(
+        write.renamed_from and write.key[2] != effect.entity.id
+        for write in observed
+        if write.key and effect.entity
+    ):
+        raise Refusal("the plan gives it another name")
     written = _written(plan, effect, found, draft)
+    for key, was in draft.renamed.items():
+        trial.effects[key] = trial.effects.pop(was, [])
     names_given = unsettling.names_given(request, [*found, *filter(None, [effect.entity])])
     call = Call(
         event, (plan.tool, plan.effect), plan.type, effect.scope.body, frozenset(written), names_given
@@ -94,6 +103,9 @@ def _written(
     aimed = {
         e.key: draft.changes[e.key] for e in found or filter(None, [effect.entity]) if e.key in draft.changes
     }
+    for key, was in draft.renamed.items():
+        if was in aimed:
+            aimed[key] = aimed.pop(was)[0], draft.get(key)
     return {
         key: (old.fields if old else None, new.fields if new else None) for key, (old, new) in aimed.items()
     }
