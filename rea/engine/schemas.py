@@ -72,6 +72,9 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
             required.append(argument)
     if plan and takes_body(model, tool):
         properties["body"] = _body_schema(plan, model.request_layouts.get(tool.name))
+        if tool.name in model.batches and plan.wrapper == ONLY_ELEMENT:
+            del properties["body"]["maxItems"]
+            properties["body"]["description"] = "An array with an object for each entity."
         if plan.wrapper or properties["body"].get("required") or plan.needs_a_member:
             required.append("body")
     elif not plan and (takes_body(model, tool) or any(r.body is not None for r in recordings)):

@@ -60,7 +60,9 @@ class _Sampler:
         self._complete = {type for type, _ in model.listed}
         self._written: dict[Key, list[int]] = {}
         for write in writes:
-            if write.key:
+            if write.key and (write.follows or write.renamed_from in self._initial):
+                self._initial.add(write.key)
+            if write.key and not write.follows:
                 self._written.setdefault(write.key, []).append(write.event.index)
         self.samples: dict[str, list[ListSample]] = {}
 

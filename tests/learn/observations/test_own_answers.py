@@ -49,7 +49,8 @@ def recorded():
 def test_a_type_with_no_read_is_created_updated_and_deleted():
     pair = Pair(recorded(), helpdesk())
     work(pair.agree, "Gamma", 3)
-    assert [e["id"] for e in pair.twin.state()["entities"] if e["type"] == "/api/users"] == ["gamma"]
+    entities = pair.twin.state()["rea_state"]["entities"]
+    assert [e["id"] for e in entities if e["type"] == "/api/users"] == ["gamma"]
     assert {tool.name for tool in pair.twin.tools if tool.name.startswith("get")} == {
         "get_tickets",
         "get_tickets_by_id",

@@ -59,7 +59,7 @@ def test_an_entity_keeps_its_place_and_its_children_under_a_new_name(body):
 
 
 def test_what_was_read_under_a_new_name_is_not_in_the_starting_state():
-    entities = recorded("slug").tape.twin("all").state()["entities"]
+    entities = recorded("slug").tape.twin("all").state()["rea_state"]["entities"]
     assert {e["collection"] for e in entities} == {"/api/spaces", *(f"/api/spaces/{s}/pages" for s in SPACES)}
 
 
@@ -76,7 +76,7 @@ def test_each_generated_task_is_met_by_its_reference(member):
     for task in tasks:
         episode = twin.fork()
         task.prepare(episode)
-        assert not rea.grade(task, episode).passed
+        assert rea.grade(task, episode).score == 0
         for step in task.reference:
-            episode.call(step["tool"], step["arguments"])
-        assert rea.grade(task, episode, answer=task.reference_answer).passed
+            episode.call(step.tool, step.arguments)
+        assert rea.grade(task, episode).score == 1
