@@ -1,5 +1,7 @@
 """Reads of a collection."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from rea.engine import addressing, extents, items, rendering
@@ -39,6 +41,9 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
             return items.recorded(model, view, call, store)
         except Refusal:
             raise refusal from None
+    if found and view.query and view.query.restyled_by(list_call(model, view, call)):
+        with suppress(Refusal):  # The recording has the members that the state would leave out.
+            return items.recorded(model, view, call, store)
     return found.answer if found else items.recorded(model, view, call, store)
 
 
@@ -173,12 +178,13 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         return shown
 
     as_learned = not store.writes and store.is_as_learned(view.type)
-    page = view.query.run(list_call(model, view, call, as_learned=as_learned), rows, show)
+    asked = list_call(model, view, call, as_learned=as_learned)
+    page = view.query.run(asked, rows, show)
     state = {"source": "state", "view": "list", "type": view.type, "membership": "all"}
     if len(collections) == 1:
         state["collection"] = collections[0]
     body, marks = page.body, NO_MARKS
-    if any(marked_rows) or basis.holds_marks(_envelope_of(page, view)):
+    if any(marked_rows) or view.query.restyled_by(asked) or basis.holds_marks(_envelope_of(page, view)):
         body, marks = basis.separated(body)
     is_assumed = page.by_convention or len(entities) < held or not listed or view.any_order
     state = rendering.with_basis(state, marks, all_assumed=is_assumed)

@@ -79,8 +79,6 @@ class _Sampler:
         if self._is_unknown(view, read, collections, store, uncertainty) or _is_not_about_the_rows(read):
             return
         source = self._sources.by_tool[view.tool]
-        if source.restyled_by(read):
-            return
         pointer = None
         if read.ok and source.shape == "list":
             is_usual = type(pointers.get(read.json, source.pointer)) is list
@@ -106,6 +104,7 @@ class _Sampler:
             writes=store.writes,
             is_unfinished=bool(view.unfinished),
             ordinal=read.record.ordinal,
+            restyled=frozenset(source.restyled_by(read)),
         )
         samples.append(sample)
 

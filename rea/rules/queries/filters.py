@@ -9,6 +9,8 @@ from msgspec import Struct
 from rea.rules.queries.expressions import expression_check
 from rea.rules.queries.fields import Field, dotted
 from rea.rules.queries.operators import MEANINGS, PHRASES, Meaning, Operator, RowCheck, row_check
+from rea.values import basis, exact
+from rea.values.exact import JsonObject
 
 Syntax: TypeAlias = Literal["plain", "words", "symbol", "dot", "colon", "expression"]
 
@@ -18,6 +20,7 @@ PREFIXES: dict[Syntax, re.Pattern[str]] = {
     "colon": re.compile(r"(\$?not:)?\$?([a-z]+):(.*)", re.DOTALL),
 }
 _PREFIX_EXAMPLES = {"symbol": "`>=5`, `!x` or `~text`", "dot": "`eq.x` or `gte.5`", "colon": "`gte:5`"}
+_FINGERPRINT_LENGTH = 12
 _QUOTED_OR_WORD = re.compile(r'"([^"]+)"|(\S+)')
 
 
@@ -111,6 +114,27 @@ def prefix_of(text: str, syntax: Syntax) -> tuple[Meaning, str] | None:
     return meaning._replace(negated=meaning.negated != bool(match[1])), match[3]
 
 
+class Outcome(Struct, frozen=True):
+    """The rows that a recorded value kept and dropped for no known reason, each by its `fingerprint`."""
+
+    kept: tuple[str, ...]
+    dropped: tuple[str, ...]
+
+    def of(self, rows: list[JsonObject]) -> list[JsonObject]:
+        """Raises `ValueError` if one of the rows is new or has changed."""
+        is_kept = dict.fromkeys(self.kept, True) | dict.fromkeys(self.dropped, False)
+        try:
+            return [row for row in rows if is_kept[fingerprint(row)]]
+        except KeyError:
+            raise ValueError(
+                "follows no known rule, so it cannot judge a row that has been written"
+            ) from None
+
+
+def fingerprint(row: JsonObject) -> str:
+    return exact.digest(basis.plain(row))[-_FINGERPRINT_LENGTH:]
+
+
 class Filter(Struct, frozen=True, omit_defaults=True):
     match: Match | None = None  # for any value that is not named
     named: dict[str, tuple[Condition, ...]] = {}  # values that stand for a class of rows, or for all
@@ -119,6 +143,7 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     doubts: tuple[Match, ...] = ()  # fit the capture as well, but convention speaks against them
     recorded: tuple[str, ...] = ()  # the values that the capture explains
     unexplained: tuple[str, ...] = ()  # those that it does not
+    outcomes: dict[str, Outcome] = {}  # by value, in place of a rule
 
     @property
     def is_evidenced(self) -> bool:
@@ -131,4 +156,5 @@ class Filter(Struct, frozen=True, omit_defaults=True):
             effect = " and ".join(condition.describe() for condition in conditions)
             plain = "lists every row" if self.lifts_defaults or self.match else "changes nothing"
             parts.append(f"`{value or '(empty)'}` {f'keeps rows whose {effect}' if effect else plain}")
+        parts += [f"`{value}` keeps the rows that it was recorded to" for value in self.outcomes]
         return "; ".join(parts) + "."

@@ -141,12 +141,18 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
     recorded: dict[str, str] = {}  # the words that the capture sorted by, each as it was spelled
     ties: tuple[Key, ...] = ()  # after the keys that a call names
     ties_follow: bool = False  # they turn round with the first key
+    # By filter, the order that replaces the default when it is sent, as relevance does in a search.
+    instead: dict[str, tuple[Key, ...]] = {}  # no keys: the recording does not explain it
 
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows in order, and whether that rests on a convention."""
         rows = sort_rows(self.keys_for(arguments), rows)
         if terms := terms_of(arguments.get(self.sort, ())):
             return rows, any(term.word not in self.recorded for term in terms)
+        if name := self._reordering(arguments):
+            if not self.instead[name] and len(rows) > 1:
+                raise BadArgument(name, "lists its rows in an order that the recording does not explain")
+            return rows, len(rows) > 1
         doubts = () if self._directions(arguments) else self.doubts
         return rows, self.unexplained or not all(key.orders(rows[:_ROWS_DOUBTED]) for key in doubts)
 
@@ -154,7 +160,7 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
         terms = terms_of(arguments.get(self.sort, ()))
         ways = self._directions(arguments)
         if not terms:
-            keys = self.default or (Key(),)
+            keys = self.instead.get(self._reordering(arguments)) or self.default or (Key(),)
             is_turned = ways and ways[0] != keys[0].descending
             return [key.facing(not key.descending) for key in keys] if is_turned else keys
         if len(terms) > _MAX_TERMS:
@@ -162,6 +168,9 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
         asked = [self._key(term, ways[at] if at < len(ways) else None) for at, term in enumerate(terms)]
         turned = self.ties_follow and asked[0].descending
         return [*asked, *(key.facing(key.descending != turned) for key in self.ties)]
+
+    def _reordering(self, arguments: Arguments) -> str:
+        return next((name for name in self.instead if any(arguments.get(name, ()))), "")
 
     def _directions(self, arguments: Arguments) -> list[bool | None]:
         texts = [part for text in arguments.get(self.direction, ()) for part in text.split(",") if part]

@@ -20,6 +20,7 @@ from rea.rules.queries.projection import Projection
 from rea.rules.queries.rejections import Rejection
 from rea.rules.queries.selection import Selection, split_terms
 from rea.rules.structures import Members
+from rea.values.basis import UNKNOWN
 from rea.values.exact import JsonObject
 
 MAX_PARAMETERS = 60
@@ -39,6 +40,9 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
     ignored: tuple[str, ...] = ()  # arguments that only defeat caches, or that sort what is only counted
     unexplained: tuple[str, ...] = ()  # arguments with which no recorded call is reproduced
     recorded: tuple[str, ...] = ()  # the arguments that this tool was recorded with; others are conventions
+    restyled: dict[
+        str, tuple[str, ...]
+    ] = {}  # by argument, the members that it adds, drops or shows otherwise
 
     @property
     def insert(self) -> Literal["first", "last", "latest"]:
@@ -76,9 +80,17 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         if self.projection:
             whole = map(partial(self.projection.widened, arguments), facts.listed, items)
             items = list(map(self.projection.shaper(arguments), whole))
+        if unknown := dict.fromkeys(self.restyled_by(call), UNKNOWN):
+            items = [item | unknown for item in items]
         facts = dataclasses.replace(facts, items=items)
         headers, body = value_on(self.headers, facts), value_on(self.body, facts)
         return Page(self.status, headers, body, facts.listed, assumed)
+
+    def restyled_by(self, call: ListCall) -> list[str]:
+        """The members of each row that are unknown in the answer to this call."""
+        if not self.restyled:
+            return []
+        return [member for name in self._arguments(call) for member in self.restyled.get(name, ())]
 
     def select(self, call: ListCall, rows: list[JsonObject]) -> list[JsonObject]:
         """The rows that match a call, in its order and without paging."""
@@ -165,6 +177,10 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         placing = "new and changed rows last" if self.insert == "latest" else f"new rows {self.insert}"
         rules = [f"Ordered by {order}." if order else f"In stored order, with {placing}."]
         rules += ["The recording does not explain the default order."] * self.ordering.unexplained
+        for name, keys in self.ordering.instead.items():
+            order = ", then ".join(key.describe() for key in keys) or "something unknown"
+            rules.append(f"With `{name}`, ordered by {order}.")
+        rules += [f"With `{name}`, `{'`, `'.join(some)}` is unknown." for name, some in self.restyled.items()]
         rules += [f"By default lists rows whose {rule.describe()}." for rule in self.selection.defaults]
         if self.paging.default_size:
             rules.append(f"Lists {self.paging.default_size} rows at a time by default.")

@@ -52,7 +52,9 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     def narrows(self, name: str, value: str) -> bool:
         """Whether the argument, with this value, can keep a row out."""
         rule = self.filters.get(name)
-        return rule is not None and bool(rule.named.get(value, rule.match and value))
+        return rule is not None and (
+            value in rule.outcomes or bool(rule.named.get(value, rule.match and value))
+        )
 
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows selected, and whether that rests on a convention. Terms are already split."""
@@ -93,12 +95,16 @@ def _narrow(
         raise ValueError(f"takes at most {_MAX_VALUES} values or words")
     if spelled in rule.unexplained:
         raise ValueError(f"was recorded with `{spelled}`, but no rule explains what came back")
+    if spelled in rule.outcomes:
+        return rule.outcomes[spelled].of(rows), True
     if spelled in rule.named:
         return satisfying(rule.named[spelled], rows), spelled not in rule.recorded
     if rule.match is None:
         if len(texts) > 1 and all(rule.named.get(text) for text in texts):
             return satisfying((condition for text in texts for condition in rule.named[text]), rows), True
-        raise ValueError(f"supports only {', '.join(f'`{value}`' for value in rule.named)}")
+        raise ValueError(
+            f"supports only {', '.join(f'`{value}`' for value in (*rule.named, *rule.outcomes))}"
+        )
     if spelled not in rule.recorded and _is_reserved(rule.match, spelled, rows):
         if rule.lifts_defaults and spelled in WILDCARDS:
             return rows, True
@@ -110,7 +116,7 @@ def _narrow(
     def differs(match: Match) -> bool:
         if (
             len(texts) == 1
-            and not set(spelled) & set(",|")
+            and not set(spelled) & set(",|" + match.separator)
             and replace(match, separator="", every=False) == single
         ):
             return False

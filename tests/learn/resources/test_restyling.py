@@ -29,7 +29,12 @@ def test_a_restyled_read_is_replayed_until_a_write(path, query):
     assert (answer.body, answer.state["source"]) == (styled, "recording")
     assert read(twin, "/api/notes/1") == row(1, author=51, text="Text 1")
     twin.request("PATCH", "/api/notes/1", {"title": "Other"})
-    assert refusal(twin, "GET", f"{path}?{query}")
+    if path == "/api/notes":
+        answer = twin.request("GET", f"{path}?{query}")
+        assert answer.body[0]["title"] == "Other"
+        assert answer.state["unknown"] == ["/*/author" if "author" in query else "/*/text"]
+    else:
+        assert refusal(twin, "GET", f"{path}?{query}")
 
 
 def test_an_expanded_read_after_a_write_does_not_contradict_it():

@@ -75,7 +75,7 @@ class Explainer:
             return node if splits else self._guarded(name, node, own)
         sent = dict.fromkeys(argument for seen in own for argument in seen.facts.arguments)
         arguments = sorted(sent, key=lambda argument: own[0].facts.paging.roles.get(argument) != "page")
-        by_page, by_call = _splits_for(name), list(map(WasSent, arguments))
+        by_page, by_call = _splits_for(name, own[0].facts), list(map(WasSent, arguments))
         tests = (*by_page, *by_call) if name else (*by_call, *by_page)
         node = self._split(name, own, tests, splits) or _volatile(name, own) or self._nearly(name, own)
         return node or (None if self.for_headers or splits or not name else _refused_between_pages(name, own))
@@ -86,7 +86,7 @@ class Explainer:
     def _shared(self, name: str, own: list[Seen], kin: list[Seen]) -> Expression | None:
         if not kin or any(seen.value == ITEMS for seen in own + kin):
             return None
-        return self._leaf(name, own + kin) or self._split(name, own + kin, _splits_for(name), 0)
+        return self._leaf(name, own + kin) or self._split(name, own + kin, _splits_for(name, own[0].facts), 0)
 
     def _object(self, name: str, own: list[Seen], kin: list[Seen]) -> Expression | None:
         values = [seen.value for seen in own]
@@ -236,13 +236,14 @@ def _holds_items(seen: list[Seen]) -> bool:
     return any(value == ITEMS for one in seen for _, value in pointers.walk(one.value))
 
 
-def _splits_for(name: str) -> list[PageValue]:
+def _splits_for(name: str, facts: Facts) -> list[PageValue]:
     """Of two pages the first has a next and the second a previous, so only the name tells the tests apart."""
-    leads_back = bool({"prev", "previous"} & set(words(name)))
-    return [
-        Measured(test)
-        for test in sorted(_SPLITS, key=lambda test: not (leads_back and test == "has_previous"))
-    ]
+    first = "has_next"
+    if {"prev", "previous"} & set(words(name)):
+        first = "has_previous"
+    elif facts.paging.name_of("after") and squash(name) == "next":
+        first = "is_full"  # Paging by a marker seldom looks ahead.
+    return [Measured(test) for test in sorted(_SPLITS, key=lambda test: test != first)]
 
 
 def _by_relation(seen: list[Seen]) -> list[Seen]:

@@ -27,7 +27,7 @@ def _finding(subject: Subject, fit: Fit) -> Finding[Filter]:
     name, plan = subject.name, fit.plan
     pages = fit.tool.sending(name)
     rule = plan.selection.filters.get(name)
-    if rule and (reproduced := [page for page in pages if page in fit.pages]):
+    if rule and (rule.match or rule.named) and (reproduced := [page for page in pages if page in fit.pages]):
         pages = reproduced  # The others are put down to the state, as they were when the rule was chosen.
         matches = (rule.match, *rule.rivals, *rule.doubts)
         readings = [replace(rule, match=match, rivals=(), doubts=()) for match in matches]
@@ -35,7 +35,7 @@ def _finding(subject: Subject, fit: Fit) -> Finding[Filter]:
         readings = [Filter(one.match) for one in islice(named_candidates(fit.tool, name), _MOST_REFUTED)]
 
     def explains(reading: Filter, page: RecordedPage) -> bool:
-        if len(readings) == 1 and page in fit.pages:
+        if reading == rule and page in fit.pages:
             return True
         selection = replace(plan.selection, filters=plan.selection.filters | {name: reading})
         tried = replace(plan, selection=selection)

@@ -9,9 +9,10 @@ from rea.learn.hints.arguments import NONCE_NAMES
 from rea.learn.reads.queries.gaps import learn_gap
 from rea.learn.reads.queries.listings import ListTool, RecordedPage, identities
 from rea.learn.reads.queries.membership import Case, cases_of, with_passed_over
-from rea.learn.reads.queries.ordering import Sequenced, learn_default_order
+from rea.learn.reads.queries.ordering import Sequenced, learn_default_order, with_filter_orders
+from rea.learn.reads.queries.outcomes import with_outcomes
 from rea.learn.reads.queries.paging import pagings
-from rea.learn.reads.queries.projection import learn_projection, reshapes
+from rea.learn.reads.queries.projection import learn_projection, reshaped, restyled
 from rea.learn.reads.queries.selection import learn_selection, with_terms
 from rea.learn.reads.queries.sorting import learn_sort, sort_arguments
 from rea.rules.queries.facts import Facts
@@ -93,20 +94,23 @@ def _plan(tool: ListTool, paging: Paging, languages: tuple[str, ...], collation:
     names = [name for name in names if not projection or name != projection.name]
     cases = _in_default_order(tool, cases_of(tool, paging), paging, names, (sort, direction), collation)
     selection = learn_selection(tool, cases, names)
-    filters = {
-        n: rule
-        for n, rule in selection.filters.items()
-        if not reshapes(tool, n, projection, 3 if rule.match else 1)
-    }
-    selection = replace(selection, filters=filters, languages=languages)
+    selection = replace(with_outcomes(selection, cases, names), languages=languages)
     if projection and len(tool.sending(projection.name)) == len(tool.listings):
         selection = replace(selection, constant=(*selection.constant, projection.name))
     evidence = [one for case in cases if (one := _sequenced(case, selection, paging))]
     ordering = _ordering(tool, evidence, selection, (sort, direction), collation)
     status, recorded = tool.listings[0].sample.status, tuple(tool.names)
-    return QueryPlan(
+    plan = QueryPlan(
         selection, ordering, paging, projection, status=status, ignored=tuple(ignored), recorded=recorded
     )
+    return replace(plan, restyled=_restyled(tool, plan))
+
+
+def _restyled(tool: ListTool, plan: QueryPlan) -> dict[str, tuple[str, ...]]:
+    found = {name: restyled(tool, name) for name in tool.names}
+    for name, rule in plan.selection.filters.items():
+        found[name] |= reshaped(tool, name, plan.projection, 3 if rule.match else 1)
+    return {name: tuple(sorted(members)) for name, members in found.items() if members}
 
 
 def _in_default_order(
@@ -145,7 +149,9 @@ def _ordering(
     sort, direction = names
     unsorted = [one for one in evidence if not any(map(one.listing.arguments.get, names))]
     ranges = [r.match for r in selection.filters.values() if r.match and r.match.operator in ORDERINGS]
-    ordering = learn_default_order(tool, unsorted, collation, {match.fields[0].path for match in ranges})
+    bounded = {match.fields[0].path for match in ranges}
+    ordering = learn_default_order(tool, unsorted, collation, bounded)
+    ordering = with_filter_orders(tool, ordering, unsorted, list(selection.filters), collation, bounded)
     ordering = replace(ordering, direction=direction, unexplained=ordering.unexplained or not unsorted)
     asking = [one for one in evidence if one.listing.arguments.get(sort)]
     return learn_sort(tool, replace(ordering, sort=sort), asking, collation) if asking else ordering

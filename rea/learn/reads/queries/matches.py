@@ -121,6 +121,9 @@ def _comparisons(name: str, field: Field, reading: Reading, texts: Sequence[str]
 def _list_forms(match: Match, operator: str, texts: Sequence[str]) -> Iterator[Match]:
     field = match.fields[0]
     separator = "|" if any("|" in text for text in texts) else ","
+    if field.many and any(" " in text for text in texts) and not any(separator in text for text in texts):
+        yield replace(match, separator=separator)
+        separator = " "  # as between tags
     split = replace(match, separator=separator)
     if operator in LIST_OPERATORS or field.many or field.kind == "number" or match.operator == "between":
         yield split

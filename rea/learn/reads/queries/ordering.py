@@ -25,6 +25,7 @@ _MAX_DOUBTS = 2
 _HEAD = 20
 _RUN = 200  # rows that propose keys; a proposal is then checked on every row
 _BY_CHANCE = 3  # fewer distinct values than this are too often in order by chance
+_TELLING_STEPS = 5  # from row to row; in fewer, one of a row's many fields is in order by chance
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -109,6 +110,34 @@ def learn_default_order(
         return Ordering(unexplained=True)
     doubts = [key for key in likely if key not in ordering.default and all(key.orders(run) for run in runs)]
     return replace(ordering, doubts=tuple(doubts[:_MAX_DOUBTS]))
+
+
+def with_filter_orders(
+    tool: ListTool,
+    ordering: Ordering,
+    evidence: list[Sequenced],
+    filters: list[str],
+    collation: Collation,
+    bounded: set[Path],
+) -> Ordering:
+    """The ordering, with the filters under which the right rows always came in another order."""
+    if all(one.follows(ordering) for one in evidence):
+        return ordering
+    plain = [one for one in evidence if one.listing.arguments.keys().isdisjoint(filters)]
+    usual = learn_default_order(tool, plain, collation, bounded) if ordering.unexplained else ordering
+    if usual.unexplained or not plain:
+        return ordering
+    instead = {}
+    for name in filters:
+        sending = [
+            one for one in evidence if any(one.listing.arguments.get(name, ())) and len(one.matched) > 1
+        ]
+        strays = [one for one in sending if not one.follows(usual)]
+        if len(strays) * 2 > len(sending):
+            own = learn_default_order(tool, sending, collation, set())
+            is_shown = sum(len(one.listing.listed) - 1 for one in strays) >= _TELLING_STEPS
+            instead[name] = own.default if is_shown and all(one.follows(own) for one in sending) else ()
+    return replace(usual, instead=instead) if instead else ordering
 
 
 class _Proposer:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rea.learn.hints.paging import ECHOED_NAMES, USUAL_SIZES, role_by_name
 from rea.learn.reads.queries.cursors import with_cursors
 from rea.learn.reads.queries.listings import ListTool, RecordedPage
-from rea.learn.reads.queries.projection import reshapes
+from rea.learn.reads.queries.projection import reshaped
 from rea.rules.queries.paging import Paging, Role
 from rea.values.exact import spell
 from rea.values.words import squash, words
@@ -42,7 +42,7 @@ def _unclaimed_numbers(tool: ListTool, roles: dict[str, Role]) -> list[str]:
         if name not in roles
         and not members & {squash(name), *words(name)}
         and _are_integers(tool.values(name))
-        and not reshapes(tool, name, None, 1)
+        and not reshaped(tool, name, None, 1)
     ]
 
 

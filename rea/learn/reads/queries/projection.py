@@ -38,8 +38,8 @@ def learn_projection(tool: ListTool, names: list[str]) -> Projection | None:
     return None
 
 
-def reshapes(tool: ListTool, name: str, projection: Projection | None, least: int) -> bool:
-    """Whether the same rows, at least so many, show other members with the argument than without it."""
+def reshaped(tool: ListTool, name: str, projection: Projection | None, least: int) -> set[str]:
+    """The members that the same rows, at least so many, show only with the argument or only without it."""
 
     def members(listings: list[RecordedPage]) -> dict[str, set[frozenset[str]]]:
         found: dict[str, set[frozenset[str]]] = {}
@@ -52,4 +52,20 @@ def reshapes(tool: ListTool, name: str, projection: Projection | None, least: in
     sent = members(tool.sending(name))
     unsent = members([listing for listing in tool.listings if name not in listing.arguments])
     both = sent.keys() & unsent.keys()
-    return len(both) >= least and all(sent[row].isdisjoint(unsent[row]) for row in both)
+    if len(both) < least or not all(sent[row].isdisjoint(unsent[row]) for row in both):
+        return set()
+    differences = ([one ^ other for one in sent[row] for other in unsent[row]] for row in both)
+    return {member for found in differences for member in min(map(sorted, found), key=len)}
+
+
+def restyled(tool: ListTool, name: str) -> set[str]:
+    """The fields that calls with the argument show otherwise, as `expand=author` does."""
+    sending = [listing for listing in tool.sending(name) if listing.sample.restyled]
+    plain = [listing for listing in tool.listings if listing.items and not listing.sample.restyled]
+    innocent = {argument for listing in plain for argument in listing.arguments}
+    return {
+        field
+        for listing in sending
+        if name not in innocent or innocent >= listing.arguments.keys()
+        for field in listing.sample.restyled
+    }

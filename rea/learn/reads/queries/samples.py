@@ -24,6 +24,7 @@ class ListSample(Struct, frozen=True):
     writes: int = 0  # how many writes of any kind came before it
     is_unfinished: bool = False  # the application may have more rows than these
     ordinal: int = 0  # of the record
+    restyled: frozenset[str] = frozenset()  # the fields that it shows otherwise than a plain call does
 
 
 def telling(calls: Sequence[Arguments]) -> list[int]:

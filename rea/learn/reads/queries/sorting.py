@@ -86,7 +86,9 @@ def learn_sort(
     ordering = best_of((replace(ordering, ties=t, ties_follow=f) for t, f in ties), evidence)[0] or ordering
     keys = {word: ordering.keys.get(word) or usual[word] for word in (*asked, *usual) if word not in failed}
     if len(failed) == len(asked):
-        return Ordering(ordering.default, ordering.insert, ordering.unexplained, ordering.doubts)
+        return Ordering(
+            ordering.default, ordering.insert, ordering.unexplained, ordering.doubts, instead=ordering.instead
+        )
     return replace(ordering, keys=keys, styles=styles)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from rea.errors import Refusal
+from rea.values.basis import UNKNOWN
 from tests.support.lists import ALL, BOOKS, PLAIN, ask, learn, listed, sample
 from tests.support.tape import Tape
 
@@ -124,11 +125,32 @@ def test_one_plain_filter_implies_no_others():
         ask(plan, "year=1961")
 
 
-def test_a_filter_that_no_field_explains_is_refused_and_the_rest_kept():
+def test_a_filter_that_no_field_explains_keeps_its_recorded_rows_while_they_are_unchanged():
     plan = learn(PLAIN, sample("genre=scifi", [1, 4, 5]), sample("shelf=B2", [1, 2, 6]))
-    assert listed(plan, "genre=fantasy") == [2]
-    with pytest.raises(Refusal, match="`shelf`"):
-        ask(plan, "shelf=B2")
+    assert listed(plan, "shelf=B2&genre=fantasy") == [2]
+    assert listed(plan, "shelf=B2", BOOKS[1:]) == [2, 6]
+    with pytest.raises(Refusal, match="only `B2`"):
+        ask(plan, "shelf=C1")
+    with pytest.raises(Refusal, match="has been written"):
+        ask(plan, "shelf=B2", [BOOKS[0] | {"year": 1962}])
+
+
+def test_values_may_be_parted_by_spaces():
+    assert listed(learn(PLAIN, sample("tags=space war", [5])), "tags=magic classic") == [2]
+
+
+def test_a_filter_may_bring_an_order_of_its_own():
+    plan = learn(PLAIN, sample("year__gte=1949", [6, 5, 1, 2, 4, 7]))
+    assert listed(plan, "year__gte=1900") == [3, 6, 5, 1, 2, 4, 7]
+    assert listed(plan, "") == ALL
+
+
+def test_a_search_that_ranks_its_hits_is_served_where_no_ranking_is_needed():
+    plan = learn(PLAIN, sample("q=ocean", [2, 7, 1]), sample("sort=-id", ALL[::-1]))
+    assert listed(plan, "q=mazes") == [3]
+    assert listed(plan, "q=the&sort=-id") == [6, 4, 2]
+    with pytest.raises(Refusal, match="order"):
+        ask(plan, "q=the")
 
 
 def test_an_argument_that_changed_nothing_is_taken_only_as_recorded():
@@ -138,10 +160,9 @@ def test_an_argument_that_changed_nothing_is_taken_only_as_recorded():
         ask(plan, "context=edit")
 
 
-def test_an_argument_that_adds_members_is_refused():
+def test_the_members_that_an_argument_adds_are_unknown():
     plan = learn(PLAIN, sample("include=loans", ALL, show=lambda row: {**row, "loans": []}))
-    with pytest.raises(Refusal, match="`include`"):
-        ask(plan, "include=loans")
+    assert ask(plan, "include=loans").body == [row | {"loans": UNKNOWN} for row in BOOKS]
 
 
 def test_several_values_are_refused_while_any_and_all_both_fit():
