@@ -4,19 +4,12 @@ import re
 
 from rea.engine.calls import Call
 from rea.errors import Refusal
-from rea.model.plans import ONLY_ELEMENT, Member, Objection, WritePlan
+from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
 from rea.rules.expression import Scope, quoted
 from rea.rules.inputs import Sent
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
-
-
-class Objected(Exception):
-    """The application would refuse the call, and the recording shows how."""
-
-    def __init__(self, objection: Objection, subject: Json) -> None:
-        self.objection, self.subject = objection, subject
 
 
 def check_query(plan: WritePlan, call: Call) -> None:
@@ -69,11 +62,6 @@ def check_members(plan: WritePlan, scope: Scope, id: str | None = None) -> None:
             f"the effect. It accepts: {', '.join(accepted) or 'no members'}",
             "member_not_accepted",
         )
-    for objection in plan.objections:
-        if objection.kind == "missing" and objection.only_at.items() <= scope.path.items():
-            blank = sent.get(objection.member, "" if plan.effect == "create" else None) == ""
-            if blank:
-                _object(objection, objection.member, f"{plan.tool} needs a value for {objection.member}")
     if lacking := [name for name, member in accepted.items() if member.required and name not in sent]:
         raise Refusal(f"{plan.tool} requires the body members: {', '.join(lacking)}", "missing_member", True)
     if plan.needs_a_member and not sent:
@@ -111,7 +99,6 @@ def _check_member(
     plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None
 ) -> None:
     if exact.kind_of(value) not in member.types:
-        _object_if_recorded(plan, "mistyped", name, value)
         kinds = " or ".join(member.types)
         raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
     if member.is_identity and exact.spell(value) != id:
@@ -125,38 +112,11 @@ def _check_member(
             f"each of {name} must be of type {' or '.join(member.element_types)}", "wrong_type", True
         )
     if member.pattern and type(value) is str and not re.fullmatch(member.pattern, value):
-        _object_if_recorded(plan, "malformed", name, value)
         raise Refusal(f"{name} must have the form of {quoted(member.example)}", "unrecorded_value")
     if member.refers_to:
         for element in elements:
             if element not in (None, 0, "") and scope.world.lookup(*member.refers_to, element) is None:
-                _object_if_recorded(plan, "unknown", name, element)
                 raise Refusal(
                     f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference"
                 )
     scope.by_convention |= member.by_convention
-
-
-def object_to_duplicate(plan: WritePlan, objection: Objection, value: Json) -> None:
-    _object(
-        objection, value, f"{plan.type} already holds an entity whose {objection.field} is {quoted(value)}"
-    )
-
-
-def object_to_deleting(objection: Objection, id: str) -> None:
-    _object(objection, id, f"entities of {objection.member} still name {quoted(id)}")
-
-
-def _object_if_recorded(plan: WritePlan, kind: str, name: str, subject: Json) -> None:
-    for objection in plan.objections:
-        is_alike = objection.sent_type in ("", exact.kind_of(subject))
-        if (objection.kind, objection.member) == (kind, name) and is_alike and objection.reply:
-            raise Objected(objection, subject)
-
-
-def _object(objection: Objection, subject: Json, message: str) -> None:
-    if objection.reply:
-        raise Objected(objection, subject)
-    if objection.kind == "missing":
-        raise Refusal(message, "missing_member", True)
-    raise Refusal(f"{message}, and the recording does not show what the application does then", "conflict")

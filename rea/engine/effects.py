@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rea.engine import addressing, admission, links, lists, renaming, unsettling
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
-from rea.engine.index import Field, Mentions
+from rea.engine.index import Mentions
 from rea.errors import BadInput, Refusal
 from rea.model.plans import FieldRule, WritePlan
 from rea.model.state import Document, Entity
@@ -85,7 +85,6 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
     entity = Entity(plan.type, collection, exact.spell(id), {}).holding(scope.fields)
     entity = unsettling.own_entity(plan, _with_views(entity, view_fields))
     _admitted(entity.fields)
-    _check_distinct(plan, entity, values, draft)
     if draft.store.get(*entity.key):
         raise Refusal(f"{collection} already holds the entity {quoted(entity.id)}", "conflict")
     draft.insert = plan.insert or draft.insert
@@ -119,7 +118,6 @@ def update(
         raise Refusal(f"the recording does not show {plan.tool} repeated on one entity", "unrecorded_value")
     _admitted(basis.plain(values))
     changed = unsettling.own_entity(plan, links.rewritten(entity, values))
-    _check_distinct(plan, changed, values, draft)
     key = renaming.change(draft, entity, changed).key
     if plan.insert:
         draft.moved.add(key)
@@ -130,7 +128,6 @@ def delete(plan: WritePlan, call: Call, entity: Entity, draft: Draft) -> Effect:
     scope = scope_for(plan, call, draft, entity.collection)
     scope.before = scope.fields = entity.marked
     admission.check_members(plan, scope, entity.id)
-    _check_unused(plan, entity, draft)
     if current := draft.get(entity.key):
         links.change(draft, current, None)
     return Effect(scope, entity)
@@ -215,27 +212,3 @@ def _admitted(fields: JsonObject) -> JsonObject:
     except BadInput as error:
         raise Refusal(f"the state could not hold the result: {error.message}", error.code, True) from None
     return fields
-
-
-def _check_unused(plan: WritePlan, entity: Entity, draft: Draft) -> None:
-    for objection in (objection for objection in plan.objections if objection.kind == "in-use"):
-        for link in draft.model.links_of[entity.type]:
-            is_meant = (link.holder, link.field, link.target) == (
-                objection.member,
-                objection.field,
-                plan.type,
-            )
-            if is_meant and links.holders(draft, link, entity):
-                admission.object_to_deleting(objection, entity.id)
-
-
-def _check_distinct(plan: WritePlan, entity: Entity, values: JsonObject, draft: Draft) -> None:
-    for objection in plan.objections:
-        value = entity.fields.get(objection.field, ABSENT)
-        if objection.kind != "duplicate" or value is ABSENT or objection.field not in values:
-            continue
-        for other in draft.store.having(entity.type, Field(objection.field), exact.spell(value)):
-            is_itself = other.id == entity.id and plan.effect != "create"
-            is_rival = other.collection == entity.collection and not is_itself
-            if is_rival and exact.same(other.fields[objection.field], value):
-                admission.object_to_duplicate(plan, objection, value)

@@ -16,6 +16,7 @@ from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
+from rea.model.state import Key
 from rea.rules.layouts import Layout
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
@@ -103,7 +104,8 @@ class Environment:
         tool = self.model.tool.get(name) if type(name) is str else None
         if tool is None:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
-        self._check_served(tool.name)
+        if tool.name in self._shared.withheld:
+            raise Refusal(withheld_because(self.model.plan[tool.name]), "withheld")
         return self._answer(
             self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments)
         )
@@ -111,7 +113,10 @@ class Environment:
     def answer_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Answer:
         """As `request`, but the answer shares values with the state: encode it, never change it."""
         call = self._shared.signatures.from_request(method, target, content, content_type)
-        self._check_served(call.tool.name)
+        if call.tool.name in self._shared.withheld:
+            layout = self.model.request_layouts.get(call.tool.name)
+            plain = _plain(call, layout) if layout and layout.fits(call.body) else call
+            return writes.withheld(self.model, self.model.plan[call.tool.name], plain, self._store)
         return self._answer(call)
 
     def tool_for(self, method: str, target: str) -> str | None:
@@ -125,6 +130,12 @@ class Environment:
         if not number and self._store.base.learned:
             return None
         return self.model.write_clock + number * clocks.SECOND
+
+    def once_held(self, key: Key, current: Json, earlier: Json) -> bool:
+        """Whether the entity's field that now holds one value has ever held the other, in any entity."""
+        entity = self._store.get(*key)
+        fields = (name for name, value in entity.fields.items() if value == current) if entity else ()
+        return any(self._store.has_held(key[0], name, earlier) for name in fields)
 
     def state(self) -> JsonObject:
         """The whole state, as the document that `load_state` takes."""
@@ -153,10 +164,6 @@ class Environment:
         twin = object.__new__(Environment)
         twin._shared, twin._store, twin._room = self._shared, Store(self._store.base), self._room
         return twin
-
-    def _check_served(self, name: str) -> None:
-        if name in self._shared.withheld:
-            raise Refusal(withheld_because(self.model.plan[name]), "withheld")
 
     def _check_stateful(self) -> None:
         if self.mode == "replay":

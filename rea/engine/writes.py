@@ -1,23 +1,25 @@
 """Served writes: the whole effect and its reply are worked out first, and only then committed."""
 
 import copy
+from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rea.engine import admission, effects, items, links, lists, rendering, unsettling
-from rea.engine.admission import Objected
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
-from rea.engine.draft import Draft, Surroundings
+from rea.engine.draft import Draft
 from rea.engine.effects import Effect, Produce
 from rea.engine.index import Mentions
+from rea.engine.predicates import situation_of
+from rea.engine.rejecting import rejected
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.reasons import withheld_because
 from rea.model.state import Entity
-from rea.rules.expression import Scope
 from rea.values.basis import Marks
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
@@ -26,26 +28,13 @@ from rea.values.pointers import ABSENT
 def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) -> Answer:
     """`room` is the bytes by which the state document may still grow."""
     draft = Draft.next_write(model, store)
-    found: list[Entity] = []
-    if plan.effect in ("update", "delete"):
-        assert plan.address
-        names, found = effects.targets(plan, call, draft)
-        if plan.address.source == "element":
-            _check_is_new_value(plan, call, store)
-        if len(found) < len(set(names)) and _is_bulk(plan):
-            draft.by_convention = True  # that a bulk write passes over ids which it does not find
-        elif len(found) < len(set(names)):
-            if plan.creating is None:
-                return items.absence(model, plan.missing, plan.address, names[0], call, store)
-            plan = plan.creating
-    if not found and (answer := items.missing_ancestor(model, call, store)):
-        return answer
+    aimed = _aimed(plan, call, draft)
+    if isinstance(aimed, Answer):
+        return aimed
+    plan, found = aimed
     if plan.reason is not None:
         raise Refusal(withheld_because(plan), "withheld")
-    try:
-        effect = perform(plan, call, found, draft)
-    except Objected as objected:
-        return _objection(plan, call, objected, draft)
+    effect = perform(plan, call, found, draft)
     effect.scope.by_convention |= draft.by_convention
     answer = _reply(model, plan, effect, store)
     if plan.reply and plan.reply.listed_by:
@@ -62,6 +51,44 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     store.growth += growth
     store.writes += 1
     return answer
+
+
+def withheld(model: Model, plan: WritePlan, call: Call, store: Store) -> Answer:
+    """What a write does may be unknown, and yet its errors be known."""
+    if plan.answers_errors:
+        with suppress(Refusal):
+            if isinstance(error := _aimed(plan, call, Draft.next_write(model, store)), Answer):
+                return error
+    raise Refusal(withheld_because(plan), "withheld")
+
+
+def _aimed(plan: WritePlan, call: Call, draft: Draft) -> tuple[WritePlan, list[Entity]] | Answer:
+    """The branch that applies, and the entities that the call names; or the application's error."""
+    model, store = draft.model, draft.store
+    found: list[Entity] = []
+    if (
+        plan.effect in ("update", "delete")
+        and plan.address
+        and (plan.served or plan.address.source != "search")
+    ):
+        names, found = effects.targets(plan, call, draft)
+        if plan.address.source == "element":
+            _check_is_new_value(plan, call, store)
+        if len(found) < len(set(names)) and _is_bulk(plan):
+            draft.by_convention = True  # that a bulk write passes over ids which it does not find
+        elif len(found) < len(set(names)):
+            if plan.creating is None:
+                error = rejected(plan, situation_of(plan, call, None, draft), before_lookup=True)
+                return error or items.absence(model, plan.missing, plan.address, names[0], call, store)
+            plan = plan.creating
+    if not found and (answer := items.missing_ancestor(model, call, store)):
+        return answer
+    if plan.rejections:
+        aimed_at: Sequence[Entity | None] = found or (None,)
+        for entity in aimed_at:
+            if error := rejected(plan, situation_of(plan, call, entity, draft)):
+                return error
+    return plan, found
 
 
 def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answer:
@@ -134,14 +161,3 @@ def _provenance(plan: WritePlan, effect: Effect) -> JsonObject:
     if effect.entity:
         state |= {"collection": effect.entity.collection, "id": effect.entity.id}
     return state
-
-
-def _objection(plan: WritePlan, call: Call, objected: Objected, draft: Draft) -> Answer:
-    objection = objected.objection
-    assert objection.reply
-    world = Surroundings(draft, plan.tool, plan.type, "")
-    scope = Scope(
-        world, call.body if type(call.body) is dict else {}, call.named_values, item=objected.subject
-    )
-    scope.by_convention = objection.by_convention
-    return rendering.reply_with(objection.reply, scope, {"source": "state", "view": "rejected"})

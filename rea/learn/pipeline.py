@@ -24,6 +24,7 @@ from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import find_state
 from rea.learn.writes.planner import Planner
+from rea.learn.writes.rejections.stage import learn_rejections
 from rea.model.model import Model
 from rea.values.budget import Budget
 
@@ -49,12 +50,12 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
     model, findings = learn_reads(resources, state, populations)
     model = replace(model, writes=observations.aims)
-    planner = Planner(model, state.writes, resources.timeline, resources.history, populations, state.starts)
+    planner = Planner(model, state.writes, resources.timeline, resources.history, populations)
     model = judge(replace(model, writes=planner.plans()), resources, state)
     model = with_polled_jobs(model, resources.history, resources.timeline)
-    return Learned(
-        recordings.replaying(without_embedded_lists(model), state.served.same_data), recordings, findings
-    )
+    model, faults = learn_rejections(model, resources.timeline, state, populations)
+    model = recordings.replaying(without_embedded_lists(model), state.served.same_data)
+    return Learned(model, recordings, [*findings, *faults])
 
 
 def _observed(timeline: Timeline) -> tuple[Resources, Observations]:

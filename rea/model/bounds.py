@@ -7,6 +7,7 @@ from msgspec import Struct
 from rea.model.integrity import Faults, among
 from rea.model.model import Model
 from rea.model.plans import Member, Unsettled
+from rea.model.rejections import Malformed, Rejection
 from rea.model.state import Document, Entity
 from rea.model.views import Line, Reply, View
 from rea.rules.expression import Constant
@@ -18,6 +19,7 @@ from rea.rules.queries.filters import Match
 from rea.rules.queries.ordering import STYLES, Ordering
 from rea.rules.queries.paging import Paging
 from rea.rules.queries.plan import QueryPlan
+from rea.rules.queries.regexes import searcher
 from rea.rules.queries.summaries import DecimalSum
 from rea.rules.structures import Members
 from rea.rules.templates import Template
@@ -55,6 +57,13 @@ def bound_faults(struct: Struct) -> Faults:
                 yield "counters", "points at no count"
         case Member():
             yield from _member(struct)
+        case Rejection():
+            yield from _pointers("gathered_at", struct.gathered_at or "")
+            yield from _pointers("counted_at", struct.counted_at)
+            if not struct.when:
+                yield "when", "is empty"
+        case Malformed():
+            yield from _pattern(struct.pattern, is_foreign=struct.quoted_by_application)
         case Clock():
             yield from _within("shift_seconds", struct.shift_seconds, 5 * _CENTURY_SECONDS)
         case ClockFormat() if not _ZONE.fullmatch(struct.zone):
@@ -96,9 +105,13 @@ def _member(member: Member) -> Faults:
         yield "types", "is empty"
     yield from among("types", member.types, _JSON_TYPES, "JSON type")
     yield from among("element_types", member.element_types, _JSON_TYPES, "JSON type")
+    yield from _pattern(member.pattern)
+
+
+def _pattern(pattern: str, *, is_foreign: bool = False) -> Faults:
     try:
-        re.compile(member.pattern)
-    except (re.error, OverflowError):
+        searcher(pattern, False) if is_foreign else re.compile(pattern)
+    except (re.error, OverflowError, ValueError):
         yield "pattern", "is no regular expression"
 
 

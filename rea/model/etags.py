@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Literal
 
 import msgspec
@@ -12,6 +13,7 @@ from rea.values.clocks import ClockFormat
 from rea.values.exact import Json
 
 _SHORTEST = 16  # a tag that the twin makes up must not recur by chance
+_SEAL = 4  # the last characters of such a tag, by which the twin knows it again
 
 
 class Digest(Struct, frozen=True, omit_defaults=True):
@@ -47,10 +49,27 @@ class ETagRule(Struct, frozen=True, omit_defaults=True):
         key = fingerprint(body)
         if key in self.recorded:
             return self.recorded[key]
-        return self.digest.of(body) if self.digest else key[: max(self.length, _SHORTEST)]
+        return self.digest.of(body) if self.digest else _sealed(key[: max(self.length, _SHORTEST) - _SEAL])
+
+    def has_issued(self, tag: str) -> bool:
+        """For an opaque rule: whether some body has this tag."""
+        return tag == _sealed(tag[:-_SEAL]) or tag in self.recorded.values()
 
     def quoted(self, tag: str) -> str:
         return self.opening + tag + self.opening[-1:]
+
+
+def _sealed(start: str) -> str:
+    return start + hashlib.sha256(start.encode()).hexdigest()[:_SEAL]
+
+
+def have_one_form(tag: str, other: str) -> bool:
+    """Whether both look like the same kind of random token."""
+
+    def form(text: str) -> str:
+        return re.sub("[0-9a-f]" if re.fullmatch(r"[0-9a-f\W]*", other) else r"[\w+/-]", "x", text)
+
+    return len(other) >= _SHORTEST and form(tag) == form(other)
 
 
 def fingerprint(body: Json) -> str:

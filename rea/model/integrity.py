@@ -12,6 +12,7 @@ from msgspec import Struct
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, Unsettled, WritePlan
 from rea.model.reasons import READ_REASONS, WRITE_REASONS
+from rea.model.rejections import Dangling, InUse
 from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Tool
 from rea.model.views import Address, Reply, View
@@ -53,7 +54,9 @@ def reference_faults(struct: Struct, model: Model) -> Faults:
             yield from among("type", filter(None, [struct.type]), model.type, "type")
             yield from among("only_in", filter(None, [struct.only_in]), model.view, "read tool")
             yield from among("answers_of", filter(None, [struct.answers_of]), model.view, "read tool")
-        case Related():
+        case InUse():
+            yield from among("holder", [struct.holder], model.type, "type")
+        case Related() | Dangling():
             yield from among("type", [struct.type], model.type, "type")
         case Sequence():
             yield from among("shared_with", struct.shared_with, model.type, "type")

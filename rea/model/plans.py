@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rea.model.rejections import Rejection
 from rea.model.views import Address, Reply
 from rea.rules.expression import Expression
 from rea.rules.inserts import Insert
@@ -41,18 +42,6 @@ class FieldRule(Struct, frozen=True, omit_defaults=True):
     view: str = ""  # the one tool that shows this value
     assumption: str = ""  # if `value` is untested, what kind of assumption it is
     may_merge: bool = False  # it replaces an object, but merging would fit the recording as well
-
-
-class Objection(Struct, frozen=True, omit_defaults=True):
-    """A call that the application refuses. With no `reply`, how it does so was not recorded."""
-
-    kind: Literal["missing", "duplicate", "malformed", "mistyped", "unknown", "in-use"]
-    member: str  # for "in-use": the type whose entities name the one to delete
-    reply: Reply | None = None
-    field: str = ""  # where a duplicate, or that name, is looked for
-    sent_type: str = ""  # the JSON type that was turned down
-    only_at: dict[str, str] = {}  # path values, for a rule of one collection's
-    by_convention: bool = False
 
 
 class Unsettled(Struct, frozen=True, omit_defaults=True):
@@ -106,7 +95,8 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     tied_to: str | None = None  # the one collection that a create is known for
     reply: Reply | None = None
     missing: Reply | None = None
-    objections: tuple[Objection, ...] = ()
+    rejections: tuple[Rejection, ...] = ()
+    answers_errors: bool = False  # though withheld, its route gives the errors that are known
     only_once: bool = False  # repeating it on the same entity was never recorded
     upserts: bool = False  # the id in its body may be a new one
     creating: "WritePlan | None" = None  # what an update does when the entity is missing

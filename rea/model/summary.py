@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from rea.model.limited_writes import is_limited
 from rea.model.model import Model
 from rea.model.open_questions import OpenQuestion, open_questions
-from rea.model.plans import Contradiction, FieldRule, Objection, WritePlan
+from rea.model.plans import Contradiction, FieldRule, WritePlan
 from rea.model.reasons import READ_REASONS, WRITE_REASONS
+from rea.model.rejections import Rejection
 from rea.model.state import Link
 from rea.model.tools import Tool
 from rea.model.views import View
@@ -151,7 +152,7 @@ def _rules(plan: WritePlan, labelled: bool) -> list[str]:
         lines.append("the entity moves to the end of its list")
     elif plan.insert and plan.insert.rule != "last":
         lines.append(f"a new entity is listed {plan.insert.in_words()}")
-    lines += [_objection(objection) for objection in plan.objections]
+    lines += _rejections(plan.rejections)
     return [f"{plan.effect}: {line}" for line in lines] if labelled else lines
 
 
@@ -164,11 +165,12 @@ def _rule(rule: FieldRule) -> str:
     return text + (f"; otherwise {rule.otherwise.in_words()}" if rule.otherwise else "")
 
 
-def _objection(objection: Objection) -> str:
-    how = f"answers {objection.reply.response.status}" if objection.reply else "is refused"
-    if objection.kind == "in-use":
-        return f"an entity that one of {objection.member} names {how}"
-    return f"a {objection.kind} {objection.member} {how}"
+def _rejections(rejections: tuple[Rejection, ...]) -> list[str]:
+    """Those that the recording shows, and only the members of the many that are assumed."""
+    lines = [rejection.in_words() for rejection in rejections if not rejection.assumed]
+    if assumed := dict.fromkeys(rejection.member for rejection in rejections if rejection.assumed):
+        lines.append(f"assumed to be checked: {', '.join(assumed)}")
+    return lines
 
 
 def _link(link: Link) -> str:

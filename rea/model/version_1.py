@@ -1,7 +1,7 @@
 """Lifts a model of version 1. What version 2 only adds has defaults, which mean what version 1 meant."""
 
 from rea.rules.structures import case_of
-from rea.values import words
+from rea.values import pointers, words
 from rea.values.exact import Json, JsonObject
 
 _TAGS = {"unknown": "refused", "token": "page-token", "link": "page-link"}
@@ -59,9 +59,68 @@ def _by_page(by: str, recorded: JsonObject, otherwise: JsonObject) -> JsonObject
 def _plan(plan: Json) -> Json:
     if type(plan) is dict and type(plan.get("rules")) is list:
         plan = plan | {"rules": list(map(_rule, plan["rules"]))}
+    if type(plan) is dict and type(objections := plan.get("objections")) is list:
+        rest = {name: value for name, value in plan.items() if name != "objections"}
+        plan = rest | {
+            "rejections": [one for objection in objections for one in _rejections(objection, plan)]
+        }
     if type(plan) is dict and "creating" in plan:
         plan = plan | {"creating": _plan(plan["creating"])}
     return plan
+
+
+def _rejections(objection: Json, plan: JsonObject) -> list[Json]:
+    """Version 1 had six kinds of objection, some of whose conditions stood in the plan's members."""
+    if type(objection) is not dict:
+        return [objection]
+    kind, name = objection.get("kind"), objection.get("member")
+    lifted = {"member": "" if kind == "in-use" else name}
+    if objection.get("by_convention"):
+        lifted["assumed"] = "convention"
+    if objection.get("reply") is not None:
+        subjects: JsonObject = {
+            "missing": {"op": "constant", "value": name},
+            "in-use": {"op": "item", "pointer": "/id"},
+        }
+        subject = subjects.get(str(kind), {"op": "item", "pointer": "/value"})
+        lifted["reply"] = _with_subject(objection["reply"], subject)
+    member = pointers.get(plan, pointers.join(["members", str(name)]))
+    conditions = _conditions(
+        objection, member if type(member) is dict else {}, plan.get("effect") == "create"
+    )
+    at = [{"is": "asked", "values": objection["only_at"]}] if objection.get("only_at") else []
+    return [lifted | {"when": [condition, *at]} for condition in conditions]
+
+
+def _conditions(objection: JsonObject, member: JsonObject, creates: bool) -> list[Json]:
+    """Each of which is enough."""
+    name, field = objection.get("member"), objection.get("field", "")
+    match objection.get("kind"), member:
+        case "missing", _:
+            blank = {"is": "equal", "member": name, "value": ""}
+            return [{"is": "missing", "member": name}, blank] if creates else [blank]
+        case "duplicate", _:
+            return [{"is": "taken", "member": name, "field": field}]
+        case "in-use", _:
+            return [{"is": "in_use", "holder": name, "field": field}]
+        case "malformed", {"pattern": pattern} if pattern:
+            return [{"is": "malformed", "member": name, "pattern": pattern}]
+        case "mistyped", {"types": list(types)} if objection.get("sent_type") not in types:
+            return [{"is": "of_type", "member": name, "type": objection.get("sent_type")}]
+        case "unknown", {"refers_to": [target, key]}:
+            return [{"is": "dangling", "member": name, "type": target, "key": key}]
+        case (("malformed" | "mistyped" | "unknown"), _):
+            return []
+    return [{"is": objection.get("kind")}]
+
+
+def _with_subject(node: Json, subject: JsonObject) -> Json:
+    """A reply's `item` was the one thing that it spoke of. Recorded JSON is not entered."""
+    if node == {"op": "item"}:
+        return subject
+    if type(node) is dict and node.get("op") != "constant":
+        return {key: one if key == "response" else _with_subject(one, subject) for key, one in node.items()}
+    return [_with_subject(one, subject) for one in node] if type(node) is list else node
 
 
 def _rule(rule: Json) -> Json:

@@ -6,11 +6,13 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rea.engine import rendering
 from rea.engine.answers import Answer
 from rea.engine.environment import Environment
 from rea.errors import Refusal
-from rea.model.etags import ETagRule, unquoted
+from rea.model.etags import ETagRule, have_one_form, unquoted
 from rea.values import clocks, exact, pointers
+from rea.values.basis import Marks
 
 PRECONDITION_FAILED = "precondition_failed"
 
@@ -39,9 +41,13 @@ def answer_call(twin: Environment, call: RouteCall) -> Answer:
                 raise
     is_read = call.method in ("GET", "HEAD")
     is_guarded = call.if_match is not None or (call.if_none_match is not None and not is_read)
-    if is_guarded and not _conditions_hold(twin, call, is_read=is_read):
+    holds = not is_guarded or _conditions_hold(twin, call, is_read=is_read)
+    if holds is False:
         return _precondition_failed(twin, call)
     answer = _tagged_answer(twin, call)
+    if holds is None:
+        marks = Marks((), answer.state.get("assumed", ()))
+        answer = replace(answer, state=rendering.with_basis(answer.state, marks, all_assumed=True))
     tag = answer.headers.get("etag")
     if is_read and tag and call.if_none_match and _names(call.if_none_match, {unquoted(tag)}):
         return replace(answer, status=304)
@@ -81,8 +87,11 @@ def _resource(twin: Environment, call: RouteCall, outcome: Answer) -> Answer | N
     return None
 
 
-def _conditions_hold(twin: Environment, call: RouteCall, *, is_read: bool) -> bool:
-    """Conditions count only for a call that would succeed without them, so it is tried on a copy."""
+def _conditions_hold(twin: Environment, call: RouteCall, *, is_read: bool) -> bool | None:
+    """None if the twin cannot tell.
+
+    Conditions count only for a call that would succeed without them, so it is tried on a copy.
+    """
     outcome = _tagged_answer(twin.fork(), call)
     if outcome.status >= 300 or (not is_read and outcome.state["source"] == "recording"):
         return True
@@ -98,8 +107,30 @@ def _conditions_hold(twin: Environment, call: RouteCall, *, is_read: bool) -> bo
         return _names(condition, _tags_of(outcome if is_read else _resource(twin, call, concerned)))
 
     if call.if_match is not None and not is_named(call.if_match):
-        return False
+        read = None if is_read or is_new else _resource(twin, call, outcome)
+        listed = map(unquoted, _LISTED_TAG.findall(call.if_match.decode("latin-1")))
+        return None if read and any(_is_foreign(twin, read, tag) for tag in listed) else False
     return is_read or is_new or call.if_none_match is None or not is_named(call.if_none_match)
+
+
+def _is_foreign(twin: Environment, read: Answer, tag: str) -> bool:
+    """A tag that the application may have made, where the twin makes up its own and never issued this one."""
+    rule = twin.model.etags.get(_tool_of(twin, read))
+    if rule is None or "etag" not in read.headers:
+        return False
+    if rule.is_opaque:
+        return any(have_one_form(tag, real) for real in rule.recorded.values()) and not rule.has_issued(tag)
+    current = unquoted(read.headers["etag"])
+    held = pointers.get(read.body, rule.member) if rule.member is not None else None
+    if type(held) is not str or "id" not in read.state or not have_one_form(tag, current):
+        return False
+    key = read.state["type"], read.state["collection"], read.state["id"]
+    return not twin.once_held(key, held, held.replace(current, tag))
+
+
+def _tool_of(twin: Environment, answer: Answer) -> str:
+    ordinal = answer.replay["record_ordinal"]
+    return next((tool.name for tool in twin.model.tools if ordinal in tool.record_ordinals), "")
 
 
 def _tags_of(read: Answer | None) -> set[str]:

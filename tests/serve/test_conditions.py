@@ -115,3 +115,27 @@ def test_head_marks_nothing_as_read():
         assert served.part() == before
         served.rest("GET", f"/api/v1/message/{unread['ID']}")
         assert served.part() != before
+
+
+@pytest.mark.parametrize("where", ["header", "body"])
+def test_a_tag_that_only_the_application_can_have_made_is_let_through_as_assumed(tmp_path, where):
+    def shown(line, note, **options):
+        tag = FORMS["unquoted and keyed"](note)
+        return entry(
+            line, note | {"etag": tag} if where == "body" else note, reply_headers={"ETag": tag}, **options
+        )
+
+    rows = [{"id": 1, "title": "Alpha"}, {"id": 2, "title": "Beta"}]
+    entries = [shown(f"GET /api/notes/{row['id']}", row) for row in rows]
+    for row, title in zip(rows, ("Gamma", "Delta"), strict=True):
+        path, changed = f"/api/notes/{row['id']}", row | {"title": title}
+        entries += [shown(f"PATCH {path}", changed, sent={"title": title}), shown(f"GET {path}", changed)]
+    (tmp_path / "notes.har").write_bytes(har(*entries))
+    with serving(rea.load(tmp_path / "notes.har")) as served:
+        recorded = served.rest("GET", "/api/notes/2").headers["etag"]
+        made_up = retitle(served, "First", if_match=recorded).headers["etag"]
+        foreign = retitle(served, "Second", if_match="0123456789abcdef" * 2)
+        assert (foreign.status_code, json.loads(foreign.headers["rea-assumed"])[0]) == (200, "")
+        for tag in recorded, made_up, "0123456789abcdef", "z" * 32:
+            assert retitle(served, "Lost", if_match=tag).status_code == 412
+        assert served.rest("GET", "/api/notes/2").json()["title"] == "Second"

@@ -5,7 +5,9 @@ import re
 from rea.values.words import vocabulary
 
 # An error that says that a value is taken.
-SAYS_DUPLICATE = re.compile(r"exist|taken|duplicate|unique|conflict|already", re.IGNORECASE)
+SAYS_DUPLICATE = re.compile(
+    r"exist|taken|duplicate|unique|conflict|already|unavailable|in use", re.IGNORECASE
+)
 
 # An error that says that other entities still refer to this one.
 SAYS_IN_USE = re.compile(
@@ -14,3 +16,82 @@ SAYS_IN_USE = re.compile(
 
 # The last word of an error's member that holds its code.
 ERROR_CODE_WORDS = vocabulary("code errno status")
+
+# An error that says that there is no such entity.
+SAYS_ABSENT = re.compile(
+    r"not.?found|(not|n't|non.?)\s?exist|\bno (such|\w+ (exists|matches))|(not|n't) (be )?f[io]u?nd|unknown"
+    r"|invalid \w* ?id\b",
+    re.IGNORECASE,
+)
+
+# An error that says that a value is not one of a fixed few.
+SAYS_CHOICE = re.compile(r"choice|one of|enum|allowed|selected|in the list|option", re.IGNORECASE)
+
+# An error that is about a length, and not about a number's size.
+SAYS_LENGTH = re.compile(r"character|length|too (long|short)|\bitems?\b|element", re.IGNORECASE)
+
+# An error whose limit is itself allowed.
+SAYS_INCLUSIVE = re.compile(
+    r"equal|at (least|most)|between|\b(no|not|cannot|can't)\b.{0,12}(than|exceed)|m(ax|in)imum|[<>]=",
+    re.IGNORECASE,
+)
+
+# An error that would be untrue of an update.
+SAYS_CREATING = re.compile(r"creat|insert|\badd", re.IGNORECASE)
+
+# What an error adds to its first message, for the others.
+MORE_ERRORS = re.compile(r" \(and \d+ more errors?\)$")
+
+# The members of an error itself, which an entity may have as well.
+ERROR_MEMBERS = vocabulary(
+    "message msg detail title status code error errors description type reason path id"
+)
+
+# The last word of an error's member that lists the faults.
+FAULT_LIST_WORDS = vocabulary("errors issues fields violations details messages")
+
+# An error's member that repeats what was sent.
+ECHO_MEMBERS = vocabulary("input value rejectedValue rejected_value received body request_body")
+
+# Common values of a field that takes one of a few. An application that never showed one may still take it.
+USUAL_CHOICES = vocabulary(
+    "new open opened closed pending active inactive draft published archived done todo doing in_progress "
+    "completed complete cancelled canceled blocked resolved approved rejected sent paid unpaid overdue "
+    "failed paused none lowest low normal medium high highest urgent critical minor major public private "
+    "internal admin owner member user editor viewer guest manager other"
+)
+
+# An error that says that a member was not sent.
+SAYS_MISSING = re.compile(
+    r"requir|missing|blank|empty|mandatory|provide|specif|suppl|present|null|lacks|needs|\bno \w+ is"
+    r"|\b(no|not|must be) \w* ?(set|given)",
+    re.IGNORECASE,
+)
+
+# An error for a missing member that would do for an empty one.
+SAYS_BLANK = re.compile(r"blank|empty", re.IGNORECASE)
+
+# An error that names several members, any of which may be the missing one.
+SAYS_ALL_NEEDED = re.compile(r" and .*\b(must|mandatory|required)", re.IGNORECASE)
+
+# An error that states a limit, and not, say, how much is left in stock.
+SAYS_BOUND = re.compile(
+    r"must|should|ensure|than|least|most|between|range|positive|negative|too |\bm(ax|in)|invalid",
+    re.IGNORECASE,
+)
+
+# A member that names a person, whether or not the recording lists people.
+PERSON_WORDS = vocabulary("user owner author assignee assigned creator manager")
+
+# A number that is seldom allowed to be zero, and one that is seldom allowed to be less.
+POSITIVE_WORDS = vocabulary("quantity qty weight")
+UNSIGNED_WORDS = vocabulary("price cost rate count duration capacity stock hours minutes age rating")
+
+# A field that seldom has one value in two entities.
+USUALLY_UNIQUE = vocabulary("username login slug email sku code identifier")
+
+# Text that is seldom allowed a space.
+UNSPACED_WORDS = vocabulary("username login slug identifier uid key")
+
+# The members of a span of time, each pair in order.
+SPAN_WORDS = (("start", "end"), ("starts", "ends"), ("begin", "end"), ("from", "to"), ("from", "until"))

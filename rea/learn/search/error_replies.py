@@ -56,7 +56,8 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
     asked = {
         e: names[0]
         for e in events
-        if e.shows_absence and e.response and (names := addressing.asked(address, e.request))
+        if e.shows_absence and e.response
+        if (names := addressing.asked(address, e.request, e.sent if type(e.sent) is dict else None))
     }
     absences = [event for event in asked if event.record.status != 400] or list(asked)
     if not absences:

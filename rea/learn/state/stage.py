@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from rea.engine.store import Store
 from rea.learn.observations.observer import Write
 from rea.learn.observations.stage import Observations
+from rea.learn.recordings.timeline import Event
 from rea.learn.resources import volatility
 from rea.learn.resources.stage import Resources
 from rea.learn.state.combining import Served, completed, served_start
@@ -23,6 +25,7 @@ class State:
     served: Served
     starts: dict[int, Start]  # by recording
     writes: tuple[Write, ...]  # each with the state that it met
+    met_by_failures: dict[Event, Store]  # the state at each write that failed
     statistics: dict[str, set[str]]  # by type: fields that its entities gained by themselves
 
 
@@ -43,11 +46,15 @@ def find_state(blank: Model, resources: Resources, observations: Observations) -
     model = replace(model, links=find_links(model, resources, writes))
     starts: dict[int, Start] = {}
     bases, met = [served.start], dict[Write, Write]()
+    failures: dict[Event, Store] = {}
     for recording, start in own.items():
         starts[recording] = completed(start, recording, bases, model.type, writes) if starts else served.start
         tracked = track(model, starts[recording], timeline.of_recording[recording], history, writes)
         bases, met = [served.start, tracked.end], met | tracked.writes
-    return State(model, served, starts, tuple(met.get(write, write) for write in writes), statistics)
+        failures |= tracked.met_by_failures
+    return State(
+        model, served, starts, tuple(met.get(write, write) for write in writes), failures, statistics
+    )
 
 
 def _with_volatile_fields(type: str, statistics: set[str], resources: Resources) -> EntityType:

@@ -22,6 +22,7 @@ from rea.values import exact, paths
 
 _SAMPLED_CALLS = 12
 _SAMPLED_SHAPES = 12
+_MOST_FAILURES = 200  # of one tool in one recording
 
 
 def held(store: Store, key: Key) -> Entity | None:
@@ -98,6 +99,7 @@ class Moment:
 @dataclass(frozen=True)
 class Tracked:
     writes: dict[Write, Write]
+    met_by_failures: dict[Event, Store]  # the state at each write that failed
     end: Start  # where a recording that goes on from this one would start
 
 
@@ -111,8 +113,15 @@ def track(
 ) -> Tracked:
     """Gives each write the entity, and for a tool's first calls the store, that it met."""
     met: dict[Write, Write] = {}
+    failures: dict[Event, Store] = {}
+    failed: Counter[str] = Counter()
     for moment in moments(model, start, events, history, writes, ignored_tools):
         met |= moment.writes
+        event = moment.event
+        if event.is_write and event.call and event.record.status >= 400:
+            failed[event.call.tool.name] += 1
+            if failed[event.call.tool.name] <= _MOST_FAILURES:
+                failures[event] = moment.store.fork()
     store, uncertainty = moment.store, moment.uncertainty
     entities = {entity.key: entity for type in model.type for entity in store.entities(type)}
     unknown = set(filter(uncertainty.is_unknown, entities))
@@ -125,7 +134,7 @@ def track(
             if pair not in incomplete and not uncertainty.membership_is_unknown(*pair)
         ),
     )
-    return Tracked(met, end)
+    return Tracked(met, failures, end)
 
 
 def moments(

@@ -18,7 +18,7 @@ from rea.learn.writes.members import member_of
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.originals import with_copied_fields
 from rea.learn.writes.path_values import mentions_path
-from rea.learn.writes.rejections.objections import passed_over
+from rea.learn.writes.rejections.complaints import passed_over
 from rea.learn.writes.trust import with_untested_rules_marked
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan

@@ -1,17 +1,14 @@
 """A plan for each write tool by the general rules."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.engine import addressing
 from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.history import History
-from rea.learn.search.error_replies import missing_reply, reworded
 from rea.learn.search.samples import Population, call_sample
-from rea.learn.state.start import Start
 from rea.learn.writes.borrowing import borrow_members, is_plain
 from rea.learn.writes.creates import plan_create
 from rea.learn.writes.defaults import blank_text
@@ -21,16 +18,13 @@ from rea.learn.writes.members import member_of, with_query
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
-from rea.learn.writes.rejections.objections import Objections
 from rea.learn.writes.replies import reply_for
 from rea.learn.writes.unsent_members import with_consequences, with_plain_fields
 from rea.learn.writes.updates import plan_update
 from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
-from rea.model.views import Reply, View
-from rea.rules.inputs import Item, PathValue
+from rea.rules.inputs import PathValue
 from rea.rules.inserts import FIRST, LAST, Insert
-from rea.values import exact
 from rea.values.pointers import ABSENT
 
 _MOST_CHOICES = 8
@@ -38,13 +32,6 @@ _MOST_CHOICES = 8
 
 def _has_unusable_body(event: Event, aim: WritePlan) -> bool:
     return event.record.request.text != "" and type(event.sent) is not dict and not aim.wrapper
-
-
-def _common_absence(views: Sequence[View]) -> Reply | None:
-    """The one way in which the application says that any entity is missing, if several types show it."""
-    replies = {view.type: view.missing for view in views if view.missing}.values()
-    said = {(reply.response.status, exact.canonical(reply.response.body)) for reply in replies}
-    return next(iter(replies)) if len(replies) > 1 and len(said) == 1 and min(said)[0] >= 400 else None
 
 
 class Planner:
@@ -55,11 +42,8 @@ class Planner:
         timeline: Timeline,
         history: History,
         populations: dict[str, Population],
-        starts: Mapping[int, Start],
     ) -> None:
-        self._starts = starts
         self._model, self._timeline, self._history, self._populations = model, timeline, history, populations
-        self._writes = writes
         self._of_tool: dict[str, list[Write]] = {}
         self._of_type: dict[str, list[Write]] = {}
         for write in (write for write in writes if not write.follows):
@@ -71,15 +55,7 @@ class Planner:
 
     def plans(self) -> tuple[WritePlan, ...]:
         plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model)
-        plans = [self._widened(plan, plans) for plan in plans]
-        model = replace(self._model, writes=tuple(plans))
-        objections = Objections(model, self._timeline, self._writes, self._populations, self._starts)
-
-        def completed(plan: WritePlan) -> WritePlan:
-            plan = replace(plan, creating=completed(plan.creating)) if plan.creating else plan
-            return objections.added_to(plan) if plan.address and not plan.reason else plan
-
-        return tuple(map(completed, plans))
+        return tuple(self._widened(plan, plans) for plan in plans)
 
     def _widened(self, plan: WritePlan, plans: Sequence[WritePlan]) -> WritePlan:
         """The plan, for members that it was never sent."""
@@ -117,7 +93,7 @@ class Planner:
         effect = Counter(write.effect for write in others).most_common(1)[0][0]
         plan = self._branch(aim, effect, [write for write in others if write.effect == effect])
         creating = self._branch(aim, "create", created) if created else None
-        return replace(plan, creating=creating, missing=self._missing(aim))
+        return replace(plan, creating=creating)
 
     def _branch(self, aim: WritePlan, effect: Effect, writes: Sequence[Write]) -> WritePlan:
         aim, model = replace(aim, effect=effect), self._model
@@ -132,9 +108,9 @@ class Planner:
             population = self._populations[aim.type]
             if effect == "create":
                 failed = [event for event in self._timeline.of_tool[aim.tool] if not event.ok]
-                writes, objections = without_altered_duplicates(aim, writes)
+                writes, doubts = without_altered_duplicates(aim, writes)
                 plan = plan_create(
-                    model, replace(aim, objections=objections), writes, population, self._blank, failed
+                    model, replace(aim, rejections=doubts), writes, population, self._blank, failed
                 )
                 plan = replace(plan, insert=self._insert(plan, writes))
             elif effect == "update":
@@ -176,26 +152,3 @@ class Planner:
         """Where written entities go, as the list that depends most on stored order shows."""
         queries = [view.query for view in self._model.views if view.type == type and view.query]
         return min(queries, key=lambda query: query.orders_by_fields).insert if queries else None
-
-    def _missing(self, aim: WritePlan) -> Reply | None:
-        """What the tool answers for an entity that is not there: as recorded, or else as its reads refuse."""
-        assert aim.address
-        own = [event for event in self._timeline.of_tool[aim.tool] if event.record.status in (404, 410)]
-        if reply := missing_reply(own, aim.address) or self._repeated_delete(aim):
-            return reply
-        views = [] if aim.address.source == "element" else self._model.views
-        absences = (view.missing for view in views if view.type == aim.type and view.missing)
-        own_type = next((reply for reply in absences if reply.response.status >= 400), None)
-        return own_type or _common_absence(views)
-
-    def _repeated_delete(self, aim: WritePlan) -> Reply | None:
-        """Some applications report success for an entity that they have already deleted."""
-        assert aim.address
-        deleted = set()
-        for write in self._of_tool[aim.tool] if aim.address.source in ("path", "query") else ():
-            if write.effect == "delete" and write.key and write.store and write.event.response:
-                if (write.event.recording, write.key) in deleted and write.before is None:
-                    name = addressing.asked(aim.address, write.event.request)[0]
-                    return reworded(write.event, [(name, Item())])
-                deleted.add((write.event.recording, write.key))
-        return None

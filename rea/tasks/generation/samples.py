@@ -4,6 +4,7 @@ import re
 from random import Random
 
 from rea.model.plans import WritePlan
+from rea.model.rejections import Taken
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE, TITLES, folded
 from rea.tasks.generation.titles import QUALIFIERS, qualified
@@ -36,7 +37,8 @@ class Samples:
     def __init__(self, plan: WritePlan, id_at: str, held: list[JsonObject], calls: list[JsonObject]) -> None:
         """`held` has the fields of existing entities; each of `calls` has a `path` and a `body`."""
         self._id_at, self._held, self._calls = id_at, held, calls
-        refused_twice = (found.field for found in plan.objections if found.kind == "duplicate")
+        conditions = (condition for rejection in plan.rejections for condition in rejection.when)
+        refused_twice = (found.field for found in conditions if isinstance(found, Taken))
         self._unique_at = {id_at, *(pointers.join([field]) for field in refused_twice)} - {""}
 
     def is_title(self, input: Input) -> bool:

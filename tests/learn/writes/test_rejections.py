@@ -44,11 +44,18 @@ def test_a_duplicate_is_judged_by_the_state():
     assert column(twin, "/api/notes") == [1, 2, 3, 4]
 
 
-def test_an_update_into_a_duplicate_is_refused_without_the_creates_words():
+@pytest.mark.parametrize("said", ["already exists", "cannot create it: it exists"])
+def test_an_update_into_a_duplicate_gets_the_creates_words_unless_they_speak_of_creating(said):
     app = creating()
-    app.tape.post("/api/notes", {"title": "Fourth"}, {"error": "already exists"}, 409)
+    app.tape.post("/api/notes", {"title": "Fourth"}, {"error": said}, 409)
     app.update(4, {"title": "Renamed"})
-    assert refusal(app.twin(), "PATCH", "/api/notes/1", {"title": "Water plants"}) == "conflict"
+    twin, sent = app.twin(), {"title": "Water plants"}
+    if "create" in said:
+        assert refusal(twin, "PATCH", "/api/notes/1", sent) == "conflict"
+    else:
+        answer = twin.request("PATCH", "/api/notes/1", sent)
+        assert (outcome(answer), is_convention(answer)) == ((409, {"error": said}), True)
+    assert twin.request("PATCH", "/api/notes/2", sent).status == 200
 
 
 def test_a_missing_member_gets_the_recorded_refusal():
@@ -94,13 +101,13 @@ def test_a_duplicate_is_put_down_to_the_member_that_was_taken_at_the_time():
     assert twin.request("POST", "/api/notes", {"title": "Water plants", "email": "x@app.test"}).status == 201
 
 
-def test_a_duplicate_that_was_also_accepted_is_refused_without_the_applications_words():
+def test_a_duplicate_that_was_also_accepted_is_one_only_beside_the_member_that_differed():
     app = notes(shelf="upper")
     app.tape.post("/api/notes", {"title": "Water plants", "shelf": "upper"}, {"error": "exists"}, 409)
     app.create({"title": "Water plants", "shelf": "lower"}, row(4, "Water plants", shelf="lower"))
     app.create({"title": "Fifth", "shelf": "upper"}, row(5, "Fifth", shelf="upper"))
-    sent = {"title": "Plan the trip", "shelf": "lower"}
-    assert refusal(app.twin(), "POST", "/api/notes", sent) == "conflict"
+    twin, sent = app.twin(), {"title": "Plan the trip", "shelf": "lower"}
+    assert [twin.request("POST", "/api/notes", sent).status for _ in range(2)] == [201, 409]
 
 
 def test_a_malformed_value_gets_the_recorded_refusal():

@@ -235,7 +235,7 @@ class Domain(Trait):
         Member(
             "address",
             ("ann@north.test", "ben@south.test", "cyd@east.test", "dot@west.test", "eve@centre.test"),
-            TEXT.map("{0}@{0}.example".format),
+            TEXT.map(lambda text: f"{text}@{text}.example".replace(" ", "")),
         ),
     )
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine import effects, unsettling, writes
-from rea.engine.admission import Objected
 from rea.engine.draft import Draft
 from rea.engine.effects import Effect
+from rea.engine.predicates import situation_of
+from rea.engine.rejecting import rejected
 from rea.errors import Refusal
 from rea.learn.gate.by_value.evidence import Call, OwnEffect
 from rea.learn.gate.by_value.recorded_values import RecordedValues
@@ -38,7 +39,7 @@ def replay_write(trial: Trial, event: Event, observed: Sequence[Write]) -> None:
         if plan.effect == "create" and (not observed or observed[0].after is None):
             raise Refusal("nothing shows the new entity")
         _by_plan(trial, plan, event, observed)
-    except (Refusal, Objected):
+    except Refusal:
         _from_outcome(trial, event, observed)
 
 
@@ -62,6 +63,7 @@ def _by_plan(trial: Trial, plan: WritePlan, event: Event, observed: Sequence[Wri
         names, found = effects.targets(plan, request, draft)
         if names and not found:
             raise Refusal("the copy holds no such entity")
+    rejected(plan, situation_of(plan, request, None, draft))  # So far there are only doubts, which raise.
     effect = writes.perform(plan, request, found, draft, RecordedValues(trial, plan, observed).produce)
     if any(link.touches for link in trial.model.links):
         trial.comparison.guessed.add((draft.now or 0) // clocks.SECOND)

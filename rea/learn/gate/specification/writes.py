@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.engine import effects, writes
-from rea.engine.admission import Objected
 from rea.engine.draft import Draft
 from rea.errors import Refusal
 from rea.learn.gate.specification.generated_values import GeneratedValues
@@ -36,7 +35,7 @@ def replay_write(run: Run, event: Event, observed: Sequence[Write]) -> None:
         return run.uncertainty.cast(event, run.store)
     try:
         _apply(run, plan, event, observed)
-    except (Refusal, Objected):
+    except Refusal:
         _unexplained(run, plan, event, observed)
     return None
 

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from rea.learn.hints.values import COPY_SUFFIX
 from rea.learn.observations.observer import Write
 from rea.learn.observations.targets import unwrapped
-from rea.model.plans import Objection, WritePlan
+from rea.model.plans import WritePlan
+from rea.model.rejections import Rejection, Taken
 
 
 def without_altered_duplicates(
     aim: WritePlan, writes: Sequence[Write]
-) -> tuple[Sequence[Write], tuple[Objection, ...]]:
-    """The calls to learn from, and objections that refuse calls like the others."""
+) -> tuple[Sequence[Write], tuple[Rejection, ...]]:
+    """The calls to learn from, and doubts that refuse calls like the others."""
     altered = {write: name for write in writes if (name := _altered_member(aim, write))}
     usual = [write for write in writes if write not in altered]
     if not usual:
         return writes, ()
-    return usual, tuple(Objection("duplicate", name, None, name) for name in dict.fromkeys(altered.values()))
+    return usual, tuple(Rejection((Taken(name, name),), name) for name in dict.fromkeys(altered.values()))
 
 
 def _altered_member(aim: WritePlan, write: Write) -> str | None:

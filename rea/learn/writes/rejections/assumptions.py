@@ -1,0 +1,154 @@
+"""Faults that no recorded call of a tool had, but that its members' values make likely."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from rea.learn.hints import errors
+from rea.learn.hints.fields import is_naming
+from rea.learn.search.samples import Population
+from rea.learn.writes.rejections import member_faults
+from rea.learn.writes.rejections.attempts import Attempt, Attempts
+from rea.learn.writes.rejections.member_faults import Fault
+from rea.learn.writes.rejections.phrasebook import Precedent
+from rea.learn.writes.rejections.profiles import FORMS, SPELLINGS, Profile
+from rea.model.model import Model
+from rea.model.plans import WritePlan
+from rea.model.rejections import Beyond, Malformed, Missing, Precedes, Present, Taken
+from rea.values import exact, words
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A tool among the others."""
+
+    model: Model
+    attempts: Attempts
+    siblings: Sequence[Attempts]  # the tools that write the same fields, with this one; none for an action
+    profiles: Mapping[str, Profile]
+    population: Population | None
+
+
+def likely_faults(setting: Setting, precedents: Sequence[Precedent]) -> Iterator[Fault]:
+    yield from _of_required_members(setting, precedents)
+    for profile in setting.profiles.values():
+        yield from member_faults.of_form(profile)
+        yield from _of_choices(profile, setting.model, is_strict=bool(precedents))
+        yield from _of_size(profile)
+        yield from _of_spans(profile, setting.profiles)
+        if setting.population and profile.field and setting.siblings:
+            yield from _of_duplicates(profile, precedents, setting.population)
+    plan = setting.attempts.plan
+    if plan.effect == "create" and plan.address and plan.address.source == "path":
+        yield Fault(("identity",), "", (Taken("", setting.model.type[plan.type].id_field),))
+
+
+def is_refused_anyway(fault: Fault, plan: WritePlan) -> bool:
+    """Whether a doubt would add nothing to the plan's own checks, or refuse what it can serve."""
+    kind, member = fault.kinds[-1] if fault.kinds else "", plan.members.get(fault.member)
+    if plan.reason or (fault.member and member is None):
+        return True
+    if member and (member.refers_to if kind == "reference" else member.pattern and kind in FORMS):
+        return True
+    return kind in ("missing", "blank", "null", "string", "choice", "identity", "reference_type", *SPELLINGS)
+
+
+def _of_required_members(setting: Setting, precedents: Sequence[Precedent]) -> Iterator[Fault]:
+    attempts, plan = setting.attempts, setting.attempts.plan
+    creates = [one for other in setting.siblings if other.plan.effect == "create" for one in other.accepted]
+    akin = (one.fault for one in precedents if one.case.attempts in (attempts, *setting.siblings))
+    needed = {fault.member for fault in akin if fault.when == (Missing(fault.member),)}
+    usual = _always_sent(creates or attempts.accepted)
+    takes_all = plan.effect == "create" or not setting.siblings or _replaces_all(setting, creates)
+    for name, profile in setting.profiles.items():
+        is_always_there = name in usual and not profile.is_ever_empty and profile.type != "boolean"
+        is_always_there &= not profile.is_named_as_choice
+        is_name = (
+            is_naming(name) and not profile.is_reference and words.squash(name) != "id"
+        ) or name == "password"
+        if name in needed or (is_always_there and is_name):
+            if takes_all:
+                yield member_faults.missing(profile)
+            if profile.type == "string":
+                yield member_faults.empty(profile, "")
+            yield member_faults.empty(profile, None)
+        elif takes_all and is_always_there and name in plan.members and plan.members[name].required:
+            # A call that leaves out several such members more likely relies on their defaults.
+            rest = tuple(
+                other
+                for other in usual
+                if other != name and other in plan.members and plan.members[other].required
+            )
+            fault = member_faults.missing(profile)
+            yield dataclasses.replace(fault, when=(*fault.when, *([Present(rest)] if rest else [])))
+
+
+def _always_sent(accepted: Sequence[Attempt]) -> list[str]:
+    return (
+        [name for name in accepted[0].body if all(name in one.body for one in accepted)] if accepted else []
+    )
+
+
+def _replaces_all(setting: Setting, creates: Sequence[Attempt]) -> bool:
+    """A `PUT` that was only seen with all that a create is sent may need it all."""
+    usual = set(_always_sent(creates))
+    is_put = setting.model.tool[setting.attempts.plan.tool].method == "PUT"
+    return is_put and len(usual) > 1 and usual <= set(_always_sent(setting.attempts.accepted))
+
+
+def _of_choices(profile: Profile, model: Model, *, is_strict: bool) -> Iterator[Fault]:
+    """`is_strict`: the application was seen to reject something."""
+    if profile.refers_to:
+        target = profile.refers_to[0]
+        is_listed = any(type == target for type, _ in model.listed)
+        if is_listed and not any(view.unfinished for view in model.views if view.type == target):
+            yield from member_faults.dangling(profile)
+    elif not is_strict or (profile.is_reference and profile.may_refer_to):
+        return  # In the second case, a new entity of one of those types may be named.
+    elif profile.spellings and (
+        profile.is_reference or (profile.is_named_as_choice and profile.has_few_values)
+    ):
+        yield member_faults.unheard_of(profile)
+
+
+def _of_duplicates(
+    profile: Profile, precedents: Sequence[Precedent], population: Population
+) -> Iterator[Fault]:
+    """A name that is unique in one type is so in three of four others, which only makes a doubt."""
+    name, when = profile.name, (Taken(profile.name, profile.field),)
+    if profile.is_shared or not population.is_distinct(profile.field):
+        return
+    if name in errors.USUALLY_UNIQUE and population.tells_apart(profile.field):
+        yield Fault(("duplicate",), name, when)
+    elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents):
+        yield Fault((), name, when)
+
+
+def _of_size(profile: Profile) -> Iterator[Fault]:
+    name, said = profile.name, set(words.words(profile.name)[-1:])
+    if profile.type in ("integer", "number", "decimal") and said & (
+        errors.UNSIGNED_WORDS | errors.POSITIVE_WORDS
+    ):
+        least = min(float(exact.spell(value)) for value in profile.values)
+        if least >= 0:
+            yield Fault((), name, (Beyond(name, "below", 0, least > 0 and said <= errors.POSITIVE_WORDS),))
+    if profile.type == "string" and is_naming(name):
+        limit = max(_LONGEST_NAME, 2 * max(map(len, profile.values)))
+        yield Fault((), name, (Beyond(name, "above", limit, by_length=True),))
+    if (
+        profile.type == "string"
+        and said & errors.UNSPACED_WORDS
+        and not any(" " in one for one in profile.values)
+    ):
+        yield Fault((), name, (Malformed(name, r"\S*", form="single word"),))
+
+
+def _of_spans(profile: Profile, profiles: Mapping[str, Profile]) -> Iterator[Fault]:
+    if profile.type in ("date", "datetime", "time"):
+        said = words.words(profile.name)
+        for start, end in (pair for pair in errors.SPAN_WORDS if pair[1] in said):
+            wanted = tuple(start if word == end else word for word in said)
+            for other in (other for other in profiles if words.words(other) == wanted):
+                yield Fault((), profile.name, (Precedes(profile.name, other),))
