@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rea.engine import batches, documents, items, lists, rendering, state_document, values
+from rea.engine import batches, documents, items, lists, rendering, state_document, values, writes
 from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call

@@ -34,10 +34,13 @@ def rejected(plan: WritePlan, situation: Situation, *, before_lookup: bool = Fal
     faults = _faults(plan, situation, before_lookup)
     answered = [fault for fault in faults if fault[0].reply]
     if answered:
-        first, is_sound = answered[0][0], _is_otherwise_sound(plan, situation, faults)
+        first, sent = answered[0][0], (situation.body or {}).keys()
+        faulty = {rejection.member for rejection, _ in answered}
+        unheard_of = sent - plan.members.keys() - faulty
+        lacking = {name for name, member in plan.members.items() if member.required} - sent - faulty
         # An application that stops at one fault may find another before the one that is only assumed.
-        if is_sound or not first.assumed or first.gathered_at is not None:
-            return _answer(answered, situation, is_sound and len(faults) == len(answered))
+        if not (unheard_of and first.assumed and first.gathered_at is None):
+            return _answer(answered, situation, not (unheard_of or lacking) and len(faults) == len(answered))
     for rejection, _ in faults:
         conditions = " and ".join(condition.in_words() for condition in rejection.when)
         raise Refusal(
@@ -62,15 +65,11 @@ def _faults(plan: WritePlan, situation: Situation, before_lookup: bool) -> list[
     return list(faults.values())
 
 
-def _is_otherwise_sound(plan: WritePlan, situation: Situation, faults: Sequence[Fault]) -> bool:
-    """Whether the call has nothing else that the application might find fault with."""
-    sent, faulty = (situation.body or {}).keys(), {rejection.member for rejection, _ in faults}
-    lacking = {name for name, member in plan.members.items() if member.required} - sent
-    return (lacking | (sent - plan.members.keys())) <= faulty
-
-
 def _answer(faults: Sequence[Fault], situation: Situation, is_whole: bool) -> Answer:
-    """The first fault's reply, with the others that the application lists beside it."""
+    """The first fault's reply, with the others that the application lists beside it.
+
+    `is_whole`: the call has nothing else that the application might find fault with.
+    """
     first = faults[0][0]
     alike = [fault for fault in faults if _are_listed_together(first, fault[0])] or faults[:1]
     is_assumed = bool(first.assumed or (first.member and (len(faults) > 1 or not is_whole)))

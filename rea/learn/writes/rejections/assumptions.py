@@ -65,9 +65,7 @@ def _of_required_members(setting: Setting, precedents: Sequence[Precedent]) -> I
     for name, profile in setting.profiles.items():
         is_always_there = name in usual and not profile.is_ever_empty and profile.type != "boolean"
         is_always_there &= not profile.is_named_as_choice
-        is_name = (
-            is_naming(name) and not profile.is_reference and words.squash(name) != "id"
-        ) or name == "password"
+        is_name = is_naming(name) and not profile.is_reference and words.squash(name) != "id"
         if name in needed or (is_always_there and is_name):
             if takes_all:
                 yield member_faults.missing(profile)

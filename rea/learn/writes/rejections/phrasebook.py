@@ -92,12 +92,24 @@ def _borrowed(alike: Sequence[Precedent], profile: Profile | None, attempts: Att
     for one in sorted(alike, key=distance):
         if one.wording.standard and one.wording.names_member:
             return one.wording, _STANDARD
-        if _is_portable(one, profile, is_own_tool=one.case.attempts is attempts):
+        if _is_portable(one, alike, profile, is_own_tool=one.case.attempts is attempts):
             return one.wording, _BORROWED
     return None
 
 
-def _is_portable(precedent: Precedent, profile: Profile | None, *, is_own_tool: bool) -> bool:
+def _is_generated(precedent: Precedent, alike: Sequence[Precedent]) -> bool:
+    """Whether a library fills the member's name into the message. People word each one differently."""
+    wording = precedent.wording
+    is_quoted = any(
+        f"{mark}{{member}}{mark}" in text for text in texts(wording.response.body) for mark in "'\"`"
+    )
+    is_repeated = len({one.fault.member for one in alike if one.wording.prose == wording.prose}) > 1
+    return wording.names_member and (wording.gathered_at is not None or is_quoted or is_repeated)
+
+
+def _is_portable(
+    precedent: Precedent, alike: Sequence[Precedent], profile: Profile | None, *, is_own_tool: bool
+) -> bool:
     fault, wording, profiles = precedent.fault, precedent.wording, precedent.case.profiles
     others = mentioned(profiles.keys() - {fault.member}, wording.prose)
     if profile is None:
@@ -110,6 +122,6 @@ def _is_portable(precedent: Precedent, profile: Profile | None, *, is_own_tool: 
             return is_same_type and (profile.name == fault.member or not others)
         case "choice" | "duplicate":
             return False  # Applications word these one by one.
-        case "missing" if not wording.names_member:
+        case "missing" if not _is_generated(precedent, alike):
             return False
     return not others or (is_own_tool and profile.name in others)

@@ -33,7 +33,7 @@ def learn_rejections(
     """The model with each write's rejections and absence, and what was found of each recorded error."""
     first = {write.event: write for write in reversed(state.writes)}
     of_tool: dict[str, list[Write]] = {plan.tool: [] for plan in model.writes}
-    for write in (write for write in state.writes if not write.renames):
+    for write in state.writes:
         of_tool[write.event.request.tool.name].append(write)
     tools = [
         attempts_of(model, plan, timeline.of_tool[plan.tool], first, state.met_by_failures)

@@ -94,6 +94,8 @@ def wording_of(
         is_echo = key in ECHO_MEMBERS or (type(part) in (str, list, dict) and len(part) >= SHORTEST_WORD)
         if is_echo and exact.same(part, value):
             return "{=value}"
+        if type(part) is dict and other and exact.same(part, other):
+            return "{=other}"
         if type(part) is dict and (part or is_echo) and exact.same(part, sent):
             return "{=body}"
         if type(part) is dict:
