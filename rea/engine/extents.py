@@ -19,10 +19,10 @@ from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 
-def holds_collection(model: Model, view: View, call: Call, store: Store) -> bool:
-    collection = addressing.collection_for(view.type, call, store)
-    place = Entity(view.type, collection, "", {})
-    parents = (link for link in model.links if link.holder == view.type and not link.field)
+def holds_collection(model: Model, type: str, call: Call, store: Store) -> bool:
+    collection = addressing.collection_for(type, call, store)
+    place = Entity(type, collection, "", {})
+    parents = (link for link in model.links if link.holder == type and not link.field)
     return any(_holds_all_of(model, link, place, store) for link in parents)
 
 

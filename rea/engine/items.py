@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from rea.engine import addressing, links, rendering
 from rea.engine.answers import Answer
-from rea.engine.calls import Call, line_of
+from rea.engine.calls import Call, Query, line_of
 from rea.engine.draft import Draft, Surroundings
+from rea.engine.existence import is_ruled_out, may_be_unread
 from rea.engine.replay import replay
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
 from rea.model.state import Entity
-from rea.model.views import Address, Reply, View
+from rea.model.views import Address, Reply, Variant, View
 from rea.rules.expression import Scope, quoted
 from rea.values import basis, exact, pointers
 from rea.values.basis import NO_MARKS, Marks
@@ -25,24 +26,43 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
         return absence(model, view.missing, view.address, name, call, store)
     recorded_query = has_recorded_query(view, call)
     projected = view.projected_record_ordinals and call.asks_for_some_fields
+    variant = None
     if projected or (model.cautious and not recorded_query):
-        return recorded(model, view, call, store)
-    body, marks = render(model, view, entity, store)
+        try:
+            return recorded(model, view, call, store)
+        except Refusal:
+            if projected or (variant := variant_for(view, _options(view, call))) is None:
+                raise
+    body, marks = render(model, view, entity, store, variant)
     if view.read_sets:
         mark_read(Draft.next_write(model, store), view, entity)
     state = {"source": "state", "view": "item", "type": entity.type, "collection": entity.collection}
     state["id"] = entity.id
-    return rendering.answer(
-        view.response, body, rendering.with_basis(state, marks), exact_match=recorded_query
-    )
+    state = rendering.with_basis(state, marks, all_assumed=bool(variant and variant.is_assumed))
+    return rendering.answer(view.response, body, state, exact_match=recorded_query)
 
 
 def has_recorded_query(view: View, call: Call) -> bool:
+    return _options(view, call) in view.queries
+
+
+def _options(view: View, call: Call) -> Query:
+    """The query, less the argument that names the entity."""
     naming = view.address.name if view.address and view.address.source == "query" else None
-    return (
-        line_of(tuple(pair for pair in call.query if pair[0] != naming) if naming else call.query)
-        in view.queries
-    )
+    return line_of(tuple(pair for pair in call.query if pair[0] != naming) if naming else call.query)
+
+
+def variant_for(view: View, options: Query) -> Variant | None:
+    """What the options do to the usual answer: as they did together, or else as each did by itself."""
+    by_query = {variant.query: variant for variant in view.variants}
+    if options in by_query:
+        return by_query[options]
+    each = [by_query.get((pair,)) for pair in options]
+    found = [variant for variant in each if variant]
+    if not options or len(found) < len(each):
+        return None
+    unknown = tuple(at for variant in found for at in variant.unknown)
+    return Variant(options, unknown, tuple(at for variant in found for at in variant.lacks), is_assumed=True)
 
 
 def named(view: View, call: Call, store: Store) -> tuple[str, Entity | None]:
@@ -69,7 +89,9 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
     return replay(model, call, exact_only=model.cautious)
 
 
-def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json, Marks]:
+def render(
+    model: Model, view: View, entity: Entity, store: Store, variant: Variant | None = None
+) -> tuple[Json, Marks]:
     """The response body, and what is unknown or assumed in it."""
     assert view.response
     shown, may_be_marked = shown_by(model, view, entity, store)
@@ -79,7 +101,11 @@ def render(model: Model, view: View, entity: Entity, store: Store) -> tuple[Json
         if value is pointers.ABSENT:
             value = rendering.completed({}, [at], entity, whole=not model.cautious)[at]
         body = basis.put(body, at, value)
-    return basis.separated(body) if may_be_marked or view.frame else (body, NO_MARKS)
+    if variant:
+        for at in variant.lacks:
+            body = basis.change(body, at, lambda _: pointers.ABSENT)
+        body = basis.forget(body, variant.unknown)
+    return basis.separated(body) if may_be_marked or view.frame or variant else (body, NO_MARKS)
 
 
 def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[JsonObject, bool]:
@@ -139,24 +165,15 @@ def absence(
     """How the application says that there is no such entity."""
     if answer := missing_ancestor(model, call, store):
         return answer
-    if (
-        store.base.learned
-        and not store.ever_held(address.type, name)
-        and _has_unread_rows(model, address.type)
-    ):
+    if may_be_unread(model, address, name, call, store):
         raise Refusal(
-            f"the state holds no entity {quoted(name)} of {address.type}, but the application has more than "
-            "the recording read. Record the rest of the list.",
+            f"the state holds no entity {quoted(name)} of {address.type}, but the application may have "
+            "more than the recording read. Record the rest of the list.",
             "not_recorded",
         )
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
-    by_convention = model.cautious and (is_borrowed or not _would_be_known(model, address, name, call, store))
+    by_convention = model.cautious and (is_borrowed or not is_ruled_out(model, address, name, call, store))
     return _missing(model, reply, address, name, call, store, by_convention)
-
-
-def _has_unread_rows(model: Model, type: str) -> bool:
-    queries = (view.query for view in model.views if view.unfinished and view.type == type)
-    return any(query and query.gap and query.gap.rows for query in queries)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
@@ -164,20 +181,13 @@ def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
     if model.cautious:
         for address, tool in addressing.ancestors(model, call):
             name = call.named_values[address.name]
-            if addressing.find(address, name, call, store) is None and _would_be_known(
+            if addressing.find(address, name, call, store) is None and is_ruled_out(
                 model, address, name, call, store
             ):
                 return _missing(
                     model, model.view[tool].missing, address, name, call, store, by_convention=True
                 )
     return None
-
-
-def _would_be_known(model: Model, address: Address, name: str, call: Call, store: Store) -> bool:
-    listed = any(
-        (address.type, held) in model.is_listed for held in addressing.scope_of(address, call, store)
-    )
-    return listed or addressing.find(address, name, call, Store(store.base)) is not None
 
 
 def _missing(

@@ -161,7 +161,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     )
     if view.partition:
         listed = extents.check_part(model, view, call, store)
-    elif not listed and not extents.holds_collection(model, view, call, store):
+    elif not listed and not extents.holds_collection(model, view.type, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
     extents.check_parents(view, store)
     held = len(entities)

@@ -10,6 +10,7 @@ from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Recording, Tool
 from rea.model.views import View
 from rea.rules.layouts import Layout
+from rea.values import pointers
 
 MODEL_VERSION = 2
 
@@ -46,6 +47,12 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def is_listed(self) -> frozenset[tuple[str, str]]:
         return frozenset(self.listed)
+
+    @cached_property
+    def texts(self) -> frozenset[str]:
+        """Every text in the starting state."""
+        values = [*(entity.fields for entity in self.entities), *(one.value for one in self.documents)]
+        return frozenset(value for _, value in pointers.leaves(values) if type(value) is str)
 
     @cached_property
     def links_of(self) -> dict[str, list[Link]]:

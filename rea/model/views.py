@@ -67,6 +67,15 @@ class Join(Struct, frozen=True):
     column: str  # under which filters see the names, beside a row's own fields
 
 
+class Variant(Struct, frozen=True, omit_defaults=True):
+    """How a query changes an item's usual answer. The pointers lead into the body."""
+
+    query: tuple[tuple[str, str], ...]
+    unknown: tuple[str, ...] = ()  # the members that it adds, or shows in another form
+    lacks: tuple[str, ...] = ()
+    is_assumed: bool = False  # no recorded call had just this query
+
+
 class View(Struct, frozen=True, omit_defaults=True):
     tool: str
     shape: Literal["item", "list", "values", "document", "recorded"]
@@ -78,6 +87,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     clock_formats: dict[str, ClockFormat] = {}
     response: Response | None = None  # an item's frame
     queries: tuple[tuple[tuple[str, str], ...], ...] = ()  # those that an item view's recordings had
+    variants: tuple[Variant, ...] = ()  # other queries that it answers, as far as it can
     lines: tuple[Line, ...] = ()
     missing: Reply | None = None
     projected_record_ordinals: tuple[int, ...] = ()

@@ -17,6 +17,9 @@ PRESENTING_WORDS = vocabulary(
     "format verbose detail details depth lang locale pretty embed populate recursion"
 )
 
+# A word in an argument that adds related values to an entity.
+EXPANDING_WORDS = vocabulary("expand include includes with embed extra full join relations")
+
 # A value that says the same, whatever its argument is called.
 PRESENTING_VALUES = vocabulary("full json edit detail detailed summary compact")
 

@@ -15,6 +15,7 @@ from rea.model.views import View
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.rules.inputs import Own
 from rea.rules.structures import Table, case_of
+from rea.rules.templates import Template
 from rea.rules.transforms import Respell
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json
@@ -35,7 +36,7 @@ def with_fills(model: Model, view: View, population: Population, history: Histor
     fills, recasts = {}, {}
     for name in view.required:
         samples = [Sample(scope, fields[name]) for scope, fields in shown if name in fields]
-        if is_partial and name not in readable and len(samples) > 1:
+        if is_partial and name not in readable and samples:
             setting = Setting(model, population, readable, creating=False, at=pointers.join([name]))
             found = explain(setting, samples)
             if found and not found.is_generated() and _is_enough(found, samples):
@@ -47,7 +48,9 @@ def with_fills(model: Model, view: View, population: Population, history: Histor
 
 
 def _is_enough(found: Expression, samples: Sequence[Sample]) -> bool:
-    """Two entities may share a value by chance, unless it is the empty one."""
+    """Two entities may share a value by chance, unless it is the empty one. One shows no more than a link."""
+    if len(samples) == 1:
+        return isinstance(found, Template) and "/" in samples[0].value
     return not isinstance(found, Constant) or not found.value or len(samples) > 2
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.reads.frames import Unreproduced, frame, list_line, outline_view
+from rea.learn.reads.variants import variants
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.envelopes import minted_places, stamps
 from rea.learn.resources.history import Sighting
@@ -16,8 +17,6 @@ from rea.model.views import Line, View
 from rea.rules.expression import Constant
 from rea.rules.inputs import Own
 from rea.values import pointers
-
-# How far the fields of a queried list may differ from those of the plain one.
 
 
 def entity_view(
@@ -49,6 +48,7 @@ def entity_view(
         frame={at: Own(pointers.join([name])) for at, name in framed.items()},
         minted=source.minted,
         queries=tuple(dict.fromkeys(source.options_of(sighting.read)[0] for sighting in usual)),
+        variants=variants(source, [sighting.read for sighting in usual]),
         read_sets={name: Constant(value) for name, value in source.read_sets.items()},
     )
 

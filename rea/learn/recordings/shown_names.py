@@ -59,24 +59,33 @@ class ShownNames:
         self._answers = answers
 
     @cached_property
-    def _places(self) -> dict[str, set[tuple[str, str]]]:
-        wanted = {paths.decode(paths.stem(segment)) for path, _ in self._answers for segment in path}
-        found: dict[str, set[tuple[str, str]]] = {}
+    def _texts_at(self) -> dict[tuple[str, str], set[str]]:
+        found: dict[tuple[str, str], set[str]] = {}
         for path, body in {id(body): (path, body) for path, body in self._answers}.values():
             for text, member, holder in _texts(body, "", paths.stem(path[-1]) if path else "", _DEEPEST):
-                if text in wanted:
-                    found.setdefault(text, set()).add((member, holder))
+                found.setdefault((member, holder), set()).add(text)
+        return found
+
+    @cached_property
+    def _places(self) -> dict[str, set[tuple[str, str]]]:
+        """Of the texts that stand in some path."""
+        wanted = {paths.decode(paths.stem(segment)) for path, _ in self._answers for segment in path}
+        found: dict[str, set[tuple[str, str]]] = {}
+        for place, texts in self._texts_at.items():
+            for text in texts & wanted:
+                found.setdefault(text, set()).add(place)
         return found
 
     def is_text(self, value: str) -> bool:
         return value in self._places
 
-    def names_one(self, value: str, noun: str) -> bool:
-        """Whether it is shown as the name of such a thing: as a `shop`, a `shop_slug`, or a shop's `slug`."""
+    def names_one_of_several(self, value: str, noun: str) -> bool:
+        """Whether it and another are shown as such things' names: as a `shop`, or as a shop's `slug`."""
         thing = words.nouns(noun)
         return bool(thing) and any(
             words.nouns(member) == thing or (shapes.is_identity_like(member) and words.nouns(holder) == thing)
             for member, holder in self._places.get(value, ())
+            if len(self._texts_at[member, holder]) > 1
         )
 
     def is_address(self, value: str) -> bool:

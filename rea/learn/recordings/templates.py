@@ -36,11 +36,14 @@ def _is_listed(fork: Fork, value: str) -> bool:
 
 
 def _is_named_elsewhere(fork: Fork, value: str) -> bool:
-    """`/shops/acme/orders`, where any answer speaks of a shop called `acme`."""
+    """`/shops/acme/orders`, where answers speak of a shop called `acme`.
+
+    The only shop that they speak of stays in the route: a caller would have no other name to give.
+    """
     if value in ROUTE_WORDS or fork.lists_rows(value):
         return False
     if not fork.is_resource_root:
-        return fork.shown.names_one(value, fork.previous)
+        return fork.shown.names_one_of_several(value, fork.previous)
     # With no noun before it, only an address that stands above several collections will do.
     below = {rest[0] for _, rest in fork.calls(value) if rest}
     collections = [segment for segment in below if words.singular(segment) != segment]

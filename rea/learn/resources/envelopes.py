@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rea.learn.hints.fields import REVISION_WORDS
+from rea.learn.recordings import shapes
 from rea.learn.recordings.segments import is_opaque
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.sources import Source
@@ -12,6 +13,8 @@ from rea.rules.generated import is_uuid
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+
+_ENOUGH_ENTITIES = 3  # with an empty array beside them, to take it for a part of the envelope
 
 
 def members_around(body: Json, pointer: str | None) -> JsonObject:
@@ -73,6 +76,34 @@ def with_outer_values(source: Source, timeline: Timeline) -> Source:
         values = [found.get(at, ABSENT) for found in around]
         if all(map(exact.same, values, inside)):
             repeated[at] = field
-        elif not all(exact.same(value, values[0]) for value in values):
+        elif not all(exact.same(value, values[0]) for value in values) or _may_be_its_own(
+            at, source, timeline
+        ):
             outer.append(at)
     return replace(source, minted=minted, repeated=repeated, outer=tuple(outer))
+
+
+def _may_be_its_own(at: str, source: Source, timeline: Timeline) -> bool:
+    """Whether a value that was the same in every read could differ for another entity.
+
+    Related rows could. So could a number or a link, if one entity alone was read.
+    """
+    value, names = pointers.get(source.reads[0].json, at), {read.line.spelled for read in source.reads}
+    if type(value) is list and any(map(shapes.is_entity, value)):
+        return True
+    others = (e for e in timeline.events if e.ok and e.call and not _is_about(e, source))
+    if any(exact.same(pointers.get(other.json, at), value) for other in others):
+        return False
+    if len(names) > 1 or not source.tool.params:
+        return value == [] and len(names) < _ENOUGH_ENTITIES
+    is_a_link = type(value) is str and source.reads[0].request.spelled[-1] in value.split("/")
+    is_related = shapes.is_entity(pointers.get(source.reads[0].json, at.rpartition("/")[0]))
+    is_a_status = value == source.reads[0].record.status
+    return is_a_link or is_related or (type(value) in (list, dict, int, float) and not is_a_status)
+
+
+def _is_about(event: Event, source: Source) -> bool:
+    """Whether it is one of the source's reads, or a write that answers in the same way."""
+    return type(pointers.get(event.json, source.pointer)) is dict and event.request.values in {
+        read.request.values for read in source.reads
+    }

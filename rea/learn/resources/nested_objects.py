@@ -60,9 +60,9 @@ class Completion:
                 members = members_in(found)
                 always[one.tool] = always.get(one.tool, members) & members
         at = pointers.join([self._name, *([basis.EVERY] if self._is_many else [])])
-        found = set[str]().union(*always.values())
-        lacked = (found if part.only else set(part.lacks) for part in self._parts.values())
-        return [at + member for member in sorted(found & set[str]().union(*lacked))]
+        usual = set[str]().union(*always.values())
+        lacked = (usual if part.only else set(part.lacks) for part in self._parts.values())
+        return [at + member for member in sorted(usual & set[str]().union(*lacked))]
 
     def whole(self, one: Showing) -> Json:
         """The field's value in that answer, with what its tool leaves out."""

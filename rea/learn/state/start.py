@@ -12,6 +12,7 @@ from rea.learn.resources.usual_fields import without_unusual_values
 from rea.learn.state import merging
 from rea.learn.state.completeness import listed_whole
 from rea.learn.state.documents import document_of, steady_reads
+from rea.learn.state.embedded_copies import known_from_copies
 from rea.learn.state.recovery import Recovery
 from rea.learn.state.unseen import with_unseen_members
 from rea.model.model import Model
@@ -54,6 +55,7 @@ def own_start(
             found = {key: Entity(*key, {entity_type.id_field: key[2]}) for key in keys} | found
             listed.append(keys[0][:2])
         entities |= found
+    entities |= known_from_copies(entities, resources)
     steady: list[Event] = []
     for source in sources.by_tool.values():
         if source.shape == "document":

@@ -87,10 +87,18 @@ def test_any_text_that_tells_listed_rows_apart_may_stand_in_a_path():
 
 @pytest.mark.parametrize(
     "answer",
-    [{"shop": "acme"}, {"shop_slug": "acme"}, {"shops": [{"key": "acme"}]}, {"shop": {"name": "acme"}}],
+    [
+        lambda name: {"shop": name},
+        lambda name: {"shop_slug": name},
+        lambda name: {"shops": [{"key": name}]},
+        lambda name: {"shop": {"name": name}},
+    ],
 )
-def test_a_parent_that_was_recorded_once_is_a_parameter_if_any_answer_names_it(answer):
-    assert "/api/shops/{shop_id}/orders" in templates({"/api/me": answer, "/api/shops/acme/orders": ROWS})
+def test_a_parent_that_was_recorded_once_is_a_parameter_if_answers_name_it_and_another(answer):
+    calls = {"/api/jobs": [answer("acme")], "/api/shops/acme/orders": ROWS}
+    assert "/api/shops/acme/orders" in templates(calls)
+    calls["/api/jobs"].append(answer("zenith"))
+    assert "/api/shops/{shop_id}/orders" in templates(calls)
 
 
 def test_a_word_stays_literal_where_it_names_something_else():

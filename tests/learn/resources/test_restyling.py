@@ -33,6 +33,10 @@ def test_a_restyled_read_is_replayed_until_a_write(path, query):
         answer = twin.request("GET", f"{path}?{query}")
         assert answer.body[0]["title"] == "Other"
         assert answer.state["unknown"] == ["/*/author" if "author" in query else "/*/text"]
+    elif query in ("expand=author", "format=html"):
+        restyled = "/author" if query == "expand=author" else "/text"
+        answer = twin.request("GET", f"{path}?{query}")
+        assert (answer.body["title"], answer.state["unknown"]) == ("Other", [restyled])
     else:
         assert refusal(twin, "GET", f"{path}?{query}")
 
@@ -44,7 +48,7 @@ def test_an_expanded_read_after_a_write_does_not_contradict_it():
     app.update(2, {"title": "Renamed again"})
     twin = app.twin()
     assert twin.request("PATCH", "/api/notes/3", {"title": "Other"}).body["author"] == 53
-    assert refusal(twin, "GET", "/api/notes/3?expand=author")
+    assert twin.request("GET", "/api/notes/3?expand=author").state["unknown"] == ["/author"]
 
 
 def test_a_number_that_moved_by_itself_does_not_cost_a_filter():

@@ -56,9 +56,9 @@ def test_an_absence_is_a_convention_where_no_list_was_read():
     tape = Tape()
     tape.get("/api/notes/1", row(1))
     tape.gone("/api/notes/9")
-    assert is_convention(tape.twin("all").request("GET", "/api/notes/2"))
+    assert is_convention(tape.twin("all").request("GET", "/api/notes/200"))
     tape.get("/api/notes", [row(1)])
-    assert not is_convention(tape.twin("all").request("GET", "/api/notes/2"))
+    assert not is_convention(tape.twin("all").request("GET", "/api/notes/200"))
 
 
 def test_a_filter_may_name_the_entity_that_a_row_refers_to():
