@@ -177,7 +177,7 @@ def _apply_rules(
         if not _applies(rule, scope, values, creating):
             if rule.otherwise is None:
                 continue
-            expression, is_assumed = rule.otherwise, rule.otherwise_by_convention
+            expression, is_assumed = rule.otherwise, bool(rule.otherwise_assumption)
         scope.name = rule.field
         value = scope.marked(partial(produce, rule, expression))
         if rule.may_merge and expression is rule.value:

@@ -15,7 +15,7 @@ from rea.model.state import Entity
 from rea.model.views import Address, Reply, Variant, View
 from rea.rules.expression import Scope, quoted
 from rea.values import basis, exact, pointers
-from rea.values.basis import NO_MARKS, Marks
+from rea.values.basis import NO_MARKS, Marks, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 
 
@@ -171,6 +171,10 @@ def absence(
             "more than the recording read. Record the rest of the list.",
             "not_recorded",
         )
+    if store.unknown_answers and not store.ever_held(address.type, name):
+        lists = (view.tool for view in model.views if view.shape == "list" and view.type == address.type)
+        if any("" in store.unknown_answers.get(tool, ()) for tool in lists):
+            raise NeedsUnknown(f"an earlier write may have made entities of {address.type} that are unknown")
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
     by_convention = model.cautious and (is_borrowed or not is_ruled_out(model, address, name, call, store))
     return _missing(model, reply, address, name, call, store, by_convention)

@@ -42,7 +42,7 @@ def learn(parents: Sequence[Evidence], options: Options) -> Model:
 
 def _analyse(parents: Sequence[Evidence], options: Options) -> tuple[Model, Evidence]:
     budget, (parent, *later) = Budget(options.budget_mib), parents
-    model, recordings, _ = learn_model([admit(one) for one in parents], options, budget)
+    model, recordings, *_ = learn_model([admit(one) for one in parents], options, budget)
     parameters = _parameters("environment-state", parent, later, options) | {"rules": options.rules}
     for entity in model.entities:
         budget.charge(len(exact.encode(entity)), "keeping the entities")

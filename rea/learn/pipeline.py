@@ -9,6 +9,7 @@ from rea.capture.records import Capture
 from rea.errors import BadInput
 from rea.learn.core.learning import learn_core
 from rea.learn.gate.stage import judge
+from rea.learn.observations.observer import Write
 from rea.learn.observations.own_answers import with_answers_as_reads
 from rea.learn.observations.stage import Observations, observe
 from rea.learn.options import Options
@@ -23,6 +24,7 @@ from rea.learn.resources.stage import Resources, find_resources
 from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import find_state
+from rea.learn.writes.findings import field_findings
 from rea.learn.writes.planner import Planner
 from rea.learn.writes.rejections.stage import learn_rejections
 from rea.model.model import Model
@@ -33,6 +35,7 @@ class Learned(NamedTuple):
     model: Model
     recordings: Recordings
     findings: Sequence[Finding[object]] = ()  # the rules that fit as well as those in the model
+    writes: Sequence[Write] = ()  # each recorded write, with the state that it met and what it left
 
 
 def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -> Learned:
@@ -48,14 +51,15 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
-    model, findings = learn_reads(resources, state, populations)
+    model, filters = learn_reads(resources, state, populations)
     model = replace(model, writes=observations.aims)
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations)
     model = judge(replace(model, writes=planner.plans()), resources, state)
     model = with_polled_jobs(model, resources.history, resources.timeline)
     model, faults = learn_rejections(model, resources.timeline, state, populations)
+    findings = (*filters, *field_findings(model, state.writes, populations), *faults)
     model = recordings.replaying(without_embedded_lists(model), state.served.same_data)
-    return Learned(model, recordings, [*findings, *faults])
+    return Learned(model, recordings, findings, state.writes)
 
 
 def _observed(timeline: Timeline) -> tuple[Resources, Observations]:

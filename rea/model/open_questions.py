@@ -72,7 +72,7 @@ class _Write:
     def assumed(self) -> Iterator[OpenQuestion]:
         plan = self._plan
         yield self._of_defaults(
-            "assumed", [r for r in plan.rules if r.otherwise_by_convention and not r.assumption]
+            "assumed", [r for r in plan.rules if r.otherwise_assumption and not r.assumption]
         )
         untried = [name for name, member in plan.members.items() if member.by_convention]
         yield _question("assumed", untried, "when sent", self._then_read(f"with {_spelled_out(untried)}"))

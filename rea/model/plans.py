@@ -38,7 +38,7 @@ class FieldRule(Struct, frozen=True, omit_defaults=True):
     when_sent: tuple[str, ...] = ()
     when_changed: tuple[str, ...] = ()
     otherwise: Expression | None = None
-    otherwise_by_convention: bool = False
+    otherwise_assumption: str = ""  # as `assumption`, of `otherwise`
     view: str = ""  # the one tool that shows this value
     assumption: str = ""  # if `value` is untested, what kind of assumption it is
     may_merge: bool = False  # it replaces an object, but merging would fit the recording as well

@@ -5,6 +5,10 @@ from rea.values import pointers, words
 from rea.values.exact import Json, JsonObject
 
 _TAGS = {"unknown": "refused", "token": "page-token", "link": "page-link"}
+_ASSUMPTIONS = {
+    "is_a_guess": ("assumption", "unique value seen once"),
+    "otherwise_by_convention": ("otherwise_assumption", "default"),
+}
 
 
 def lift(document: JsonObject) -> JsonObject:
@@ -124,11 +128,11 @@ def _with_subject(node: Json, subject: JsonObject) -> Json:
 
 
 def _rule(rule: Json) -> Json:
-    """Version 1 knew one kind of assumption."""
-    if type(rule) is not dict or "is_a_guess" not in rule:
+    """Version 1 said that a rule was assumed, but not why."""
+    if type(rule) is not dict:
         return rule
-    rest = {name: value for name, value in rule.items() if name != "is_a_guess"}
-    return rest | {"assumption": "unique value seen once" if rule["is_a_guess"] else ""}
+    lifted = {name: value for name, value in rule.items() if name not in _ASSUMPTIONS}
+    return lifted | {name: kind for flag, (name, kind) in _ASSUMPTIONS.items() if rule.get(flag)}
 
 
 def _join(join: Json) -> Json:

@@ -6,7 +6,7 @@ from rea.errors import Refusal
 from rea.rules.expression import Expression, Node, Scope, quoted
 from rea.rules.transforms import Unary
 from rea.values import basis, exact, pointers
-from rea.values.basis import UNKNOWN, Assumed
+from rea.values.basis import UNKNOWN, Assumed, NeedsUnknown
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -177,11 +177,14 @@ class Table(Node, frozen=True, tag="table"):
     cases: dict[str, Expression]  # by `case_of` the operand
     otherwise: Expression | None = None
     exercised: tuple[str, ...] | None = None  # the cases that a recorded write went through; None: all
+    is_open: bool = False  # any other case is unknown, and not refused
 
     def _case(self, scope: Scope) -> Expression:
         value = self.of.produce(scope)
         key = case_of(value)
         case = self.cases.get(key, self.otherwise)
+        if case is None and self.is_open:
+            raise NeedsUnknown(f"the recording does not show what {scope.name} becomes in this case")
         if case is None:
             raise Refusal(
                 f"the recording does not show what {scope.name} becomes when {self.of.in_words()} is "

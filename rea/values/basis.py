@@ -86,6 +86,17 @@ def put(value: Json, pointer: str, new: Json) -> Json:
     return pointers.put(value, pointer, new)
 
 
+def in_every_element(value: Json, pointer: str) -> str:
+    """The pointer into the value with `*` for each index. One to an element leads to its array."""
+    steps = []
+    for step in pointers.split(pointer):
+        steps.append(EVERY if type(value) is list else step)
+        value = pointers.get(value, pointers.join([step]))
+    while steps[-1:] == [EVERY]:
+        steps.pop()
+    return pointers.join(steps)
+
+
 def change(value: Json, pointer: str, new: Callable[[Json], Json]) -> Json:
     """A copy with `new(old)` in each place that the pointer names. `old` is `ABSENT` for no member."""
     return _change(value, pointers.split(pointer), new)

@@ -46,7 +46,7 @@ def test_json_holds_the_same_verdicts(har, capsys):
     assert {tool["name"]: tool["reason"] for tool in cards["tools"] if tool["is_write"]} == {
         "post_cards": None,
         "patch_cards_by_id": None,
-        "delete_cards_by_id": "unconfirmed",
+        "delete_cards_by_id": "contradicted",
     }
 
 

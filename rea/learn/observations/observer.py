@@ -27,6 +27,7 @@ class Write:
     after: JsonObject | None = None
     views_after: dict[str, JsonObject] = field(default_factory=dict)
     learned_from: Event | None = None  # the read that showed `after`
+    was_read: bool = False  # whether any read had a part in `after`, or only the response
     before: Entity | None = None
     doubtful: bool = False  # an unmodelled write may have changed `before`
     renamed_from: Key | None = None  # the entity's key before the write, if that was another

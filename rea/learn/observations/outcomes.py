@@ -124,7 +124,9 @@ def _with_outcome(
     if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
         after[RETIRED] = True
     learned_from = seen[0].read if write.answered is None else None
-    return replace(write, after=after, views_after=views_after, learned_from=learned_from)
+    return replace(
+        write, after=after, views_after=views_after, learned_from=learned_from, was_read=bool(seen)
+    )
 
 
 def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:

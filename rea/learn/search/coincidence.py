@@ -33,6 +33,8 @@ def is_convincing(rule: Expression, question: Question) -> bool:
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:
         return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
+    if isinstance(rule, Transform) and rule.name == "ascii-slug" and words.words(question.name) == ("slug",):
+        return True
     if isinstance(rule, Related | Table) or any(
         isinstance(part, Arithmetic | NextInSeries) for part in rule.walk()
     ):

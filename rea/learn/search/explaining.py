@@ -51,9 +51,14 @@ def proposals(question: Question) -> Iterator[Expression]:
 def as_far_as_known(setting: Setting, samples: Sequence[Sample]) -> Expression:
     """A rule for the value, or for those of its members that have one. The rest is unknown."""
     question = Question(setting, samples)
-    are_objects = all(type(sample.value) is dict for sample in samples)
-    found = explain(setting, samples) or (_part_by_part(question, as_far_as_known) if are_objects else None)
-    return found or Unknown()
+    if found := explain(setting, samples):
+        return found
+    if not all(type(sample.value) is dict for sample in samples):
+        return Unknown()
+    # Where the very names differ from call to call, the next call may bring yet another.
+    names = [set(sample.value) for sample in samples]
+    has_steady_names = len(set.intersection(*names)) * 2 > len(set.union(*names))
+    return (_part_by_part(question, as_far_as_known) if has_steady_names else None) or Unknown()
 
 
 def _with_exceptions(rule: Expression, question: Question) -> Expression | None:

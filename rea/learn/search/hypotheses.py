@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from rea.learn.hints.envelopes import JOB_NOUNS
-from rea.learn.hints.fields import NUMBERING_WORDS
+from rea.learn.hints.fields import NUMBERING_WORDS, is_naming
 from rea.learn.recordings import shapes
 from rea.learn.recordings.segments import is_opaque
 from rea.learn.resources.nouns import names_type
@@ -23,6 +23,13 @@ from rea.values import clocks, exact, pointers, words
 from rea.values.pointers import ABSENT
 
 Hypothesis: TypeAlias = Callable[[Question], Iterator[Expression]]
+
+
+def a_slug(question: Question) -> Iterator[Expression]:
+    """A plain word is its own slug, but a field of that name makes one of any other text."""
+    if words.words(question.name)[-1:] == ("slug",) and question.name not in question.sample.scope.body:
+        texts = (given for given in question.inputs if type(given.value) is str and is_naming(given.name))
+        yield from (Transform(given.expression, "ascii-slug") for given in texts)
 
 
 def as_given(question: Question) -> Iterator[Expression]:
@@ -76,7 +83,7 @@ def _spellings(text: str, question: Question) -> Iterator[tuple[Expression, str]
     inputs = (g for g in question.inputs if g.value != text and _could_stand_in_text(g, question))
     for given in sorted(inputs, key=lambda given: (given.expression != own_id, given.name.count("/") > 1)):
         yield given.expression, str(given.value)
-        for form in ("slug", "ascii-slug", "percent-encode") if type(given.value) is str else ():
+        for form in ("ascii-slug", "slug", "percent-encode") if type(given.value) is str else ():
             if (spelled := TRANSFORMS[form][1](given.value)) not in (given.value, text):
                 yield Transform(given.expression, form), spelled
 
@@ -134,6 +141,7 @@ def text_around_a_token(question: Question) -> Iterator[Expression]:
 
 
 HYPOTHESES: tuple[Hypothesis, ...] = (
+    a_slug,
     as_given,
     the_time,
     in_another_form,

@@ -58,7 +58,22 @@ def table_by(name: str, cause: str, samples: Sequence[Sample], population: Popul
         if value is None or (label in exercised and _may_be_its_own(value, group, population)):
             return None
         cases[label] = value
-    return _by_presence(key, cases) or Table(key, cases, exercised=exercised)
+    by_presence = _by_presence(key, cases)
+    if by_presence or not _is_telling(cause, groups, cases, population):
+        return by_presence
+    return Table(key, cases, exercised=exercised, is_open=True)
+
+
+def _is_telling(
+    cause: str, groups: dict[str, list[JsonObject]], cases: dict[str, Expression], population: Population
+) -> bool:
+    """A field in which most entities differ gives any other a table, unless it is plainly a choice."""
+    is_a_choice = any(type(rows[0].get(cause)) is dict for rows in groups.values())
+    if is_a_choice or population.choices(cause) or population.link(cause):
+        return True
+    ids = {case: {case_of(row.get(population.id_field)) for row in rows} for case, rows in groups.items()}
+    shared = [cases[case] for case in groups if len(ids[case]) > 1]
+    return any(value != shared[0] for value in shared)
 
 
 def _by_presence(key: Expression, cases: dict[str, Expression]) -> Expression | None:

@@ -51,7 +51,7 @@ def _sole_rule(plan: WritePlan, name: str) -> FieldRule | None:
     readers = [rule for rule in readers if rule.field == name] or readers
     if len(readers) != 1 or members_read(readers[0].value) != (name,) or readers[0].rule not in _STORING:
         return None
-    return replace(readers[0], assumption="member lent")
+    return replace(readers[0], assumption="a member that another write proved")
 
 
 def _into_create(create: WritePlan, update: WritePlan, name: str) -> WritePlan:
@@ -69,7 +69,7 @@ def _into_create(create: WritePlan, update: WritePlan, name: str) -> WritePlan:
         replace(
             rule,
             otherwise=held.value if held else Omitted(),
-            otherwise_by_convention=bool(held and held.assumption),
+            otherwise_assumption=held.assumption if held else "",
         )
     )
     return _with(create, update, name, rules)
@@ -81,7 +81,7 @@ def _into_update(update: WritePlan, create: WritePlan, name: str, model: Model) 
         return update
     if any(own.field == rule.field for own in update.rules):
         return update
-    borrowed = replace(rule, otherwise=None, otherwise_by_convention=False)
+    borrowed = replace(rule, otherwise=None, otherwise_assumption="")
     return _with(update, create, name, [borrowed, *update.rules])
 
 

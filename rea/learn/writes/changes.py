@@ -9,7 +9,7 @@ from rea.learn.search.samples import Sample
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.state import RETIRED, Entity
-from rea.values import clocks, exact
+from rea.values import clocks, exact, paths
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -27,6 +27,12 @@ class Changes:
     @property
     def fields(self) -> Iterable[str]:
         return self._by_field
+
+    @property
+    def is_at_item(self) -> bool:
+        """Whether the path ends in the entity's id, as an action's does not."""
+        names_the_id = self.aim.address is not None and self.aim.address.name == "id"
+        return names_the_id and paths.ends_in_parameter(self.model.tool[self.aim.tool].path_template)
 
     def of(self, name: str) -> list[Write]:
         """The calls that changed the field."""

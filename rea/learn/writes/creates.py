@@ -1,7 +1,7 @@
 """A create's plan, from all its calls."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -13,8 +13,8 @@ from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.search.tables import table_by, table_by_collection, table_by_option
-from rea.learn.writes.defaults import blank_for, conventional_default
-from rea.learn.writes.members import member_of
+from rea.learn.writes.defaults import blank_for, conventional_default, with_default
+from rea.learn.writes.members import EMPTY, member_of
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.originals import with_copied_fields
 from rea.learn.writes.path_values import mentions_path
@@ -22,14 +22,14 @@ from rea.learn.writes.rejections.complaints import passed_over
 from rea.learn.writes.trust import with_untested_rules_marked
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
-from rea.rules.expression import Constant, Expression, constant
+from rea.rules.expression import Constant, Expression, Omitted, constant
 from rea.rules.generated import Uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
 from rea.rules.series import NextInSeries
 from rea.rules.structures import Except, case_of
-from rea.rules.untested import Unknown, may_be_unknown
+from rea.rules.untested import Assumption, Unknown, may_be_unknown
 from rea.values import exact, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
@@ -69,9 +69,10 @@ def plan_create(
             members[name] = replace(members[name], required=True)
             continue
         for rule, default in zip(readers, defaults, strict=True):
-            found[found.index(rule)] = replace(rule, otherwise=default, otherwise_by_convention=True)
+            found[found.index(rule)] = with_default(rule, default)
     tied_to = _only_collection(aim, observed, found)
     found = [_for_recorded_values(rule, calls, found) for rule in found]
+    found += _answered_but_unread(observed, calls)
     plan = replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
     return with_copied_fields(model, with_untested_rules_marked(plan, calls, population), calls, population)
 
@@ -88,6 +89,12 @@ def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequen
     cases = dict(pairs)
     if cases.keys() == {case_of(ABSENT)} or not all(exact.same(cases[case], value) for case, value in pairs):
         return rule
+    member = Sent(pointers.join([name]))
+    if all(call.scope.body.get(name) in EMPTY for call in calls):
+        blanks = {case: constant(value) for case, value in cases.items()}
+        return replace(
+            rule, value=Except(Assumption(member, "a field that no write was sent"), member, blanks)
+        )
     if isinstance(rule.value, Constant) and len(cases) > 1:
         return rule  # The member is ignored.
     # What came with the call's own identity or time is not for another call to store again.
@@ -96,7 +103,21 @@ def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequen
         for c, v in cases.items()
         if isinstance(rule.value, Constant) or c == case_of(ABSENT) or not v
     }
-    return replace(rule, value=Except(Unknown(), Sent(pointers.join([name])), kept)) if kept else rule
+    return replace(rule, value=Except(Unknown(), member, kept)) if kept else rule
+
+
+def _answered_but_unread(writes: Sequence[Write], calls: Sequence[Sample]) -> Iterator[FieldRule]:
+    """Members that answers gave back, of entities that were never read: a read may well show them."""
+    unread: dict[str, bool] = {}
+    for write, call in zip(writes, calls, strict=True):
+        for name in call.scope.body:
+            is_answered = name in (write.answered or {}) and name not in call.scope.fields
+            unread[name] = (
+                unread.get(name, True) and is_answered and not write.was_read and not is_secret(name)
+            )
+    return (
+        FieldRule(n, "unknown", Unknown(), (n,), otherwise=Omitted()) for n, is_so in unread.items() if is_so
+    )
 
 
 def _only_collection(aim: WritePlan, writes: Sequence[Write], rules: Sequence[FieldRule]) -> str | None:
@@ -149,7 +170,17 @@ class _Rules:
         shown = [
             view for view in self._model.views if view.type == self._population.type and name in view.required
         ]
-        found = [call.at(call.scope.fields.get(name, ABSENT), name=name) for call in self._calls]
+        # Where answers show the field otherwise than reads do, a call that was never read back says nothing.
+        needs_a_read = any(
+            name in (w.answered or {})
+            and not exact.same(call.scope.fields.get(name), (w.answered or {})[name])
+            for call, w in zip(self._calls, self._writes, strict=True)
+            if w.was_read
+        )
+        calls = [
+            call for call, w in zip(self._calls, self._writes, strict=True) if w.was_read or not needs_a_read
+        ]
+        found = [call.at(call.scope.fields.get(name, ABSENT), name=name) for call in calls]
         return [sample for sample in found if sample.value is not ABSENT or not shown]
 
     def _explain_identity(self, name: str) -> None:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rea.learn.hints.fields import REMARK_WORDS, is_naming
 from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Population
 from rea.learn.writes.members import EMPTY
+from rea.learn.writes.trust import assumed
 from rea.model.model import Model
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, Omitted, constant
+from rea.rules.untested import Assumption
 from rea.values import pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
+
+_BLANK = "default: blank, off or left out"
 
 
 def _never_shows_blanks(model: Model) -> bool:
@@ -54,24 +60,24 @@ def conventional_default(
     values = population.values(field)
     views = [view for view in model.views if view.type == population.type and field in view.fields]
     if len(values) < len(population.initial) and any(field not in view.required for view in views):
-        return Omitted()
+        return Assumption(Omitted(), _BLANK)
     is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
     is_remark = bool(set(words.words(member)) & REMARK_WORDS) and (
         has_a_name or member.lower() == "description"
     )
     if is_plain_text and ("" in values or is_remark):
-        return constant(blank)
+        return Assumption(constant(blank), _BLANK)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
-        return Constant(None if None in empty else empty[0])
+        return Assumption(Constant(None if None in empty else empty[0]), _BLANK)
     is_container = type(sent) in (list, dict) and all(type(value) is type(sent) for value in values)
     if is_container and rule.rule in ("echo", "each"):
-        return Omitted() if blank is ABSENT else Constant(type(sent)())
+        return Assumption(Omitted() if blank is ABSENT else Constant(type(sent)()), _BLANK)
     return _the_usual(field, values, model, population)
 
 
 def blank_for(sent: Json, blank: Json) -> Expression | None:
     """For a member that is known to be optional: how the application would store none."""
-    return constant(blank) if type(sent) is str or blank != "" else None
+    return Assumption(constant(blank), _BLANK) if type(sent) is str or blank != "" else None
 
 
 def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
@@ -84,4 +90,12 @@ def _the_usual(field: str, values: Sequence[Json], model: Model, population: Pop
         return None
     value, count, runner_up = population.commonest(values)
     is_setting = type(value) is bool or link is not None or bool(population.choices(field))
-    return Constant(value) if count > max(runner_up, 1) and (is_setting or count * 2 > len(values)) else None
+    if count <= max(runner_up, 1) or not (is_setting or count * 2 > len(values)):
+        return None
+    return assumed(Constant(value), _BLANK if value is False else "default: the usual value")
+
+
+def with_default(rule: FieldRule, default: Expression | None) -> FieldRule:
+    if isinstance(default, Assumption):
+        return replace(rule, otherwise=default.of, otherwise_assumption=default.kind)
+    return replace(rule, otherwise=default)

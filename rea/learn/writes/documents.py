@@ -10,6 +10,7 @@ from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.search.generators import token_of
 from rea.learn.writes.no_plan import NoPlan
+from rea.learn.writes.unsent_members import is_the_callers
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.model.state import Document
@@ -64,6 +65,23 @@ def plan_document(model: Model, aim: WritePlan, events: Sequence[Event], timelin
         _unsent_rule(name, held.get(name), value) for name, value in after.items() if name not in members
     )
     rules += filter(None, unsent)
+    if not replaces and members.keys() <= held.keys():
+        for name, value in held.items():
+            if (
+                name not in members
+                and all(rule.field != name for rule in rules)
+                and is_the_callers(name, [value])
+            ):
+                members[name] = Member((exact.kind_of(value),), value, by_convention=True)
+                rules.append(
+                    FieldRule(
+                        name,
+                        "echo",
+                        Sent(pointers.join([name])),
+                        (name,),
+                        assumption="a field that no write was sent",
+                    )
+                )
     names = dict(exemplar.request.query) if "?" in document.path else {}
     return replace(
         aim,

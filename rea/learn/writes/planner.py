@@ -10,6 +10,7 @@ from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.history import History
 from rea.learn.search.samples import Population, call_sample
 from rea.learn.writes.borrowing import borrow_members, is_plain
+from rea.learn.writes.consequences import with_consequences
 from rea.learn.writes.creates import plan_create
 from rea.learn.writes.defaults import blank_text
 from rea.learn.writes.documents import plan_document
@@ -19,12 +20,13 @@ from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
 from rea.learn.writes.replies import reply_for
-from rea.learn.writes.unsent_members import with_consequences, with_plain_fields
+from rea.learn.writes.unsent_members import with_plain_fields, with_unsent_fields_answered
 from rea.learn.writes.updates import plan_update
 from rea.model.model import Model
 from rea.model.plans import Effect, WritePlan
 from rea.rules.inputs import PathValue
 from rea.rules.inserts import FIRST, LAST, Insert
+from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 _MOST_CHOICES = 8
@@ -51,7 +53,7 @@ class Planner:
             if write.key and write.store:
                 self._of_type.setdefault(write.key[0], []).append(write)
         self._blank = blank_text(model, writes)
-        self._tested: dict[str, set[str]] = {}
+        self._tested: dict[str, dict[str, list[JsonObject]]] = {}
 
     def plans(self) -> tuple[WritePlan, ...]:
         plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model)
@@ -69,10 +71,10 @@ class Planner:
             plan = with_plain_fields(
                 plan, plan if plan.effect == "create" else create, self._model, population
             )
+        plan = with_unsent_fields_answered(plan, self._of_tool.get(plan.tool, []))
         if plan.effect == "create":
             return plan
-        untested = {rule.field for rule in plan.rules if rule.when_sent} - self._tested[plan.tool]
-        return with_consequences(plan, create, untested, population)
+        return with_consequences(plan, create, self._tested[plan.tool], population)
 
     def _plan(self, aim: WritePlan) -> WritePlan:
         writes = self._of_tool.get(aim.tool, [])

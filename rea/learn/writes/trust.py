@@ -4,21 +4,40 @@ A rule is known if it stores what was sent, makes up a value in the recorded for
 that it was not fitted to. `docs/fidelity.md` says how often each kind of assumption is right.
 """
 
+import dataclasses
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rea.learn.hints.fields import ENUM_WORDS, WORKFLOW_WORDS, is_secret
 from rea.learn.search.samples import Population, Sample
+from rea.learn.writes.path_values import constants_in
 from rea.model.plans import FieldRule, WritePlan
+from rea.rules import generated
 from rea.rules.expression import Constant, Expression, Omitted
+from rea.rules.generated import Token, Uuid, is_uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
-from rea.rules.structures import Members
+from rea.rules.structures import Elements, Members, Table
+from rea.rules.templates import Template
 from rea.rules.untested import Assumption, Unknown, may_be_unknown
-from rea.values import exact, pointers
+from rea.values import exact, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
-_STARTING_VALUES: tuple[Json, ...] = (ABSENT, None, "", [], {}, 0, 1)  # and so both flags
+# The kinds that are right less than nine times in ten.
+POOR = frozenset(
+    {
+        "one call: a constant that most entities lack",
+        "one call: recorded text or elements around the input",
+        "one call: a table",
+        "default: the usual value",
+        "a checksum",
+        "a revision that skips numbers",
+    }
+)
+
+_STARTING_VALUES: tuple[Json, ...] = (None, "", [], {}, 0, 1)  # and so both flags
 
 
 def with_untested_rules_marked(plan: WritePlan, calls: Sequence[Sample], population: Population) -> WritePlan:
@@ -26,44 +45,79 @@ def with_untested_rules_marked(plan: WritePlan, calls: Sequence[Sample], populat
     return replace(plan, rules=tuple(_judged(rule, plan, calls, population) for rule in plan.rules))
 
 
+def assumed(rule: Expression, kind: str) -> Expression:
+    return Unknown(guess=Assumption(rule, kind)) if kind in POOR else Assumption(rule, kind)
+
+
 def _judged(rule: FieldRule, plan: WritePlan, calls: Sequence[Sample], population: Population) -> FieldRule:
-    if rule.assumption or rule.view or (rule.value.is_generated() and not isinstance(rule.value, Members)):
+    if rule.assumption or rule.view or (is_secret(rule.field) and isinstance(rule.value, Constant)):
         return rule
-    at, sending = pointers.join([rule.field]), [c for c in calls if _is_sent(rule, c)]
-    if plan.effect != "create":
-        sending = [
-            c
-            for c in sending
-            if not exact.same(*(side.get(rule.field) for side in (c.scope.before, c.scope.fields)))
-        ]
-    elif len(sending) == 1:
-        rule = replace(rule, value=_constants_judged(rule.value, at, population))
-    if isinstance(rule.value, Assumption):
-        return replace(rule, value=rule.value.of, assumption=rule.value.kind)
-    if isinstance(rule.value, Constant | Omitted):
-        return replace(rule, assumption="set once") if plan.effect != "create" and len(sending) < 2 else rule
-    results = {exact.canonical(call.scope.fields.get(rule.field)) for call in sending}
-    if (
-        len(results) > 1
-        or _is_stored_as_sent(rule)
-        or may_be_unknown(rule.value)
-        or isinstance(rule.value, Members)
-    ):
+    fitted = [call for call in calls if _was_fitted_to(rule, call, plan)]
+    if kind := _only_looks_generated(rule, calls) or _untested(rule, plan, fitted, population):
+        value = assumed(rule.value, kind)
+    elif plan.effect == "create" and len(fitted) == 1:
+        value = _constants_judged(rule.value, pointers.join([rule.field]), population)
+    else:
         return rule
-    reads_the_entity = not members_read(rule.value) and any(
-        isinstance(part, Own | PathValue) for part in rule.value.walk()
+    if isinstance(value, Assumption):
+        return replace(rule, value=value.of, assumption=value.kind)
+    return replace(rule, value=value, rule="unknown" if isinstance(value, Unknown) else rule.rule)
+
+
+def _was_fitted_to(rule: FieldRule, call: Sample, plan: WritePlan) -> bool:
+    scope = call.scope
+    is_sent = not rule.when_sent or not scope.body.keys().isdisjoint(rule.when_sent)
+    is_changed = not exact.same(scope.before.get(rule.field, ABSENT), scope.fields.get(rule.field, ABSENT))
+    return is_sent and (is_changed or plan.effect == "create")
+
+
+def _untested(rule: FieldRule, plan: WritePlan, fitted: Sequence[Sample], population: Population) -> str:
+    """The kind of a rule that gave just one value, and that no other entity bears out."""
+    value, at = rule.value, pointers.join([rule.field])
+    if isinstance(value, Constant | Omitted):
+        return "one call: an update sets a constant" if plan.effect != "create" and len(fitted) < 2 else ""
+    is_as_sent = isinstance(value, PathValue) or value in (Sent(""), Sent(at))
+    if is_as_sent or isinstance(value, Members) or value.is_generated() or may_be_unknown(value):
+        return ""
+    if len({exact.canonical(call.scope.fields.get(rule.field)) for call in fitted}) > 1:
+        return ""
+    reads_the_entity = any(isinstance(part, Own | PathValue) for part in value.walk())
+    if reads_the_entity and not members_read(value) and population.support(value, at) == 1:
+        return ""
+    if isinstance(value, Table):
+        return "one call: a table"
+    kept = [leaf for leaf in constants_in(value) if _says_something(leaf)]
+    own_id = Own(pointers.join([population.id_field]))
+    is_a_link = isinstance(value, Template) and all(
+        isinstance(p, Constant | PathValue) or p == own_id for p in value.parts
     )
-    if reads_the_entity and population.support(rule.value, at) == 1:
-        return rule
-    return replace(rule, assumption="form seen once")
+    if (kept and not is_a_link) or isinstance(value, Elements):
+        return "one call: recorded text or elements around the input"
+    return "one call: another form of the input"
 
 
-def _is_sent(rule: FieldRule, call: Sample) -> bool:
-    return not rule.when_sent or not call.scope.body.keys().isdisjoint(rule.when_sent)
+def _says_something(constant: Json) -> bool:
+    """Markup and punctuation come from the application. Words and figures may have come from the call."""
+    if type(constant) is str:
+        return re.search(r"\w", re.sub(r"<[^>]*>", "", constant)) is not None
+    return constant not in _STARTING_VALUES
 
 
-def _is_stored_as_sent(rule: FieldRule) -> bool:
-    return isinstance(rule.value, PathValue) or rule.value in (Sent(""), Sent(pointers.join([rule.field])))
+def _only_looks_generated(rule: FieldRule, calls: Sequence[Sample]) -> str:
+    """The kind of a value that is new with every call, though the application does not make it up."""
+    value, name = rule.value, rule.field
+    if rule.rule == "identity" or words.words(name) == ("etag",) or any(name in c.scope.body for c in calls):
+        return ""  # Callers need one to send back.
+    samples = [(call.scope.fields.get(name), dataclasses.replace(call.scope, name=name)) for call in calls]
+    is_a_names_hash = isinstance(value, Uuid) and all(
+        is_uuid(one) and str(one)[14] in "35" for one, _ in samples
+    )
+    if is_a_names_hash or (isinstance(value, Token) and words.names_checksum(name)):
+        return "a checksum"
+    if isinstance(value, generated.Sequence) and value.gaps:
+        is_unbroken = all(replace(value, gaps=False).fits(*sample) for sample in samples)
+        return "" if is_unbroken else "a revision that skips numbers"
+    return ""
 
 
 def _constants_judged(rule: Expression, at: str, population: Population) -> Expression:
@@ -73,11 +127,9 @@ def _constants_judged(rule: Expression, at: str, population: Population) -> Expr
         judged = _constants_judged(parts, at, population)
         return rule if judged == parts else judged
     if isinstance(rule, Members):
+        members = rule.members.items()
         return Members(
-            {
-                n: _constants_judged(part, at + pointers.join([n]), population)
-                for n, part in rule.members.items()
-            }
+            {n: _constants_judged(part, at + pointers.join([n]), population) for n, part in members}
         )
     if not isinstance(rule, Constant):
         return rule
@@ -86,7 +138,9 @@ def _constants_judged(rule: Expression, at: str, population: Population) -> Expr
     if held and alike == len(held):
         return rule
     if rule.value in _STARTING_VALUES:
-        return Assumption(rule, "blank seen once")
-    if alike or len({exact.canonical(value) for value in held}) < 2:
-        return Assumption(rule, "usual value seen once")
-    return Unknown(guess=Assumption(rule, "unique value seen once"))
+        return assumed(rule, "one call: a blank, a flag, 0 or 1")
+    if alike * 2 > len(held):
+        return assumed(rule, "one call: a constant that most entities have")
+    if type(rule.value) is str and words.nouns(at.rpartition("/")[2]) & (ENUM_WORDS | WORKFLOW_WORDS):
+        return assumed(rule, "one call: a first state or kind")
+    return assumed(rule, "one call: a constant that most entities lack")

@@ -1,19 +1,19 @@
-"""Members that no recorded call of a tool sent, and what may follow from them."""
+"""Members that no recorded call of a tool sent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from rea.learn.hints.fields import COUNTER_WORDS, IMMUTABLE_FIELDS, SERVER_SET_WORDS, is_secret
+from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Population
 from rea.learn.writes.members import member_for
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Constant, Omitted
-from rea.rules.inputs import Sent, fields_read, members_read
-from rea.rules.numbers import decimal_of
-from rea.rules.untested import Unknown, may_be_unknown
-from rea.values import clocks, exact, pointers, words
+from rea.rules.inputs import Sent
+from rea.rules.untested import Unknown
+from rea.values import clocks, pointers, words
 from rea.values.exact import Json
 
 _FIXED = Constant | Omitted
@@ -30,14 +30,18 @@ def with_plain_fields(
         own = rules.get((name, ""))
         if name in members or (own and (plan.effect != "create" or not isinstance(own.value, _FIXED))):
             continue
-        rule = FieldRule(name, "echo", Sent(pointers.join([name])), (name,), assumption="field never sent")
+        rule = FieldRule(
+            name, "echo", Sent(pointers.join([name])), (name,), assumption="a field that no write was sent"
+        )
         if plan.effect == "create":
             default = own.value if own else Omitted()
-            rule = replace(rule, otherwise=default, otherwise_by_convention=bool(own and own.assumption))
+            rule = replace(rule, otherwise=default, otherwise_assumption=own.assumption if own else "")
         examples = [row[name] for row in population.rows if name in row]
         rules[name, ""] = rule
         members[name] = replace(member_for(name, examples, [rule], population), by_convention=True)
-    return replace(plan, rules=tuple(rules.values()), members=members)
+    # In an update, what is stored as sent comes before whatever follows from it.
+    ordered = sorted(rules.values(), key=lambda rule: plan.effect == "update" and rule.rule != "echo")
+    return replace(plan, rules=tuple(ordered), members=members)
 
 
 def _plain_fields(
@@ -54,19 +58,18 @@ def _plain_fields(
         taken |= {rule.field for rule in create.rules if rule.view or not isinstance(rule.value, _FIXED)}
     shown = (name for view in model.views if view.type == plan.type for name in view.fields)
     for name in dict.fromkeys(shown):
-        said = set(words.words(name))
-        is_the_servers = (
-            said & {*SERVER_SET_WORDS, *COUNTER_WORDS} or words.names_identity(name) or not name[:1].isalpha()
-        )
-        if (
-            name not in taken
-            and name.lower() not in IMMUTABLE_FIELDS
-            and not is_the_servers
-            and not is_secret(name)
-        ):
-            values = [row[name] for row in population.rows if row.get(name) is not None]
-            if values and all(map(_is_plain, values)):
-                yield name
+        values = [row[name] for row in population.rows if row.get(name) is not None]
+        if name not in taken and is_the_callers(name, values):
+            yield name
+
+
+def is_the_callers(name: str, values: Sequence[Json]) -> bool:
+    """Whether a field with these values looks like one that a caller sets."""
+    is_the_servers = (
+        not {*SERVER_SET_WORDS, *COUNTER_WORDS}.isdisjoint(words.words(name)) or not name[:1].isalpha()
+    )
+    is_fixed = words.names_identity(name) or name.lower() in IMMUTABLE_FIELDS or is_secret(name)
+    return not is_the_servers and not is_fixed and bool(values) and all(map(_is_plain, values))
 
 
 def _is_plain(value: Json) -> bool:
@@ -75,50 +78,34 @@ def _is_plain(value: Json) -> bool:
     return type(value) in (int, float, bool) and clocks.read(value) is None
 
 
-def with_consequences(
-    update: WritePlan, create: WritePlan | None, untested: set[str], population: Population
-) -> WritePlan:
-    """What may follow from fields that no recorded call changed is derived anew, or unknown."""
-    rules = list(update.rules)
-    stored = {rule.field for rule in (*rules, *(create.rules if create else ())) if rule.rule == "echo"}
-    made = {rule.field: rule for rule in create.rules if not rule.view} if create else {}
-    for name in dict.fromkeys(name for row in population.rows for name in row):
-        own = next((rule for rule in rules if rule.field == name), None)
-        rule = made.get(name)
-        if name in stored or name == population.id_field or (rule and rule.value.is_generated()):
-            continue
-        if own:
-            if may_be_unknown(own.value) and own.when_sent:
-                rules[rules.index(own)] = replace(
-                    own, when_sent=(*own.when_sent, *_causes(name, untested, population))
-                )
-            continue
-        read = {*fields_read(rule.value), *members_read(rule.value)} if rule else set()
-        if rule and read & untested and set(members_read(rule.value)) <= untested:
-            is_borne_out = not members_read(rule.value) and not rule.assumption
-            kind = "" if is_borne_out else "derived anew"
-            rules.append(
-                FieldRule(name, rule.rule, rule.value, when_changed=tuple(sorted(read)), assumption=kind)
-            )
-        elif (rule is None or may_be_unknown(rule.value)) and (causes := _causes(name, untested, population)):
-            rules.append(FieldRule(name, "unknown", Unknown(), when_changed=causes))
-    return replace(update, rules=tuple(rules))
+def with_unsent_fields_answered(plan: WritePlan, writes: Sequence[Write]) -> WritePlan:
+    """An answer that lacked a field only because its entity did shows the field once it is sent."""
+    if plan.reply is None or plan.reply.kind != "entity":
+        return plan
+    held = {name for write in writes for name in write.after or ()}
+    answered = {name for write in writes for name in write.answered or ()}
+    if not held <= answered:
+        return plan  # It is a summary.
+    lent = (
+        r.field
+        for r in plan.rules
+        for name in r.when_sent
+        if name in plan.members and plan.members[name].by_convention
+    )
+    new = tuple(name for name in dict.fromkeys(lent) if name not in held and name not in plan.reply.fields)
+    reply = replace(plan.reply, fields=(*plan.reply.fields, *new), optional=(*plan.reply.optional, *new))
+    return replace(plan, reply=reply)
 
 
-def _causes(name: str, fields: set[str], population: Population) -> tuple[str, ...]:
-    return tuple(cause for cause in sorted(fields) if _may_follow(name, cause, population))
-
-
-def _may_follow(name: str, cause: str, population: Population) -> bool:
-    """Whether the recorded entities allow that the one field is worked out from the other."""
-    pairs = [(row[cause], row[name]) for row in population.rows if row.get(cause) and row.get(name)]
-    if len({exact.canonical(value) for _, value in pairs}) < 2 or words.names_identity(name):
-        return False
-    if all(decimal_of(given) is not None and decimal_of(value) is not None for given, value in pairs):
-        return not any(clocks.read(value) for _, value in pairs)
-    texts = [
-        (words.squash(given), words.squash(exact.spell(value)))
-        for given, value in pairs
-        if type(given) is str
-    ]
-    return sum(len(given) > 2 and given[:20] in value for given, value in texts) * 2 > len(pairs)
+def with_unread_fields_shown(model: Model) -> Model:
+    """The model, whose item reads name what a create stores though no recorded read could show it."""
+    shown = {(view.type, name) for view in model.views for name in view.fields}
+    unread: dict[str, list[str]] = {}
+    for plan in (branch for whole in model.writes for branch in whole.branches if branch.effect == "create"):
+        names = (rule.field for rule in plan.rules if rule.when_sent and rule.value == Unknown())
+        unread.setdefault(plan.type, []).extend(name for name in names if (plan.type, name) not in shown)
+    views = (
+        replace(view, fields=(*view.fields, *unread.get(view.type, ()))) if view.shape == "item" else view
+        for view in model.views
+    )
+    return replace(model, views=tuple(views))

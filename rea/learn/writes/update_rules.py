@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.hints.fields import WORKFLOW_WORDS, says_modified
+from rea.learn.hints.fields import REVISION_WORDS, WORKFLOW_WORDS, says_modified
 from rea.learn.observations.observer import Write
 from rea.learn.recordings import shapes
 from rea.learn.search import generators
@@ -66,7 +66,11 @@ class UpdateRules:
         for name in changed:
             if name not in self._found and name not in touched:
                 self._found[name] = self._unexplained(name)
-        return [replace(rule, may_merge=self._may_merge(rule)) for rule in self._found.values()]
+        # A rule that waits for another field's change is applied after that field's.
+        ordered = sorted(
+            self._found.values(), key=lambda rule: bool(rule.when_changed) and rule.rule == "increment"
+        )
+        return [replace(rule, may_merge=self._may_merge(rule)) for rule in ordered]
 
     def _unexplained(self, name: str) -> FieldRule:
         """Unknown after a call with any member that was not seen to leave the field as it was."""
@@ -234,6 +238,9 @@ class UpdateRules:
     def _one_more(self, name: str) -> Iterator[FieldRule]:
         if self._changes.of(name):
             yield _rule(name, Increment())
+            stored = tuple(other for other in self._sent if other != name and other in self._changes.fields)
+            if stored and words.nouns(name) & REVISION_WORDS:
+                yield _rule(name, Increment(), when_changed=stored)
 
     def _steady(self, name: str) -> list[str]:
         fields = next(iter(self._changes.calls.values())).scope.fields
@@ -329,10 +336,16 @@ def _by_name(gone: Expression) -> Removed:
 
 
 def _differing(before: Json, after: Json, at: str = "") -> Iterator[str]:
-    """The pointers to the members that changed, in objects that kept their others."""
-    if type(before) is dict and type(after) is dict and before.keys() == after.keys():
-        for name in after:
-            yield from _differing(before[name], after[name], at + pointers.join([name]))
+    """The pointers to the members that changed, in objects that kept most of their names."""
+    if (
+        type(before) is dict
+        and type(after) is dict
+        and len(before.keys() & after.keys()) * 2 > len(before | after)
+    ):
+        for name in before | after:
+            yield from _differing(
+                before.get(name, ABSENT), after.get(name, ABSENT), at + pointers.join([name])
+            )
     elif not exact.same(before, after):
         yield at
 

@@ -16,13 +16,14 @@ from rea.learn.writes.update_rules import UpdateRules
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
 from rea.rules.inputs import Sent, members_read
-from rea.values import exact, paths, words
+from rea.values import exact, words
+from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 
 class PlannedUpdate(NamedTuple):
     plan: WritePlan
-    tested: set[str]  # the fields to which a recorded call gave a new value
+    tested: dict[str, list[JsonObject]]  # by field: the entities just after a call gave it a new value
 
 
 def plan_update(
@@ -34,7 +35,9 @@ def plan_update(
     changes = Changes(model, aim, calls)
     plan = _plan(changes, UpdateRules(changes, population).find(), population)
     plan = with_untested_rules_marked(plan, list(calls.values()), population)
-    return PlannedUpdate(plan, set(filter(changes.of, changes.fields)))
+    return PlannedUpdate(
+        plan, {name: [calls[w].scope.fields for w in changes.of(name)] for name in changes.fields}
+    )
 
 
 def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> WritePlan:
@@ -43,9 +46,7 @@ def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> W
     sent = dict.fromkeys(name for body in bodies for name in body)
     is_whole = any(part == Sent("") for rule in rules for part in rule.value.walk())
     # A PUT is taken to replace unless the calls show that it merges, and an action to need all it was sent.
-    at_item = (
-        paths.ends_in_parameter(tool.path_template) and aim.address is not None and aim.address.name == "id"
-    )
+    at_item = changes.is_at_item
     needs_all = all(body.keys() == sent.keys() for body in bodies) and (tool.method == "PUT" or not at_item)
     if at_item and len(bodies) == 1 and any(name not in sent for name in changes.written_at_creation()):
         needs_all = False
@@ -64,7 +65,9 @@ def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> W
         members=members,
         needs_a_member=bool(sent) and all(bodies),
         rules=tuple(rules),
-        only_once=sent.keys() <= {changes.naming} and (tool.method == "DELETE" or says_delete),
+        only_once=bool(rules)
+        and sent.keys() <= {changes.naming}
+        and (tool.method == "DELETE" or says_delete),
     )
 
 
@@ -83,6 +86,9 @@ def _member(
         # An edit form returns what the application then sets anew.
         return replace(member, by_convention=True)
     # A member that shows nowhere could do anything with another value; a secret is the exception.
-    if not (is_read or is_secret(name)):
-        return replace(member, choices=recorded_values(name, calls))
-    return member
+    if is_read or is_secret(name):
+        return member
+    values = recorded_values(name, calls)
+    if len(values) > 1 and changes.is_at_item and changes.model.tool[changes.aim.tool].method != "POST":
+        return replace(member, by_convention=True)  # Whatever it does, it did for several values.
+    return replace(member, choices=values)

@@ -173,7 +173,7 @@ def test_a_total_that_one_update_changed_is_not_served_as_a_constant():
     app = Collection(row(1, amount=2, total=20), row(2, amount=3, total=30), row(3, amount=2, total=20))
     app.update(1, {"amount": 5}, {"amount": 5, "total": 50})
     twin = app.twin()
-    assert refusal(twin, "PATCH", "/api/notes/2", {"amount": 7}) in ("withheld", "unrecorded_value")
+    assert unknown(twin.request("PATCH", "/api/notes/2", {"amount": 7})) == ["/total"]
 
 
 def test_a_number_of_one_created_entity_that_no_other_has_is_unknown():

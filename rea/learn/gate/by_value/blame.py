@@ -8,8 +8,7 @@ from rea.learn.recordings.timeline import Event
 from rea.model.plans import Contradiction, Difference, Unsettled
 from rea.model.state import Key
 from rea.model.views import View
-from rea.values import exact, paths, pointers
-from rea.values.basis import EVERY
+from rea.values import basis, exact, paths, pointers
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -69,7 +68,8 @@ def for_value(
     own = [call for call in calls if key in call.keys]
     if own and is_observed:
         calls = calls[calls.index(own[-1]) :]  # Whatever came earlier is in what that call was seen to leave.
-    place = (_in_every_element(recorded, at),)
+    # Elements that differ in their ids are other elements.
+    place = (basis.in_every_element(recorded, at).removesuffix(f"/{basis.EVERY}/id"),)
 
     def unsettled(call: Call) -> Unsettled:
         if not key[0]:
@@ -94,7 +94,7 @@ def for_answer(
     """A difference in no one entity's fields: in an envelope, or with `""` in what is listed."""
     suspects = _suspects(trial, read, calls, view.type, key)
     for at in places:
-        unsettled = Unsettled((_in_every_element(read.json, at),), answers_of=view.tool)
+        unsettled = Unsettled((basis.in_every_element(read.json, at),), answers_of=view.tool)
         _note(trial, read, at, calls, suspects, lambda _, found=unsettled: found)  # type: ignore[misc]
 
 
@@ -110,17 +110,6 @@ def _had_no_effect(view: View, effect: OwnEffect, name: str, recorded: Json) -> 
         return True
     is_plain = type(shown) not in (dict, list) and shown is not ABSENT and view.shape != "list"
     return is_plain and name in effect.answered and not exact.same(effect.answered[name], shown)
-
-
-def _in_every_element(value: Json, pointer: str) -> str:
-    """The pointer with `*` for each index. An array with one unknown element is unknown whole."""
-    steps = []
-    for step in pointers.split(pointer):
-        steps.append(EVERY if type(value) is list else step)
-        value = pointers.get(value, pointers.join([step]))
-    while steps[-1:] == [EVERY]:
-        steps.pop()
-    return pointers.join(steps)
 
 
 def _suspects(trial: Trial, read: Event, calls: Sequence[Call], type: str, key: Key | None) -> list[Call]:

@@ -89,6 +89,8 @@ def check_sighting(trial: Trial, view: View, sighting: Sighting, *, is_whole: bo
     effects = trial.effects.get(entity.key, [])
     if served == shown and not effects:
         return None
+    if effects and _is_idle_delete(trial, effects[-1], entity):
+        blame.contradict(effects[-1], read, Difference("", f"the entity {entity.id}", "no such entity"))
     compared = _compared(trial, view, entity) & (
         shown.keys() | served.keys() if is_whole else shown.keys() & served.keys()
     )
@@ -120,6 +122,13 @@ def check_sighting(trial: Trial, view: View, sighting: Sighting, *, is_whole: bo
     news = {name: value for name, value in shown.items() if not exact.same(served.get(name, ABSENT), value)}
     news |= dict.fromkeys(differing - shown.keys(), ABSENT)
     return _take(trial, view, entity, news, own_forms | (news.keys() - compared))
+
+
+def _is_idle_delete(trial: Trial, effect: OwnEffect, entity: Entity) -> bool:
+    """Whether the call was a `DELETE` of the entity, of a tool that was never seen to do anything."""
+    call = effect.call.event.request
+    is_at_item = call.tool.method == "DELETE" and call.path.rstrip("/").endswith(entity.id)
+    return is_at_item and not trial.model.plan[call.tool.name].rules
 
 
 def _compared(trial: Trial, view: View, entity: Entity) -> set[str]:

@@ -34,7 +34,8 @@ def check_list(trial: Trial, view: View, read: Event) -> None:
     if listing:
         since = max(trial.last_check(subject, tool=view.tool) for subject in subjects)
         calls = trial.calls_since(since)
-        _confirm_absences(trial, view, read, listing, set(shown), calls)
+        if _has_rows(trial, view):
+            _confirm_absences(trial, view, read, listing, set(shown), calls)
         if (
             strangers
             and since >= 0
@@ -84,6 +85,8 @@ def _check_rows_and_envelope(
 ) -> None:
     """The copy cannot take such a difference, so it counts only when it is a new one."""
     served, subject = [entity.key for entity in listing.entities], (view.tool, *listing.collections)
+    if not _has_rows(trial, view):
+        shown = served  # It only counts them.
     extra = set(served) - set(shown)
     if extra and any(call.branch is None for call in calls) and _lists_all(trial, view, read, listing):
         for entity in listing.entities:
@@ -112,6 +115,10 @@ def _check_rows_and_envelope(
     if calls:
         news = [at for at, gap in around.items() if type(earlier) is not dict or earlier.get(at) != gap]
         blame.for_answer(trial, view, read, news, calls)
+
+
+def _has_rows(trial: Trial, view: View) -> bool:
+    return any(trial.history.of_read.get(read.index) for read in trial.timeline.of_tool[view.tool])
 
 
 def _gap(read: Event, listing: Listing, difference: Difference) -> object:

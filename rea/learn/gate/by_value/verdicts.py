@@ -112,9 +112,13 @@ def _merged(unsettled: Sequence[Unsettled]) -> tuple[Unsettled, ...]:
     places: dict[Unsettled, set[str]] = {}
     for one in unsettled:
         places.setdefault(replace(one, pointers=()), set()).update(one.pointers)
+    for place, found in places.items():
+        if place.named:
+            found -= places.get(replace(place, named=False), set())
     return tuple(
         replace(
             place, pointers=tuple(sorted(p for p in found if not any(p.startswith(f"{q}/") for q in found)))
         )
         for place, found in places.items()
+        if found
     )
