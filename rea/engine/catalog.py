@@ -9,6 +9,7 @@ from rea.errors import OverLimit
 from rea.model.limited_writes import limited_members
 from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, WritePlan
+from rea.model.reasons import ALWAYS_EMPTY
 from rea.model.tools import Tool
 from rea.model.views import View
 from rea.rules.expression import quoted
@@ -39,6 +40,8 @@ def _spec(model: Model, tool: Tool, view: View | None, plan: WritePlan | None, f
         text = " ".join(_describe_write(model, branch, plan) for branch in plan.branches if not branch.reason)
     elif view and view.shape != "recorded":
         text = _describe_read(model, view)
+    elif view and view.reason == ALWAYS_EMPTY:
+        text = "Lists nothing, for the entities that were recorded and for new ones. Others are refused."
     else:
         text = _describe_replay(tool, exact_only=from_state and model.cautious)
     annotations = {

@@ -5,7 +5,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rea.engine import batches, documents, items, lists, rendering, state_document, values, writes
+from rea.engine import (
+    batches,
+    documents,
+    empty_lists,
+    items,
+    lists,
+    rendering,
+    state_document,
+    values,
+    writes,
+)
 from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
@@ -196,7 +206,11 @@ class Environment:
             return (
                 rendering.without(answer, unknown, view.tool) if unknown and answer.status < 300 else answer
             )
-        return items.missing_ancestor(model, call, store) or items.recorded(model, view, call, store)
+        return (
+            items.missing_ancestor(model, call, store)
+            or empty_lists.of_new_entity(model, view, call, store)
+            or items.recorded(model, view, call, store)
+        )
 
 
 def _plain(call: Call, layout: Layout) -> Call:

@@ -10,7 +10,13 @@ class Reason(NamedTuple):
     remedy: str
 
 
+ALWAYS_EMPTY = "always-empty"
+
 READ_REASONS = {
+    ALWAYS_EMPTY: Reason(
+        "it listed nothing whenever it was read, so a new entity's is assumed to be empty too",
+        "Record it for an entity that has such items.",
+    ),
     "query-body": Reason(
         "it is a query sent as a POST body, and no plan reproduces its answers",
         "Record it with an empty query, and read a few of its items by id.",

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rea.learn.reads import views
 from rea.learn.reads.derived_fields import with_fills
 from rea.learn.reads.documents import document_view
+from rea.learn.reads.empty_lists import is_always_empty
 from rea.learn.reads.extents import with_extents
 from rea.learn.reads.frames import recorded_view
 from rea.learn.reads.lists import list_samples
@@ -21,6 +22,7 @@ from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import State
 from rea.model.model import Model
+from rea.model.reasons import ALWAYS_EMPTY
 from rea.model.views import View
 from rea.rules.queries.envelopes import unexplained_places
 from rea.rules.queries.filters import Filter
@@ -55,7 +57,8 @@ def _outline(source: Source, resources: Resources, state: State) -> View:
     """The view as far as the tool's own reads show it."""
     start, timeline = state.served.start, resources.timeline
     if source.shape == "recorded":
-        return recorded_view(source)
+        is_empty = source.reason == "no-identity" and is_always_empty(source, timeline)
+        return recorded_view(source.replayed(ALWAYS_EMPTY) if is_empty else source)
     if source.shape == "document":
         return document_view(source, start, timeline)
     if source.shape in ("count", "values"):
