@@ -81,6 +81,9 @@ class _Write:
         ]
         fitted = {rule.field: Assumption(rule.value) if rule.assumption else rule.value for rule in tried}
         yield _question("assumed", _places(fitted, _is_assumed), "", self._again("once more"))
+        checked = list(dict.fromkeys(r.member for r in plan.rejections if r.assumed and r.reply and r.member))
+        invalid = f"{self._call} with an invalid value for {_spelled_out(checked)}, one a call"
+        yield _question("assumed", checked, "when invalid", invalid)
 
     def _of_defaults(self, kind: Basis, rules: list[FieldRule]) -> OpenQuestion:
         members = list(dict.fromkeys(name for rule in rules for name in rule.when_sent))
