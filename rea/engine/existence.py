@@ -10,7 +10,7 @@ from rea.model.model import Model
 from rea.model.views import Address
 
 _ROOM_FOR_UNREAD = 50  # ids beyond twice the largest that is known, and beyond the rows known to be unread
-_RANDOM = re.compile(r"(?=.*[0-9].*[0-9])[A-Za-z0-9_-]{15,}")
+_RANDOM = re.compile(r"(?=.*[0-9].*[0-9])[A-Za-z0-9_-]{15,}|[0-9a-f-]{24,}")
 
 
 def is_ruled_out(model: Model, address: Address, name: str, call: Call, store: Store) -> bool:

@@ -95,3 +95,9 @@ UNSPACED_WORDS = vocabulary("username login slug identifier uid key")
 
 # The members of a span of time, each pair in order.
 SPAN_WORDS = (("start", "end"), ("starts", "ends"), ("begin", "end"), ("from", "to"), ("from", "until"))
+
+# The words of a message that says that something is missing, and not what.
+NOT_FOUND_WORDS = vocabulary(
+    "404 be could does error exist fail failed false found no not object record requested resource "
+    "such the was"
+)

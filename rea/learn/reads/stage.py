@@ -11,6 +11,7 @@ from rea.learn.reads.empty_lists import is_always_empty
 from rea.learn.reads.extents import with_extents
 from rea.learn.reads.frames import recorded_view
 from rea.learn.reads.lists import list_samples
+from rea.learn.reads.missing import with_borrowed_absences
 from rea.learn.reads.queries.samples import ListSample
 from rea.learn.reads.queries.search import learn_queries
 from rea.learn.reads.unstable_order import lists_in_any_order
@@ -50,7 +51,7 @@ def learn_reads(
         if view.required:
             view = with_fills(model, view, populations[view.type], resources.history)
         finished.append(view)
-    return replace(model, views=tuple(finished)), findings
+    return replace(model, views=with_borrowed_absences(finished)), findings
 
 
 def _outline(source: Source, resources: Resources, state: State) -> View:

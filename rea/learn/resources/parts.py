@@ -90,7 +90,7 @@ def _parts_of(name: str, having: Sequence[Showing], timeline: Timeline) -> dict[
 def _objects_seen_twice(
     name: str, having: Sequence[Showing], timeline: Timeline
 ) -> Iterator[tuple[Json, Json]]:
-    """One object as two tools showed it with no write between, in both orders."""
+    """One object as two tools showed it with no write between: as one did, and as a read did."""
     latest: dict[str, dict[str, Showing]] = {}  # by entity and tool
     count = 0
     for one in having:
@@ -99,7 +99,9 @@ def _objects_seen_twice(
             ours, theirs = elements(one.fields[name]), elements(other.fields[name])
             is_at_once = not one.event.is_write and not timeline.changed_between(other.event, one.event)
             if other.tool != one.tool and is_at_once and len(ours) == len(theirs) and ours != theirs:
-                yield from zip([*ours, *theirs], [*theirs, *ours], strict=True)
+                yield from zip(theirs, ours, strict=True)
+                if not other.event.is_write:  # What only a write's answer shows is not stored.
+                    yield from zip(ours, theirs, strict=True)
                 count += 1
         others[one.tool] = one
         if count > _MOST_PAIRS:

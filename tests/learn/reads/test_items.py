@@ -78,3 +78,15 @@ def test_an_entity_that_no_list_ruled_out_is_not_absent(known, could_exist, made
     twin = tape.twin("all")
     assert refusal(twin, "GET", f"/api/notes/{could_exist}") == "not_recorded"
     assert [twin.request("GET", f"/api/notes/{id}").status for id in (3, made_up)] == [404, 404]
+
+
+@pytest.mark.parametrize(
+    ("message", "body"),
+    [("Not found.", {"code": 404, "message": "Not found."}), ("No such label.", {"code": 404})],
+)
+def test_an_absence_is_answered_as_another_types_was_less_the_words_about_that_type(message, body):
+    tape = only_listed(row(1))
+    tape.get("/api/labels/1", {"id": 1, "name": "urgent"})
+    tape.get("/api/labels/99", {"code": 404, "message": message}, 404)
+    answer = tape.twin("all").request("GET", "/api/notes/77")
+    assert (answer.status, answer.body) == (404, body) and is_convention(answer)
