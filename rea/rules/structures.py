@@ -155,19 +155,24 @@ class Swapped(Unary, frozen=True, tag="swapped"):
 
 
 class Merged(Unary, frozen=True, tag="merged"):
+    null_removes: bool = False  # as in a JSON merge patch
+
     def apply(self, value: Json, scope: Scope) -> Json:
-        return _merge(scope.held(), value)
+        return self._merge(scope.held(), value)
+
+    def _merge(self, held: Json, sent: Json) -> Json:
+        if type(sent) is dict and (held is UNKNOWN or type(held) is Assumed):
+            return held if held is UNKNOWN else basis.assumed(self._merge(held.value, sent))
+        if type(held) is not dict or type(sent) is not dict:
+            return sent
+        merged = held | {name: self._merge(held.get(name), member) for name, member in sent.items()}
+        removed = {name for name, member in sent.items() if member is None and self.null_removes}
+        return {name: value for name, value in merged.items() if name not in removed}
 
     def in_words(self) -> str:
-        return f"what it held, deeply merged with {self.of.in_words()}"
-
-
-def _merge(held: Json, sent: Json) -> Json:
-    if type(sent) is dict and (held is UNKNOWN or type(held) is Assumed):
-        return held if held is UNKNOWN else basis.assumed(_merge(held.value, sent))
-    if type(held) is not dict or type(sent) is not dict:
-        return sent
-    return held | {name: _merge(held.get(name), member) for name, member in sent.items()}
+        return (
+            f"what it held, deeply merged with {self.of.in_words()}{', less the nulls' * self.null_removes}"
+        )
 
 
 class Table(Node, frozen=True, tag="table"):

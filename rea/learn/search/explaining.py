@@ -107,6 +107,14 @@ def _kind_by_kind(question: Question) -> Expression | None:
     return Table(form, cases) if len(cases) == len(groups) else None
 
 
+def _if_sent_as_recorded(part: Expression, at: str, samples: Sequence[Sample]) -> Expression:
+    """A constant where the body had something else was made of that, and is known for nothing but that."""
+    sent = {case_of(pointers.get(sample.scope.body, at)) for sample in samples}
+    if isinstance(part, Constant) and part.value and len(sent) == 1 and sent != {case_of(ABSENT)}:
+        return Except(Unknown(), Sent(at), {sent.pop(): part})
+    return part
+
+
 def _part_by_part(
     question: Question, explain: Callable[[Setting, Sequence[Sample]], Expression | None]
 ) -> Expression | None:
@@ -128,7 +136,7 @@ def _part_by_part(
         part = explain(replace(setting, at=setting.at + inner), samples)
         if part is None:
             return None
-        parts[str(step)] = part
+        parts[str(step)] = _if_sent_as_recorded(part, setting.at + inner, samples)
     if all(isinstance(part, Constant) for part in parts.values()):
         return None
     return Members(parts) if type(values[0]) is dict else Elements(tuple(parts.values()))

@@ -26,6 +26,7 @@ def with_consequences(
     written = sorted(rule.field for rule in update.rules if rule.when_sent and members_read(rule.value))
     never_changed = [name for name in written if not tested.get(name)]
     rules = [_widened(rule, never_changed, update) for rule in update.rules]
+    rules = [_no_better_than(made.get(rule.field), rule) for rule in rules]
     settled = {population.id_field, *(rule.field for rule in rules)}
     settled |= {name for name, rule in made.items() if rule.rule == "echo" or rule.value.is_generated()}
     for name in dict.fromkeys(name for row in population.rows for name in row if name not in settled):
@@ -46,6 +47,18 @@ def _widened(rule: FieldRule, untested: Sequence[str], update: WritePlan) -> Fie
         return replace(rule, when_sent=tuple(dict.fromkeys([*rule.when_sent, *untested])))
     if rule.rule == "increment" and rule.when_changed:
         return replace(rule, when_changed=tuple(dict.fromkeys([*rule.when_changed, *untested])))
+    return rule
+
+
+def _no_better_than(at_creation: FieldRule | None, rule: FieldRule) -> FieldRule:
+    """A value that only looked generated in the create only looks so in the update."""
+    if (
+        at_creation
+        and isinstance(at_creation.value, Unknown)
+        and at_creation.value.guess
+        and rule.value.is_generated()
+    ):
+        return replace(rule, rule="unknown", value=Unknown())
     return rule
 
 

@@ -13,7 +13,7 @@ from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import SHORTEST_WORD, Population, Sample, call_sample
 from rea.learn.search.tables import table_by, table_by_collection, table_by_option
-from rea.learn.writes.defaults import blank_for, conventional_default, with_default
+from rea.learn.writes.defaults import BLANK_DEFAULT, blank_for, conventional_default, with_default
 from rea.learn.writes.members import EMPTY, member_of
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.originals import with_copied_fields
@@ -72,6 +72,7 @@ def plan_create(
             found[found.index(rule)] = with_default(rule, default)
     tied_to = _only_collection(aim, observed, found)
     found = [_for_recorded_values(rule, calls, found) for rule in found]
+    found = [_before_any_read(rule, model, aim.type) for rule in found]
     found += _answered_but_unread(observed, calls)
     plan = replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
     return with_copied_fields(model, with_untested_rules_marked(plan, calls, population), calls, population)
@@ -104,6 +105,14 @@ def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequen
         if isinstance(rule.value, Constant) or c == case_of(ABSENT) or not v
     }
     return replace(rule, value=Except(Unknown(), member, kept)) if kept else rule
+
+
+def _before_any_read(rule: FieldRule, model: Model, type: str) -> FieldRule:
+    """A flag that reading sets was seen set because the new entity was read."""
+    marks = (view.read_sets.get(rule.field) for view in model.views if view.type == type)
+    if rule.value in (Constant(True), Constant(False)) and rule.value in marks:
+        return replace(rule, value=Constant(rule.value == Constant(False)), assumption=BLANK_DEFAULT)
+    return rule
 
 
 def _answered_but_unread(writes: Sequence[Write], calls: Sequence[Sample]) -> Iterator[FieldRule]:

@@ -17,7 +17,7 @@ from rea.values import pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
-_BLANK = "default: blank, off or left out"
+BLANK_DEFAULT = "default: blank, off or left out"
 
 
 def _never_shows_blanks(model: Model) -> bool:
@@ -60,24 +60,24 @@ def conventional_default(
     values = population.values(field)
     views = [view for view in model.views if view.type == population.type and field in view.fields]
     if len(values) < len(population.initial) and any(field not in view.required for view in views):
-        return Assumption(Omitted(), _BLANK)
+        return Assumption(Omitted(), BLANK_DEFAULT)
     is_plain_text = type(sent) is str and rule.rule == "echo" and None not in values
     is_remark = bool(set(words.words(member)) & REMARK_WORDS) and (
         has_a_name or member.lower() == "description"
     )
     if is_plain_text and ("" in values or is_remark):
-        return Assumption(constant(blank), _BLANK)
+        return Assumption(constant(blank), BLANK_DEFAULT)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
-        return Assumption(Constant(None if None in empty else empty[0]), _BLANK)
+        return Assumption(Constant(None if None in empty else empty[0]), BLANK_DEFAULT)
     is_container = type(sent) in (list, dict) and all(type(value) is type(sent) for value in values)
     if is_container and rule.rule in ("echo", "each"):
-        return Assumption(Omitted() if blank is ABSENT else Constant(type(sent)()), _BLANK)
+        return Assumption(Omitted() if blank is ABSENT else Constant(type(sent)()), BLANK_DEFAULT)
     return _the_usual(field, values, model, population)
 
 
 def blank_for(sent: Json, blank: Json) -> Expression | None:
     """For a member that is known to be optional: how the application would store none."""
-    return Assumption(constant(blank), _BLANK) if type(sent) is str or blank != "" else None
+    return Assumption(constant(blank), BLANK_DEFAULT) if type(sent) is str or blank != "" else None
 
 
 def _the_usual(field: str, values: Sequence[Json], model: Model, population: Population) -> Expression | None:
@@ -92,7 +92,7 @@ def _the_usual(field: str, values: Sequence[Json], model: Model, population: Pop
     is_setting = type(value) is bool or link is not None or bool(population.choices(field))
     if count <= max(runner_up, 1) or not (is_setting or count * 2 > len(values)):
         return None
-    return assumed(Constant(value), _BLANK if value is False else "default: the usual value")
+    return assumed(Constant(value), BLANK_DEFAULT if value is False else "default: the usual value")
 
 
 def with_default(rule: FieldRule, default: Expression | None) -> FieldRule:

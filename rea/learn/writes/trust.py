@@ -112,10 +112,14 @@ def _only_looks_generated(rule: FieldRule, calls: Sequence[Sample]) -> str:
     is_a_names_hash = isinstance(value, Uuid) and all(
         is_uuid(one) and str(one)[14] in "35" for one, _ in samples
     )
-    if is_a_names_hash or (isinstance(value, Token) and words.names_checksum(name)):
+    if (
+        is_a_names_hash
+        or (isinstance(value, Token) and words.names_checksum(name))
+        or (isinstance(value, Template) and value.is_generated())
+    ):
         return "a checksum"
     if isinstance(value, generated.Sequence) and value.gaps:
-        is_unbroken = all(replace(value, gaps=False).fits(*sample) for sample in samples)
+        is_unbroken = len(samples) > 1 and all(replace(value, gaps=False).fits(*sample) for sample in samples)
         return "" if is_unbroken else "a revision that skips numbers"
     return ""
 

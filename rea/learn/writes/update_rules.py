@@ -57,7 +57,7 @@ class UpdateRules:
         # In rounds, since one field may follow from another; the weakest hypotheses come last.
         direct = (self._element_in_path, self._as_sent, self._the_time, self._one_more)
         following = (self._from_fields, self._from_other_members)
-        weak = (self._made_up, self._set_by_action, self._reset, self._as_recorded)
+        weak = (self._made_up, self._set_by_action, self._switched, self._reset, self._as_recorded)
         for hypotheses in (direct, following, weak, following):
             for name in [n for n in todo if n not in self._found and (n != id_field or changes.of(n))]:
                 proposed = (rule for propose in hypotheses for rule in propose(name))
@@ -148,7 +148,14 @@ class UpdateRules:
             yield from self._from_member(name, name)
         elif self._changes.of(name) and self._is_named_by_the_path(name):
             yield from [_rule(name, Sent(""))] if self._tool.method == "PUT" else ()
-            yield _rule(name, Merged(Sent("")))
+            yield from (_rule(name, merged) for merged in self._merges(name, Sent("")))
+
+    def _merges(self, name: str, sent: Sent) -> Iterator[Expression]:
+        """Where no entity holds a `null` in the object, sending one is likelier to remove a member."""
+        holds_null = any(
+            leaf is None for row in self._population.rows for _, leaf in pointers.leaves(row.get(name))
+        )
+        return (Merged(sent, null_removes=removes) for removes in (not holds_null, holds_null))
 
     def _is_named_by_the_path(self, name: str) -> bool:
         last = self._tool.path_template.rstrip("/").rpartition("/")[2]
@@ -188,7 +195,7 @@ class UpdateRules:
         # So does one that is sent a single element, even where the lists had been empty.
         adds |= isinstance(found, Elements) and not paths.ends_in_parameter(self._tool.path_template)
         if type(samples[0].value) is dict and found != Sent(pointers.join([name])):
-            yield Merged(Sent(pointers.join([name])))
+            yield from self._merges(name, Sent(pointers.join([name])))
         if found and not adds:
             yield found
         if are_lists:
@@ -297,6 +304,19 @@ class UpdateRules:
             len(samples) > 1 or is_text or is_a_flag or all(_is_a_setting(name, value) for value in kept)
         ):
             yield _rule(name, found)
+
+    def _switched(self, name: str) -> Iterator[FieldRule]:
+        """An action that is sent a reason, say, and always leaves the same flag or state."""
+        samples = self._changes.samples(name)
+        if self._changes.of(name) and not self._changes.is_at_item and name not in self._sent:
+            is_state = type(samples[0].value) is bool or bool(words.nouns(name) & WORKFLOW_WORDS)
+            takes_one = any(
+                type(call.scope.body.get(m)) is bool or words.akin(m, name)
+                for call in self._changes.calls.values()
+                for m in self._sent
+            )
+            if is_state and not takes_one:
+                yield _rule(name, constant(samples[0].value))
 
     def _is_an_action_with_options(self) -> bool:
         """Whether the calls all sent the same, and none of it is a field. Only that is then accepted."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.operators import instant
-from rea.values.basis import UNKNOWN
+from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.words import squash, truth, words
 
@@ -76,6 +76,13 @@ class Key(Struct, frozen=True, omit_defaults=True):
 
     def orders(self, rows: Sequence[JsonObject]) -> bool:
         return all(a >= b if self.descending else a <= b for a, b in pairwise(map(self.rank, rows)))
+
+    def may_differ(self, rows: Sequence[JsonObject]) -> bool:
+        """Whether this key could put the rows in another order."""
+        try:
+            return not self.orders(rows)
+        except NeedsUnknown:
+            return True
 
     def facing(self, descending: bool | None) -> "Key":
         return self if descending is None else replace(self, descending=descending)
@@ -154,7 +161,7 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
                 raise BadArgument(name, "lists its rows in an order that the recording does not explain")
             return rows, len(rows) > 1
         doubts = () if self._directions(arguments) else self.doubts
-        return rows, self.unexplained or not all(key.orders(rows[:_ROWS_DOUBTED]) for key in doubts)
+        return rows, self.unexplained or any(key.may_differ(rows[:_ROWS_DOUBTED]) for key in doubts)
 
     def keys_for(self, arguments: Arguments) -> Sequence[Key]:
         terms = terms_of(arguments.get(self.sort, ()))

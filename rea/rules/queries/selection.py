@@ -10,6 +10,7 @@ from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import dotted, values_at
 from rea.rules.queries.filters import Condition, Filter, Match
 from rea.rules.queries.operators import Operator
+from rea.values.basis import NeedsUnknown
 from rea.values.exact import JsonObject
 from rea.values.words import WILDCARDS, truth
 
@@ -124,6 +125,8 @@ def _narrow(
             return list(map(id, kept_by(match))) != list(map(id, kept))
         except ValueError:
             return False  # the value makes no sense under that reading
+        except NeedsUnknown:
+            return True
 
     kept, single = kept_by(rule.match), replace(rule.match, separator="", every=False)
     if rival := next(filter(differs, rule.rivals), None):

@@ -134,3 +134,33 @@ def test_a_checksum_is_unknown_and_a_table_over_free_text_is_no_rule():
         "/after",
         "/hash",
     ]
+
+
+def test_null_in_a_merged_object_removes_the_member():
+    app = notes(meta={"a": 1, "b": 2})
+    app.update(1, {"meta": {"c": 3}}, {"meta": {"a": 1, "b": 2, "c": 3}})
+    assert app.twin().request("PATCH", f"{NOTES}/2", {"meta": {"a": None}}).body["meta"] == {"b": 2}
+
+
+def test_an_action_with_a_reason_sets_its_flag():
+    app = notes(locked=False, why=None)
+    for id, reason in ((1, "Spam all over"), (2, "Off topic")):
+        app.update(id, {"reason": reason}, {"locked": True, "why": reason}, "PUT", "/lock")
+    assert app.twin().request("PUT", f"{NOTES}/3/lock", {"reason": "Old"}).body["locked"] is True
+
+
+def test_a_nested_member_in_an_unexplained_form_is_not_repeated_for_another_value():
+    app = notes(plan={"name": "Basic", "period": "1 day"})
+    sent = {"title": "Fourth", "plan": {"name": "Gold plan", "period": "P7D"}}
+    app.create(sent, row(4, "Fourth", plan={"name": "Gold plan", "period": "one week"}))
+    made = app.twin().request("POST", NOTES, sent | {"plan": {"name": "Other", "period": "P1M"}})
+    assert (made.body["plan"], unknown(made)) == ({"name": "Other"}, ["/plan/period"])
+
+
+def test_a_rival_order_by_an_unknown_value_does_not_refuse_the_list():
+    app = Collection(*(row(id, rank=rank) for id, rank in ((1, 1.5), (2, 20.25), (3, 31.75))))
+    for id, rank in ((4, 47.5), (5, 90.125)):
+        app.create({"title": row(id)["title"]}, row(id, rank=rank))
+    twin = app.twin()
+    twin.request("POST", NOTES, {"title": "New"})
+    assert [one["id"] for one in read(twin, NOTES)] == [1, 2, 3, 4]
