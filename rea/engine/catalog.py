@@ -43,7 +43,7 @@ def _spec(model: Model, tool: Tool, view: View | None, plan: WritePlan | None, f
     elif view and view.reason == ALWAYS_EMPTY:
         text = "Lists nothing, for the entities that were recorded and for new ones. Others are refused."
     else:
-        text = _describe_replay(tool, exact_only=from_state and model.cautious)
+        text = _describe_replay(tool, exact_only=from_state and model.has_general_rules)
     annotations = {
         "readOnlyHint": plan is None and not (view and view.read_sets),
         "destructiveHint": plan is not None and plan.effect != "create",

@@ -23,7 +23,7 @@ def is_ruled_out(model: Model, address: Address, name: str, call: Call, store: S
 
 def may_be_unread(model: Model, address: Address, name: str, call: Call, store: Store) -> bool:
     """Whether the name could well be that of an entity which the recording never showed."""
-    if not (model.cautious and store.base.learned) or store.ever_held(address.type, name):
+    if not (model.has_general_rules and store.base.learned) or store.ever_held(address.type, name):
         return False
     gaps = (
         view.query.gap for view in model.views if view.unfinished and view.type == address.type and view.query

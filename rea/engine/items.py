@@ -27,7 +27,7 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
     recorded_query = has_recorded_query(view, call)
     projected = view.projected_record_ordinals and call.asks_for_some_fields
     variant = None
-    if projected or (model.cautious and not recorded_query):
+    if projected or (model.has_general_rules and not recorded_query):
         try:
             return recorded(model, view, call, store)
         except Refusal:
@@ -80,13 +80,13 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
         if view.type
         else view.follows_writes and bool(store.writes or not store.base.learned)
     )
-    if model.cautious and is_stale:
+    if model.has_general_rules and is_stale:
         raise Refusal(
             f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
             "miss what has been written since",
             "not_recorded",
         )
-    return replay(model, call, exact_only=model.cautious)
+    return replay(model, call, exact_only=model.has_general_rules)
 
 
 def render(
@@ -99,7 +99,7 @@ def render(
     for at, expression in view.frame.items():
         value = _scope(model, view, entity, store).marked(expression.produce)
         if value is pointers.ABSENT:
-            value = rendering.completed({}, [at], entity, whole=not model.cautious)[at]
+            value = rendering.completed({}, [at], entity, whole=not model.has_general_rules)[at]
         body = basis.put(body, at, value)
     if variant:
         for at in variant.lacks:
@@ -124,7 +124,7 @@ def shown_by(model: Model, view: View, entity: Entity, store: Store) -> tuple[Js
     if view.unknown:
         shown = basis.marked(shown, view.unknown)
     if is_partial:
-        shown = rendering.completed(shown, view.required, entity, whole=not model.cautious)
+        shown = rendering.completed(shown, view.required, entity, whole=not model.has_general_rules)
     return shown, is_partial or entity.has_marks or bool(view.unknown or view.recasts)
 
 
@@ -176,13 +176,15 @@ def absence(
         if any("" in store.unknown_answers.get(tool, ()) for tool in lists):
             raise NeedsUnknown(f"an earlier write may have made entities of {address.type} that are unknown")
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
-    by_convention = model.cautious and (is_borrowed or not is_ruled_out(model, address, name, call, store))
+    by_convention = model.has_general_rules and (
+        is_borrowed or not is_ruled_out(model, address, name, call, store)
+    )
     return _missing(model, reply, address, name, call, store, by_convention)
 
 
 def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
     """Under an entity that is gone, a path answers as that entity's own does."""
-    if model.cautious:
+    if model.has_general_rules:
         for address, tool in addressing.ancestors(model, call):
             name = call.named_values[address.name]
             if addressing.find(address, name, call, store) is None and is_ruled_out(

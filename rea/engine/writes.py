@@ -99,7 +99,9 @@ def _reply(model: Model, plan: WritePlan, effect: Effect, store: Store) -> Answe
         needed = [name for name in plan.reply.fields if name not in plan.reply.optional]
         entity = links.rewritten(entity, items.filled(model, entity, needed, store))
     provenance = _provenance(plan, effect)
-    return rendering.reply_with(plan.reply, effect.scope, provenance, entity, whole=not model.cautious)
+    return rendering.reply_with(
+        plan.reply, effect.scope, provenance, entity, whole=not model.has_general_rules
+    )
 
 
 def _list_after(draft: Draft, tool: str, call: Call) -> Answer:

@@ -40,8 +40,8 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     redactions: tuple[str, ...] = ()
 
     @property
-    def cautious(self) -> bool:
-        """Whether a call that only resembles a recorded one is refused rather than replayed."""
+    def has_general_rules(self) -> bool:
+        """Under these, what an entity lacks is unknown, and only a recorded call itself is replayed."""
         return self.rules != "core"
 
     @cached_property
