@@ -13,7 +13,7 @@ from rea.model.views import View
 from rea.rules.expression import Expression
 from rea.rules.queries.envelopes import unexplained_places
 from rea.rules.queries.plan import QueryPlan
-from rea.rules.structures import Members
+from rea.rules.structures import Members, Table
 from rea.rules.untested import Assumption, may_be_unknown
 from rea.values import basis, paths, pointers
 
@@ -59,6 +59,8 @@ class _Write:
         stored = _places({rule.field: rule.value for rule in self._rules if not rule.view}, may_be_unknown)
         own = [one for one in plan.unsettles if one.is_own and not one.only_in]
         yield _question("unknown", [*stored, *(at for one in own for at in one.pointers)], "", again)
+        tabled = _places({rule.field: rule.value for rule in self._rules if not rule.view}, _is_open_table)
+        yield _question("unknown", tabled, "in cases that were not recorded", again)
         if plan.reply:
             yield _question("unknown", _places(plan.reply.values, may_be_unknown), "in its answer", again)
         yield self._of_defaults(
@@ -163,6 +165,10 @@ def _places(values: Mapping[str, Expression], is_meant: Callable[[Expression], b
             yield from (f"{name}/{inner}" for inner in _places(value.members, is_meant))
         elif is_meant(value):
             yield name
+
+
+def _is_open_table(value: Expression) -> bool:
+    return any(isinstance(part, Table) and part.is_open for part in value.walk())
 
 
 def _is_assumed(value: Expression) -> bool:
