@@ -96,18 +96,22 @@ def _report(out: Path, keep: tuple[str, ...], *, suggest_read_back: bool) -> Non
         return
     for warning in summary.warnings:
         terminal.warn(warning)
-    terminal.say(f"Confirmed {summary.writes_served} of {terminal.count(summary.writes, 'write tool')}.")
-    for tool in (tool for resource in summary.resources for tool in resource.tools if tool.is_write):
+    writes = [tool for resource in summary.resources for tool in resource.tools if tool.is_write]
+    confirmed = sum(tool.verdict == "served" and bool(tool.confirmed_by) for tool in writes)
+    terminal.say(f"Confirmed {confirmed} of {terminal.count(summary.writes, 'write tool')}.")
+    for tool in writes:
         route = f"{tool.method} {tool.path_template}"
         if tool.answered_from == "withheld":
             terminal.say(f"  withheld   {route}: {tool.cause}\n             {tool.hint}")
         elif tool.is_limited:
             terminal.say(f"  limited    {route}: it takes only its recorded values")
             terminal.say(f"             Record {tool.open_questions[0].settled_by}.")
+        elif not tool.confirmed_by:
+            terminal.say(f"  assumed    {route}: no read shows what it did")
         else:
             terminal.say(f"  confirmed  {route} ({tool.kind})")
     if not summary.writes:
         terminal.say("For a twin that can change, record a create, an update and a delete too.")
-    elif summary.writes_served + summary.writes_limited < summary.writes and suggest_read_back:
+    elif suggest_read_back and not all(tool.confirmed_by for tool in writes):
         terminal.say("Record again with --read-back to have the confirming reads added.")
     terminal.say(f"Next: rea inspect {out}, or rea serve {out}")

@@ -35,7 +35,7 @@ def write(model: Model, plan: WritePlan, call: Call, store: Store, room: int) ->
     if plan.reason is not None:
         raise Refusal(withheld_because(plan), "withheld")
     effect = perform(plan, call, found, draft)
-    effect.scope.by_convention |= draft.by_convention
+    effect.scope.by_convention |= draft.by_convention or plan.is_assumed
     answer = _reply(model, plan, effect, store)
     if plan.reply and plan.reply.listed_by:
         listed = _list_after(draft, plan.reply.listed_by, call)

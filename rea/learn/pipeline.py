@@ -10,7 +10,7 @@ from rea.errors import BadInput
 from rea.learn.core.learning import learn_core
 from rea.learn.gate.stage import judge
 from rea.learn.observations.observer import Write
-from rea.learn.observations.own_answers import with_answers_as_reads
+from rea.learn.observations.own_answers import with_answers_as_reads, with_unread_writes_assumed
 from rea.learn.observations.stage import Observations, observe
 from rea.learn.options import Options
 from rea.learn.reads.jobs import with_polled_jobs
@@ -58,7 +58,8 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     model = with_polled_jobs(model, resources.history, resources.timeline)
     model, faults = learn_rejections(model, resources.timeline, state, populations)
     findings = (*filters, *field_findings(model, state.writes, populations), *faults)
-    model = recordings.replaying(without_embedded_lists(model), state.served.same_data)
+    model = with_unread_writes_assumed(without_embedded_lists(model))
+    model = recordings.replaying(model, state.served.same_data)
     return Learned(model, recordings, findings, state.writes)
 
 

@@ -132,6 +132,7 @@ def _plan(plan: WritePlan, model: Model) -> Faults:
         yield "creating", "belongs to another tool"
     if plan.reason is not None:
         yield from among("reason", [plan.reason], WRITE_REASONS, "known reason")
+    yield from among("document_tool", filter(None, [plan.document_tool]), model.view, "read tool")
     if not plan.served:
         return
     if plan.reason is None:

@@ -73,6 +73,8 @@ class _Write:
 
     def assumed(self) -> Iterator[OpenQuestion]:
         plan = self._plan
+        if plan.is_assumed:
+            yield _question("assumed", ["its effect"], "", self._again("once more"))
         yield self._of_defaults(
             "assumed", [r for r in plan.rules if r.otherwise_assumption and not r.assumption]
         )

@@ -100,6 +100,7 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     only_once: bool = False  # repeating it on the same entity was never recorded
     upserts: bool = False  # the id in its body may be a new one
     creating: "WritePlan | None" = None  # what an update does when the entity is missing
+    is_assumed: bool = False  # it is served though no read confirms it
     checked_record_ordinals: tuple[int, ...] = ()
     contradiction: Contradiction | None = None
 

@@ -73,7 +73,7 @@ class Beyond(_Condition, frozen=True, tag="beyond"):
 
     member: str
     side: Literal["above", "below"]
-    limit: float
+    limit: int | float
     inclusive: bool = False  # the limit itself is too far
     by_length: bool = False
 

@@ -57,7 +57,7 @@ def test_a_kept_place_stays_in_the_file_and_the_key_does_not(tmp_path, options, 
 def test_an_unconfirmed_write_comes_with_what_to_do_however_the_proxy_is_stopped(tmp_path, ending):
     status, printed = record_one_write(tmp_path / "a.har", ending)
     assert status == 0
-    assert "withheld   POST /api/books" in printed
+    assert "assumed    POST /api/books: no read shows what it did" in printed
     assert "Record again with --read-back" in printed
 
 

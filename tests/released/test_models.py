@@ -12,6 +12,12 @@ from tests.support.released import FOLDER, send, stored_models
 
 STORED = stored_models()
 SCHEMA = json.loads((FOLDER / "model.schema.json").read_bytes())
+# The release answered these with 404, though no complete list showed that the entity was absent.
+NEVER_RULED_OUT = {
+    "/api/v1/repos/demo/storefront/issues/comments/25",
+    "/api/v1/metadata/samples/ag-film",
+    "/api/v1/metadata/proposals/p-3110",
+}
 
 
 def test_together_they_use_every_struct_and_member():
@@ -29,6 +35,10 @@ def test_a_stored_model_answers_as_it_did(name, sort_keys, tmp_path):
     for episode in STORED[name]["episodes"]:
         twin.reset()
         for call in episode:
+            if call["target"] in NEVER_RULED_OUT:
+                with pytest.raises(rea.Refusal, match="may have more than the recording read"):
+                    send(twin, call)
+                continue
             answer = send(twin, call)
             assert (answer.status, answer.headers) == (call["status"], call["headers"]), call["target"]
             assert exact.canonical(answer.body) == exact.canonical(call["body"]), call["target"]

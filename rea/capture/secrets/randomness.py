@@ -110,7 +110,7 @@ def _in_run(run: str, is_path: bool) -> tuple[Span, ...]:
     if "/" in run and "%" in run:  # base64, percent-encoded as one segment of a path
         segments = re.finditer(r"[^/]+", run)
         return tuple(_moved(span, each.start()) for each in segments for span in _in_run(each[0], False))
-    uuids = [Span(*match.span(), match[0]) for match in UUID.finditer(run)]
+    uuids = [Span(*match.span(), match[0]) for match in UUID.finditer(run) if is_hex_or_uuid(match[0])]
     rest = _BETWEEN_SEGMENTS.sub(_blank, UUID.sub(_blank, run))
     others = (span for part in re.finditer(r"\S{12,}", rest) for span in _in_segment(part[0], part.start()))
     return tuple(sorted((*uuids, *others)))

@@ -18,6 +18,7 @@ from rea.learn.recordings.timeline import Event, Timeline
 from rea.learn.resources.embedded_lists import MADE_UP
 from rea.learn.resources.history import History
 from rea.learn.resources.volatility import changed_fields
+from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.tools import Response, Tool
 from rea.values import clocks, exact, paths, pointers, words
@@ -46,6 +47,23 @@ def with_answers_as_reads(timeline: Timeline, observations: Observations, histor
     events = (one for event in timeline.events for one in (event, reads.get(event)) if one)
     numbered = [dataclasses.replace(event, index=index) for index, event in enumerate(events)]
     return Timeline([*timeline.tools, *tools], numbered, is_timed=timeline.is_timed)
+
+
+def with_unread_writes_assumed(model: Model) -> Model:
+    """A write's own answer does not confirm it as a read does."""
+    writes = {ordinal for tool in model.tools if tool.changes_state for ordinal in tool.record_ordinals}
+
+    def judged(plan: WritePlan) -> WritePlan:
+        plan = replace(plan, creating=plan.creating and judged(plan.creating))
+        is_unread = plan.checked_record_ordinals and writes.issuperset(plan.checked_record_ordinals)
+        is_unread_type = all(view.type != plan.type for view in model.views)
+        return (
+            replace(plan, is_assumed=True, checked_record_ordinals=())
+            if is_unread and is_unread_type
+            else plan
+        )
+
+    return replace(model, writes=tuple(map(judged, model.writes)))
 
 
 def _is_unseen(aim: WritePlan, writes: Sequence[Write], history: History) -> bool:

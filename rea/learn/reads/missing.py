@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.hints.errors import NOT_FOUND_WORDS
+from rea.learn.resources.nouns import noun_of
+from rea.learn.search.error_replies import about_another_type
 from rea.model.views import Reply, View
 from rea.rules.expression import Expression
 from rea.rules.inputs import PathValue
@@ -16,15 +18,18 @@ from rea.values.exact import Json
 def with_borrowed_absences(views: Sequence[View]) -> tuple[View, ...]:
     """Types nearly always share the status, and about as often as not the words."""
     by_type = {v.type: v.missing for v in views if v.missing and not _reads_its_path(v.missing)}
-    replies = list(by_type.values())
-    is_plain = {reply.response.status for reply in replies} == {404} and all(
-        type(reply.response.body) is dict for reply in replies
+    is_plain = {reply.response.status for reply in by_type.values()} == {404} and all(
+        type(reply.response.body) is dict for reply in by_type.values()
     )
-    common = _for_any_type(replies) if is_plain else None
+
+    def borrowed(type: str) -> Reply | None:
+        if type in by_type or not is_plain:
+            return by_type.get(type)
+        noun = noun_of(type)
+        return _for_any_type([about_another_type(r, noun_of(other), noun) for other, r in by_type.items()])
+
     return tuple(
-        replace(view, missing=by_type.get(view.type, common))
-        if view.shape == "item" and not view.missing
-        else view
+        replace(view, missing=borrowed(view.type)) if view.shape == "item" and not view.missing else view
         for view in views
     )
 

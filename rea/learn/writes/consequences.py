@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rea.learn.search.samples import Population
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.inputs import fields_read, members_read
+from rea.rules.transforms import Transform
 from rea.rules.untested import Unknown, may_be_unknown
 from rea.values import clocks, exact, words
 from rea.values.exact import Json, JsonObject
@@ -26,7 +27,7 @@ def with_consequences(
     written = sorted(rule.field for rule in update.rules if rule.when_sent and members_read(rule.value))
     never_changed = [name for name in written if not tested.get(name)]
     rules = [_widened(rule, never_changed, update) for rule in update.rules]
-    rules = [_no_better_than(made.get(rule.field), rule) for rule in rules]
+    rules = [_beside_creation(made[rule.field], rule) if rule.field in made else rule for rule in rules]
     settled = {population.id_field, *(rule.field for rule in rules)}
     settled |= {name for name, rule in made.items() if rule.rule == "echo" or rule.value.is_generated()}
     for name in dict.fromkeys(name for row in population.rows for name in row if name not in settled):
@@ -50,15 +51,15 @@ def _widened(rule: FieldRule, untested: Sequence[str], update: WritePlan) -> Fie
     return rule
 
 
-def _no_better_than(at_creation: FieldRule | None, rule: FieldRule) -> FieldRule:
-    """A value that only looked generated in the create only looks so in the update."""
-    if (
-        at_creation
-        and isinstance(at_creation.value, Unknown)
-        and at_creation.value.guess
-        and rule.value.is_generated()
-    ):
+def _beside_creation(at_creation: FieldRule, rule: FieldRule) -> FieldRule:
+    """An application works a field out in one way, so the create's calls bear on the update's rule."""
+    made, value = at_creation.value, rule.value
+    if isinstance(made, Unknown) and made.guess and value.is_generated():  # It only looks generated.
         return replace(rule, rule="unknown", value=Unknown())
+    if isinstance(made, Transform) and isinstance(value, Transform):
+        standing = [name for name in (made.name, *made.rivals) if name in (value.name, *value.rivals)]
+        if standing:
+            return replace(rule, value=Transform(value.of, standing[0], tuple(standing[1:])))
     return rule
 
 

@@ -114,7 +114,10 @@ def test_an_identity_that_the_client_sends_is_the_clients(sent, made, again, id)
 def test_a_uuid_that_a_later_create_repeats_is_a_constant():
     tape = recorded({}, UUID)
     create(tape, {"title": "Next"}, note(3, "Next", x=UUID))
-    assert tape.twin().request("POST", NOTES, {"title": "Mine"}).body["x"] == UUID
+    twin = tape.twin()
+    first, second = (twin.request("POST", NOTES, {"title": title}).body["x"] for title in ("Mine", "Yours"))
+    assert first == second
+    assert len(first) == len(UUID)  # It is the UUID's placeholder.
 
 
 def test_a_uuid_that_repeats_the_identity_follows_it():

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from email.utils import format_datetime, parsedate_to_datetime
 
 import pytest
@@ -23,9 +22,8 @@ def test_a_lists_checksum_is_the_recorded_one_until_the_list_changes():
     twin = tape.twin("all")
     assert read(twin, "/api/notes")["etag"] == checksum(rows)
     twin.request("DELETE", "/api/notes/2")
-    made_up = read(twin, "/api/notes")["etag"]
-    assert re.fullmatch("[0-9a-f]{40}", made_up)
-    assert made_up not in (checksum(rows), checksum(rows[1:]))
+    changed = twin.request("GET", "/api/notes")
+    assert (list(changed.body), changed.state["unknown"]) == (["entries"], ["/etag"])
 
 
 def test_a_documents_checksum_and_revision_move_with_a_write():
@@ -40,15 +38,15 @@ def test_a_documents_checksum_and_revision_move_with_a_write():
     assert settings["etag"] not in (checksum(1), checksum(2))
 
 
-def test_a_link_may_hold_a_made_up_part():
+def test_a_link_that_holds_a_checksum_is_unknown():
     def pictured(id):
         return row(id, picture=f"/media/notes/{id}/{checksum(id)}.png")
 
     app = Collection(*map(pictured, (1, 2, 3)))
     for id in (4, 5):
         app.create({"title": row(id)["title"]}, pictured(id))
-    made = app.twin().request("POST", "/api/notes", {"title": "Other"}).body
-    assert re.fullmatch(r"/media/notes/4/[0-9a-f]{40}\.png", made["picture"])
+    made = app.twin().request("POST", "/api/notes", {"title": "Other"})
+    assert ("picture" in made.body, made.state["unknown"]) == (False, ["/picture"])
 
 
 def test_an_age_in_words_contradicts_no_write():
