@@ -5,6 +5,7 @@ from decimal import Decimal
 from rea.engine.draft import Draft
 from rea.engine.index import Mentions, facet_of
 from rea.model.state import RETIRED, Counter, Entity, Link
+from rea.rules.numbers import decimal_of
 from rea.values import basis, clocks, exact, pointers
 from rea.values.basis import NO_MARKS, UNKNOWN, Assumed
 from rea.values.exact import Json, JsonObject
@@ -72,8 +73,10 @@ def weight(counter: Counter, holder: Entity | None) -> Decimal:
         return Decimal(0)
     if counter.where and not exact.same(pointers.get(holder.fields, counter.where), counter.equals):
         return Decimal(0)
-    amount = holder.fields.get(counter.sums) if counter.sums else 1
-    return Decimal(repr(amount)) if type(amount) in (int, float) else Decimal(0)
+    amount = Decimal(-1 if counter.subtracts else 1)
+    for name in filter(None, (counter.sums, counter.times)):
+        amount *= decimal_of(holder.fields.get(name)) or 0
+    return amount
 
 
 def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | None, written: bool) -> None:
@@ -98,16 +101,19 @@ def _update_targets(draft: Draft, link: Link, old: Entity | None, new: Entity | 
 def _recounted(counter: Counter, target: Entity, old: Entity | None, new: Entity | None) -> JsonObject:
     """The target's counter, if it moves when one holder takes the place of the other."""
     held = target.fields.get(counter.field)
-    if not isinstance(held, int | float) or isinstance(held, bool):
+    if (number := decimal_of(held)) is None:
         return {}
-    weighed = [at for at in (counter.where, pointers.join([counter.sums])) if at not in ("", "/")]
+    amounts = (pointers.join([name]) for name in (counter.sums, counter.times) if name)
+    weighed = [*filter(None, [counter.where]), *amounts]
     inputs = [basis.get(side.marked, at) for side in (old, new) if side for at in weighed]
     if UNKNOWN in inputs:
         return {counter.field: UNKNOWN}
     if not (step := weight(counter, new) - weight(counter, old)):
         return {}
-    total = Decimal(repr(held)) + step
-    value = int(total) if type(held) is int and total % 1 == 0 else float(total)
+    total = number + step
+    value: Json = int(total) if type(held) is int and total % 1 == 0 else float(total)
+    if type(held) is str:
+        value = f"{total:.{len(held.partition('.')[2])}f}" if "." in held else f"{total:f}"
     is_assumed = Assumed in map(type, [*inputs, target.marked[counter.field]])
     return {counter.field: Assumed(value) if is_assumed else value}
 

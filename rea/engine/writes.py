@@ -110,7 +110,8 @@ def _list_after(draft: Draft, tool: str, call: Call) -> Answer:
     trial.store = draft.store.fork()
     trial.commit()
     read = Call.by_route(model.tool[tool], call.spelled[: len(model.tool[tool].params)], (), ABSENT)
-    return lists.read(model, model.view[tool], read, trial.store)
+    reader = items.read if model.view[tool].shape == "item" else lists.read
+    return reader(model, model.view[tool], read, trial.store)
 
 
 def _is_bulk(plan: WritePlan) -> bool:

@@ -44,8 +44,8 @@ def reference_faults(struct: Struct, model: Model) -> Faults:
         case WritePlan():
             yield from _plan(struct, model)
         case Reply() if struct.listed_by:
-            lists = [view.tool for view in model.views if view.shape == "list"]
-            yield from among("listed_by", [struct.listed_by], lists, "list tool")
+            lists = [view.tool for view in model.views if view.shape in ("list", "item")]
+            yield from among("listed_by", [struct.listed_by], lists, "list or item tool")
         case Member() if struct.refers_to:
             yield from among("refers_to", struct.refers_to[:1], model.type, "type")
         case FieldRule() if struct.view:

@@ -79,6 +79,8 @@ class Counter(Struct, frozen=True, omit_defaults=True):
     sums: str = ""
     where: str = ""  # a pointer into the holder; only holders with `equals` there count
     equals: Json = None
+    times: str = ""  # a second field of the holders, by which the first is multiplied
+    subtracts: bool = False  # as payments are from a balance
 
 
 class Link(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -109,6 +111,5 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
         if not (self.counters or self.touches or self.inverse):
             return frozenset()
         conditions = (name for counter in self.counters for name in pointers.split(counter.where)[:1])
-        return frozenset(
-            {self.field, RETIRED, *conditions, *(counter.sums for counter in self.counters)} - {""}
-        )
+        amounts = (name for counter in self.counters for name in (counter.sums, counter.times))
+        return frozenset({self.field, RETIRED, *conditions, *amounts} - {""})

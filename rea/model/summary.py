@@ -181,7 +181,9 @@ def _link(link: Link) -> str:
         parts.append(f"{link.inverse} lists it in turn")
     for counter in link.counters:
         where = f" where {counter.where[1:]} is {quoted(counter.equals)}" if counter.where else ""
-        parts.append(f"{counter.field} {f'sums {counter.sums}' if counter.sums else 'counts them'}{where}")
+        amount = " times ".join(filter(None, (counter.sums, counter.times)))
+        does = f"{'falls by' if counter.subtracts else 'sums'} {amount}" if amount else "counts them"
+        parts.append(f"{counter.field} {does}{where}")
     if link.touches:
         parts.append(f"a write sets its {', '.join(link.touches)}")
     if link.cascades:

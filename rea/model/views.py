@@ -35,7 +35,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     clock_formats: dict[str, ClockFormat] = {}
     values: dict[str, Expression] = {}  # by pointer into the body
     headers: dict[str, Expression] = {}
-    listed_by: str = ""  # the list tool whose answer, after the write, is the body
+    listed_by: str = ""  # the list or item tool whose answer, after the write, is the body
 
 
 class Line(Struct, frozen=True, omit_defaults=True):

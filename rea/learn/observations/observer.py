@@ -8,6 +8,7 @@ from rea.engine.store import Store
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.learn.resources.history import History, Sighting, collection_in, plain
+from rea.learn.resources.nouns import noun_of
 from rea.learn.resources.sources import Sources
 from rea.model.plans import Effect, WritePlan
 from rea.model.state import Entity, Key
@@ -71,7 +72,12 @@ class Observer:
     def named(self, aim: WritePlan, event: Event, name: str) -> Write:
         assert aim.address
         key = self._history.resolve(aim.address, name, event)
-        found = shapes.locate(event.json, self._sources.types[aim.type].id_field, key[2]) if key else None
+        is_told = key and not _answers_with_its_parent(aim.type, event)
+        found = (
+            shapes.locate(event.json, self._sources.types[aim.type].id_field, key[2])
+            if key and is_told
+            else None
+        )
         return Write(event, aim.effect, key, found[0] if found else None)
 
     def _created(self, type: str, id_field: str, event: Event) -> Write:
@@ -82,6 +88,8 @@ class Observer:
 
     def _new_entity(self, type: str, id_field: str, event: Event) -> Write:
         collection = collection_in(type, event.request)
+        if _answers_with_its_parent(type, event):
+            return Write(event, "create", self._newly_listed(type, collection, event))
         if found := self._answered_entity(type, id_field, event):
             return Write(event, "create", (type, collection, exact.spell(found[1][id_field])), found[0])
         for at, id in _named_ids(event, id_field):
@@ -150,6 +158,15 @@ class Observer:
                 if sighting.fields is not None and (is_item or write.effect == "create"):
                     return replace(write, after=sighting.fields, learned_from=sighting.read)
         return replace(write, after=write.answered)
+
+
+def _answers_with_its_parent(type: str, event: Event) -> bool:
+    """As a write to a cart's item may answer with the cart, and all its items."""
+    above = event.request.values[: len(paths.parameters(type))][-1:]
+    parent = shapes.locate(event.json, "id", above[0]) if above else None
+    lists = (name for name, value in parent[1].items() if isinstance(value, list)) if parent else ()
+    noun = words.nouns(noun_of(type))
+    return any(noun <= words.nouns(name) for name in lists) and bool(noun)
 
 
 def _is_one_of_many(body: Json, at: str) -> bool:

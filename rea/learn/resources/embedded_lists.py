@@ -93,14 +93,20 @@ def _is_created_at(
 
 def _makes_a_row(write: Event, field: str, having: Sequence[Sighting]) -> bool:
     """Whether it answered with a row that is new, and whose id the caller did not send."""
-    sent = {exact.spell(value) for _, value in pointers.leaves(write.sent)}
+    sent = [(at.rpartition("/")[2], exact.spell(value)) for at, value in pointers.leaves(write.sent)]
     answered = {str(found.get("id")): found for _, found in shapes.places(write.json)}
+    # The answer may be the parent, with the new row among its others.
+    inside = (row for found in answered.values() if _are_rows(found.get(field)) for row in found[field])
+    answered = {str(row["id"]): row for row in inside} or answered
     first: dict[str, tuple[Event, set[str]]] = {}
     for sighting in having:
         for row in (sighting.fields or {})[field]:
             first.setdefault(str(row["id"]), (sighting.read, set(row)))
     return any(
-        id in first and id not in sent and first[id][0].index > write.index and field not in found
+        id in first
+        and first[id][0].index > write.index
+        and field not in found
+        and all(value != id or (name != "id" and name in found) for name, value in sent)
         for id, found in answered.items()
     )
 

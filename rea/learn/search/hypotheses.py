@@ -150,6 +150,7 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     an_object_for_an_id,
     text_around_values,
     numbers.worked_out,
+    numbers.moved_by_input,
     rows.summed,
     numbering.running_number,
     made_up,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rea.learn.search.question import Input, Question
 from rea.rules.expression import Expression
-from rea.rules.inputs import Own, Sent
+from rea.rules.inputs import Before, Own, Sent
 from rea.rules.numbers import Arithmetic, Decimals, Operator, decimal_of
 from rea.values import words
 
@@ -41,6 +41,17 @@ def worked_out(question: Question) -> Iterator[Expression]:
                 ):
                     yield rule
                     break
+
+
+def moved_by_input(question: Question) -> Iterator[Expression]:
+    """A stock or a balance, to which a call adds an amount or from which it takes one."""
+    numbers = _numbers(question)
+    if any(given.expression == Before() for given in numbers):
+        for given in numbers:
+            if isinstance(given.expression, Sent) and not words.names_identity(given.name):
+                for operator in _OPERATORS[1:] if decimal_of(given.value) else ():
+                    plain = Arithmetic(Before(), operator, given.expression)
+                    yield from (plain, *_formats(plain, question))
 
 
 def _is_borne_out(rule: Expression, plain: Arithmetic, question: Question) -> bool:

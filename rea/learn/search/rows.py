@@ -14,7 +14,7 @@ from rea.rules.numbers import Arithmetic, Decimals, Total, decimal_of
 from rea.rules.series import NextInSeries, Series
 from rea.rules.structures import Each, Except, Members, case_of
 from rea.rules.transforms import Transform
-from rea.rules.untested import Assumption, Unknown
+from rea.rules.untested import Assumption, Unknown, may_be_unknown
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -37,8 +37,20 @@ def element_by_element(question: Question, explain: Explain) -> Iterator[Express
             elements = list(_elements(question, given.expression, source))
             are_rows = all(type(one.value) is type(one.scope.item) is dict for one in elements)
             becomes = _row(inner, elements, explain) if are_rows else explain(inner, elements)
+            becomes = becomes or _named_row(elements)
             if becomes and any(isinstance(part, Item) for part in becomes.walk()):
                 yield _each(source, becomes, [one.scope.item for one in elements] if are_rows else [])
+
+
+def _named_row(elements: Sequence[Sample]) -> Expression | None:
+    """A name that is sent plainly comes back in an object, such as a tag, of which no more is known."""
+    if not all(type(one.value) is dict and type(one.scope.item) is str for one in elements):
+        return None
+    members = {
+        name: Item() if all(one.value.get(name) == one.scope.item for one in elements) else Unknown()
+        for name in elements[0].value
+    }
+    return Members(dict(members))
 
 
 def _each(source: Expression, becomes: Expression, sent: Sequence[JsonObject]) -> Each:
@@ -71,8 +83,25 @@ def _row(setting: Setting, rows: Sequence[Sample], explain: Explain) -> Expressi
         at = pointers.join([name])
         samples = [row.at(row.value.get(name, ABSENT)) for row in rows]
         members[name] = _member(replace(setting, at=setting.at + at), name, samples, explain)
+    for name in [name for name, rule in members.items() if rule == Unknown()]:
+        members[name] = _from_other_members(name, members, rows) or Unknown()
     is_stored = any(Item(pointers.join([name])) in rule.walk() for name, rule in members.items())
     return Members(members) if is_stored else explain(setting, rows)
+
+
+def _from_other_members(
+    name: str, members: dict[str, Expression], rows: Sequence[Sample]
+) -> Expression | None:
+    """A product, such as of a quantity that was sent and a price that was looked up."""
+    shown = rows[0].value
+    amounts = (members[amount.pointer[1:]] for amount in _amounts(shown) if amount.pointer[1:] in members)
+    known = [rule for rule in amounts if not may_be_unknown(rule) and not rule.is_generated()]
+    for left, right in itertools.combinations(known, 2) if not words.names_identity(name) else ():
+        product = Arithmetic(left, "*", right)
+        for rule in (product, *_formats(product, shown.get(name))):
+            if all(rule.fits(row.value.get(name, ABSENT), row.scope) for row in rows):
+                return rule
+    return None
 
 
 def _member(setting: Setting, name: str, samples: Sequence[Sample], explain: Explain) -> Expression:
@@ -94,9 +123,7 @@ def _value(setting: Setting, name: str, samples: Sequence[Sample], explain: Expl
             return found
     elif name.lower() == "id" and type(question.sample.value) is int:
         return next(filter(fits, _row_numbers(setting, name, samples)), Unknown())
-    products = (rule for rule in _products(question.sample.scope.item) if not words.names_identity(name))
-    worked_out = (form for rule in products for form in (rule, *_formats(rule, question.sample.value)))
-    if found := explain(setting, samples) or next(filter(fits, worked_out), None):
+    if found := explain(setting, samples):
         return found
     value = question.sample.value
     if question.varies or name in samples[0].scope.item:

@@ -17,8 +17,9 @@ from rea.learn.writes.changes import Changes
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
-from rea.rules.inputs import PathValue, Sent, fields_read, members_read
+from rea.rules.inputs import Before, PathValue, Sent, fields_read, members_read
 from rea.rules.names import rule_name
+from rea.rules.numbers import Arithmetic
 from rea.rules.references import Related
 from rea.rules.structures import Added, Elements, Except, Merged, Removed, Swapped, case_of
 from rea.rules.templates import Template
@@ -248,6 +249,12 @@ class UpdateRules:
             stored = tuple(other for other in self._sent if other != name and other in self._changes.fields)
             if stored and words.nouns(name) & REVISION_WORDS:
                 yield _rule(name, Increment(), when_changed=stored)
+            if not self._sent and self._is_a_count(name):
+                yield _rule(name, Arithmetic(Before(), "-", Constant(1)))
+
+    def _is_a_count(self, name: str) -> bool:
+        """A flag that an action clears also goes from 1 to 0."""
+        return any(type(row.get(name)) is int and row[name] > 1 for row in self._population.rows)
 
     def _steady(self, name: str) -> list[str]:
         fields = next(iter(self._changes.calls.values())).scope.fields

@@ -15,6 +15,7 @@ from rea.tasks.portable.patterns import MISSING, normal, value_at
 
 _Key = tuple[str, ...]
 _Json = dict[str, Any]
+_DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _FORMAT_SUFFIX = re.compile(r"\.(?:json|xml|ya?ml|csv)$")
 
 
@@ -70,8 +71,8 @@ class Aftermath:
                 values = {clock: final.get(clock, MISSING) for clock in link["touches"]}
                 for counter in link["counters"]:
                     step = _weight(counter, new) * (name in now) - _weight(counter, old) * (name in was)
-                    if step and type(count := target.get(counter["field"])) in (int, float):
-                        values[counter["field"]] = float(Decimal(repr(count)) + step)
+                    if step and (count := _number(target.get(counter["field"]))) is not None:
+                        values[counter["field"]] = _like(target[counter["field"]], count + step)
                 if link["inverse"] and (name in was) != (name in now):
                     values |= _relisted(link, target, new if name in now else old, name in now)
                 if values:
@@ -142,8 +143,22 @@ def _weight(counter: _Json, holder: Any) -> Decimal:
         return Decimal(0)
     if counter["where"] and normal(value_at(holder, counter["where"])) != normal(counter["equals"]):
         return Decimal(0)
-    amount = holder.get(counter["sums"]) if counter["sums"] else 1
-    return Decimal(repr(amount)) if type(amount) in (int, float) else Decimal(0)
+    amount = Decimal(-1 if counter.get("subtracts") else 1)
+    for name in filter(None, (counter["sums"], counter.get("times"))):
+        amount *= _number(holder.get(name)) or 0
+    return amount
+
+
+def _number(value: Any) -> Decimal | None:
+    if type(value) in (int, float):
+        return Decimal(repr(value))
+    return Decimal(value) if isinstance(value, str) and _DECIMAL.fullmatch(value) else None
+
+
+def _like(held: Any, total: Decimal) -> Any:
+    if not isinstance(held, str):
+        return float(total)
+    return f"{total:.{len(held.partition('.')[2])}f}" if "." in held else f"{total:f}"
 
 
 def _relisted(link: _Json, target: _Json, holder: _Json, belongs: bool) -> _Json:

@@ -103,3 +103,54 @@ def test_copies_of_other_entities_join_and_leave_a_list_that_was_empty(call):
     for user, joins in ((1, True), (4, True), (1, False)):
         pair.agree(*call(3, user, joins=joins))
         pair.read("/api/tasks/3")
+
+
+def shop():
+    app = Office()
+    products = app.table("/api/products")
+
+    def show(cart):
+        return cart | {"total": f"{sum(row['quantity'] * float(row['price']) for row in cart['items']):.2f}"}
+
+    carts = app.table("/api/carts", lambda cart: cart | {"items": []}, show)
+
+    @app.on("POST /api/carts/*/items")
+    def add(body, id):
+        price = products[body["product_id"]]["price"]
+        carts[id]["items"].append({"id": app.next("items")} | body | {"price": price})
+        return show(carts[id])
+
+    @app.on("PATCH /api/carts/*/items/*")
+    def change(body, id, item):
+        {row["id"]: row for row in carts[id]["items"]}[item].update(body)
+        return show(carts[id])
+
+    @app.on("DELETE /api/carts/*/items/*")
+    def remove(_, id, item):
+        carts[id]["items"] = [row for row in carts[id]["items"] if row["id"] != item]
+        return show(carts[id])
+
+    for name, price in (("Rope", "5.50"), ("Tar", "8.00"), ("Oak", "11.25"), ("Ink", "14.75")):
+        app.seed("/api/products", name, price=price)
+    app.seed("/api/carts", "North", "South", "East")
+    for cart, product in ((1, 1), (1, 2), (2, 2), (3, 3)):
+        app.run(f"POST /api/carts/{cart}/items", {"product_id": product, "quantity": cart + product})
+    return app
+
+
+def go_shopping(call, cart, product, quantity):
+    path = f"/api/carts/{cart}"
+    item = call(f"POST {path}/items", {"product_id": product, "quantity": quantity})["items"][-1]["id"]
+    call(f"GET {path}")
+    call(f"PATCH {path}/items/{item}", {"quantity": quantity + 5})
+    call(f"GET {path}")
+    call(f"DELETE {path}/items/{item}")
+    call(f"GET {path}")
+
+
+def test_writes_to_a_row_answer_with_its_parent_whose_total_follows():
+    app = shop()
+    app.read("/api/products", "/api/carts", "/api/carts/1")
+    go_shopping(app.record, 1, 3, 7)
+    go_shopping(app.record, 2, 1, 9)
+    go_shopping(Pair(app, shop()).agree, 3, 4, 13)

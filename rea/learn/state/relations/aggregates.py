@@ -1,7 +1,7 @@
 """Counters and lists that an entity keeps of those that refer to it, such as a project's `open_issues`."""
 
+import itertools
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from rea.engine.draft import Draft
 from rea.engine.links import names, weight
@@ -11,10 +11,12 @@ from rea.learn.hints.fields import COUNTER_WORDS, STATUS_WORDS
 from rea.learn.resources.nouns import noun_of
 from rea.model.model import Model
 from rea.model.state import Counter, Entity, Key, Link
+from rea.rules.numbers import decimal_of
 from rea.values import exact, pointers, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_ROWS = 300
+_MOST_FACTORS = 8
 
 
 class Aggregates:
@@ -51,13 +53,18 @@ class Aggregates:
         def adds_up(counter: Counter) -> bool:
             is_itself = link.holder == link.target and counter.sums == counter.field
             return not is_itself and all(
-                sum(weight(counter, holder) for holder in holders[target.key]) == Decimal(repr(held))
+                sum(weight(counter, holder) for holder in holders[target.key]) == held
                 for target in targets
-                if _is_number(held := target.fields.get(counter.field))
+                if (held := decimal_of(target.fields.get(counter.field))) is not None
             )
 
-        for field in dict.fromkeys(n for t in targets for n, v in t.fields.items() if _is_number(v) and v):
-            if found := next(filter(adds_up, _candidates(field, noun_of(link.holder), rows)), None):
+        for field in dict.fromkeys(n for t in targets for n, v in t.fields.items() if decimal_of(v)):
+            candidates = list(_candidates(field, noun_of(link.holder), rows))
+            # Where the names say nothing, several totals must, and one of them over several rows.
+            totals = {t.key: decimal_of(t.fields[field]) for t in targets if decimal_of(t.fields.get(field))}
+            if len(set(totals.values())) > 1 and any(len(holders[key]) > 1 for key in totals):
+                candidates += () if words.names_identity(field) else sums_over(field, rows)
+            if found := next(filter(adds_up, candidates), None):
                 yield found
 
     def inverse(self, link: Link, links: Sequence[Link]) -> Link | None:
@@ -80,8 +87,17 @@ class Aggregates:
         return None
 
 
-def _is_number(value: Json) -> bool:
-    return type(value) in (int, float)
+def sums_over(field: str, rows: Sequence[JsonObject], *, subtracts: bool = False) -> Iterator[Counter]:
+    """Of each amount that the rows have, and then of each product of two."""
+    amounts = _amounts(rows)
+    yield from (Counter(field, name, subtracts=subtracts) for name in amounts)
+    for name, times in itertools.combinations(amounts[:_MOST_FACTORS], 2):
+        yield Counter(field, name, times=times, subtracts=subtracts)
+
+
+def _amounts(rows: Sequence[JsonObject]) -> list[str]:
+    numbers = dict.fromkeys(name for row in rows for name, value in row.items() if decimal_of(value))
+    return [name for name in numbers if not words.names_identity(name)]
 
 
 def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[Counter]:
@@ -100,9 +116,4 @@ def _candidates(field: str, noun: str, rows: Sequence[JsonObject]) -> Iterator[C
     if counts:
         yield Counter(field)
         yield from (Counter(field, where=at, equals=value) for at, value in states)
-    amounts = dict.fromkeys(n for row in rows for n, v in row.items() if _is_number(v))
-    yield from (
-        Counter(field, sums=name)
-        for name in amounts
-        if words.akin(field, name) and not words.names_identity(name)
-    )
+    yield from (Counter(field, sums=name) for name in _amounts(rows) if words.akin(field, name))

@@ -8,6 +8,7 @@ from rea.learn.observations.observer import Write
 from rea.learn.resources.stage import Resources
 from rea.learn.state.relations.aggregates import Aggregates
 from rea.learn.state.relations.consequences import Consequences
+from rea.learn.state.relations.movements import moving_counters
 from rea.learn.state.relations.references import find_references
 from rea.model.model import Model
 from rea.model.state import Link
@@ -21,7 +22,8 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
         counted = {
             counter.field for other in found if other.target == link.target for counter in other.counters
         }
-        counters = (counter for counter in aggregates.counters(link) if counter.field not in counted)
+        every = (*moving_counters(link, writes, resources.history), *aggregates.counters(link))
+        counters = {counter.field: counter for counter in every if counter.field not in counted}.values()
         inverse = aggregates.inverse(link, references)
         found.append(
             replace(
