@@ -25,6 +25,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     response: Body = Body()
     headers: tuple[tuple[str, str], ...] = ()  # the response's, names in lower case
     url_redacted: bool = False  # a secret was cut out of the path, so the target is unknown
+    issued: tuple[tuple[str, str], ...] = ()  # the response's cookies and token headers, without their values
 
 
 Pairs = tuple[tuple[str, str], ...]

@@ -84,9 +84,9 @@ class Signatures:
                     f"{tool.name}; it takes: {', '.join(known) or 'none'}",
                     "unknown_argument",
                 )
-        return Call.by_route(tool, spelled, query, self._body(content, content_type))
+        return Call.by_route(tool, spelled, query, self.body(content, content_type))
 
-    def _body(self, content: bytes | None, content_type: str) -> Json:
+    def body(self, content: bytes | None, content_type: str) -> Json:
         if not content:
             return ABSENT
         # curl labels JSON as a form unless it is told otherwise.

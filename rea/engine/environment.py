@@ -11,6 +11,7 @@ from rea.engine import (
     empty_lists,
     items,
     lists,
+    logins,
     rendering,
     state_document,
     values,
@@ -122,6 +123,9 @@ class Environment:
 
     def answer_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Answer:
         """As `request`, but the answer shares values with the state: encode it, never change it."""
+        path = target.partition("?")[0]
+        if self.model.logins and (login := logins.login_at(self.model, method, path)):
+            return logins.sign_in(login, path, self._shared.signatures.body(content, content_type))
         call = self._shared.signatures.from_request(method, target, content, content_type)
         if call.tool.name in self._shared.withheld:
             layout = self.model.request_layouts.get(call.tool.name)

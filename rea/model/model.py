@@ -5,6 +5,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from rea.model.etags import ETagRule
+from rea.model.logins import Login
 from rea.model.plans import WritePlan
 from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Recording, Tool
@@ -36,6 +37,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     recordings: dict[str, tuple[Recording, ...]] = {}  # by tool
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     etags: dict[str, ETagRule] = {}  # by tool, of those whose answers had one
+    logins: tuple[Login, ...] = ()
     warnings: tuple[str, ...] = ()
     redactions: tuple[str, ...] = ()
 

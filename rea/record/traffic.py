@@ -92,7 +92,8 @@ def har_entry(exchange: Exchange, redactor: Redactor) -> JsonObject:
     }
     if record.request.text != "":
         request["postData"] = {"mimeType": record.request.content_type, "text": record.request.text or ""}
-    response = _message(exchange.response_headers, record.headers, record.response, redactor)
+    retained = (*record.headers, *(header for header in record.issued if header[0] == "set-cookie"))
+    response = _message(exchange.response_headers, retained, record.response, redactor)
     content = {"size": response["bodySize"], "mimeType": record.response.content_type}
     response |= {
         "status": record.status,

@@ -5,6 +5,7 @@ import logging
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
+from rea.serve import cors
 from rea.serve.card import CARD_PATH, DATA_PATH, MCP_PATH, card
 from rea.serve.data_plane import DataPlane
 from rea.serve.episode_paths import EPISODE_PREFIX
@@ -37,9 +38,14 @@ class App:
     async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         is_rest = scope["server"][1] == self._rest_port
+        page = None  # the origin that may read the reply
         try:
             self._guard.check(request)
-            reply = await (self._rest.reply(request) if is_rest else self._route(request))
+            page = request.headers.get(b"origin") if is_rest else None
+            if page and cors.is_preflight(request):
+                reply = cors.preflight(request)
+            else:
+                reply = await (self._rest.reply(request) if is_rest else self._route(request))
         except Rejected as rejected:
             reply = error_reply(rejected.status, rejected, rejected.headers + (REFUSED if is_rest else ()))
         except asyncio.CancelledError:
@@ -48,7 +54,7 @@ class App:
             logging.getLogger("rea").exception("%s %a failed", scope["method"], scope["path"])
             fault = ReaError("this is a fault in rea; the server's log has the details", "internal_error")
             reply = error_reply(500, fault, REFUSED if is_rest else ())
-        await reply.send(send)
+        await (cors.shared_with(page, reply) if page else reply).send(send)
 
     async def _route(self, request: Request) -> Reply:
         path, environment = request.scope["path"].removesuffix("/"), self._episodes.root

@@ -57,7 +57,9 @@ class RestRoutes:
             if name in answer.state:
                 headers.append((f"rea-{name}".encode(), json.dumps(answer.state[name]).encode()))
         for name, text in answer.headers.items():
-            if _HEADER_NAME.fullmatch(name):
+            if name == "set-cookie":
+                headers += [(b"set-cookie", _header_value(line)) for line in text.splitlines()]
+            elif _HEADER_NAME.fullmatch(name):
                 value = self._links.to_twin(_header_value(text), base)
                 headers.append((name.encode(), in_header(name, value, prefix) if prefix else value))
         body = b""

@@ -1,5 +1,6 @@
 """Exchanges without their credentials: first find them all, then replace each wherever it stands."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,7 @@ from rea.capture.secrets.placeholders import Placeholders
 from rea.capture.secrets.randomness import SHORTEST, Span
 from rea.capture.secrets.signs import Sign
 
+_PLAIN_NAME = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _Edit = tuple[Span, Callable[[], str]]  # a placeholder is drawn only when it is used
 
 
@@ -95,7 +97,24 @@ class Redactor:
                 if names.may_authenticate(name):
                     self._note(f"{side} header {self.text(name)}")
         query = tuple(pair for pair in record.query if not self._takes_out(*pair))
-        return fields.rewrite(replace(record, query=query), self)
+        issued = record.issued or tuple(self._issued(exchange))
+        return fields.rewrite(replace(record, query=query, issued=issued), self)
+
+    def _issued(self, exchange: Exchange) -> Iterator[tuple[str, str]]:
+        """A login's client looks for these by name. A name that may itself be a secret is left out."""
+        if exchange.record.method != "POST" or exchange.record.status >= 400:
+            return
+        for header, value in exchange.response_headers:
+            if header == "set-cookie":
+                cookies = (line.partition("=")[0].strip() for line in value.splitlines() if "=" in line)
+                yield from ((header, f"{name}={names.TAKEN_OUT}") for name in cookies if self._is_plain(name))
+            elif (header == "authorization" or names.kind_of(header) is names.Kind.TOKEN) and self._is_plain(
+                header
+            ):
+                yield header, names.TAKEN_OUT
+
+    def _is_plain(self, name: str) -> bool:
+        return bool(_PLAIN_NAME.fullmatch(name)) and self.text(name) == name
 
     def _takes_out(self, name: str, value: str) -> bool:
         if not self._finder.authenticates(name, value):

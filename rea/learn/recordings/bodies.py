@@ -1,7 +1,10 @@
 """Parsed bodies, each charged to the budget once however often its text recurs."""
 
+from msgspec.structs import replace
+
 from rea.capture.bodies import CORE_BODY_BYTES, MAX_BODY_BYTES, is_json, usable_json
 from rea.capture.records import Body, Record
+from rea.engine.arguments import FORM, form_members
 from rea.errors import BadInput
 from rea.learn.options import Options
 from rea.model.tools import Response
@@ -25,6 +28,14 @@ class Bodies:
             self._budget.charge(len(body.text), "keeping a body")
             self._parsed[body.text] = usable_json(body, self._budget, self._most_bytes)
         return self._parsed[body.text]
+
+    def sent(self, body: Body) -> Json:
+        """As `json`, but also a form, or JSON under another media type, as curl and `fetch` label it."""
+        if (value := self.json(body)) is not ABSENT or not body.text:
+            return value
+        if body.text.lstrip().startswith(("{", "[")):
+            return self.json(replace(body, content_type="application/json"))
+        return form_members(body.text) if body.content_type.lower().startswith(FORM) else ABSENT
 
     def response(self, record: Record) -> Response | None:
         """The response as replay gives it, or None when it is unknown."""

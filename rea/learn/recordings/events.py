@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.capture.records import Body, Record
-from rea.engine.arguments import FORM, form_members
+from rea.capture.records import Record
 from rea.engine.calls import Call
 from rea.learn.hints.arguments import CACHE_BUSTERS
 from rea.learn.recordings.bodies import Bodies
@@ -14,7 +13,6 @@ from rea.learn.recordings.manifest import Manifest, is_write
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.tools import Tool
 from rea.values import paths
-from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 
@@ -29,11 +27,12 @@ def build_timeline(
     """`lenient` also reads request bodies that are forms, or that are JSON under another media type."""
     tools = [_without(tool, ignored_query) for tool in manifest.tools]
     tool_of = {ordinal: tool for tool in tools for ordinal in tool.record_ordinals}
+    logins = {record.ordinal for calls in manifest.logins.values() for record in calls}
     own = [
         (number, record)
         for number, records in enumerate(recordings)
         for record in records
-        if record.origin == manifest.origin
+        if record.origin == manifest.origin and record.ordinal not in logins
     ]
     is_timed = all(record.started_ns is not None for _, record in own)
     if is_timed:
@@ -61,19 +60,9 @@ def build_timeline(
 
 
 def _call(tool: Tool, record: Record, bodies: Bodies, ignored_query: Sequence[str], lenient: bool) -> Call:
-    sent = bodies.json(record.request)
-    if lenient and sent is ABSENT and record.request.text:
-        sent = _read_leniently(record.request, bodies)
+    sent = bodies.sent(record.request) if lenient else bodies.json(record.request)
     query = tuple(pair for pair in record.query if pair[0] not in ignored_query)
     return Call.by_route(tool, paths.match(tool.path_template, record.path) or (), query, sent)
-
-
-def _read_leniently(body: Body, bodies: Bodies) -> Json:
-    """A form, or JSON under another media type, as curl and `fetch` label it by default."""
-    assert body.text
-    if body.text.lstrip().startswith(("{", "[")):
-        return bodies.json(replace(body, content_type="application/json"))
-    return form_members(body.text) if body.content_type.lower().startswith(FORM) else ABSENT
 
 
 def cache_busters(records: Sequence[Record]) -> tuple[str, ...]:

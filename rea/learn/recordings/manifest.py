@@ -15,6 +15,7 @@ from rea.learn.hints.routes import ASSET_PATH, PAGE_OR_ASSET_TYPE, QUERY_WORDS
 from rea.learn.options import Options
 from rea.learn.recordings import segments
 from rea.learn.recordings.bodies import Bodies
+from rea.learn.recordings.logins import Route, login_calls
 from rea.learn.recordings.templates import templates
 from rea.model.tools import Tool, with_short_names
 from rea.values import paths, words
@@ -38,6 +39,7 @@ class Manifest:
     origin: str
     tools: tuple[Tool, ...]
     excluded: tuple[Excluded, ...]
+    logins: dict[Route, list[Record]]
 
 
 def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, budget: Budget) -> Manifest:
@@ -47,6 +49,9 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
     origin = primary_origin(records, options.origin)
     own = [record for record in records if record.origin == origin and not record.url_redacted]
     calls = [record for record in own if not _is_page_or_asset(record)]
+    logins = login_calls(calls, bodies) if options.rules == "all" else {}
+    signing = {record.ordinal for group in logins.values() for record in group}
+    calls = [record for record in calls if record.ordinal not in signing]
     groups: dict[tuple[str, str], list[Record]] = {}
     for record, template in zip(calls, templates(calls, bodies, options.template_rules), strict=True):
         groups.setdefault((record.method, template), []).append(record)
@@ -59,7 +64,9 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
     tools = with_short_names(_tools(api))
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
-    return Manifest(origin, tools, _excluded([r for r in records if r.ordinal not in used], origin))
+    return Manifest(
+        origin, tools, _excluded([r for r in records if r.ordinal not in used], origin, signing), logins
+    )
 
 
 def _no_api(origin: str | None = None) -> str:
@@ -182,11 +189,13 @@ def _name(method: str, template: str) -> str:
     return text if words.words(text) != (method.lower(),) else f"{text}_root"
 
 
-def _excluded(records: Sequence[Record], origin: str) -> tuple[Excluded, ...]:
+def _excluded(records: Sequence[Record], origin: str, logins: set[int]) -> tuple[Excluded, ...]:
     groups: dict[tuple[str, str, str, str], list[int]] = {}
     for record in records:
         reason = "other-origin" if record.origin != origin else "non-json"
-        if record.origin == origin and _is_page_or_asset(record):
+        if record.ordinal in logins:
+            reason = "login"
+        elif record.origin == origin and _is_page_or_asset(record):
             reason = "ui-page-or-asset"
         elif record.origin == origin and record.url_redacted:
             reason = "redacted-url"

@@ -12,6 +12,7 @@ from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.etags import learn_etags, without_etags
 from rea.learn.recordings.events import build_timeline, cache_busters
 from rea.learn.recordings.joining import joined
+from rea.learn.recordings.logins import learn_logins
 from rea.learn.recordings.manifest import Manifest, build_manifest, primary_origin
 from rea.learn.recordings.timeline import Timeline
 from rea.model.model import Model
@@ -57,6 +58,7 @@ def read_recordings(captures: Sequence[Capture], options: Options, budget: Budge
         tools=timeline.tools,
         recordings={tool.name: timeline.first_answers(tool) for tool in timeline.tools},
         etags=learn_etags(with_etags, timeline.tools, bodies),
+        logins=learn_logins(manifest.logins, bodies),
         ignored_query=(*_distinct(capture.credential_parameters for capture in captures), *busters),
         warnings=(*_distinct(capture.warnings for capture in captures), *_limitations(timeline)),
         redactions=_distinct(capture.redactions for capture in captures),
