@@ -19,6 +19,7 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 _COMMANDS = {
     "demo": "Do the whole job on a packaged recording of a real application.",
     "record": "Record an application through a proxy or a browser scenario.",
+    "explore": "Improve a twin by experiments on the live application, and measure it.",
     "inspect": "Show what is served, what is withheld, why, and what to record next.",
     "serve": "Serve a twin over MCP, and on the application's own routes.",
     "tasks": "Generate tasks for a twin.",

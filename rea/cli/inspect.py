@@ -12,6 +12,7 @@ import rea
 from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
 from rea.cli.terminal import count, text
+from rea.explore.figure import Figure, current_figure
 from rea.loading import files_of
 from rea.model.summary import ResourceSummary, Summary, ToolSummary, summarize
 
@@ -50,11 +51,15 @@ def inspect(
         html.write_text(report, encoding="utf-8", errors="backslashreplace")
         terminal.progress(f"Wrote {html}")
     summary = summarize(twin.model)
+    figure = current_figure(sources[0]) if len(sources) == 1 and sources[0].is_dir() else None
     if json:
-        terminal.print_json({"version": _JSON_VERSION, "mode": twin.mode, **msgspec.to_builtins(summary)})
+        measured = {"explored": figure} if figure else {}
+        terminal.print_json(
+            {"version": _JSON_VERSION, "mode": twin.mode, **msgspec.to_builtins(summary), **measured}
+        )
         return
     console = terminal.console()
-    for indent, line in _lines(summary, explain):
+    for indent, line in _lines(summary, figure, explain):
         console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
 
 
@@ -66,9 +71,11 @@ def headline(summary: Summary) -> str:
     ) + (f", and {summary.writes_limited} limited to recorded values" if summary.writes_limited else "")
 
 
-def _lines(summary: Summary, explain: bool) -> Iterator[_Line]:
+def _lines(summary: Summary, figure: Figure | None, explain: bool) -> Iterator[_Line]:
     yield 0, text(summary.origin, "bold")
     yield 0, text(headline(summary))
+    if figure:
+        yield 0, text(figure)
     for resource in summary.resources:
         yield 0, Text()
         yield 0, _heading(resource)

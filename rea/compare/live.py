@@ -25,8 +25,8 @@ class LiveApplication:
     """Sends to one origin only: it follows no redirect, and passes on no recorded credential."""
 
     def __init__(self, url: str, headers: Sequence[str] = ()) -> None:
-        self._url = _origin(url)
-        self._headers = dict(map(_header, headers))
+        self._url = parse_origin(url)
+        self._headers = dict(map(parse_header, headers))
         self.origin = str(self._url).rstrip("/")
         self._mapping = Mapping()
         self._answered = 0
@@ -103,7 +103,7 @@ def _text(response: httpx.Response, content_type: str, recorded: Record) -> str 
     return None if recorded.response.text is None else "(a page or an asset)"
 
 
-def _origin(url: str) -> httpx.URL:
+def parse_origin(url: str) -> httpx.URL:
     try:
         parsed = httpx.URL(url)
     except httpx.InvalidURL:
@@ -121,7 +121,7 @@ def _origin(url: str) -> httpx.URL:
     return parsed.copy_with(fragment=None)
 
 
-def _header(line: str) -> tuple[str, str]:
+def parse_header(line: str) -> tuple[str, str]:
     if not (match := _HEADER.fullmatch(line)):  # It may hold a credential, so it is not quoted.
         raise BadInput("--header takes 'Name: value', in ASCII and on one line")
     return match[1].lower(), match[2]

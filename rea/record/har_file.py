@@ -86,6 +86,12 @@ class HarFile:
         self._replace()
 
 
+def write_har(path: Path, exchanges: Sequence[Exchange], redactor: Redactor) -> None:
+    """A whole file at once, without the secrets that the redactor has learned."""
+    entries = (msgspec.json.encode(har_entry(exchange, redactor)) for exchange in exchanges)
+    write_whole(path, _head() + b"".join(_separator(at) + entry for at, entry in enumerate(entries)) + _TAIL)
+
+
 def _separator(at: int) -> bytes:
     return b",\n" if at else b"\n"
 

@@ -1,0 +1,1 @@
+"""`rea explore`: experiments on a live application, which become recordings in a twin folder."""

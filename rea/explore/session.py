@@ -1,0 +1,136 @@
+"""Rounds of calls. Each starts from the application's starting data, and is a recording of its own."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from rea.capture.records import Exchange
+from rea.compare.calls import Call
+from rea.explore.client import Client, OutOfCalls, Stopped
+from rea.explore.composer import Composer
+from rea.explore.examples import find_examples
+from rea.explore.experiments import reads as survey
+from rea.explore.experiments.queries import Queries
+from rea.explore.folder import Folder
+from rea.explore.reader import Reader
+from rea.explore.reset import Reset
+from rea.explore.routes import bare
+from rea.explore.safety import is_off_limits
+from rea.explore.writer import Writer
+from rea.model.model import Model
+from rea.values.exact import JsonObject
+
+_MOST_WATCHED = 8
+_CALLS_TO_DELETE = 2  # the delete, and a read if it fails
+
+
+@dataclass(frozen=True)
+class Round:
+    experiment: str
+    file: Path
+    exchanges: Sequence[Exchange]
+
+
+class Session:
+    def __init__(
+        self,
+        client: Client,
+        folder: Folder,
+        recorded: Sequence[Exchange],
+        reset: str | None,
+        random: Random,
+    ) -> None:
+        self.client, self._folder, self._recorded = client, folder, recorded
+        self.reader = Reader(client)
+        self.writer = Writer(self.reader, random)
+        self.composer = Composer(self.writer)
+        self.queries = Queries(self.reader, (), random)
+        self.unjudged: list[Round] = []
+        self._reset = None if reset is None else Reset(reset, self.reader)
+        self._starting_rows: dict[str, list[JsonObject]] = {}
+        reads = [each for each in recorded if each.record.method == "GET" and each.record.status == 200]
+        calls = (Call("GET", each.record.path, each.record.query) for each in reads)
+        self._first_read = next((call for call in calls if not is_off_limits(call)), Call("GET", "/"))
+        if accepts := [value for each in reads for name, value in each.request_headers if name == "accept"]:
+            client.accept = max(accepts, key=accepts.count)
+
+    def survey(self, model: Model, allowance: int) -> Round | None:
+        records = [exchange.record for exchange in self._recorded]
+
+        def read() -> None:
+            survey.find_the_way(self.reader, records, model)
+            survey.read_everything(self.reader, records)
+
+        if self._reset:
+            self._reset.run(self._first_read)
+        made = self.round("reads", allowance, read)
+        self._starting_rows = dict(self.reader.rows)
+        self.writer.examples = find_examples(self._recorded, self.reader.routes)
+        self.queries = Queries(self.reader, records, self.writer.random)
+        if self._reset:
+            with self.client.finishing():
+                self._reset.watch(
+                    self._watched()[: min(_MOST_WATCHED, 1 + allowance // 10)], self._first_read
+                )
+        return made
+
+    def round(self, experiment: str, allowance: int, work: Callable[[], object]) -> Round | None:
+        """Whatever ends the work, its calls are saved and the data is put back, all within the allowance."""
+        client, file, limit = self.client, self._folder.begin(), self.client.calls + allowance
+        client.may_call = lambda: client.calls + self._calls_to_put_back() < limit
+        self.reader.record = file.add
+        self.reader.forget_answers()
+        made = Round(experiment, file.path, file.exchanges)
+        try:
+            with suppress(OutOfCalls):
+                work()
+        except BaseException:
+            with suppress(Stopped):  # The first cause is the one to tell.
+                self._put_back()
+            raise
+        else:
+            self._put_back()
+        finally:
+            self.reader.record = lambda _: None
+            self._folder.end(file)
+            if file.exchanges:
+                self.unjudged.append(made)
+        return made if file.exchanges else None
+
+    def _calls_to_put_back(self) -> int:
+        if self._reset and self.writer.may_touch_others:
+            return self._reset.calls
+        return _CALLS_TO_DELETE * (len(self.writer.own) + 1) + (self._reset.calls if self._reset else 0)
+
+    def _put_back(self) -> None:
+        self.reader.record = lambda _: None
+        if not self.client.has_written:
+            return
+        if not self._reset:
+            self.writer.tidy()
+        else:
+            self.reader.rows = dict(self._starting_rows)
+            try:
+                with self.client.finishing():
+                    self._reset.restore(self._first_read)
+            except Stopped:
+                with suppress(Stopped):
+                    self.writer.tidy()
+                raise
+            self.writer.own.clear()
+            self.writer.left.clear()
+        self.client.has_written = False
+
+    def trust_the_reset(self) -> None:
+        """Called after the first writes, which are to its own entities alone, have been put back."""
+        self.writer.may_touch_others = self._reset is not None
+
+    def _watched(self) -> list[str]:
+        """The lists and documents that writes will change."""
+        found = []
+        for example in sorted(self.writer.examples, key=lambda example: example.collection.count("/")):
+            lists = self.reader.paths(example.collection) if example.collection else [bare(example.call.path)]
+            found += [path for path in lists if example.call.path.startswith(path)][:1] or lists[:1]
+        return list(dict.fromkeys(filter(None, map(self.reader.spelled, found))))

@@ -1,0 +1,84 @@
+"""What `rea explore` learns, and the folder that it leaves."""
+
+import json
+
+import rea
+from tests.support import workshop
+from tests.support.commands import files_in, run
+
+# Other entities, values, arguments and routes than those of the casual recording.
+PROBE = (
+    ("GET /api/tasks/7", None),
+    ("GET /api/projects/3", None),
+    ("GET /api/tasks?limit=3&offset=3", None),
+    ("GET /api/tasks?state=open&ordering=-hours", None),
+    ("GET /api/tasks?search=oak", None),
+    ("POST /api/projects", {"name": "Stairs"}),
+    ("POST /api/tasks", {"project": 4, "title": "Plane the steps"}),
+    ("GET /api/tasks?project=4", None),
+    ("PATCH /api/tasks/3", {"title": "Order ash", "hours": 12}),
+    ("PATCH /api/projects/2", {"name": "Veranda"}),
+    ("POST /api/tasks", {"project": 1}),
+    ("POST /api/tasks", {"project": 77, "title": "Lost"}),
+    ("PATCH /api/tasks/3", {"state": "asleep"}),
+    ("GET /api/tasks/404", None),
+    ("DELETE /api/projects/4", None),
+    ("GET /api/tasks/8", None),
+    ("GET /api/tasks", None),
+)
+
+
+def verdicts(capsys, source, probe):
+    results = json.loads(run(capsys, "compare", source, "--probe", probe, "--json").out)["results"]
+    return {f"{at} {each['method']} {each['target']}": each["verdict"] for at, each in enumerate(results)}
+
+
+def test_a_casual_recording_becomes_a_faithful_and_measured_twin(capsys, tmp_path, shop, explore, twin):
+    ran = explore("--reset", shop.reset, calls=1000)
+    assert ran.status == 0, ran.err
+    assert len(shop.requests) <= 1000
+
+    probe = workshop.record(tmp_path / "probe.har", PROBE)
+    assert list(verdicts(capsys, tmp_path / "casual.har", probe).values()).count("exact") < len(PROBE) / 2
+    assert {call: each for call, each in verdicts(capsys, twin, probe).items() if each != "exact"} == {}
+
+    figure = json.loads(run(capsys, "inspect", twin, "--json").out)["explored"]
+    assert figure["after"]["right"] >= 0.9 * figure["after"]["steps"] > figure["before"]["right"]
+    [line] = [line for line in ran.out.splitlines() if line.startswith("On fresh calls")]
+    assert line in run(capsys, "inspect", twin).out
+
+
+def test_the_figure_goes_when_the_recordings_change(capsys, explore, twin):
+    explore()
+    assert "On fresh calls" in run(capsys, "inspect", twin).out
+    workshop.record(twin / "recording-99.har", PROBE)
+    assert "On fresh calls" not in run(capsys, "inspect", twin).out
+
+
+def test_the_folder_holds_no_credential(explore, twin):
+    explore()
+    files = files_in(twin)
+    assert len(files) > 3
+    assert [name for name, content in files.items() if workshop.KEY.encode() in content] == []
+
+
+def test_exploring_a_folder_again_goes_on(explore, twin):
+    explore(calls=100)
+    before = {name: content for name, content in files_in(twin).items() if name.startswith("recording")}
+    assert explore(source=twin).status == 0
+    after = {name: content for name, content in files_in(twin).items() if name.startswith("recording")}
+    assert before.items() < after.items()
+
+
+def test_a_folder_with_another_twin_is_left_alone(tmp_path, shop, explore, twin):
+    twin.mkdir()
+    workshop.record(twin / "mine.har", PROBE)
+    before, ran = files_in(twin), explore()
+    assert (ran.status, shop.requests, files_in(twin)) == (2, [], before)
+    assert "holds another twin" in ran.err
+
+
+def test_the_twin_starts_from_the_applications_data(shop, explore, twin):
+    explore()
+    held = [each["fields"] for each in rea.load(twin).state()["rea_state"]["entities"]]
+    assert [fields for fields in held if "title" in fields] == workshop.SEED["tasks"]
