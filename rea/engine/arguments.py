@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 from rea.engine.calls import Call
 from rea.engine.portable import has_other_names, portable_names, renamed
-from rea.engine.schemas import input_schema, query_arguments, takes_body
+from rea.engine.schemas import as_type, input_schema, query_arguments, takes_body
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.tools import Tool
@@ -110,8 +110,8 @@ def as_sent(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonOb
 def as_offered(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonObject]:
     """A call in the application's own names, as an agent that follows the catalog makes it."""
     schema = _schema(model, model.tool[name])
-    texts = {argument for argument, member in schema["properties"].items() if member["type"] == "string"}
-    typed = {key: exact.spell(value) if key in texts else value for key, value in arguments.items()}
+    kinds = {key: member["type"] for key, member in schema["properties"].items() if key != "body"}
+    typed = {key: as_type(kinds[key], exact.spell(v)) if key in kinds else v for key, v in arguments.items()}
     return name, renamed(typed, schema, to_portable=True)
 
 

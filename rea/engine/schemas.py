@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from rea.engine.wording import arguments as wording
+from rea.engine.wording import core
 from rea.model.model import Model
 from rea.model.plans import ONLY_ELEMENT, Member, WritePlan
 from rea.model.tools import Tool
@@ -42,36 +44,38 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
         model.recordings.get(tool.name, ()), key=lambda r: (r.response.status >= 300, r.after_writes)
     )
     address = view.address if view else plan.address if plan else None
+    is_manual = model.has_general_rules and bool(view or plan)
     properties: JsonObject = {}
     for index, name in enumerate(tool.params):
-        examples: list[Json] = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
-        kind, text = "string", f"The path's {{{name}}}, not percent-encoded."
-        if parent := _parent_named(model, tool, index):
-            text = f"The {model.type[parent].id_field} of an entity of {parent}, not percent-encoded."
-        if address and (address.source, address.name) == ("path", name):
-            keys = " or ".join([model.type[address.type].id_field, *address.keys])
-            text = f"The entity's {keys}, not percent-encoded."
-            if not address.keys and all(map(str.isdecimal, examples)) and _is_numbered(model, address.type):
-                kind = "integer"
-            if not (plan and plan.effect == "create"):
-                examples = [entity.id for entity in model.entities if entity.type == address.type][
-                    :3
-                ] or examples
-        if kind == "integer":
-            examples = [*map(int, examples)]
-        properties[name] = {"type": kind, "description": text + _examples(examples)}
+        examples = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
+        kind, text = (
+            wording.path_parameter(model, tool, index, examples)
+            if is_manual
+            else core.path_parameter(model, tool, index, address, examples)
+        )
+        if (
+            address
+            and (address.source, address.name) == ("path", name)
+            and not (plan and plan.effect == "create")
+        ):
+            examples = [entity.id for entity in model.entities if entity.type == address.type][:3] or examples
+        properties[name] = _scalar_schema(kind, text, examples)
     required = list(tool.params)
     explained = view.query.parameters() if view and view.query else {}
     for argument, name in query_arguments(model, tool).items():
         examples = [value for r in recordings for sent, value in r.query if sent == name]
-        text = explained.get(name, f"The query parameter {quoted(name)}.")
-        properties[argument] = {"type": "string", "description": text + _examples(examples)}
+        accepted = [v for r in recordings for sent, v in r.query if sent == name and r.response.status < 300]
+        kind, text = (
+            wording.query_parameter(model, address, view, name, accepted) if is_manual else ("string", "")
+        )
+        text = text or explained.get(name, f"The query parameter {quoted(name)}.")
+        properties[argument] = _scalar_schema(kind, text, examples)
         if (plan and name in plan.required_query) or (
             address and (address.source, address.name) == ("query", name)
         ):
             required.append(argument)
     if plan and takes_body(model, tool):
-        properties["body"] = _body_schema(plan, model.request_layouts.get(tool.name))
+        properties["body"] = _body_schema(model, plan, model.request_layouts.get(tool.name))
         if tool.name in model.batches and plan.wrapper == ONLY_ELEMENT:
             del properties["body"]["maxItems"]
             properties["body"]["description"] = "An array with an object for each entity."
@@ -89,22 +93,22 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
     return schema | {"required": required} if required else schema
 
 
-def _is_numbered(model: Model, type_name: str) -> bool:
-    field = model.type[type_name].id_field
-    return {type(e.fields.get(field)) for e in model.entities if e.type == type_name} == {int}
+def _scalar_schema(kind: str, text: str, examples: list[str]) -> JsonObject:
+    typed = (as_type(kind, example) for example in examples)
+    return {
+        "type": kind,
+        "description": text + _examples(v for v in typed if kind == "string" or type(v) is not str),
+    }
 
 
-def _parent_named(model: Model, tool: Tool, index: int) -> str | None:
-    """The type of the entity that a path parameter names, if an item read has the same path so far."""
-    outline = paths.outline(tool.path_template)
-    depth = [place for place, segment in enumerate(outline) if segment == "{}"][index] + 1
-    items = (view for view in model.views if view.shape == "item")
-    return next(
-        (v.type for v in items if paths.outline(model.tool[v.tool].path_template) == outline[:depth]), None
-    )
+def as_type(kind: str, text: str) -> Json:
+    """The text of a path or a query as a value of the argument's type, if it spells one."""
+    if kind == "boolean":
+        return {"true": True, "false": False}.get(text, text)
+    return int(text) if kind == "integer" and wording.INTEGER.fullmatch(text) else text
 
 
-def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
+def _body_schema(model: Model, plan: WritePlan, layout: Layout | None) -> JsonObject:
     if plan.body == "value":
         return {"type": "object", "description": "The new value, as a JSON object with any members."}
     served = [branch for branch in plan.branches if branch.reason is None]
@@ -119,10 +123,13 @@ def _body_schema(plan: WritePlan, layout: Layout | None) -> JsonObject:
         if isinstance(part, Related)
     }
     members |= {name: replace(members[name], refers_to=named[name]) for name in named.keys() & members.keys()}
+    if plan.address and plan.address.source == "body" and model.has_general_rules:
+        naming = plan.type, model.type[plan.type].id_field
+        members |= {n: replace(m, refers_to=naming) for n, m in members.items() if n == plan.address.name}
     schema: JsonObject = {
         "type": "object",
         "description": "The request's JSON body. Other members are refused.",
-        "properties": {name: _member_schema(member) for name, member in members.items()},
+        "properties": {name: _member_schema(model, member) for name, member in members.items()},
     }
     required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
     if required:
@@ -170,12 +177,8 @@ def _patch(members: JsonObject, layout: Layout) -> JsonObject:
     return {"type": "array", "items": step, "minItems": 1, "description": "A JSON Patch."}
 
 
-def _member_schema(member: Member) -> JsonObject:
-    text = f"For example {quoted(member.example, 120)}."
-    if member.is_identity:
-        text = "Must repeat the entity's id."
-    elif member.refers_to:
-        text = f"The {member.refers_to[1]} of an entity of {member.refers_to[0]}. {text}"
+def _member_schema(model: Model, member: Member) -> JsonObject:
+    text = wording.member_text(model, member) if model.has_general_rules else core.member_text(member)
     schema: JsonObject = {"type": list(member.types)}
     if member.element_types:
         schema["items"] = {"type": list(member.element_types)}

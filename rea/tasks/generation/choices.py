@@ -13,8 +13,9 @@ from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE
 from rea.tasks.generation.samples import Samples
 from rea.tasks.generation.stage import Stage, Write
-from rea.tasks.generation.wording import as_noun, is_secret, listed, literal, one
+from rea.tasks.generation.wording import as_noun, is_secret
 from rea.values import exact, pointers
+from rea.values.english import listed, literal, one
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 from rea.values.words import names_identity

@@ -8,19 +8,11 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.naming import TITLES, folded
 from rea.tasks.generation.stage import Stage
-from rea.tasks.generation.wording import (
-    as_noun,
-    in_words,
-    is_code,
-    is_opaque,
-    is_plain,
-    is_plural,
-    is_secret,
-    literal,
-)
+from rea.tasks.generation.wording import as_noun, is_code, is_opaque, is_plain, is_secret
 from rea.tasks.portable.patterns import overlaps
 from rea.tasks.provenance import marked_places
 from rea.values import exact, pointers
+from rea.values.english import in_words, is_plural, literal
 from rea.values.exact import Json
 from rea.values.words import names_identity
 

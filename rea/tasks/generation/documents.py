@@ -6,8 +6,9 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.stage import Stage
-from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal, one, route_words
+from rea.tasks.generation.wording import is_opaque, is_plain
 from rea.values import paths, pointers
+from rea.values.english import in_words, literal, one, route_words
 
 SETTINGS = ("settings", "options", "preferences", "config", "configuration")
 _ROOTS = ("rest", "admin", "json")

@@ -13,9 +13,9 @@ from rea.rules.inputs import PathValue, Sent
 from rea.rules.references import Related
 from rea.rules.structures import Added, Each, Elements, Members, Merged, Removed
 from rea.rules.transforms import Transform
-from rea.tasks.generation.wording import in_words, one, route_words
 from rea.tasks.provenance import stored_rules
 from rea.values import exact, paths, pointers
+from rea.values.english import in_words, one, route_words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 

@@ -4,12 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from rea.engine.environment import Environment
+from rea.model.nouns import Nouns
 from rea.model.state import Entity
-from rea.tasks.generation.nouns import Nouns
 from rea.tasks.generation.sight import Sight, path_values
-from rea.tasks.generation.wording import in_words, is_opaque, is_plain, literal
+from rea.tasks.generation.wording import is_opaque, is_plain
 from rea.tasks.portable.patterns import overlaps
 from rea.values import exact, paths, pointers
+from rea.values.english import in_words, literal
 from rea.values.exact import Json
 
 # In the order in which people would use them.

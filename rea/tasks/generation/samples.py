@@ -8,9 +8,10 @@ from rea.model.rejections import Taken
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PROSE, TITLES, folded
 from rea.tasks.generation.titles import QUALIFIERS, qualified
-from rea.tasks.generation.wording import in_words, is_code, is_opaque, is_plain, is_secret
+from rea.tasks.generation.wording import is_code, is_opaque, is_plain, is_secret
 from rea.tasks.portable.patterns import normal
 from rea.values import clocks, exact, pointers
+from rea.values.english import in_words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 

@@ -6,11 +6,11 @@ from rea.errors import ReaError
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Choice, Unfit
 from rea.tasks.generation.stage import Stage, Write
-from rea.tasks.generation.wording import capitalised
 from rea.tasks.portable.diff import Change
 from rea.tasks.rehearsal import Rehearsal
 from rea.tasks.task import Step
 from rea.values import pointers
+from rea.values.english import capitalised
 from rea.values.exact import Json, JsonObject
 
 

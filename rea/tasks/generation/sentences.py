@@ -8,8 +8,9 @@ from rea.tasks.generation.documents import SETTINGS
 from rea.tasks.generation.expectations import ANY
 from rea.tasks.generation.naming import PROSE
 from rea.tasks.generation.stage import Write
-from rea.tasks.generation.wording import as_noun, in_words, listed, literal, one, with_article
+from rea.tasks.generation.wording import as_noun
 from rea.values import paths, pointers
+from rea.values.english import in_words, listed, literal, one, with_article
 from rea.values.exact import Json
 from rea.values.words import words
 

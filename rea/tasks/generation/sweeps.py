@@ -5,8 +5,9 @@ from rea.tasks.generation.script import Script
 from rea.tasks.generation.sight import is_known
 from rea.tasks.generation.stage import Write
 from rea.tasks.generation.titles import QUALIFIERS, qualified
-from rea.tasks.generation.wording import in_words, is_plain, listed, literal, one
+from rea.tasks.generation.wording import is_plain
 from rea.values import pointers
+from rea.values.english import in_words, listed, literal, one
 
 _MOST_SWEPT = 5
 

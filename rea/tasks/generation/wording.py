@@ -1,12 +1,10 @@
-"""Small pieces of English."""
+"""Which names and values a prompt can use."""
 
-import json
 import re
-from collections.abc import Sequence
 
-from rea.values import clocks, paths
+from rea.values import clocks
+from rea.values.english import literal
 from rea.values.exact import Json
-from rea.values.words import singular, words
 
 _LONGEST_VALUE = 120
 # Text that a prompt would have to escape, that is markup, or that stands in for a secret.
@@ -14,13 +12,11 @@ _AWKWARD = re.compile(r'["\\<>]|&#?\w+;|redacted-|^\s|\s$')
 _MASK = re.compile(r"(?i)[*•●]{3}|^x{4,}$|^[\[(_]+(redacted|hidden|masked|filtered|encrypted)[\])_]+$")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={1,2}")
 _SECRET = re.compile(r"(password|passwd|passphrase|passcode|secret|\bpwd|\bpin)( ?\d| confirm\w*| again)?$")
-_ONLY_LOOKS_PLURAL = re.compile(r"(sis|\balias|\bcanvas|\bnews|\bseries|\bspecies|\bdns|\btls)$")
 _LITTLE_WORDS = frozenset({"at", "by", "for", "from", "has", "in", "is", "on", "to", "what", "when", "who"})
 _CODES = (
     *("ID", "ids", "code", "status", "state", "type", "kind", "mode", "level", "week", "port", "version"),
     *("parent", "author", "owner", "user", "creator", "assignee", "media"),
 )
-_SHOUTED = frozenset({"id", "url", "uuid", "api", "html", "ip", "cpu"})
 
 
 def is_plain(value: Json) -> bool:
@@ -53,48 +49,8 @@ def is_code(name: str) -> bool:
     return name.split()[-1] in _CODES
 
 
-def literal(value: Json) -> str:
-    return json.dumps(
-        int(value) if type(value) is float and value.is_integer() else value, ensure_ascii=False
-    )
-
-
-def in_words(name: str) -> str:
-    """`due_date` as "due date". A name that would not survive that is left as it is."""
-    found = words(name)
-    if not found or any(len(word) == 1 for word in found) or not re.fullmatch(r"[\w-]+", name, re.ASCII):
-        return name if re.fullmatch(r"[\w.-]+", name) else json.dumps(name)
-    return " ".join(word.upper() if word in _SHOUTED else word for word in found)
-
-
 def as_noun(name: str) -> str:
     """A name that is no noun, such as "due on", is quoted as a field."""
     return (
         f'"{name}" field' if name.split()[-1] in _LITTLE_WORDS or name.split()[0] in _LITTLE_WORDS else name
     )
-
-
-def one(noun: str) -> str:
-    return noun if _ONLY_LOOKS_PLURAL.search(noun) else singular(noun)
-
-
-def is_plural(name: str) -> bool:
-    return one(in_words(name)) != in_words(name)
-
-
-def route_words(template: str) -> list[str]:
-    """The segments of a route that say what is there, less any mark that sets them apart from ids."""
-    found = (re.fullmatch(r"[@_$~+]*([A-Za-z][\w-]{2,})", paths.decode(s)) for s in paths.outline(template))
-    return [word[1] for word in found if word and word[1] != "api"]
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if re.match(r'[aeio]|u(?!se|ni|rl)', noun) else 'a'} {noun}"
-
-
-def listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

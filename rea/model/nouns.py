@@ -1,8 +1,8 @@
 """What the entities of each type are called, as the routes tell."""
 
 from rea.model.model import Model
-from rea.tasks.generation.wording import in_words, is_plural, literal, one, route_words
 from rea.values import paths
+from rea.values.english import in_words, is_plural, literal, one, route_words
 
 # They say which part of a collection is served, or how, and not what it holds.
 _SCOPES = frozenset({"all", "data", "generic", "local", "search"})
@@ -13,7 +13,7 @@ class Nouns:
     """Types that would share a noun are told apart by the segment in which their routes differ."""
 
     def __init__(self, model: Model) -> None:
-        plain = {type: _noun(model, type) for type in model.type}
+        plain = {type: noun_for(model, type) for type in model.type}
         self.noun = dict(plain)
         self.container = dict.fromkeys(plain, "")  # such as ` in the table "books"`
         for type, noun in plain.items():
@@ -30,10 +30,10 @@ class Nouns:
                     self.noun[type] = f"{in_words(segment)} {self.noun[type]}"
 
 
-def _noun(model: Model, type: str) -> str:
+def noun_for(model: Model, type: str) -> str:
     """The last plural among the words of its own routes, or else the word before its id."""
     reads = (model.tool[view.tool] for view in model.views if view.type == type and view.shape == "item")
-    routes = [_own_words(type), *(_own_words(_before_id(tool.path_template)) for tool in reads)]
+    routes = [own_words(type), *(own_words(_before_id(tool.path_template)) for tool in reads)]
     plurals = [word for route in routes for word in reversed(route) if is_plural(word)]
     last = [route[-1] for route in (*routes[1:], routes[0]) if route]
     noun = one(in_words(next(iter([*plurals, *last, "item"]))))
@@ -44,7 +44,7 @@ def _before_id(template: str) -> str:
     return paths.parent(template) if paths.ends_in_parameter(template) else template
 
 
-def _own_words(template: str) -> list[str]:
+def own_words(template: str) -> list[str]:
     """The words before a parameter name what holds the collection, so they count only if none follows."""
     stretches = paths.join(paths.outline(template)).split("/{}")
     found = ([word for word in route_words(stretch) if not _is_scope(word)] for stretch in stretches[::-1])
