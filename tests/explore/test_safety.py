@@ -201,4 +201,9 @@ def test_an_interrupted_run_keeps_what_it_has(tmp_path, shop, explore, twin, nam
     assert not (twin / "pending").exists()
     learned = rea.load(twin)
     assert learned.call("get_tasks_by_id", {"id": "7"}).status == 200
-    assert learned.call("post_tasks", {"body": {"project": 2, "title": "Glue"}}).status == 201
+    assert (
+        learned.call(
+            "post_tasks", {"body": dict(workshop.CASUAL)["POST /api/tasks"] | {"title": "Glue"}}
+        ).status
+        == 201
+    )
