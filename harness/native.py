@@ -41,6 +41,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     port: int
     ready: str
     headers: dict[str, str]
+    pause: float = 0
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,8 @@ def main(folder: Path, /, *, work: Path = WORK) -> None:
         if [name for _, name in socket.if_nameindex()] != ["lo"]:
             application.install()  # Needs the network. The command then runs again without one.
             os.execvp(ISOLATED[0], [*ISOLATED, *sys.orig_argv])
-        record_scripts(Showcase(folder), partial(application.running, application.seeded()))
+        start = partial(application.running, application.seeded())
+        record_scripts(Showcase(folder), start, probe_pause=application.settings.pause)
     except (HarnessError, StepError, OSError) as error:
         note(f"error: {error}")
         sys.exit(2)

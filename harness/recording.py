@@ -37,13 +37,13 @@ def record_showcase(images: Images, showcase: Showcase) -> None:
     record_scripts(showcase, start)
 
 
-def record_scripts(showcase: Showcase, start: Start) -> None:
+def record_scripts(showcase: Showcase, start: Start, *, probe_pause: float = 0) -> None:
     """Replace the capture and both runs of each probe. A failure replaces nothing."""
     scripts = showcase.folder / "steps"
     recordings = {"capture": _record(start, showcase, scripts / "capture.steps", SECONDS_BEFORE_A_WRITE)}
     for script in sorted(scripts.glob("probe-*.steps")):
         for name in (script.stem, f"{script.stem}.again"):
-            recordings[name] = _record(start, showcase, script, 0)
+            recordings[name] = _record(start, showcase, script, probe_pause)
     for name, har in recordings.items():
         (showcase.folder / f"{name}.har.gz").write_bytes(gzip.compress(har, mtime=0))
 

@@ -10,6 +10,7 @@ from harness.showcases import Showcase, every_showcase, groups, named
 from tests.support.showcases import calls_in, copy_of
 
 SCRIPTED = [showcase for showcase in every_showcase() if (showcase.folder / "steps").exists()]
+READS_BY_POST = re.compile(r'"query": "(query|\{)|"method": "[\w.-]*(get|read|search|count)"')
 each_scripted = pytest.mark.parametrize("showcase", SCRIPTED, ids=lambda each: each.name)
 
 
@@ -28,7 +29,7 @@ def test_no_probe_repeats_a_write_of_the_capture(showcase):
         return {
             (step.method, step.target, step.body)
             for step in read_steps(script)
-            if step.body not in (None, "{}") and step.status < 300
+            if step.body not in (None, "{}") and step.status < 300 and not READS_BY_POST.search(step.body)
         }
 
     probes = sorted(showcase.folder.glob("steps/probe-*.steps"))

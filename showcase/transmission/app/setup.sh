@@ -1,0 +1,1 @@
+# Nothing to do: Transmission makes its files at the first start.

@@ -1,0 +1,1 @@
+exec trytond -c "$DATA/trytond.conf" -d shop
