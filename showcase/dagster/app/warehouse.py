@@ -29,5 +29,9 @@ definitions = dg.Definitions(
         dg.ScheduleDefinition(name="weekly_forecast", job=forecast, cron_schedule="30 4 * * 1"),
         dg.ScheduleDefinition(name="daily_purge", job=cleanup, cron_schedule="15 0 * * *"),
     ],
-    sensors=[sensor("new_order_files", orders), sensor("drift_alarm", forecast), sensor("disk_full", cleanup)],
+    sensors=[
+        sensor("new_order_files", orders),
+        sensor("drift_alarm", forecast),
+        sensor("disk_full", cleanup),
+    ],
 )

@@ -1,0 +1,1 @@
+# Nothing to do: Phoenix makes its database at the first start.
