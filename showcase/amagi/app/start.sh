@@ -1,0 +1,2 @@
+cd "$DATA"
+exec amagi-crm serve --port "$PORT"

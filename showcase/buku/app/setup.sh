@@ -1,0 +1,1 @@
+# Nothing to do: buku makes its database at the first start.
