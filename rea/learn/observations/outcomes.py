@@ -9,6 +9,7 @@ from rea.learn.observations.observer import Observer, Write, next_writes
 from rea.learn.observations.targets import unwrapped
 from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.learn.resources.history import History, Sighting, plain
+from rea.learn.resources.volatility import changed_fields, view_differences
 from rea.model.plans import Effect, WritePlan
 from rea.model.state import RETIRED, Key
 from rea.values import exact, paths, words
@@ -30,6 +31,7 @@ def with_outcomes(
     exists: dict[tuple[int, Key], tuple[int, bool]] = {}  # by recording and key
     first_observed: dict[tuple[str, str], Event] = {}
     found: dict[Write, Write] = {}
+    read_as_items: set[Write] = set()
     for write in sorted(writes, key=lambda write: write.event.index):
         if write.key is None or write.follows:
             continue
@@ -38,8 +40,9 @@ def with_outcomes(
         last = history.last_before(write.key, event)
         known = [(last.read.index, last.fields is not None)] if last else []
         known += filter(None, [exists.get(entity)])
-        existed = max(known)[1] if known else None
-        effect = _effect(aims[event.request.tool.name], write, existed, sightings, history)
+        aim = aims[event.request.tool.name]
+        existed = max(known)[1] if known else _probably_existed(aim, write, aims, history, timeline)
+        effect = _effect(aim, write, existed, sightings)
         exists[entity] = event.index, effect != "delete"
         if write.renamed_from:
             exists[event.recording, plain(write.renamed_from)] = event.index, False
@@ -51,7 +54,32 @@ def with_outcomes(
         if done.after is not None and first_observed.setdefault(branch, event) is not event:
             done = replace(done, learned_from=None)
         found[write] = done
-    return [found.get(write, write) for write in writes]
+        if any(sighting.source.shape == "item" and sighting.fields for sighting in sightings):
+            read_as_items.add(done)
+    by_view = {type: view_differences(seen, timeline) for type, seen in history.of_type.items()}
+    return _in_one_form([found.get(write, write) for write in writes], read_as_items, by_view)
+
+
+def _in_one_form(
+    writes: Sequence[Write], read_as_items: set[Write], by_view: dict[str, set[str]]
+) -> list[Write]:
+    """An entity's fields are as its item read shows them. `by_view` has those that lists show otherwise.
+
+    A call that no item read followed says nothing of such a field, if the tool's other calls do.
+    """
+    other_forms: dict[tuple[str, str], set[str]] = {}
+    for write in read_as_items:
+        assert write.key
+        names = other_forms.setdefault((write.event.request.tool.name, write.effect), set())
+        names |= by_view[write.key[0]] | changed_fields(write.answered, write.after)
+
+    def plain_form(write: Write) -> Write:
+        names = other_forms.get((write.event.request.tool.name, write.effect))
+        if not names or not write.after or write in read_as_items:
+            return write
+        return replace(write, after={name: value for name, value in write.after.items() if name not in names})
+
+    return list(map(plain_form, writes))
 
 
 def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
@@ -65,9 +93,25 @@ def _window(write: Write, observer: Observer, until: Event | None, timeline: Tim
     return list(first.values())
 
 
-def _effect(
-    aim: WritePlan, write: Write, existed: bool | None, sightings: Sequence[Sighting], history: History
-) -> Effect:
+def _probably_existed(
+    aim: WritePlan, write: Write, aims: dict[str, WritePlan], history: History, timeline: Timeline
+) -> bool:
+    """For an entity that no earlier call of its recording showed."""
+    assert write.key
+    event = write.event
+    elsewhere = (seen for seen in history.of(write.key) if seen.read.recording != event.recording)
+    if any(seen.fields and timeline.is_initial(seen.read) for seen in elsewhere):
+        return True
+    if event.record.status == 201:
+        return False
+    # Where a create chooses the ids, a caller has them only from entities that exist.
+    creates = (one for one in aims.values() if (one.effect, one.type) == ("create", aim.type))
+    own = (s for s in history.of_type[aim.type] if s.read.recording == event.recording)
+    earlier = (s for s in itertools.islice(own, _MOST_SIGHTINGS) if s.read.index < event.index)
+    return any(creates) or not any(seen.source.shape == "list" for seen in earlier)
+
+
+def _effect(aim: WritePlan, write: Write, existed: bool, sightings: Sequence[Sighting]) -> Effect:
     assert aim.address and write.key
     tool, effect = write.event.request.tool, write.effect
     if effect == "create" or write.renamed_from:
@@ -82,13 +126,7 @@ def _effect(
         and paths.ends_in_parameter(tool.path_template)
     )
     may_create = aim.upserts or (at_item and aim.address.in_collection and tool.method in ("PUT", "POST"))
-    if effect == "update" and may_create:
-        own = (s for s in history.of_type[aim.type] if s.read.recording == write.event.recording)
-        earlier = (s for s in itertools.islice(own, _MOST_SIGHTINGS) if s.read.index < write.event.index)
-        seems_new = write.event.record.status == 201 or any(seen.source.shape == "list" for seen in earlier)
-        if existed is False or (existed is None and seems_new):
-            return "create"
-    return effect
+    return "create" if effect == "update" and may_create and not existed else effect
 
 
 def _names_nothing_else(aim: WritePlan, write: Write) -> bool:

@@ -265,7 +265,7 @@ class Targets:
         return is_telling and self._are_known(address, wrapper, events)
 
     def _are_known(self, address: Address, wrapper: str, events: Sequence[Event]) -> bool:
-        """Whether each call names entities, and most calls only such as some read shows."""
+        """Whether each call names entities, and at least half only such as some read shows."""
         known = 0
         for event in events:
             names = addressing.asked(address, event.request, unwrapped(event, wrapper))
@@ -273,7 +273,7 @@ class Targets:
             if not keys:
                 return False
             known += all(key and any(s.fields for s in self._history.of(key)) for key in keys)
-        return known * 2 > len(events)
+        return known * 2 >= len(events) > 0
 
     def _wrapper(self, aim: WritePlan, events: Sequence[Event]) -> str:
         """The one member that holds all the others in every call, if it is no field of the entity."""

@@ -180,7 +180,8 @@ def _reshaped_types(resources: Resources, served: Start, own: Start) -> set[str]
 def _filled(own: Start, other: Start, reads: frozenset[int], early_lists: frozenset[int]) -> Start:
     """The first state, with the entities, fields and documents that only the other has."""
     # A collection stands in the order of whichever state has the whole of it.
-    ordering = set(other.listed) - set(own.listed)
+    lacking = {key[:2] for key in other.entities.keys() - own.entities.keys()}
+    ordering = set(other.listed) - (set(own.listed) - lacking)
     keys = [*(key for key in other.entities if key[:2] in ordering), *own.entities, *other.entities]
     entities = {key: _merged(own.entities.get(key), other.entities.get(key)) for key in dict.fromkeys(keys)}
     documents = own.documents | {

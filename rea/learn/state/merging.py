@@ -66,7 +66,7 @@ def _merged(key: Key, sightings: list[Sighting], volatile: set[str]) -> Entity:
         for tool, values in shown.items()
         if (own := {n: v for n, v in values.items() if n not in volatile and not exact.same(v, fields[n])})
     }
-    ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields is not None}))
+    ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields}))
     return Entity(*key, fields, view_fields, ordinals)
 
 

@@ -1,14 +1,14 @@
 """Recovers starting entities from later reads, where no write can have touched them."""
 
-import itertools
 from collections.abc import Sequence, Set
 
 from rea.learn.observations.observer import Write
 from rea.learn.recordings import segments
 from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.learn.resources.history import Sighting, plain
+from rea.learn.resources.volatility import view_differences
 from rea.model.state import Key
-from rea.values import exact, paths
+from rea.values import paths
 
 _FEWEST_STATISTICS = 5
 
@@ -88,7 +88,7 @@ class Recovery:
         for sighting in early:
             known.setdefault(sighting.key, set()).update(sighting.fields or ())
         shown = {(sighting.key, sighting.tool) for sighting in early}
-        by_view = self._view_differences(sightings)
+        by_view = view_differences(sightings, self._timeline)
         first_of_line = {read.line: read for read in sorted(lists, key=lambda read: -read.index)}
         news = []
         for sighting in sightings:
@@ -107,21 +107,6 @@ class Recovery:
                 held.update(sighting.fields)
                 fields = {name: value for name, value in sighting.fields.items() if name not in left_out}
                 news.append(Sighting(read, sighting.source, key, fields))
+            elif known.get(key) and sighting.source.shape == "list":
+                news.append(Sighting(read, sighting.source, key, {}))  # It still shows the entity's place.
         return news
-
-    def _view_differences(self, sightings: Sequence[Sighting]) -> set[str]:
-        """Fields that two tools show differently with no write in between."""
-        by_key: dict[Key, list[Sighting]] = {}
-        for sighting in sightings:
-            by_key.setdefault(sighting.key, []).append(sighting)
-        return {
-            name
-            for seen in by_key.values()
-            for a, b in itertools.pairwise(seen)
-            if a.fields
-            and b.fields
-            and a.source is not b.source
-            and not self._timeline.changed_between(a.read, b.read)
-            for name in a.fields.keys() & b.fields.keys()
-            if not exact.same(a.fields[name], b.fields[name])
-        }

@@ -179,17 +179,10 @@ class _Rules:
         shown = [
             view for view in self._model.views if view.type == self._population.type and name in view.required
         ]
-        # Where answers show the field otherwise than reads do, a call that was never read back says nothing.
-        needs_a_read = any(
-            name in (w.answered or {})
-            and not exact.same(call.scope.fields.get(name), (w.answered or {})[name])
-            for call, w in zip(self._calls, self._writes, strict=True)
-            if w.was_read
-        )
-        calls = [
-            call for call, w in zip(self._calls, self._writes, strict=True) if w.was_read or not needs_a_read
-        ]
-        found = [call.at(call.scope.fields.get(name, ABSENT), name=name) for call in calls]
+        found = [call.at(call.scope.fields.get(name, ABSENT), name=name) for call in self._calls]
+        # A flag that reading sets is as the create left it only where the entity was not read.
+        marks = [view.read_sets.get(name) for view in self._model.views if view.type == self._population.type]
+        found = [s for s in found if type(s.value) is not bool or Constant(s.value) not in marks] or found
         return [sample for sample in found if sample.value is not ABSENT or not shown]
 
     def _explain_identity(self, name: str) -> None:

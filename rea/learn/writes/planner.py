@@ -92,7 +92,8 @@ class Planner:
             return replace(aim, reason="no-observation")
         if not others:
             return self._branch(aim, "create", created)
-        effect = Counter(write.effect for write in others).most_common(1)[0][0]
+        shown = [write for write in others if write.effect == "delete" or write.after is not None] or others
+        effect = Counter(write.effect for write in shown).most_common(1)[0][0]
         plan = self._branch(aim, effect, [write for write in others if write.effect == effect])
         creating = self._branch(aim, "create", created) if created else None
         return replace(plan, creating=creating)

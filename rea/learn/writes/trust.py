@@ -106,7 +106,8 @@ def _says_something(constant: Json) -> bool:
 def _only_looks_generated(rule: FieldRule, calls: Sequence[Sample]) -> str:
     """The kind of a value that is new with every call, though the application does not make it up."""
     value, name = rule.value, rule.field
-    if rule.rule == "identity" or words.words(name) == ("etag",) or any(name in c.scope.body for c in calls):
+    is_a_handle = rule.rule == "identity" or words.words(name) in (("etag",), ("id",))
+    if is_a_handle or any(name in call.scope.body for call in calls):
         return ""  # Callers need one to send back.
     samples = [(call.scope.fields.get(name), dataclasses.replace(call.scope, name=name)) for call in calls]
     is_a_names_hash = isinstance(value, Uuid) and all(
