@@ -150,3 +150,41 @@ def test_a_recording_of_another_application_is_refused(load):
 def test_the_core_rules_take_one_recording(load):
     with pytest.raises(rea.BadInput, match="one recording"):
         load(creating(), creating(), rules="core")
+
+
+def test_an_update_of_what_a_recording_never_read_is_no_create(load):
+    later = Chores().list(done=True)
+    later.tape.call("PUT", "/api/chores/2", {"title": "Polish"}, later.rows[2] | {"title": "Polish"})
+    first = creating()
+    first.rows[3] |= {"title": "Wipe"}
+    first.tape.call("PUT", "/api/chores/3", {"title": "Wipe"}, first.rows[3])
+    first.read(3).read(99)
+    assert load(first, later).request("PUT", "/api/chores/77", {"title": "Lost"}).status == 404
+
+
+@pytest.mark.parametrize("is_read_first", [False, True])
+def test_an_entity_that_is_written_before_it_is_listed_keeps_its_place(load, is_read_first):
+    later = Chores().read(2) if is_read_first else Chores()
+    later.rows[2] = later.rows[2] | {"title": "Polish"}
+    later.tape.patch("/api/chores/2", {"title": "Polish"}, later.rows[2])
+    later.read(2).list()
+    twin = load(later) if is_read_first else load(creating(), later)
+    twin.request("PATCH", "/api/chores/3", {"title": "Wipe"})
+    assert titles(twin) == ["Sweep", "Dust", "Wipe"]
+
+
+def test_a_create_that_only_a_list_followed_does_not_unsettle_the_items_form(load):
+    def recorded(*, reads_items):
+        tape, rows = Tape(), [{"id": id, "title": title} for id, title in FIRST_DATA]
+        for title in (None, "Iron", "Weed"):
+            if title:
+                rows.append({"id": len(rows) + 1, "title": title})
+                tape.post("/api/chores", {"title": title}, {"id": len(rows)})
+            tape.get("/api/chores", [row | {"files": 0} for row in rows])
+            if reads_items:
+                tape.get(f"/api/chores/{len(rows)}", rows[-1] | {"files": []})
+        return tape
+
+    twin = load(recorded(reads_items=True), recorded(reads_items=False))
+    twin.request("POST", "/api/chores", {"title": "Rake"})
+    assert twin.request("GET", "/api/chores/4").body == {"id": 4, "title": "Rake", "files": []}
