@@ -46,8 +46,13 @@ def members_of(plan: WritePlan, body: Json) -> JsonObject:
     if not plan.wrapper:
         return body
     inner = body.get(plan.wrapper, {})
-    if type(inner) is not dict or body.keys() - {plan.wrapper}:
+    if type(inner) is not dict or body.keys() - {plan.wrapper, *plan.options}:
         raise Refusal(f'the body of {plan.tool} must be {{"{plan.wrapper}": {{...}}}}', "invalid_body", True)
+    for name, option in plan.options.items():
+        if name in body:
+            _check_choice(name, option, body[name])
+        elif option.required:
+            raise Refusal(f"{plan.tool} requires {name} beside {plan.wrapper}", "missing_member", True)
     return inner
 
 
@@ -98,14 +103,15 @@ def _check_copied_parts(plan: WritePlan, name: str, value: JsonObject) -> None:
 def _check_member(
     plan: WritePlan, name: str, member: Member, value: Json, scope: Scope, id: str | None
 ) -> None:
+    if value is None and member.clears:
+        scope.by_convention = True
+        return
     if exact.kind_of(value) not in member.types:
         kinds = " or ".join(member.types)
         raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
     if member.is_identity and exact.spell(value) != id:
         raise Refusal(f"{name} must be the id that the call names, {quoted(id)}", "member_not_accepted")
-    if member.choices and not any(exact.same(value, choice) for choice in member.choices):
-        choices = ", ".join(map(quoted, member.choices))
-        raise Refusal(f"the recording shows the effect of {name} only for: {choices}", "unrecorded_value")
+    _check_choice(name, member, value)
     elements = value if type(value) is list else [value]
     if member.element_types and any(exact.kind_of(e) not in member.element_types for e in elements):
         raise Refusal(
@@ -120,3 +126,9 @@ def _check_member(
                     f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference"
                 )
     scope.by_convention |= member.by_convention
+
+
+def _check_choice(name: str, member: Member, value: Json) -> None:
+    if member.choices and not any(exact.same(value, choice) for choice in member.choices):
+        choices = ", ".join(map(quoted, member.choices))
+        raise Refusal(f"the recording shows the effect of {name} only for: {choices}", "unrecorded_value")

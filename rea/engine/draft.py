@@ -1,7 +1,7 @@
 """One write's changes, held apart from the store until all of them are known to be good."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from rea.engine.index import Facet, Field, Mentions, spelled
 from rea.engine.snapshot import highest_numbers
@@ -141,6 +141,11 @@ class Surroundings:
             return store.highest(self._type, series, parent)
         siblings = store.having(self._type, Mentions(*pointers.split(series.per)[:2]), parent)
         return highest_numbers(series, siblings).get(parent)
+
+    def siblings(self, shared: JsonObject) -> Iterator[JsonObject]:
+        for entity in self._draft.store.members(self._type, self._collection):
+            if all(exact.same(entity.fields.get(name), value) for name, value in shared.items()):
+                yield entity.marked
 
     def writes_so_far(self) -> int:
         return self._draft.store.writes

@@ -15,6 +15,8 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
     """Put `new` in the place of `old`, and follow the links. `written`: by the call itself."""
     entity = new or old
     assert entity is not None
+    if new and written:
+        new = _relabelled(draft, old, new)
     draft.set(entity.key, new)
     if entity.key in draft.spreading:
         return  # Entities that embed each other would pass the change back and forth for ever.
@@ -25,6 +27,21 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
         if link.target == entity.type and old is not None:
             _update_holders(draft, link, old, new)
     draft.spreading.pop()
+
+
+def _relabelled(draft: Draft, old: Entity | None, new: Entity) -> Entity:
+    """A holder that names another target repeats that one's values."""
+    for link in draft.model.links_of.get(new.type, ()):
+        if link.labels and link.holder == new.type and (not old or names(link, old) != names(link, new)):
+            for name in names(link, new):
+                target = draft.find(link.target, link.key, name, new.type, new.collection)
+                new = _labelled(link, new, target.marked) if target else new
+    return new
+
+
+def _labelled(link: Link, holder: Entity, target: JsonObject) -> Entity:
+    values = {own: target.get(theirs, UNKNOWN) for own, theirs in link.labels.items() if own in holder.marked}
+    return rewritten(holder, values)
 
 
 def _may_move_targets(link: Link, old: Entity | None, new: Entity | None, written: bool) -> bool:
@@ -150,7 +167,8 @@ def _place_among(ids: list[Json], id: Json) -> int:
 
 def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -> None:
     was, now = old.marked, new.marked if new else {}
-    follows = new is None or any(not exact.same(was.get(n), now.get(n)) for n in link.copied)
+    repeated = (*link.copied, *link.labels.values())
+    follows = new is None or any(not exact.same(was.get(n), now.get(n)) for n in repeated)
     if not follows or link.key not in old.fields:
         return
     name = exact.spell(old.fields[link.key])
@@ -160,6 +178,8 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
             continue
         if new is None and link.cascades:
             change(draft, holder, None, written=False)
+        elif new is not None and link.labels:
+            change(draft, holder, _labelled(link, holder, now), written=False)
         elif new is not None and link.mirrors:
             values = {name: now.get(name, pointers.ABSENT) for name in link.mirrors}
             change(draft, holder, rewritten(holder, values), written=False)

@@ -16,6 +16,7 @@ from rea.model.views import View
 from rea.rules.expression import quoted
 from rea.rules.layouts import Layout
 from rea.rules.references import Related
+from rea.rules.relationships import RELATIONSHIPS
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
 
@@ -144,7 +145,9 @@ def _body_schema(model: Model, plan: WritePlan, layout: Layout | None) -> JsonOb
     if plan.wrapper == ONLY_ELEMENT:
         return _array_of_one(inner)
     inner = _array_of_one(inner) if layout and layout.single else inner
-    return schema | {"properties": {plan.wrapper: inner}, "required": [plan.wrapper]}
+    options = {name: _member_schema(option) for name, option in plan.options.items()}
+    required = [plan.wrapper, *(name for name, option in plan.options.items() if option.required)]
+    return schema | {"properties": {plan.wrapper: inner, **options}, "required": required}
 
 
 def _array_of_one(item: JsonObject) -> JsonObject:
@@ -158,12 +161,45 @@ def _array_of_one(item: JsonObject) -> JsonObject:
 
 
 def _nested(schema: JsonObject, layout: Layout) -> JsonObject:
-    properties = layout.nested(schema["properties"])
-    required = layout.nested(dict.fromkeys(schema.get("required", ())))
+    related = {name: one for name, one in schema["properties"].items() if name in layout.relations}
+    own = {name: one for name, one in schema["properties"].items() if name not in related}
+    needed = schema.get("required", ())
+    properties = layout.nested(own)
+    required = layout.nested(dict.fromkeys(RELATIONSHIPS if name in related else name for name in needed))
+    if related:
+        properties[RELATIONSHIPS] = {
+            "type": "object",
+            "description": "The entities that it refers to.",
+            "properties": {name: _relationship(one, layout.relations[name]) for name, one in related.items()},
+            "required": [name for name in needed if name in related],
+        }
     for nest in layout.nests.keys() & properties.keys():
         inner = {"description": "Fields of the entity.", "properties": properties[nest]}
         properties[nest] = schema | inner | {"required": list(required.get(nest, ()))}
     return schema | {"properties": properties, "required": list(required)}
+
+
+def _relationship(member: JsonObject, kind: str) -> JsonObject:
+    names = {
+        "type": {"type": "string", "enum": [kind], "description": "Its type."},
+        "id": {"type": "string", "description": "Its id."},
+    }
+    data: JsonObject = {
+        "type": "object",
+        "description": "The entity.",
+        "properties": names,
+        "required": [*names],
+    }
+    if "array" in member["type"]:
+        data = {"type": "array", "description": "The entities.", "items": data}
+    elif "null" in member["type"]:
+        data["type"] = ["object", "null"]
+    return {
+        "type": "object",
+        "description": member["description"],
+        "properties": {"data": data},
+        "required": ["data"],
+    }
 
 
 def _patch(members: JsonObject, layout: Layout) -> JsonObject:
@@ -179,7 +215,7 @@ def _patch(members: JsonObject, layout: Layout) -> JsonObject:
 
 def _member_schema(model: Model, member: Member) -> JsonObject:
     text = wording.member_text(model, member) if model.has_general_rules else core.member_text(member)
-    schema: JsonObject = {"type": list(member.types)}
+    schema: JsonObject = {"type": [*member.types, *["null"] * member.clears]}
     if member.element_types:
         schema["items"] = {"type": list(member.element_types)}
     if member.choices:

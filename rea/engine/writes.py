@@ -135,6 +135,8 @@ def perform(
     effect = _own_effect(plan, call, found, draft, produce)
     if plan.unsettles:
         unsettling.elsewhere(plan, call, [*found, *filter(None, [effect.entity])], draft)
+        if effect.entity:  # Its copies of other entities may have lost values.
+            effect.entity = draft.get(effect.entity.key) or effect.entity
     return effect
 
 

@@ -16,6 +16,7 @@ from rea.learn.options import Options
 from rea.learn.reads.jobs import with_polled_jobs
 from rea.learn.reads.stage import learn_reads
 from rea.learn.recordings.batches import with_batches_split
+from rea.learn.recordings.failures import with_failures_told
 from rea.learn.recordings.layouts import find_layouts
 from rea.learn.recordings.stage import Recordings, read_recordings
 from rea.learn.recordings.timeline import Timeline
@@ -45,8 +46,9 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     if options.rules == "core":
         return Learned(learn_core(recordings.model, recordings.timeline), recordings)
 
-    layouts = find_layouts(recordings.timeline)
-    timeline, batches = with_batches_split(recordings.timeline.rewritten(layouts.plain))
+    timeline = with_failures_told(recordings.timeline)
+    layouts = find_layouts(timeline)
+    timeline, batches = with_batches_split(timeline.rewritten(layouts.plain))
     resources, observations = _observed(timeline)
     blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
     state = find_state(blank, resources, observations)

@@ -27,6 +27,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
     refers_to: tuple[str, str] | None = None  # the type and field that it must name
     pattern: str = ""  # that a string must match
     by_convention: bool = False  # no recorded call of this tool sent it
+    clears: bool = False  # it was never sent `null`, which some entities have in its field
 
 
 class FieldRule(Struct, frozen=True, omit_defaults=True):
@@ -82,6 +83,7 @@ class WritePlan(Struct, frozen=True, omit_defaults=True):
     replaces: bool = False
     body: Literal["object", "none", "value"] = "object"  # "value": stored whole, whatever its members
     wrapper: str = ""  # the request member that holds the others
+    options: dict[str, Member] = {}  # the members that stand beside the wrapper
     members: dict[str, Member] = {}
     needs_a_member: bool = False
     query: dict[str, tuple[str, ...]] = {}  # the values recorded for each name

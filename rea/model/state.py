@@ -93,6 +93,7 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
     many: bool = False
     member: str = ""  # when the holder embeds a copy: its member that names the target
     copied: tuple[str, ...] = ()  # the copy's members that follow the target; with no `member`, its own
+    labels: dict[str, str] = {}  # the holder's fields that repeat one of its target's, as `owner_name` does
     inverse: str = ""  # the target's list that names its holders in turn
     inverse_members: tuple[str, ...] = ()  # when that list holds copies: their members
     counters: tuple[Counter, ...] = ()

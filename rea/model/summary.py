@@ -175,6 +175,7 @@ def _rejections(rejections: tuple[Rejection, ...]) -> list[str]:
 
 def _link(link: Link) -> str:
     parts = [f"{link.field or 'its path'} names {link.target} by {link.key}"]
+    parts += [f"{name} repeats its {theirs}" for name, theirs in link.labels.items()]
     if link.copied:
         parts.append(f"{', '.join(link.mirrors) or 'its copy'} follows the original")
     if link.inverse:

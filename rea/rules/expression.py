@@ -26,6 +26,9 @@ class World(Protocol):
     def highest(self, series: "Series", parent: str, *, held_only: bool) -> int | None:
         """The highest number that the parent's entities hold, or unless `held_only`, ever held."""
 
+    def siblings(self, shared: JsonObject) -> Iterator[JsonObject]:
+        """The marked fields of the entities in this collection that have these values."""
+
     def writes_so_far(self) -> int: ...
 
     def entropy(self, name: str, attempt: int) -> bytes: ...

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from rea.rules import relationships
 from rea.values import basis, exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -45,6 +46,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     single: bool = False  # the one entity stands in an array
     inside: str = ""  # it, or that array, stands in an object of its own, under this name
     id_link: str = ""  # a pointer into each entity, to the link that ends in its id
+    relations: dict[str, str] = {}  # fields that stand among JSON:API's `relationships`, with their types
     parts: tuple[Part, ...] = ()  # of an answer only; `plain` cannot bring back what they leave out
 
     def plain(self, body: Json) -> Json:
@@ -112,6 +114,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         return inner | {name: value for name, value in fields.items() if name in self.outer}
 
     def _arranged_entity(self, fields: JsonObject) -> JsonObject:
+        fields = relationships.gathered(fields, self.relations)
         return self.nested(pointers.put(fields, f"/{LINKED_ID}", ABSENT) if self.id_link else fields)
 
     def _plain_entity(self, entity: JsonObject) -> JsonObject:
@@ -120,7 +123,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
             fields |= value if name in self.nests and type(value) is dict else {name: value}
         if self.id_link and type(link := pointers.get(entity, self.id_link)) is str:
             fields[LINKED_ID] = paths.decode(paths.stem(link.rstrip("/").rpartition("/")[2]))
-        return fields
+        return relationships.spread(fields, self.relations)
 
     def _with_each(self, body: Json, change: Callable[[JsonObject], JsonObject]) -> Json:
         found = pointers.get(body, self.pointer) if self.nests or self.id_link else None

@@ -38,6 +38,7 @@ _NAMES: dict[type[Expression], str] = {
     numbers.Arithmetic: "arithmetic",
     numbers.Total: "arithmetic",
     series.NextInSeries: "sequence",
+    series.NextPosition: "sequence",
     untested.Unknown: "unknown",
 }
 

@@ -54,3 +54,22 @@ class NextInSeries(Node, frozen=True, tag="nextinseries"):
     def in_words(self) -> str:
         per = self.series.per[1:]
         return f"the next number for its {per}" if per else "the next number among all such rows"
+
+
+class NextPosition(Node, frozen=True, tag="nextposition"):
+    """The place after the last of the entity's siblings, as of a card in its column."""
+
+    step: int | float
+    first: int | float
+    per: tuple[str, ...] = ()  # the fields that siblings share, besides their collection
+
+    def produce(self, scope: Scope) -> Json:
+        shared = {name: scope.read(scope.fields.get(name)) for name in self.per}
+        held = [scope.read(row.get(scope.name)) for row in scope.world.siblings(shared)]
+        numbers = [value for value in held if type(value) in (int, float)]
+        scope.by_convention |= not numbers
+        return max(numbers) + self.step if numbers else self.first
+
+    def in_words(self) -> str:
+        per = f" with its {' and '.join(self.per)}" if self.per else ""
+        return f"{self.step} more than the highest among the entities{per}"

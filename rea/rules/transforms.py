@@ -30,12 +30,20 @@ def _number(text: str) -> Json:
     return exact.parse(text) if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,6})?", text) else ABSENT
 
 
-# name: (the JSON type that it takes, the function, its words). In the order tried.
 def _outline(value: Json) -> Json:
     return [value.get("type", value.get("kind")), *sorted(value)]
 
 
+def _duration(seconds: Json, hour_digits: int) -> Json:
+    """Applications write a day or more in many ways."""
+    if type(seconds) is not int or not 0 <= seconds < 86400:
+        return ABSENT
+    return f"{seconds // 3600:0{hour_digits}}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+
+
+_ZONE_OFFSETS = range(-12 * 3600, 14 * 3600 + 1, 1800)
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
+# name: (the JSON type that it takes, the function, its words). In the order tried.
 TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "trim": ("string", str.strip, "trimmed"),
     "lower": ("string", str.lower, "in lower case"),
@@ -54,6 +62,8 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "split": ("string", lambda text: [p.strip() for p in text.split(",") if p.strip()], "split at commas"),
     "boolean": ("string", lambda text: _FLAGS.get(text, ABSENT), "as a boolean"),
     "text": ("number", exact.spell, "as text"),
+    "duration": ("number", lambda seconds: _duration(seconds, 1), "from seconds to H:MM:SS"),
+    "padded-duration": ("number", lambda seconds: _duration(seconds, 2), "from seconds to HH:MM:SS"),
     "negate": ("boolean", lambda flag: not flag, "negated"),
     "bit": ("boolean", int, "as 0 or 1"),
     "sorted": ("array", lambda items: sorted(items, key=_sort_key), "sorted"),
@@ -127,13 +137,25 @@ class Unwrap(Unary, frozen=True, tag="unwrap"):
         return f"{self.of.in_words()} without {quoted(self.prefix + self.suffix)}"
 
 
+def _sent_clock(value: Json) -> clocks.Reading | None:
+    """Forms send a time without its seconds."""
+    if type(value) is str:
+        value = re.sub(r"^(.{10}[T ]\d\d:\d\d)(?!:)", r"\1:00", value)
+    return clocks.read(value, dates=True)
+
+
 class Respell(Unary, frozen=True, tag="respell"):
     format: ClockFormat
+    local_offset: int = 0  # seconds east of UTC, where a time is sent without a zone
 
     def apply(self, value: Json, scope: Scope) -> Json:
-        reading = clocks.read(value, dates=True)
+        if (reading := _sent_clock(value)) is None:
+            return ABSENT
+        is_local = reading.format.kind in ("iso", "date") and not reading.format.zone
+        offset = self.local_offset * is_local
+        scope.by_convention |= offset != 0  # Summer time would change it.
         try:
-            return clocks.write(reading.instant, self.format) if reading else ABSENT
+            return clocks.write(reading.instant - offset * clocks.SECOND, self.format)
         except OverflowError:
             return ABSENT
 
@@ -175,5 +197,8 @@ def forms_of(source: Expression, given: Json, value: Json, scope: Scope) -> Iter
     for name, (takes, function, _) in TRANSFORMS.items():
         if takes == kind and exact.same(function(given), value):
             yield Transform(source, name)
-    if (reading := clocks.read(value, dates=True)) and Respell(source, reading.format).fits(value, scope):
-        yield Respell(source, reading.format)
+    if (stored := clocks.read(value, dates=True)) and (sent := _sent_clock(given)):
+        offset = (sent.instant - stored.instant) // clocks.SECOND
+        is_local = isinstance(source, Sent) and offset in _ZONE_OFFSETS and stored.format.kind != "date"
+        respelled = (Respell(source, stored.format, seconds) for seconds in (0, offset * is_local))
+        yield from [rule for rule in respelled if rule.fits(value, scope)][:1]

@@ -118,6 +118,8 @@ def _is_foreign(twin: Environment, read: Answer, tag: str) -> bool:
     rule = twin.model.etags.get(_tool_of(twin, read))
     if rule is None or "etag" not in read.headers:
         return False
+    if rule.member in read.state.get("unknown", ()):
+        return True
     if rule.is_opaque:
         return any(have_one_form(tag, real) for real in rule.recorded.values()) and not rule.has_issued(tag)
     current = unquoted(read.headers["etag"])

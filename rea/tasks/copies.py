@@ -37,6 +37,8 @@ def spread(ignored: dict[str, set[str]], model: Model, rules: Iterable[tuple[str
     for link in model.links:
         for at in (pointers.join([name]) for name in link.mirrors):
             routes.append((link.target, at, link.holder, at))
+        for name, theirs in link.labels.items():
+            routes.append((link.target, pointers.join([theirs]), link.holder, pointers.join([name])))
         for name in link.inverse_members:
             listed = pointers.join([link.inverse, "*", name])
             routes.append((link.holder, pointers.join([name]), link.target, listed))

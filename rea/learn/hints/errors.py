@@ -101,3 +101,8 @@ NOT_FOUND_WORDS = vocabulary(
     "404 be could does error exist fail failed false found no not object record requested resource "
     "such the was"
 )
+
+# The members of an envelope that say whether the call succeeded, and their words for a failure.
+OUTCOME_FLAGS = vocabulary("ok success")
+OUTCOME_CODES = vocabulary("status code errcode errno result")
+FAILURE_WORDS = vocabulary("error fail failed failure")

@@ -27,6 +27,9 @@ UNIQUE_FIELDS = vocabulary("username login")
 # Free text that a create may leave out.
 REMARK_WORDS = vocabulary("description desc note notes comment comments summary body")
 
+# Free text that an action is sent, and that chooses nothing.
+PROSE_MEMBERS = vocabulary("reason comment note remark message memo description explanation")
+
 # A member that is sent and never shown again.
 SECRET_WORDS = vocabulary("password secret token")
 
@@ -56,6 +59,9 @@ GENERATED_TOKEN_WORDS = REVISION_WORDS | vocabulary("hash etag token secret key 
 
 # A number that each new entity takes from a sequence.
 NUMBERING_WORDS = vocabulary("id number position order iid index")
+
+# A number that places an entity among its siblings.
+POSITION_WORDS = vocabulary("position pos order ordering sort rank sequence seq weight index")
 
 # A field that the application keeps, and that no caller sets.
 SERVER_SET_WORDS = vocabulary(

@@ -13,6 +13,7 @@ from rea.learn.recordings.self_links import self_link_layouts
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.tools import Tool
+from rea.rules import relationships
 from rea.rules.layouts import PLAIN, Layout, Part
 from rea.values import paths, pointers, words
 from rea.values.exact import Json, JsonObject
@@ -56,8 +57,15 @@ def find_layouts(timeline: Timeline) -> Layouts:
         layout = _patch(sent) or _single(sent, places) or _layout_of(sent, may_be_keyed=False)
         # What no answer treats as a nest is a field like any other.
         if tool.changes_state and layout and layout.nests.keys() <= nests:
-            requests[tool.name] = layout
+            requests[tool.name] = _with_relations(layout, tool, replies)
     return Layouts(requests, replies)
+
+
+def _with_relations(layout: Layout, tool: Tool, replies: Mapping[str, Layout]) -> Layout:
+    """A request may send any relationship that its answer shows."""
+    shown = replies[tool.name].relations if tool.name in replies and layout.nests else {}
+    outer = (*layout.outer, relationships.RELATIONSHIPS) if shown else layout.outer
+    return replace(layout, relations=shown | layout.relations, outer=tuple(dict.fromkeys(outer)))
 
 
 def _single_places(timeline: Timeline) -> dict[str, set[str]]:
@@ -246,7 +254,8 @@ def _nested(at: str, found: Sequence[Json]) -> Layout | None:
     beside = tuple(name for name in outer if name not in nests)
     if not nests or not _hold_the_fields(nests, beside, entities):
         return None
-    return Layout(at, "", nests, beside, all(nests.keys() <= entity.keys() for entity in entities))
+    keeps_empty = all(nests.keys() <= entity.keys() for entity in entities)
+    return Layout(at, "", nests, beside, keeps_empty, relations=relationships.types_in(entities))
 
 
 def _hold_the_fields(

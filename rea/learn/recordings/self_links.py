@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.rules.layouts import LINKED_ID, Layout
-from rea.values import paths, pointers
+from rea.values import paths, pointers, words
 from rea.values.exact import Json
 
 _DEEPEST = 4
@@ -34,7 +34,12 @@ def self_link_layouts(timeline: Timeline) -> dict[str, Layout]:
 
 def _link_to_itself(reads: Sequence[Event]) -> str | None:
     """The pointer, within the entity, at which every read repeats its own path."""
-    if not reads or any(shapes.repeats(read.request.values[-1:], read.json) for read in reads):
+    asked = ((read.request.values[-1:], read.json) for read in reads)
+    repeating = [name for names, body in asked for _, name in shapes.repeats(names, body)]
+    # A small number may equal the id of another entity by chance.
+    if not reads or any(name in words.IDENTITY_NAMES for name in repeating):
+        return None
+    if repeating and not all(read.request.values[-1].isdecimal() for read in reads):
         return None
     for at, entity in shapes.places(reads[0].json):
         for link in (link for link, _ in pointers.leaves(entity) if link.count("/") < _DEEPEST):
@@ -52,7 +57,7 @@ def _path_of(link: Json) -> str:
 
 def _place_of_entities(bodies: Sequence[Json], link: str, template: str) -> str | None:
     for at in _places(bodies):
-        found = (pointers.get(body, at) for body in bodies)
+        found = (one for body in bodies if (one := pointers.get(body, at)) is not pointers.ABSENT)
         entities = [entity for one in found for entity in (one if type(one) is list else [one])]
         if entities and all(
             paths.match(template, _path_of(pointers.get(entity, link))) and LINKED_ID not in entity

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from rea.learn.hints.envelopes import AFFECTED_WORDS
+from rea.learn.hints.envelopes import AFFECTED_WORDS, ITEM_WRAPPERS
 from rea.learn.recordings import segments
 from rea.learn.resources.nouns import names_type
 from rea.learn.search.question import Question
@@ -80,7 +80,11 @@ def _is_contradicted(rule: Sent | Transform, question: Question) -> bool:
 def _repeats_the_entity(read: Sequence[_Reading], question: Question) -> bool:
     name = question.name
     reads_the_id = any(isinstance(part, Own) and part.pointer[1:] == question.id_field for part in read)
-    is_an_id = not name or words.names_identity(name) or names_type(name, question.setting.population.type)
+    is_an_id = (
+        name in ("", *ITEM_WRAPPERS)
+        or words.names_identity(name)
+        or names_type(name, question.setting.population.type)
+    )
     reads_the_path = any(isinstance(part, PathValue) for part in read)
     return (
         (reads_the_id and is_an_id)

@@ -53,12 +53,18 @@ def as_far_as_known(setting: Setting, samples: Sequence[Sample]) -> Expression:
     question = Question(setting, samples)
     if found := explain(setting, samples):
         return found
+    if len(samples) > 1 and all(_are_rows(sample.value) for sample in samples):
+        return _part_by_part(question, as_far_as_known) or Unknown()
     if not all(type(sample.value) is dict for sample in samples):
         return Unknown()
     # Where the very names differ from call to call, the next call may bring yet another.
     names = [set(sample.value) for sample in samples]
     has_steady_names = len(set.intersection(*names)) * 2 > len(set.union(*names))
     return (_part_by_part(question, as_far_as_known) if has_steady_names else None) or Unknown()
+
+
+def _are_rows(value: Json) -> bool:
+    return type(value) is list and all(type(row) is dict for row in value)
 
 
 def _with_exceptions(rule: Expression, question: Question) -> Expression | None:

@@ -9,7 +9,7 @@ from rea.learn.hints.fields import NUMBERING_WORDS, is_naming
 from rea.learn.recordings import shapes
 from rea.learn.recordings.segments import is_opaque
 from rea.learn.resources.nouns import names_type
-from rea.learn.search import generators, numbering, numbers, rows
+from rea.learn.search import generators, numbering, numbers, places, rows
 from rea.learn.search.question import Input, Question
 from rea.learn.search.samples import SHORTEST_WORD
 from rea.learn.search.tables import known_objects
@@ -150,8 +150,10 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     an_object_for_an_id,
     text_around_values,
     numbers.worked_out,
+    numbers.at_a_rate,
     numbers.moved_by_input,
     rows.summed,
+    places.last_place,
     numbering.running_number,
     made_up,
     text_around_a_token,

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from rea.learn.search.question import Input, Question
-from rea.rules.expression import Expression
+from rea.rules.expression import Constant, Expression
 from rea.rules.inputs import Before, Own, Sent
 from rea.rules.numbers import Arithmetic, Decimals, Operator, decimal_of
 from rea.values import words
@@ -41,6 +41,22 @@ def worked_out(question: Question) -> Iterator[Expression]:
                 ):
                     yield rule
                     break
+
+
+def at_a_rate(question: Question) -> Iterator[Expression]:
+    """Another field times one factor for all entities, such as a tax or a unit's."""
+    value = decimal_of(question.sample.value)
+    results = {decimal_of(one) for one in (*question.held, *(sample.value for sample in question.samples))}
+    if not value or words.names_identity(question.name) or len(results - {None, 0}) <= _FEWEST_RESULTS:
+        return
+    for given in _numbers(question):
+        base = decimal_of(given.value)
+        if base and isinstance(given.expression, Own) and not words.names_identity(given.name):
+            rates = dict.fromkeys(float(round(value / base, places)) for places in (2, 3, 4))
+            for rate in (rate for rate in rates if rate not in (0, 1)):
+                plain = Arithmetic(given.expression, "*", Constant(rate))
+                formats = (*_formats(plain, question), plain)
+                yield from (rule for rule in formats if _is_borne_out(rule, plain, question))
 
 
 def moved_by_input(question: Question) -> Iterator[Expression]:

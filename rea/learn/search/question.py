@@ -106,7 +106,8 @@ class Question:
             for type in self._types_named_by(given, like):
                 for key in dict.fromkeys([self.setting.model.type[type].id_field, "id", "name"]):
                     if (fields := world.lookup(type, key, given.value)) is not None:
-                        yield Related(given.expression, type, key), fields
+                        if type != self.setting.population.type or given.expression != Own(f"/{key}"):
+                            yield Related(given.expression, type, key), fields
                         break
 
     def _types_named_by(self, given: Input, like: Json) -> list[str]:

@@ -22,7 +22,9 @@ def known_objects(
 ) -> Iterator[Expression]:
     """An id that is stored as an object, of a kind that no tool lists: the entities show the others."""
     for member in (
-        name for name, held in value.items() if exact.same(held, given) and shapes.is_identity_like(name)
+        name
+        for name, held in value.items()
+        if exact.same(held, given) and (shapes.is_identity_like(name) or name == "value")
     ):
         seen = (pointers.get(row, at) for row in population.rows)
         cases: dict[str, Expression] = {

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_NAMES, SHAPING_WORDS
-from rea.learn.hints.paging import DEFAULT_SIZES, USUAL_SIZES, role_by_name
+from rea.learn.hints.paging import DEFAULT_SIZES, MARKER_NAMES, USUAL_SIZES, role_by_name
+from rea.learn.recordings import segments, shapes
 from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.learn.recordings.timeline import Event
 from rea.learn.resources.history import History, collection_in
@@ -13,6 +14,7 @@ from rea.model.views import Join, Partition
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
 from rea.values import clocks, exact, pointers, words
+from rea.values.exact import Json
 
 _LEAST_CAP = 50  # no application cuts a larger page size that was asked for down to fewer
 
@@ -121,7 +123,7 @@ def _field_equal_to(name: str, parts: dict[Event, str], history: History) -> str
     """The field, named like the argument, in which each listed entity has the value that was asked for."""
     rows = [(seen.fields or {}, part) for read, part in parts.items() for seen in history.of_read[read.index]]
     for field in (field for row, _ in rows[:1] for field in row if words.akin(field, name)):
-        if all(exact.spell(row.get(field)) == part for row, part in rows):
+        if all(_is_named(row.get(field), part) for row, part in rows):
             return field
     return ""
 
@@ -152,8 +154,24 @@ def filters_of(read: Event) -> set[tuple[str, str]]:
     return {
         (name, value)
         for name, value in _arguments(read)
-        if not _only_shapes(name, value) and value.lower() not in ("", "all", "*")
+        if (not _only_shapes(name, value) or _names_a_parent(name, value, read))
+        and value.lower() not in ("", "all", "*")
     }
+
+
+def _names_a_parent(name: str, value: str, read: Event) -> bool:
+    """`order=7` and `list=7` choose among lines and cards. `order=1` may as well be a direction."""
+    if name not in SHAPING_NAMES - MARKER_NAMES or not (is_count(value) or segments.is_opaque(value)):
+        return False
+    at = shapes.list_pointer(read.json)
+    rows = [] if at is None else pointers.get(read.json, at)
+    return value not in ("0", "1") or any(_is_named(row.get(name), value) for row in rows[:1])
+
+
+def _is_named(held: Json, name: str) -> bool:
+    """By an id, by an object with that id, or by a link that ends in it."""
+    id = held.get("id") if type(held) is dict else held
+    return exact.spell(id).rstrip("/").rpartition("/")[2] == name or exact.spell(id) == name
 
 
 def _only_shapes(name: str, value: str) -> bool:

@@ -11,7 +11,7 @@ from rea.rules.expression import Constant, Omitted
 from rea.rules.inputs import members_read
 from rea.values import paths
 
-_STORING = frozenset({"echo", "copy", "transform", "reference", "each"})
+_STORING = frozenset({"echo", "copy", "transform", "reference", "each", "built"})
 
 
 def borrow_members(plans: Sequence[WritePlan], model: Model) -> list[WritePlan]:

@@ -15,7 +15,7 @@ from rea.learn.writes.creates import plan_create
 from rea.learn.writes.defaults import blank_text
 from rea.learn.writes.documents import plan_document
 from rea.learn.writes.list_replies import list_reply
-from rea.learn.writes.members import member_of, with_query
+from rea.learn.writes.members import member_of, with_options
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
@@ -107,7 +107,7 @@ class Planner:
             if events and _has_unusable_body(events[0], aim):
                 raise NoPlan("body-unusable")
             if effect == "document":
-                return with_query(plan_document(model, aim, events, self._timeline), events)
+                return with_options(plan_document(model, aim, events, self._timeline), events)
             population = self._populations[aim.type]
             if effect == "create":
                 failed = [event for event in self._timeline.of_tool[aim.tool] if not event.ok]
@@ -128,7 +128,7 @@ class Planner:
             return replace(aim, reason=none.reason, detail=none.detail)
         read = (part for rule in plan.rules for part in rule.value.walk() if isinstance(part, PathValue))
         free = {part.name: () for part in read if part.name in model.tool[aim.tool].query_parameter_names}
-        return with_query(replace(plan, query=plan.query | free), events)
+        return with_options(replace(plan, query=plan.query | free), events)
 
     def _delete(self, aim: WritePlan, writes: Sequence[Write], population: Population) -> WritePlan:
         assert aim.address

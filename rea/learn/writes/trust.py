@@ -18,7 +18,7 @@ from rea.rules import generated
 from rea.rules.expression import Constant, Expression, Omitted
 from rea.rules.generated import Token, Uuid, is_uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
-from rea.rules.structures import Elements, Members, Table
+from rea.rules.structures import Elements, Members, Table, case_of
 from rea.rules.templates import Template
 from rea.rules.untested import Assumption, Unknown, may_be_unknown
 from rea.values import exact, pointers, words
@@ -85,7 +85,7 @@ def _untested(rule: FieldRule, plan: WritePlan, fitted: Sequence[Sample], popula
     if reads_the_entity and not members_read(value) and population.support(value, at) == 1:
         return ""
     if isinstance(value, Table):
-        return "one call: a table"
+        return "" if _names_its_cases(value) else "one call: a table"
     kept = [leaf for leaf in constants_in(value) if _says_something(leaf)]
     own_id = Own(pointers.join([population.id_field]))
     is_a_link = isinstance(value, Template) and all(
@@ -94,6 +94,16 @@ def _untested(rule: FieldRule, plan: WritePlan, fitted: Sequence[Sample], popula
     if (kept and not is_a_link) or isinstance(value, Elements):
         return "one call: recorded text or elements around the input"
     return "one call: another form of the input"
+
+
+def _names_its_cases(table: Table) -> bool:
+    """Whether it gives, for an id or a code, the object that the entities show with that id or code."""
+    return all(
+        isinstance(found, Constant)
+        and type(found.value) is dict
+        and case in map(case_of, found.value.values())
+        for case, found in table.cases.items()
+    )
 
 
 def _says_something(constant: Json) -> bool:

@@ -53,7 +53,7 @@ def _plain_fields(
         if link.target == plan.type:
             taken |= {link.inverse, *link.touches, *(counter.field for counter in link.counters)}
         if link.holder == plan.type:
-            taken |= {link.field, *link.mirrors}
+            taken |= {link.field, *link.mirrors, *link.labels}
     if create:
         taken |= {rule.field for rule in create.rules if rule.view or not isinstance(rule.value, _FIXED)}
     shown = (name for view in model.views if view.type == plan.type for name in view.fields)

@@ -80,6 +80,10 @@ class UpdateRules:
         if name in self._sent and all(name in sample.scope.body for sample in samples):
             value = as_far_as_known(self._setting(name), changes.samples(name, changes.sending(name)))
             return _rule(name, value if may_be_unknown(value) else Unknown(), when_sent=(name,))
+        if says_modified(name) and len(changed) == len(changes.calls):
+            value = as_far_as_known(self._setting(name), samples)  # A time may stand in an object.
+            if any(isinstance(part, Clock) for part in value.walk()):
+                return _rule(name, value)
         spared = {
             m
             for write, call in changes.calls.items()

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rea.learn.hints.fields import is_secret
 from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Population, call_sample
 from rea.learn.writes.changes import Changes
-from rea.learn.writes.members import member_of, recorded_values
+from rea.learn.writes.members import member_of, recorded_values, takes_any_value
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.trust import with_untested_rules_marked
 from rea.learn.writes.update_rules import UpdateRules
@@ -85,10 +84,10 @@ def _member(
     if is_sent_back and not is_read and any(rule.field == name for rule in rules):
         # An edit form returns what the application then sets anew.
         return replace(member, by_convention=True)
-    # A member that shows nowhere could do anything with another value; a secret is the exception.
-    if is_read or is_secret(name):
-        return member
+    # A member that shows nowhere could do anything with another value; secrets and prose aside.
     values = recorded_values(name, calls)
+    if is_read or takes_any_value(name, values):
+        return member
     if len(values) > 1 and changes.is_at_item and changes.model.tool[changes.aim.tool].method != "POST":
         return replace(member, by_convention=True)  # Whatever it does, it did for several values.
     return replace(member, choices=values)

@@ -1,5 +1,6 @@
 """Expressions that read the page of a list. With the general ones they compute its envelope and headers."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,8 +15,11 @@ from rea.rules.structures import Elements, Members, Table
 from rea.rules.templates import Joined
 from rea.rules.untested import Unknown
 from rea.values import exact, pointers
-from rea.values.exact import Json
+from rea.values.basis import UNKNOWN
+from rea.values.exact import Json, JsonObject
 from rea.values.words import truth
+
+_MOST_BUTTONS = 13  # beyond these a pager leaves some out
 
 
 class _NoWorld:
@@ -114,6 +118,42 @@ class PageLink(PageValue, frozen=True, tag="page-link"):
 
     def in_words(self) -> str:
         return f"a link to the {self.relation} page"
+
+
+class Pager(PageValue, frozen=True, tag="pager"):
+    """A button for each page, between those for the previous and the next, as Laravel lists them."""
+
+    style: LinkStyle
+    previous: JsonObject
+    numbered: JsonObject
+    next: JsonObject
+
+    def value(self, facts: Facts) -> Json:
+        last = max(facts.pages, 1)
+        if last > _MOST_BUTTONS:
+            return UNKNOWN
+
+        def button(like: JsonObject, page: int | None) -> JsonObject:
+            url = page and self.style.link("next", just_before(page, facts))
+            return like | {name: value for name, value in (("url", url), ("page", page)) if name in like}
+
+        pages = range(1, last + 1)
+        return [
+            button(self.previous, facts.page - 1 or None),
+            *(
+                button(self.numbered, page) | {"label": str(page), "active": page == facts.page}
+                for page in pages
+            ),
+            button(self.next, facts.page + 1 if facts.has_next else None),
+        ]
+
+    def in_words(self) -> str:
+        return "a button for each page"
+
+
+def just_before(page: int, facts: Facts) -> Facts:
+    """The page whose next one has this number."""
+    return dataclasses.replace(facts, start=(page - 2) * facts.step)
 
 
 class PageKey(PageValue, frozen=True, tag="page-key"):

@@ -15,6 +15,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     path: Path
     kind: Kind = "unknown"
     many: bool = False  # a list lies on the path
+    is_numeric: bool = False  # text that always spells a number, as prices often do
 
 
 def values_at(value: Json, path: Path) -> list[Json]:

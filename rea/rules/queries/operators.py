@@ -71,6 +71,7 @@ ORDERINGS: dict[Operator, Callable[[Json, Json], bool]] = {
     "at_least": operator.ge,
 }
 _NUMBER = re.compile(r"[+-]?\d{1,100}(\.\d+)?", re.ASCII)
+_MONEY = re.compile(r"-?\d{1,30}\.\d{2,30}", re.ASCII)
 _WORDS = re.compile(r"\w+")
 
 
@@ -158,12 +159,15 @@ def _check(name: Operator, text: str, folded: bool, kind: Kind) -> Check:
         raise ValueError("takes true or false")
     if kind in ("number", "clock") and as_number is None and as_instant is None:
         raise ValueError("takes a number" if kind == "number" else "takes a date or a timestamp")
+    amounts = _NUMBER if name in ORDERINGS else _MONEY  # `007` is not the code `7`.
 
     def check(value: Json) -> bool:
         if type(value) is bool:
             return as_truth is not None and compare(value, as_truth)
         if type(value) in (int, float) and as_number is not None:
             return compare(value, as_number)
+        if type(value) is str and as_number is not None and amounts.fullmatch(value):
+            return compare(number(value), as_number)
         if as_instant is not None and (stored := instant(value)) is not None:
             return compare(stored, as_instant)
         if kind == "clock" and as_number is not None and (stored := instant(value)) is not None:

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, dotted, values_at
-from rea.rules.queries.operators import instant
+from rea.rules.queries.operators import instant, number
 from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.words import squash, truth, words
 
-Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "base32", "clock"]
+Collation: TypeAlias = Literal["exact", "caseless", "accentless", "letters", "base32", "number", "clock"]
 
 
 TEXT_COLLATIONS: tuple[Collation, ...] = ("exact", "caseless", "accentless", "letters")
@@ -37,6 +37,7 @@ _COLLATIONS: dict[Collation, tuple[Callable[[str], Json], str]] = {
     "accentless": (_accentless, " ignoring case and accents"),
     "letters": (lambda text: "".join(filter(str.isalnum, _accentless(text))), " by letters and digits alone"),
     "base32": (lambda text: text.translate(_DIGITS_LAST), " as base32, letters before digits"),
+    "number": (number, " as a number"),
     "clock": (instant, ""),
 }
 # How a sort term says its direction: the pattern, and an example.

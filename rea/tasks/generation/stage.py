@@ -79,8 +79,9 @@ class Write:
         if self.plan.wrapper == ONLY_ELEMENT:
             arguments["body"] = [body]
         elif self.plan.body != "none":
+            options = {name: option.example for name, option in self.plan.options.items() if option.required}
             arguments["body"] = self._layout.arranged(
-                {self.plan.wrapper: body} if self.plan.wrapper else body
+                {self.plan.wrapper: body, **options} if self.plan.wrapper else body
             )
         return arguments
 

@@ -79,13 +79,17 @@ class Aftermath:
                     self._put(key, target | values)
 
     def _update_holders(self, link: _Json, target: _Key, old: Any, new: Any) -> None:
-        if new is not MISSING and all(normal(old.get(n)) == normal(new.get(n)) for n in link["copied"]):
+        labels = link.get("labels") or {}
+        repeated = (*link["copied"], *labels.values())
+        if new is not MISSING and all(normal(old.get(n)) == normal(new.get(n)) for n in repeated):
             return
         name = _spelled(old[link["key"]])
         for key in self._linked(link, "holder", name, target):
             holder = self.held[key]
             if new is MISSING and link["cascades"]:
                 self._put(key, MISSING)
+            elif new is not MISSING and labels:
+                self._put(key, holder | {f: new.get(labels[f], MISSING) for f in labels if f in holder})
             elif new is not MISSING and not link["member"]:
                 self._put(key, holder | {field: new.get(field, MISSING) for field in link["copied"]})
             elif new is not MISSING or link["many"]:

@@ -51,9 +51,15 @@ def _paging(fit: Fit, siblings: list[Fit]) -> QueryPlan:
         theirs = donor.plan.paging
         # Paging that changes the envelope is a feature of its own, which a sibling may well lack.
         switches = len({listing.sample.pointer for listing in donor.tool.listings}) > 1
-        if switches or not theirs.roles or not own.roles.items() <= theirs.roles.items():
+        shown = {name: role for name, role in own.roles.items() if name in fit.tool.names}
+        if switches or not theirs.roles or not shown.items() <= theirs.roles.items():
             continue
-        roles = {name: role for name, role in theirs.roles.items() if _is_free(fit, name)}
+        if not own.roles.items() <= theirs.roles.items():
+            # Names that a sibling was sent outrank those that an envelope only states.
+            if theirs.roles.keys().isdisjoint(donor.tool.names):
+                continue
+            own = replace(own, roles=shown)
+        roles = {name: role for name, role in theirs.roles.items() if name not in fit.tool.names}
         own = replace(
             own,
             roles={**own.roles, **roles},

@@ -12,7 +12,7 @@ from rea.errors import Refusal
 from rea.learn.hints.envelopes import ADDRESS_NAMES, SUMMARY_WORDS, VOLATILE_WORDS
 from rea.learn.hints.paging import MEASURE_NAMES, ONWARD_WORDS
 from rea.learn.reads.queries import measures
-from rea.learn.reads.queries.page_links import link_header, links
+from rea.learn.reads.queries.page_links import link_header, links, pager
 from rea.rules.expression import Constant, Expression, Omitted, constant
 from rea.rules.queries.envelopes import (
     Items,
@@ -84,6 +84,10 @@ class Explainer:
         return self.for_headers and name.lower() == "link"
 
     def _shared(self, name: str, own: list[Seen], kin: list[Seen]) -> Expression | None:
+        empty = [one.value for one in kin if not one.facts.listed]
+        has_rows = all(one.value == ITEMS and one.facts.listed for one in own)
+        if has_rows and empty and all(value is None for value in empty):
+            return when(Measured("is_empty"), Constant(None), Items())  # as the siblings do, and Go
         if not kin or any(seen.value == ITEMS for seen in own + kin):
             return None
         return self._leaf(name, own + kin) or self._split(name, own + kin, _splits_for(name, own[0].facts), 0)
@@ -151,8 +155,8 @@ class Explainer:
             return link_header(seen)
         if any(one.value is ABSENT or one.value == ITEMS for one in seen):
             return None
-        if pager := _by_page(seen):
-            return pager
+        if rule := pager(seen) or _by_page(seen):
+            return rule
         facts, value = _example(seen)
         candidates = measures.suggested(name, value, facts, self.fields)
         # A value that never varied is computed only if its name says how.

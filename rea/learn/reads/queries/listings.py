@@ -12,7 +12,7 @@ from rea.learn.reads.queries.samples import ListSample, telling
 from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.fields import Field, Kind, Path
-from rea.rules.queries.operators import instant
+from rea.rules.queries.operators import instant, number
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.words import singular, squash, words
@@ -188,8 +188,15 @@ def survey(rows: Iterable[JsonObject]) -> list[Field]:
             seen.setdefault(path, set()).add((type(value), value))
             if in_list:
                 many.add(path)
-    fields = [Field(path, _kind(values), path in many) for path, values in seen.items()]
+    fields = [
+        Field(path, _kind(values), path in many, _spell_numbers(values)) for path, values in seen.items()
+    ]
     return sorted(fields, key=lambda field: len(field.path))[:_MAX_FIELDS]
+
+
+def _spell_numbers(values: set[Json]) -> bool:
+    held = [value for _, value in values if value is not None]
+    return bool(held) and all(type(value) is str and number(value) is not None for value in held)
 
 
 def _scalars(value: JsonObject, above: Path, in_list: bool) -> Iterator[tuple[Path, Json, bool]]:

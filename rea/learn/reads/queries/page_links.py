@@ -8,11 +8,12 @@ from urllib.parse import parse_qsl
 
 from rea.learn.recordings.pagination import header_links
 from rea.rules.expression import Constant, Expression, Omitted
-from rea.rules.queries.envelopes import Measured, PageLink, when
+from rea.rules.queries.envelopes import Measured, PageLink, Pager, just_before, when
 from rea.rules.queries.facts import Facts
 from rea.rules.queries.link_styles import Base, LinkStyle, Relation
 from rea.rules.queries.paging import Paging, Role
 from rea.rules.templates import Joined
+from rea.values import exact
 from rea.values.exact import Json
 from rea.values.words import words
 
@@ -28,6 +29,8 @@ def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None
         return None  # The collection's name alone is a word like any other.
     said = {word[:4] for word in words(name)}
     relations = [r for r in _RELATIONS if r[:4] in said] or list(_RELATIONS)
+    if len(relations) > 1 and not any("?" in text for _, text in seen):
+        relations = ["self"]  # The list's own address, whatever the page.
     alike = None
     for relation, (style, *spellings) in product(relations, list(_styles(seen))):
         if not _can_reach(relation, style, seen[0][0]):
@@ -41,6 +44,27 @@ def links(name: str, seen: Sequence[tuple[Facts, Json]], usual: LinkStyle | None
                 if all(spelling.link(relation, facts) == text for facts, text in seen):
                     return PageLink(relation, spelling)
     return alike
+
+
+def pager(seen: Sequence[tuple[Facts, Json]]) -> Pager | None:
+    """If each value is a list of buttons, the first and last of which have no number."""
+    if not all(type(rows) is list and len(rows) > 2 and all(map(_is_button, rows)) for _, rows in seen):
+        return None
+    numbered = (
+        (facts, row) for facts, rows in seen for row in rows if row["label"].isdecimal() and row["url"]
+    )
+    targets = [(just_before(int(row["label"]), facts), row["url"]) for facts, row in numbered]
+    if not targets or (link := links("next", targets, None)) is None:
+        return None
+    previous, first, *_, following = seen[0][1]
+    found = Pager(link.style, previous, first, following)
+    return found if all(exact.same(found.value(facts), rows) for facts, rows in seen) else None
+
+
+def _is_button(row: Json) -> bool:
+    return (
+        type(row) is dict and type(row.get("label")) is str and type(row.get("url", 0)) in (str, type(None))
+    )
 
 
 def _base_of(link: str, facts: Facts) -> Base | None:

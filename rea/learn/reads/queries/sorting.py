@@ -16,6 +16,7 @@ from rea.learn.reads.queries.naming import (
     is_update_clock,
 )
 from rea.learn.reads.queries.ordering import Sequenced, best_of, keys_for, serial_of
+from rea.learn.recordings.segments import is_opaque
 from rea.rules.queries.arguments import DIRECTION_KEYS, SORT_NAMES
 from rea.rules.queries.fields import Field, dotted
 from rea.rules.queries.ordering import Collation, Key, Ordering, is_descending, terms_of
@@ -34,6 +35,11 @@ def sort_arguments(tool: ListTool, names: list[str]) -> tuple[str, str]:
         )
         return bool(named) and all(is_descending(name, text) is not None for text in texts)
 
+    def names_a_parent(name: str) -> bool:
+        is_a_field = any(field.path[0] == name for field in tool.fields)
+        return is_a_field and all(text.isdecimal() or is_opaque(text) for text in tool.values(name))
+
+    names = [name for name in names if not names_a_parent(name)]
     direction = next(filter(is_direction, names), "")
     sorting = (
         name

@@ -67,6 +67,22 @@ class Aggregates:
             if found := next(filter(adds_up, candidates), None):
                 yield found
 
+    def labels(self, link: Link) -> dict[str, str]:
+        """Each text that is named for the link, and in which every holder repeats its target."""
+        if not link.field or link.member or link.many or link.mirrors:
+            return {}
+        holders = self._initial[link.holder][:_MOST_ROWS]
+        pairs = [(one.fields, target.fields) for one in holders for target in self.targets(link, one)]
+        named = {name for own, _ in pairs for name in own if words.nouns(link.field) & words.nouns(name)}
+        found: dict[str, str] = {}
+        for name in sorted(named - {link.field}):
+            shown = [(own[name], target) for own, target in pairs if name in own]
+            texts = (theirs for theirs, value in shown[0][1].items() if type(value) is str and value)
+            for theirs in sorted(texts, key=lambda theirs: not words.nouns(theirs) <= words.nouns(name)):
+                if theirs != link.key and all(target.get(theirs) == value for value, target in shown):
+                    found.setdefault(name, theirs)
+        return found
+
     def inverse(self, link: Link, links: Sequence[Link]) -> Link | None:
         """The link by which the targets list their holders in turn, as ids or as copies."""
         holders, id_field = self._holders_of(link), self._model.type[link.holder].id_field

@@ -64,6 +64,17 @@ class Consequences:
                     )
         return tuple(name for name in link.copied if name not in kept)
 
+    def following_labels(self, link: Link, labels: dict[str, str]) -> dict[str, str]:
+        """Less those that a holder was seen to keep when its target changed, as an invoice may an address."""
+        kept: set[str] = set()
+        for write in self._writes_to(link.target)[:_MOST_WRITES] if labels else ():
+            new = write.after or {}
+            for seen in self._last_seen_holding(link, write):
+                later = self._around(seen.key, write)[1]
+                shown = (name for name, theirs in labels.items() if name in later and theirs in new)
+                kept.update(name for name in shown if later[name] != new[labels[name]])
+        return {name: theirs for name, theirs in labels.items() if name not in kept}
+
     def cascades(self, link: Link) -> bool:
         """Whether the holders were seen to go with a deleted target, and none to outlive one."""
         if link.many or link.mirrors or not link.field:

@@ -29,6 +29,7 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
             replace(
                 link,
                 copied=seen.following(link),
+                labels=seen.following_labels(link, aggregates.labels(link)),
                 counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
                 inverse=inverse.field if inverse else "",
                 inverse_members=(inverse.member, *inverse.copied) if inverse and inverse.member else (),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rea.learn.hints.envelopes import ADDRESS_NAMES
 from rea.learn.recordings import segments, shapes
 from rea.learn.resources.history import History
 from rea.learn.resources.nouns import names_type, noun_of
@@ -84,7 +85,7 @@ def _reference(
         words.nouns(noun_of(other)) == qualifiers for other in model.type if other != holder and qualifiers
     )
     is_named = (names_type(field, target) and not is_count and not is_anothers) or is_own_parent
-    for key in dict.fromkeys([model.type[target].id_field, "id", "name"]):
+    for key in dict.fromkeys([model.type[target].id_field, "id", "name", *ADDRESS_NAMES]):
         by_key = {row[key]: row for row in reversed(rows) if shapes.is_key(row.get(key))}
         if all(map(shapes.is_key, elements)):
             is_opaque = target != holder and all(segments.form(str(e)) == "opaque" for e in elements)

@@ -39,7 +39,9 @@ def absence_of(attempts: Attempts, writes: Sequence[Write], model: Model) -> Rep
     if any(one.finds_nothing and not says_absent(one) for one in attempts.rejected):
         return None
     absences = (view.missing for view in model.views if view.type == plan.type and view.missing)
-    own_type = next((reply for reply in absences if reply.response.status >= 400), None)
+    own_type = next(
+        (reply for reply in absences if reply.response.status >= 400 or reply.response.body), None
+    )
     return own_type or _usual_absence(model.views, plan.type)
 
 

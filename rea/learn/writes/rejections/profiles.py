@@ -15,9 +15,12 @@ from rea.learn.writes.rejections.attempts import Attempts
 from rea.learn.writes.rejections.complaints import spellings
 from rea.model.model import Model
 from rea.model.plans import WritePlan
+from rea.rules.inputs import Sent
 from rea.rules.references import Related
+from rea.rules.structures import Table, case_of
 from rea.values import exact, paths, words
 from rea.values.exact import Json
+from rea.values.pointers import ABSENT
 
 _DAY = r"\d{4}-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\d|3[01])([T ].*)?"
 _NUMERIC = r"\s*[-+]?[\d.]*(e\d+)?\s*"
@@ -129,6 +132,9 @@ def profiles_of(
         echo = next(filter(None, (echo_of(name, plan.rules) for plan in plans)), None)
         field = echo.field if echo else name if name in shown else ""
         held = [row[field] for row in rows if field in row and (echo or type(row[field]) is not dict)]
+        tables = (r.value for plan in plans for r in plan.rules if r.when_sent == (name,))
+        known = (table for table in tables if isinstance(table, Table) and isinstance(table.of, Sent))
+        held += [exact.parse(case) for table in known for case in table.cases if case != case_of(ABSENT)]
         profile = Profile(name, field, tuple(sent.get(name, ())), tuple(held))
         covering = list(_covering(profile, population, populations))
         found[name] = dataclasses.replace(
