@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -13,6 +14,7 @@ from docker.errors import DockerException
 
 from harness import reports
 from harness.acceptance import accept, pick
+from harness.assumptions import shares
 from harness.census import take_census, totals
 from harness.containers import CACHE_LABEL, docker_run, remove_labelled
 from harness.errors import HarnessError
@@ -48,7 +50,8 @@ def showcase(*, apps: Names = (), update: bool = False, out: Path = REPORTS) -> 
     chosen = by_group([named(name) for name in dict.fromkeys(apps)] or every_showcase())
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(partial(take_census, update=update), chosen))
-    return _conclude(out, "showcase", results, totals(results))
+    assumptions = shares(sum((result.assumptions for result in results), Counter()))
+    return _conclude(out, "showcase", results, totals(results), assumptions=assumptions)
 
 
 @cli.command

@@ -11,6 +11,7 @@ import msgspec
 
 import rea
 from harness import programs, snapshots
+from harness.assumptions import judge_assumptions
 from harness.results import Figures, Result, require
 from harness.showcases import Showcase
 
@@ -68,6 +69,9 @@ def _measure(capture: Path, result: Result) -> dict[str, Any]:
             result.comparisons["probes"] = comparison
             result.counts = Counter({name: summary[name] for name in TOOL_COUNTS} | tally(comparison))
             result.figures = _figures(result.counts)
+            result.assumptions = judge_assumptions(
+                msgspec.json.decode(saved), comparison["results"], result.showcase.probes
+            )
     return entry
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import rea
+from harness.assumptions import Verdicts
 from harness.errors import HarnessError
 from harness.progress import note, step
 from harness.showcases import Showcase
@@ -28,6 +29,7 @@ class Result:
     checks: list[Check] = field(default_factory=list)
     figures: Figures = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)  # behind the figures, for totals
+    assumptions: Verdicts = field(default_factory=Counter)
     comparisons: dict[str, dict[str, Any]] = field(default_factory=dict)
     twin: rea.Environment | None = None
 

@@ -39,6 +39,7 @@ class StepResult(Struct, frozen=True, kw_only=True):
     outcome: Outcome
     verdict: Verdict
     source: str  # "state", "recording" or "refused"
+    view: str | None = None  # as the answer's `state` names it
     refusal: str | None = None
     differences: tuple[Difference, ...] = ()
     unknown: tuple[str, ...] = ()  # pointers to what the twin left out

@@ -107,6 +107,7 @@ class _Run:
         unknown = left_out(step.reply, reply) if reply.status == step.reply.status else ()
         assumed = tuple("/body" + at for at in answer.state.get("assumed", ()))
         details = {"source": answer.state["source"], "unknown": unknown, "assumed": assumed}
+        details["view"] = answer.state.get("view")
         if found := tuple(differences(step.reply, reply, self._mapping, noise)):
             lost = self._lost.before(step.call)
             details |= {"differences": found, "follows": lost and f"{lost.method} {lost.target}"}

@@ -181,7 +181,7 @@ def _apply_rules(
         scope.name = rule.field
         value = scope.marked(partial(produce, rule, expression))
         if rule.may_merge and expression is rule.value:
-            is_assumed |= not exact.same(scope.marked(Merged(expression).produce), value)
+            value = _merged_or_not(value, scope.marked(Merged(expression).produce))
         if is_assumed:
             value = basis.assumed(value)
         if rule.view:
@@ -192,6 +192,13 @@ def _apply_rules(
         if value is ABSENT:
             del scope.fields[rule.field]
     return values, views
+
+
+def _merged_or_not(sent: Json, merged: Json) -> Json:
+    """The object that was sent, in which the members that only a merge would keep are unknown."""
+    if type(sent) is not dict or type(merged) is not dict:
+        return sent
+    return {n: _merged_or_not(sent[n], merged.get(n)) if n in sent else UNKNOWN for n in sent | merged}
 
 
 def _applies(rule: FieldRule, scope: Scope, values: JsonObject, creating: bool) -> bool:

@@ -182,14 +182,19 @@ def absence(
     return _missing(model, reply, address, name, call, store, by_convention)
 
 
-def missing_ancestor(model: Model, call: Call, store: Store) -> Answer | None:
-    """Under an entity that is gone, a path answers as that entity's own does."""
+def missing_ancestor(model: Model, call: Call, store: Store, own: Reply | None = None) -> Answer | None:
+    """Under an entity that is gone, a path answers as that entity's own does.
+
+    `own` is what this tool was seen to answer without the last entity of its path.
+    """
     if model.has_general_rules:
         for address, tool in addressing.ancestors(model, call):
             name = call.named_values[address.name]
             if addressing.find(address, name, call, store) is None and is_ruled_out(
                 model, address, name, call, store
             ):
+                if own and address.name == call.tool.params[-1]:
+                    return _missing(model, own, address, name, call, store)
                 return _missing(
                     model, model.view[tool].missing, address, name, call, store, by_convention=True
                 )

@@ -186,6 +186,9 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
         elif new is not None or link.many:
             value = _followed(link, holder.marked[link.field], name, now if new else None)
             change(draft, holder, rewritten(holder, {link.field: value}), written=False)
+        elif link.orphans != "kept":
+            value = Assumed(None) if link.orphans == "nulled" else UNKNOWN
+            change(draft, holder, rewritten(holder, {link.field: value}), written=False)
         # What becomes of the holders of a deleted entity is never more than a convention.
         draft.by_convention |= new is None
 

@@ -77,7 +77,15 @@ def _details(condition: Condition, situation: Situation) -> JsonObject | None:
         return {} if entity and _is_in_state(condition, entity) else None
     if body is None or condition.member not in body:
         return None
+    if isinstance(condition, when.Inside):
+        inner = (situation._replace(body=one, entity=None) for one in objects_in(body[condition.member]))
+        found = (_details(condition.condition, one) for one in inner)
+        return next((details for details in found if details is not None), None)
     return _of_value(condition, body[condition.member], situation)
+
+
+def objects_in(value: Json) -> list[JsonObject]:
+    return [one for one in (value if type(value) is list else [value]) if type(one) is dict]
 
 
 def _of_value(condition: when.OfMember, value: Json, situation: Situation) -> JsonObject | None:
@@ -173,7 +181,7 @@ def _users(condition: when.InUse, entity: Entity, draft: Draft) -> int:
     found = (
         link for link in draft.model.links_of[entity.type] if (link.holder, link.field, link.target) == meant
     )
-    return sum(len(links.holders(draft, link, entity)) for link in found)
+    return sum(holder.key != entity.key for link in found for holder in links.holders(draft, link, entity))
 
 
 def _is_in_state(condition: when.InState, entity: Entity) -> bool:

@@ -145,7 +145,7 @@ def _body_schema(model: Model, plan: WritePlan, layout: Layout | None) -> JsonOb
     if plan.wrapper == ONLY_ELEMENT:
         return _array_of_one(inner)
     inner = _array_of_one(inner) if layout and layout.single else inner
-    options = {name: _member_schema(option) for name, option in plan.options.items()}
+    options = {name: _member_schema(model, option) for name, option in plan.options.items()}
     required = [plan.wrapper, *(name for name, option in plan.options.items() if option.required)]
     return schema | {"properties": {plan.wrapper: inner, **options}, "required": required}
 

@@ -81,7 +81,8 @@ def _aimed(plan: WritePlan, call: Call, draft: Draft) -> tuple[WritePlan, list[E
                 error = rejected(plan, situation_of(plan, call, None, draft), before_lookup=True)
                 return error or items.absence(model, plan.missing, plan.address, names[0], call, store)
             plan = plan.creating
-    if not found and (answer := items.missing_ancestor(model, call, store)):
+    no_parent = plan.missing if plan.effect in ("create", "none", "document") else None
+    if not found and (answer := items.missing_ancestor(model, call, store, no_parent)):
         return answer
     if plan.rejections:
         aimed_at: Sequence[Entity | None] = found or (None,)

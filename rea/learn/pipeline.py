@@ -24,6 +24,7 @@ from rea.learn.resources.embedded_lists import without_embedded_lists
 from rea.learn.resources.stage import Resources, find_resources
 from rea.learn.search.findings import Finding
 from rea.learn.search.samples import Population
+from rea.learn.state.placeholders import with_placeholders_unknown
 from rea.learn.state.stage import find_state
 from rea.learn.writes.findings import field_findings
 from rea.learn.writes.planner import Planner
@@ -60,6 +61,7 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     model = with_polled_jobs(model, resources.history, resources.timeline)
     model, faults = learn_rejections(model, resources.timeline, state, populations)
     findings = (*filters, *field_findings(model, state.writes, populations), *faults)
+    model = with_placeholders_unknown(model, resources.timeline)
     model = with_unread_writes_assumed(without_embedded_lists(model))
     model = recordings.replaying(model, state.served.same_data)
     return Learned(model, recordings, findings, state.writes)

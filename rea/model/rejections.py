@@ -148,7 +148,19 @@ class SameBody(_Condition, frozen=True, tag="same_body"):
 
 
 OfMember: TypeAlias = Missing | Equal | OfType | NotAmong | Malformed | Beyond | Precedes | Taken | Dangling
-Condition: TypeAlias = OfMember | Present | InUse | InState | Asked | SameBody
+
+
+class Inside(_Condition, frozen=True, tag="inside"):
+    """For an object that the member holds, alone or in an array, such as a line of an order."""
+
+    member: str
+    condition: OfMember
+
+    def in_words(self) -> str:
+        return f"in {self.member}, {self.condition.in_words()}"
+
+
+Condition: TypeAlias = OfMember | Inside | Present | InUse | InState | Asked | SameBody
 
 
 class Rejection(Struct, frozen=True, omit_defaults=True):

@@ -1,7 +1,7 @@
 """The state: typed entities in collections, documents, and how entities of different types are tied."""
 
 from functools import cached_property
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -99,6 +99,7 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
     counters: tuple[Counter, ...] = ()
     touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
     cascades: bool = False  # the holders go with their target
+    orphans: Literal["kept", "nulled", "unknown"] = "kept"  # otherwise, what a single reference then becomes
     depth: int | None = None  # the path's segment that names the target, if not the one after its type
 
     @property

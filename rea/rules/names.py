@@ -44,7 +44,7 @@ _NAMES: dict[type[Expression], str] = {
 
 
 def rule_name(field: str, expression: Expression) -> str:
-    if isinstance(expression, untested.Assumption):
+    if isinstance(expression, untested.Assumption | untested.Rendered):
         return rule_name(field, expression.of)
     if isinstance(expression, structures.Except):
         return rule_name(field, expression.usually)

@@ -78,6 +78,7 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     references.Related,
     untested.Unknown,
     untested.Assumption,
+    untested.Rendered,
     envelopes.Items,
     envelopes.Refused,
     envelopes.Measured,

@@ -1,9 +1,12 @@
 """Expressions that say how far a rule can be trusted."""
 
 from rea.rules.expression import Expression, Node, Scope
+from rea.rules.inputs import Own, Sent
 from rea.values import basis
 from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
+
+MARKUP = "&<>'\"*_`[#\n"
 
 
 class Unknown(Node, frozen=True, tag="unknown"):
@@ -42,6 +45,33 @@ class Assumption(Node, frozen=True, tag="assumption"):
 
     def in_words(self) -> str:
         return f"{self.of.in_words()} (assumed)"
+
+
+class Rendered(Node, frozen=True, tag="rendered"):
+    """Text shown as HTML. It is known only for input without markup that no recorded call had."""
+
+    of: Expression
+    seen: str = ""  # the characters of `MARKUP` that were recorded
+
+    def produce(self, scope: Scope) -> Json:
+        if not markup_in(self.of, scope) <= set(self.seen):
+            raise NeedsUnknown(f"the recording does not show how {scope.name} renders such text")
+        return self.of.produce(scope)
+
+    def fits(self, value: Json, scope: Scope) -> bool:
+        return self.of.fits(value, scope)
+
+    def operands(self) -> tuple[Expression, ...]:
+        return (self.of,)
+
+    def in_words(self) -> str:
+        return f"{self.of.in_words()}, for text without markup"
+
+
+def markup_in(rule: Expression, scope: Scope) -> set[str]:
+    """The characters in a rule's inputs that Markdown, HTML escaping or typography may change."""
+    inputs = (part.produce(scope) for part in rule.walk() if isinstance(part, Sent | Own))
+    return {mark for text in inputs if type(text) is str for mark in MARKUP if mark in text}
 
 
 def may_be_unknown(expression: Expression) -> bool:

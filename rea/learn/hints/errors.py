@@ -83,12 +83,15 @@ SAYS_BOUND = re.compile(
 # A member that names a person, whether or not the recording lists people.
 PERSON_WORDS = vocabulary("user owner author assignee assigned creator manager")
 
-# A number that is seldom allowed to be zero, and one that is seldom allowed to be less.
+# A number that is seldom allowed to be zero, and one that may well be less.
 POSITIVE_WORDS = vocabulary("quantity qty weight")
-UNSIGNED_WORDS = vocabulary("price cost rate count duration capacity stock hours minutes age rating")
+SIGNED_WORDS = vocabulary("balance delta offset change lat latitude lon lng longitude x y temperature")
 
 # A field that seldom has one value in two entities.
 USUALLY_UNIQUE = vocabulary("username login slug email sku code identifier")
+
+# A field that more often than not must have another value in each entity.
+OFTEN_UNIQUE = vocabulary("name label key number")
 
 # Text that is seldom allowed a space.
 UNSPACED_WORDS = vocabulary("username login slug identifier uid key")

@@ -45,6 +45,12 @@ WORKFLOW_WORDS = vocabulary("status state stage phase")
 # The member that says which of several forms an object has.
 VARIANT_FIELDS = vocabulary("type kind")
 
+# What an entity may name without belonging to it.
+LOOKUP_NOUNS = ENUM_WORDS | vocabulary("category tag label milestone user person member owner author")
+
+# A field that shows text as markup.
+RENDERED_WORDS = vocabulary("html rendered")
+
 # A number that counts the entities which refer to this one.
 COUNTER_WORDS = vocabulary("count total num number size occurrences uses usage")
 

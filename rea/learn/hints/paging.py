@@ -108,6 +108,12 @@ MEASURE_NAMES = {
     "is_empty": vocabulary("empty"),
 }
 
+# The envelope of Django REST's numbered pages.
+DJANGO_REST_PAGE = vocabulary("count next previous results")
+
+# Members of the envelopes of Laravel, Kaminari and Spring, which answer a page past the last with no rows.
+ENDLESS_PAGE_MEMBERS = frozenset({"current_page", "totalElements"})
+
 
 def names_position(name: str) -> bool:
     """Whether an argument of this name says where a page starts or ends."""

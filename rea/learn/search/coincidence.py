@@ -32,7 +32,9 @@ def is_convincing(rule: Expression, question: Question) -> bool:
     if not read or any(isinstance(part, Item) for part in read):
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:
-        return _entities_differ(question) and _is_telling(question.sample.value, _SHORTEST_PROOF)
+        is_borne_out = question.setting.population.support(rule, question.setting.at) == 1
+        is_proof = is_borne_out or _is_telling(question.sample.value, _SHORTEST_PROOF)
+        return _entities_differ(question) and is_proof
     if isinstance(rule, Transform) and rule.name == "ascii-slug" and words.words(question.name) == ("slug",):
         return True
     if isinstance(rule, Related | Table) or any(

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from rea.learn.hints.fields import VARIANT_FIELDS
+from rea.learn.hints.fields import RENDERED_WORDS, VARIANT_FIELDS
 from rea.learn.search.coincidence import is_convincing, is_possible
 from rea.learn.search.hypotheses import HYPOTHESES
 from rea.learn.search.question import Question, Setting
 from rea.learn.search.rows import element_by_element
 from rea.learn.search.samples import Sample
 from rea.rules.expression import Constant, Expression, constant
-from rea.rules.inputs import Sent
+from rea.rules.inputs import Own, Sent
 from rea.rules.structures import Elements, Except, Members, Table, case_of
+from rea.rules.templates import Template
 from rea.rules.transforms import TRANSFORMS, Transform
-from rea.rules.untested import Unknown
-from rea.values import pointers
+from rea.rules.untested import Rendered, Unknown, markup_in
+from rea.values import pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -32,7 +33,7 @@ def explain(setting: Setting, samples: Sequence[Sample], *, or_constant: bool = 
     for rule in proposals(question):
         if all(rule.fits(sample.value, sample.scope) for sample in samples):
             if is_convincing(rule, question):
-                return _with_rivals(rule, question)
+                return _as_rendered(_with_rivals(rule, question), question)
             if possible is None and question.varies and is_possible(rule, question):
                 possible = rule
         elif excepted is None and len(samples) > 1:
@@ -83,6 +84,17 @@ def _with_exceptions(rule: Expression, question: Question) -> Expression | None:
     excepted = Except(rule, member, {case_of(sent): constant(value) for sent, value in missed})
     is_sound = all(excepted.fits(sample.value, sample.scope) for sample in question.samples)
     return excepted if is_sound and is_convincing(rule, Question(question.setting, fitting)) else None
+
+
+def _as_rendered(rule: Expression, question: Question) -> Expression:
+    is_markup = not RENDERED_WORDS.isdisjoint(words.words(question.name)) or (
+        type(question.sample.value) is str and question.sample.value.startswith("<p>")
+    )
+    is_as_sent = isinstance(rule, Sent) and rule.pointer.rpartition("/")[2].lower() == question.name.lower()
+    if not is_markup or is_as_sent or not isinstance(rule, Sent | Own | Template) or "url" in question.name:
+        return rule
+    seen = {mark for sample in question.samples for mark in markup_in(rule, sample.scope)}
+    return Rendered(rule, "".join(sorted(seen)))
 
 
 def _with_rivals(rule: Expression, question: Question) -> Expression:

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from rea.learn.hints.fields import GENERATED_TOKEN_WORDS, NUMBERING_WORDS, REVISION_WORDS
 from rea.learn.recordings.segments import is_opaque
-from rea.learn.search.samples import Population, Sample
+from rea.learn.search.samples import SHORTEST_WORD, Population, Sample
 from rea.model.model import Model
 from rea.rules import generated
 from rea.rules.expression import Expression
 from rea.rules.generated import CLOCK_WINDOW, Clock, Tally, Uuid, is_uuid, number_in
-from rea.values import clocks, exact, words
+from rea.values import clocks, exact, pointers, words
 from rea.values.clocks import SECOND
 from rea.values.exact import Json
 
@@ -60,8 +60,15 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         is_partial = any(view.unfinished and view.type == population.type for view in model.views)
         is_partial |= not population.initial
         yield replace(best, gaps=True, least=(number_in(value) or 0) * is_partial)
-    elif all(type(sample.value) is str for sample in samples):
+    elif all(type(sample.value) is str for sample in samples) and not all(map(_is_made_of_input, samples)):
         yield token_of([sample.value for sample in samples])
+
+
+def _is_made_of_input(sample: Sample) -> bool:
+    """Whether an id starts with a word that the call sent, as a slug does. Then it is no random token."""
+    sent = (value for _, value in pointers.leaves(sample.scope.body) if type(value) is str)
+    first = words.words(sample.value)[:1]
+    return any(len(word) > SHORTEST_WORD and (word,) == first for text in sent for word in words.words(text))
 
 
 def _scopes_for(name: str) -> tuple[bool, bool]:
@@ -151,6 +158,8 @@ def tally_of(samples: Sequence[Sample]) -> Iterator[Expression]:
 
 
 def _looks_random(text: str) -> bool:
+    if number_in(text) is not None and generated.numbered_like(text).encoded:
+        return False
     longest = max(re.findall(r"[A-Za-z0-9+/_=-]+", text), key=len, default="")
     is_one_run = (
         " " not in text and "://" not in text and not _PATH.match(text) and len(longest) * 2 > len(text)

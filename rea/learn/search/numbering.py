@@ -21,6 +21,8 @@ def running_number(question: Question) -> Iterator[Expression]:
     value, setting = question.sample.value, question.setting
     if not setting.creating or setting.in_reply or setting.at != pointers.join([question.sample.scope.name]):
         return
+    if setting.population.link(question.name):
+        return
     if type(value) is int:
         yield from _for_each_parent(question, width=0)
     elif type(value) is str and (code := _CODE.fullmatch(value)):

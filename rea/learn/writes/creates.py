@@ -22,8 +22,8 @@ from rea.learn.writes.rejections.complaints import passed_over
 from rea.learn.writes.trust import with_untested_rules_marked
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
+from rea.rules import generated
 from rea.rules.expression import Constant, Expression, Omitted, constant
-from rea.rules.generated import Uuid
 from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
@@ -55,7 +55,8 @@ def plan_create(
     members = {name: member_of(name, calls, found, population) for name in sent}
     has_a_name = any(map(is_naming, sent))
     optional = passed_over(list(sent), refused, aim.wrapper)
-    for name in (name for name in sent if all(name in call.scope.body for call in calls)):
+    always_sent = [name for name in sent if all(name in call.scope.body for call in calls)]
+    for name in always_sent:
         readers = [rule for rule in found if name in rule.when_sent]
         example = members[name].example
         defaults = [
@@ -70,12 +71,24 @@ def plan_create(
             continue
         for rule, default in zip(readers, defaults, strict=True):
             found[found.index(rule)] = with_default(rule, default)
+    omissible = [name for name in always_sent if not members[name].required]
+    found = [_only_with_its_causes(rule, omissible, population) for rule in found]
     tied_to = _only_collection(aim, observed, found)
     found = [_for_recorded_values(rule, calls, found) for rule in found]
     found = [_before_any_read(rule, model, aim.type) for rule in found]
     found += _answered_but_unread(observed, calls)
     plan = replace(aim, effect="create", members=members, rules=tuple(found), tied_to=tied_to)
     return with_copied_fields(model, with_untested_rules_marked(plan, calls, population), calls, population)
+
+
+def _only_with_its_causes(rule: FieldRule, members: Sequence[str], population: Population) -> FieldRule:
+    """A constant is unknown without a member that every call sent, if entities without that lack it."""
+    if not isinstance(rule.value, Constant) or rule.value.value is None or rule.when_sent or rule.view:
+        return rule
+    rows = [row for row in population.initial if rule.field in row]
+    without = {name: [row[rule.field] for row in rows if row.get(name, ABSENT) is None] for name in members}
+    causes = tuple(name for name, held in without.items() if held and all(one is None for one in held))
+    return replace(rule, when_sent=causes, otherwise=Unknown()) if causes else rule
 
 
 def _for_recorded_values(rule: FieldRule, calls: Sequence[Sample], rules: Sequence[FieldRule]) -> FieldRule:
@@ -289,8 +302,9 @@ class _Rules:
 
 
 def _is_built(expression: Expression) -> bool:
-    """Text, an object or a random value, which is better explained once the entity's simple fields are."""
-    return rule_name("", expression) in ("template", "built", "token") or isinstance(expression, Uuid)
+    """Text, an object or a value that is made up, which is better explained once the simple fields are."""
+    is_running_number = isinstance(expression, generated.Sequence) and not expression.gaps
+    return is_running_number or rule_name("", expression) in ("template", "built", "token", "unique")
 
 
 def _is_from_the_call(expression: Expression, name: str) -> bool:

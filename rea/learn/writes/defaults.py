@@ -8,7 +8,7 @@ from rea.learn.hints.fields import REMARK_WORDS, is_naming
 from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Population
 from rea.learn.writes.members import EMPTY
-from rea.learn.writes.trust import assumed
+from rea.learn.writes.trust import DOUBTFUL_BLANK, assumed
 from rea.model.model import Model
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, Omitted, constant
@@ -18,6 +18,7 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 BLANK_DEFAULT = "default: blank, off or left out"
+_TELLING = 4  # entities
 
 
 def _never_shows_blanks(model: Model) -> bool:
@@ -66,11 +67,16 @@ def conventional_default(
         has_a_name or member.lower() == "description"
     )
     if is_plain_text and ("" in values or is_remark):
-        return Assumption(constant(blank), BLANK_DEFAULT)
+        shows_empty_text = any("" in row.values() for row in population.rows)
+        is_doubtful = (blank is None and "" in values) or (blank == "" and not shows_empty_text)
+        return assumed(constant(blank), DOUBTFUL_BLANK if is_doubtful else BLANK_DEFAULT)
     if empty := [value for value in values if value in EMPTY and type(value) is not bool]:
         return Assumption(Constant(None if None in empty else empty[0]), BLANK_DEFAULT)
     is_container = type(sent) in (list, dict) and all(type(value) is type(sent) for value in values)
     if is_container and rule.rule in ("echo", "each"):
+        if type(sent) is list and len(values) >= _TELLING and member.lower() not in ("tags", "labels"):
+            # No entity is without: rows such as an order's lines are needed, and others have a default.
+            return None if dict in map(type, sent) else assumed(Constant([]), DOUBTFUL_BLANK)
         return Assumption(Omitted() if blank is ABSENT else Constant(type(sent)()), BLANK_DEFAULT)
     return _the_usual(field, values, model, population)
 

@@ -20,6 +20,7 @@ from rea.rules.inputs import Own, Sent
 from rea.rules.names import rule_name
 from rea.rules.structures import Merged
 from rea.rules.transforms import Increment
+from rea.rules.untested import Unknown
 from rea.values import clocks, exact, pointers, words
 from rea.values.exact import Json, JsonObject
 
@@ -119,7 +120,8 @@ def _unsent_rule(name: str, before: exact.Json, after: exact.Json) -> FieldRule 
     if reading and says_modified(name) and not exact.same(after, before):
         return FieldRule(name, "clock", Clock(reading.format))
     if type(after) is type(before) is int and after > before and words.nouns(name) & REVISION_WORDS:
-        return FieldRule(name, "increment", Increment())
+        value = Increment() if after == before + 1 else Unknown()
+        return FieldRule(name, rule_name(name, value), value)
     if type(after) is type(before) is str and after != before and words.names_checksum(name):
         return FieldRule(name, "token", token_of([after, before]))
     return None

@@ -25,6 +25,8 @@ from rea.values import exact, pointers, words
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
+DOUBTFUL_BLANK = "default: a blank that the entities do not bear out"
+
 # The kinds that are right less than nine times in ten.
 POOR = frozenset(
     {
@@ -32,6 +34,7 @@ POOR = frozenset(
         "one call: recorded text or elements around the input",
         "one call: a table",
         "default: the usual value",
+        DOUBTFUL_BLANK,
         "a checksum",
         "a revision that skips numbers",
     }

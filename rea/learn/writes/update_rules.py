@@ -84,10 +84,12 @@ class UpdateRules:
             value = as_far_as_known(self._setting(name), samples)  # A time may stand in an object.
             if any(isinstance(part, Clock) for part in value.walk()):
                 return _rule(name, value)
+        # What an entity's first edit changes, a later one may leave as it finds it.
+        edited = {write.key for write in changed}
         spared = {
             m
             for write, call in changes.calls.items()
-            if write not in changed
+            if write.key not in edited
             for m in call.scope.body
             if m not in changes.fields or write in changes.of(m)
         }

@@ -35,6 +35,8 @@ class Paging(Struct, frozen=True, omit_defaults=True):
     longest: int = 0  # the most rows that a call without a size was given
     tokens: Tokens = Tokens()
     marker: Path = ()  # the field whose value an `after` or `from` argument gives
+    # What a numbered page past the last holds. Most applications list nothing, and some call it an error.
+    past_end: Literal["empty", "assumed empty", "unknown"] = "assumed empty"
 
     def name_of(self, role: Role) -> str:
         return next((name for name, own in self.roles.items() if own == role), "")
@@ -67,8 +69,7 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         if "end" in sent:
             size = _whole(*sent["end"], least=start) - start
         unknown_size = size is None and bool(self.roles) and "size" not in sent
-        # Applications differ over a numbered page past the last: most list nothing, some call it an error.
-        past_end = "page" in sent and start >= max(len(rows), 1)
+        past_end = "page" in sent and start >= max(len(rows), 1) and self.past_end != "empty"
         return Window(start, size, past_end or (unknown_size and len(rows) - start > self.longest))
 
     def _size(self, name: str, text: str) -> int | None:

@@ -73,9 +73,12 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
                 if fault.malformed and rejection.cause == "malformed" and fault.name in rejection.arguments:
                     return rejection.answer(arguments)
             raise
-        for rejection in self.rejections:
-            if rejection.cause == "past-end" and facts.start and not facts.listed:
-                return rejection.answer(arguments)
+        if facts.start and not facts.listed:
+            for rejection in self.rejections:
+                if rejection.cause == "past-end":
+                    return rejection.answer(arguments)
+            if self.paging.past_end == "unknown" and (name := self.paging.name_of("page")) in arguments:
+                raise BadArgument(name, "is past the last page, and the recording does not show the answer")
         items = list(map(show, facts.listed))
         if self.projection:
             whole = map(partial(self.projection.widened, arguments), facts.listed, items)

@@ -15,6 +15,7 @@ class Rejection(Struct, frozen=True, omit_defaults=True):
     arguments: Arguments  # as recorded: those at fault, or all of them for a `call`
     status: int
     body: Json
+    is_assumed: bool = False  # no call of this tool showed it
 
     def answer(self, arguments: Arguments) -> Page:
         """The recorded answer, quoting this call's values where it quoted the recorded ones."""
@@ -23,7 +24,7 @@ class Rejection(Struct, frozen=True, omit_defaults=True):
             for name, was in self.arguments.items()
             if was and was[-1] and (now := arguments.get(name)) and now != was
         }
-        return Page(self.status, {}, _requote(self.body, changed), [], bool(changed))
+        return Page(self.status, {}, _requote(self.body, changed), [], self.is_assumed or bool(changed))
 
     def describe(self) -> str:
         sent = ", ".join(f"`{name}={','.join(values)}`" for name, values in self.arguments.items())
@@ -33,7 +34,7 @@ class Rejection(Struct, frozen=True, omit_defaults=True):
             "malformed": f"A value as unreadable as {sent}",
             "call": f"The call with {sent or 'no arguments'}",
         }[self.cause]
-        return f"{cause} is answered with the recorded {self.status}."
+        return f"{cause} is answered with the {'usual' if self.is_assumed else 'recorded'} {self.status}."
 
 
 def _requote(value: Json, changed: dict[str, str]) -> Json:

@@ -95,3 +95,13 @@ def test_an_absence_that_types_word_alike_but_for_their_names_is_said_of_a_third
         app.tape.get(f"/api/{name}/99", {"detail": f"No {name[:-1].title()} matches."}, 404)
     answer = app.twin().request("GET", "/api/notes/58")
     assert (outcome(answer), is_convention(answer)) == ((404, {"detail": "No Note matches."}), True)
+
+
+def test_a_create_under_a_missing_parent_gets_its_own_recorded_words():
+    app = notes()
+    app.tape.gone("/api/notes/99")
+    pins = Collection({"id": 71, "name": "Red"}, path="/api/notes/1/pins", tape=app.tape)
+    pins.create({"name": "Blue"}, {"id": 72, "name": "Blue"})
+    app.tape.post("/api/notes/707/pins", {"name": "Lost"}, {"error": "no note 707 to pin"}, 404)
+    answer = app.twin().request("POST", "/api/notes/58/pins", {"name": "Green"})
+    assert outcome(answer) == (404, {"error": "no note 58 to pin"})

@@ -126,3 +126,14 @@ def test_the_rivals_of_a_rejection_are_among_the_findings():
     (finding,) = (one for one in findings if one.subject.kind == "rejection")
     assert (finding.subject.tool, finding.subject.name) == ("post_notes", "urgency")
     assert finding.survivors[-1].rule.in_words() == 'urgency is "asap"' != finding.best.in_words()
+
+
+def test_a_fault_in_a_row_of_an_array_puts_such_rows_in_doubt():
+    def lines(*discounts, quantity=2):
+        return [{"discount": discount, "quantity": quantity} for discount in discounts]
+
+    error = {"lines": [{"discount": ["must be at most 50"]}]}
+    twin = rejecting("lines", [lines(5), lines(10, 20)], lines(80), error).twin()
+    assert verdict(twin, title="Lost", lines=lines(80)) == error
+    sent = lines(15, 45), lines(15, 70), lines(15, quantity=0)
+    assert [verdict(twin, lines=one) for one in sent] == ["made", "refused", "refused"]

@@ -146,6 +146,8 @@ def _meanings(name: str, field: Field, reading: Reading, texts: Sequence[str]) -
         yield spelled
         if spelled.operator in _OTHER_EDGE:
             yield spelled._replace(operator=_OTHER_EDGE[spelled.operator])
+            if field.kind == "clock":
+                return  # Any other comparison fits by chance where the field is often null.
         elif spelled.operator in TEXT_TESTS or spelled.operator == "equals":
             yield spelled._replace(folded=not spelled.folded)
     elif field.kind == "text" and not (field.many and len(field.path) == 1) and _hints_at_search(name):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from rea.learn.hints.envelopes import LIST_NAMES
 from rea.learn.hints.paging import MEASURE_NAMES, PAGING_FILLERS
 from rea.learn.reads.queries.conditions import classes
 from rea.learn.reads.queries.naming import UNRELATED, closeness
@@ -27,6 +28,8 @@ def suggested(name: str, value: Json, facts: Facts, fields: Sequence[Field]) -> 
         yield Measured("size")
     yield from _measures_named("".join(said) or "count")
     yield from (_echo(sent, value) for sent in facts.arguments if list(words(sent)[-1:]) == said[-1:])
+    if len(said) == 2 and said[0] in LIST_NAMES and said[1] in ("total", "count"):
+        yield from _measures_named("count")
     yield from _over_rows(value, near, facts)
     if type(value) is int:
         states = [

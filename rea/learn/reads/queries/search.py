@@ -10,6 +10,7 @@ from rea.learn.reads.queries.envelopes import ITEMS, Explainer, Seen
 from rea.learn.reads.queries.findings import filter_findings
 from rea.learn.reads.queries.fitting import Fit, best_fit
 from rea.learn.reads.queries.listings import RecordedPage, read_tool
+from rea.learn.reads.queries.past_end import with_past_end
 from rea.learn.reads.queries.rejections import learn_rejections
 from rea.learn.reads.queries.samples import ListSample
 from rea.learn.search.findings import Finding
@@ -103,4 +104,5 @@ def _finished(fit: Fit, kin: list[Fit], *, doubts_totals: bool = True) -> QueryP
     )
     if not body or not headers:
         return None
-    return replace(fit.plan, body=body, headers=headers, rejections=learn_rejections(fit))
+    plan = replace(fit.plan, body=body, headers=headers, rejections=learn_rejections(fit))
+    return with_past_end(plan, fit, kin)

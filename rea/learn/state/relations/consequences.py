@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from rea.engine.links import names, weight
+from rea.learn.hints.fields import COUNTER_WORDS, LOOKUP_NOUNS
 from rea.learn.observations.observer import Write
+from rea.learn.recordings import segments
 from rea.learn.resources.history import History, Sighting
+from rea.learn.resources.nouns import noun_of
 from rea.learn.state.relations.aggregates import Aggregates
 from rea.learn.state.relations.references import elements_of
 from rea.model.state import Counter, Entity, Key, Link
-from rea.values import clocks, exact
+from rea.values import clocks, exact, words
 from rea.values.clocks import ClockFormat
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
 
 _MOST_WRITES = 40
 
@@ -75,19 +81,28 @@ class Consequences:
                 kept.update(name for name in shown if later[name] != new[labels[name]])
         return {name: theirs for name, theirs in labels.items() if name not in kept}
 
-    def cascades(self, link: Link) -> bool:
-        """Whether the holders were seen to go with a deleted target, and none to outlive one."""
+    def with_fate(self, link: Link) -> Link:
+        """The link, saying what becomes of a deleted target's holders: as was seen, or as is usual."""
         if link.many or link.mirrors or not link.field:
-            return link.cascades
+            return link
         deleted = {(w.event.recording, w.key) for w in self._writes if w.effect == "delete"}
         deletes = [write for write in self._writes_to(link.target) if write.effect == "delete"]
-        fates = [
-            self._is_gone(seen, write)
+        left = [
+            (seen, write)
             for write in deletes[:_MOST_WRITES]
             for seen in self._last_seen_holding(link, write)
             if (write.event.recording, seen.key) not in deleted
         ]
-        return True in fates and False not in fates
+        fates = {self._is_gone(seen, write) for seen, write in left}
+        if False in fates:
+            later = (next(self._history.after(seen.key, write.event), None) for seen, write in left)
+            values = [one.fields.get(link.field, ABSENT) for one in later if one and one.fields]
+            return replace(link, orphans="nulled" if all(value is None for value in values) else "kept")
+        rows = [seen.fields for seen in self._history.of_type[link.holder] if seen.fields]
+        values = [row[link.field] for row in rows if link.field in row]
+        if True in fates or (all(values) and _may_own(link, values)):
+            return replace(link, cascades=True)
+        return replace(link, orphans="nulled" if None in values else "unknown")
 
     def _last_seen_holding(self, link: Link, write: Write) -> Iterator[Sighting]:
         """The holders that named the written entity before the write."""
@@ -124,6 +139,14 @@ class Consequences:
                 for seen in [later.fields if later else None, *copies]:
                     found |= _clocks_set_by(write, target.fields, seen) if type(seen) is dict else {}
         return found
+
+
+def _may_own(link: Link, values: Sequence[Json]) -> bool:
+    """Whether the target looks like its holders' parent, and not like their label or their author."""
+    said, noun = words.nouns(link.field), words.nouns(noun_of(link.target))
+    is_plain = said <= noun and words.words(link.field)[-1] not in COUNTER_WORDS
+    is_sure = is_plain or all(segments.form(str(value)) == "opaque" for value in values)
+    return is_sure and link.holder != link.target and LOOKUP_NOUNS.isdisjoint(said | noun)
 
 
 def _clocks_set_by(write: Write, before: JsonObject, after: JsonObject) -> dict[str, ClockFormat]:

@@ -27,13 +27,12 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
         inverse = aggregates.inverse(link, references)
         found.append(
             replace(
-                link,
+                seen.with_fate(link),
                 copied=seen.following(link),
                 labels=seen.following_labels(link, aggregates.labels(link)),
                 counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
                 inverse=inverse.field if inverse else "",
                 inverse_members=(inverse.member, *inverse.copied) if inverse and inverse.member else (),
-                cascades=seen.cascades(link),
             )
         )
     # A small count, such as `task_number`, may equal some task's id by chance.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from rea.engine import addressing
-from rea.learn.hints.errors import SAYS_ABSENT
+from rea.learn.hints.errors import SAYS_ABSENT, SAYS_MISSING
 from rea.learn.observations.observer import Write
 from rea.learn.recordings import segments
 from rea.learn.resources.nouns import noun_of
@@ -14,22 +14,24 @@ from rea.learn.search.error_replies import about_another_type, fixed_text, missi
 from rea.learn.writes.rejections.attempts import Attempt, Attempts
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.views import Reply, View
+from rea.model.views import Address, Reply, View
 from rea.rules.inputs import Item, PathValue
+from rea.values import pointers
 
 
 def says_absent(attempt: Attempt) -> bool:
     status = attempt.event.record.status
     is_plain = status in (404, 410) or SAYS_ABSENT.search(attempt.said) is not None
-    return attempt.finds_nothing and (is_plain or (not attempt.body and status not in (405, 412)))
+    may_fault_the_call = attempt.body or status in (405, 412) or SAYS_MISSING.search(attempt.said)
+    return attempt.finds_nothing and (is_plain or not may_fault_the_call)
 
 
 def absence_of(attempts: Attempts, writes: Sequence[Write], model: Model) -> Reply | None:
-    """As recorded, or else as the type's reads say it. `writes` are the tool's."""
+    """As recorded, or else as the type's reads say it. For a create, the entity is its parent."""
     plan = attempts.plan
-    if plan.address is None or plan.effect == "create":
-        return None
     own = [dataclasses.replace(one.event, is_absence=True) for one in attempts.rejected if says_absent(one)]
+    if plan.address is None or plan.effect == "create":
+        return missing_reply(own, Address("", name=own[0].request.tool.params[-1])) if own else None
     if reply := missing_reply(own, plan.address) or _repeated_delete(plan, writes):
         return reply
     # A `PUT` or a `POST` whose effect is not known may create what it does not find.
@@ -42,7 +44,17 @@ def absence_of(attempts: Attempts, writes: Sequence[Write], model: Model) -> Rep
     own_type = next(
         (reply for reply in absences if reply.response.status >= 400 or reply.response.body), None
     )
-    return own_type or _usual_absence(model.views, plan.type)
+    borrowed = own_type or _usual_absence(model.views, plan.type)
+    return borrowed if borrowed and _is_a_frameworks(borrowed) else None
+
+
+def _is_a_frameworks(absence: Reply) -> bool:
+    """Then all of a type's routes share it. Plain text, or JSON that says nothing, is one handler's own."""
+    response = absence.response
+    if response.body in (None, ""):
+        return response.status == 404
+    is_json = type(response.body) is not str or "json" in response.content_type
+    return is_json and next(pointers.leaves([response.body]), None) is not None
 
 
 def with_usual_absences(model: Model) -> tuple[View, ...]:

@@ -1,5 +1,6 @@
 """One tool's rejections, in the order in which they are tried: recorded, borrowed, assumed, and doubted."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -61,6 +62,8 @@ def with_rejections(
 def _rejection(fault: Fault, wording: Wording | None, setting: Setting, assumed: str = "") -> Rejection:
     plan = setting.attempts.plan
     reply = reply_of(wording, setting.model.tool[plan.tool], plan, fault.member) if wording else None
+    if wording and isinstance(fault.when[0], InUse) and re.search(r"\b\d\d? [a-z]", wording.prose):
+        reply = None  # It counts something that no link does.
     if wording is None or reply is None or not fault.is_certain:
         return Rejection(fault.when, fault.member, assumed=assumed)
     return Rejection(

@@ -1,6 +1,7 @@
 """Faults that no recorded call of a tool had, but that its members' values make likely."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,10 +15,11 @@ from rea.learn.writes.rejections.phrasebook import Precedent
 from rea.learn.writes.rejections.profiles import FORMS, SPELLINGS, Profile
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.rejections import Beyond, Malformed, Missing, Precedes, Present, Taken
+from rea.model.rejections import Beyond, InUse, Malformed, Missing, Precedes, Present, Taken
 from rea.values import exact, words
 
 _LONGEST_NAME = 100
+_FEWEST_ALIKE = 4
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,17 @@ def likely_faults(setting: Setting, precedents: Sequence[Precedent]) -> Iterator
     for profile in setting.profiles.values():
         yield from member_faults.of_form(profile)
         yield from _of_choices(profile, setting.model, is_strict=bool(precedents))
+        yield from _of_shape(profile, setting)
         yield from _of_size(profile)
         yield from _of_spans(profile, setting.profiles)
+        for part in profile.parts:
+            faults = *member_faults.of_form(part), *_of_size(part), *_of_choices(part, setting.model)
+            yield from member_faults.inside(profile, faults)
         if setting.population and profile.field and setting.siblings:
-            yield from _of_duplicates(profile, precedents, setting.population)
+            yield from _of_duplicates(profile, setting, precedents, setting.population)
     plan = setting.attempts.plan
+    if plan.effect == "delete" and any(isinstance(one.fault.when[0], InUse) for one in precedents):
+        yield from _of_dependants(plan, setting.model)
     if plan.effect == "create" and plan.address and plan.address.source == "path":
         yield Fault(("identity",), "", (Taken("", setting.model.type[plan.type].id_field),))
 
@@ -96,7 +104,7 @@ def _replaces_all(setting: Setting, creates: Sequence[Attempt]) -> bool:
     return is_put and len(usual) > 1 and usual <= set(_always_sent(setting.attempts.accepted))
 
 
-def _of_choices(profile: Profile, model: Model, *, is_strict: bool) -> Iterator[Fault]:
+def _of_choices(profile: Profile, model: Model, *, is_strict: bool = False) -> Iterator[Fault]:
     """`is_strict`: the application was seen to reject something."""
     if profile.refers_to:
         target = profile.refers_to[0]
@@ -112,9 +120,9 @@ def _of_choices(profile: Profile, model: Model, *, is_strict: bool) -> Iterator[
 
 
 def _of_duplicates(
-    profile: Profile, precedents: Sequence[Precedent], population: Population
+    profile: Profile, setting: Setting, precedents: Sequence[Precedent], population: Population
 ) -> Iterator[Fault]:
-    """A name that is unique in one type is so in three of four others, which only makes a doubt."""
+    """A name that no two entities share must be unique in three types of four, which only makes a doubt."""
     name, when = profile.name, (Taken(profile.name, profile.field),)
     if profile.is_shared or not population.is_distinct(profile.field):
         return
@@ -122,13 +130,41 @@ def _of_duplicates(
         yield Fault(("duplicate",), name, when)
     elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents):
         yield Fault((), name, when)
+    elif name.lower() in errors.OFTEN_UNIQUE and profile.is_text and population.tells_apart(profile.field):
+        if setting.attempts.rejected:
+            return  # Whoever tried this tool's errors seldom left out a duplicate that it rejects.
+        sent = (one for one in setting.profiles.values() if one.sent and one.name == one.field)
+        parents = tuple(one.name for one in sent if one.is_reference and one.type != "array")
+        yield Fault((), name, (Taken(name, profile.field, parents),))
+
+
+def _of_dependants(plan: WritePlan, model: Model) -> Iterator[Fault]:
+    """An application that keeps one type of entity while others name it may keep this one too."""
+    inward = [link for link in model.links_of.get(plan.type, ()) if link.target == plan.type]
+    below = {plan.type, *(link.holder for link in inward if not link.field)}
+    for link in inward:
+        if link.holder not in below and not (link.many or link.mirrors):
+            yield Fault((), "", (InUse(link.holder, link.field),))
+
+
+def _of_shape(profile: Profile, setting: Setting) -> Iterator[Fault]:
+    """Text that is unlike all of a member's many values, as a network address with a part missing is."""
+    name, texts = profile.name, profile.spellings
+    if profile.type != "string" or profile.is_reference or len(texts) < _FEWEST_ALIKE:
+        return
+    outlines = {re.sub(r"[^\W_]+", r"\\w+", re.escape(text)) for text in texts}
+    if len(outlines) == 1 and (outline := outlines.pop()).count(r"\w+") > 2 and " " not in outline:
+        yield Fault((), name, (Malformed(name, f"({outline})?", form=f"text like {texts[0]}"),))
+    plan = setting.attempts.plan
+    in_paths = (setting.model.type[plan.type].id_field, *plan.address.keys) if plan.address else ()
+    if profile.field in in_paths and not any(" " in text for text in texts):
+        yield Fault((), name, (Malformed(name, r"\S*", form="single word"),))
 
 
 def _of_size(profile: Profile) -> Iterator[Fault]:
     name, said = profile.name, set(words.words(profile.name)[-1:])
-    if profile.type in ("integer", "number", "decimal") and said & (
-        errors.UNSIGNED_WORDS | errors.POSITIVE_WORDS
-    ):
+    is_signed = profile.is_reference or not errors.SIGNED_WORDS.isdisjoint(words.words(name))
+    if profile.type in ("integer", "number", "decimal") and not is_signed:
         least = min(float(exact.spell(value)) for value in profile.values)
         if least >= 0:
             yield Fault((), name, (Beyond(name, "below", 0, least > 0 and said <= errors.POSITIVE_WORDS),))

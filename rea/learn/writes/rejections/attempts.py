@@ -14,7 +14,7 @@ from rea.learn.observations.observer import Write
 from rea.learn.recordings.timeline import Event
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.rejections import Condition, Dangling
+from rea.model.rejections import Condition, Dangling, Inside
 from rea.values import pointers
 from rea.values.exact import JsonObject
 
@@ -27,7 +27,7 @@ _MOST_ACCEPTED = 200
 class Attempt:
     event: Event
     situation: Situation
-    finds_nothing: bool = False  # it names an entity that the state did not hold
+    finds_nothing: bool = False  # it names an entity, or a parent for a new one, that the state did not hold
     knows_state: bool = True  # the state is kept only for some of the accepted calls
 
     @property
@@ -45,7 +45,8 @@ class Attempt:
         return "\n".join(value for _, value in pointers.leaves([body]) if type(value) is str)
 
     def meets(self, conditions: Sequence[Condition]) -> bool:
-        if not self.knows_state and any(isinstance(one, Dangling) for one in conditions):
+        inner = (one.condition if isinstance(one, Inside) else one for one in conditions)
+        if not self.knows_state and any(isinstance(one, Dangling) for one in inner):
             return False
         try:
             return met(conditions, self.situation) is not None
@@ -100,7 +101,11 @@ def _rejected(plan: WritePlan, event: Event, draft: Draft) -> Attempt:
     call, address = event.request, plan.address
     situation = situation_of(plan, call, None, draft)
     if plan.effect == "create" or address is None or address.source not in ("path", "query", "body"):
-        return Attempt(event, situation)
+        parents = (
+            one for one, _ in addressing.ancestors(draft.model, call) if one.name == call.tool.params[-1]
+        )
+        is_orphan = any(addressing.find(one, call.values[-1], call, draft.store) is None for one in parents)
+        return Attempt(event, situation, is_orphan and event.record.status in (404, 410))
     names = addressing.asked(address, call, situation.body)
     entity = addressing.find(address, names[0], call, draft.store) if names else None
     return Attempt(event, situation._replace(entity=entity), bool(names) and entity is None)

@@ -73,6 +73,8 @@ def _proposals(case: Case) -> Iterator[Fault]:
         yield from member_faults.out_of_order(profile, attempt, named if len(named) > 1 else sent)
     for profile in blamed:
         yield from member_faults.novel_faults(profile, attempt, complaint.text, case.standard_kinds)
+    for profile in suspects:
+        yield from member_faults.of_parts(profile, attempt, attempt.event.record.response.text or "")
     if not is_specific:
         yield from state_faults.in_state(attempt, case.attempts)
         if not case.says_duplicate:

@@ -1,13 +1,14 @@
 """What may have been wrong with one member of a rejected call, the likeliest first."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rea.engine.predicates import magnitude, precedes
+from rea.engine.predicates import magnitude, objects_in, precedes
 from rea.learn.hints import errors
 from rea.learn.writes.members import EMPTY
 from rea.learn.writes.rejections.attempts import Attempt
+from rea.learn.writes.rejections.complaints import mentioned
 from rea.learn.writes.rejections.profiles import FORMS, SPELLINGS, Profile
 from rea.model.rejections import (
     Asked,
@@ -15,9 +16,11 @@ from rea.model.rejections import (
     Condition,
     Dangling,
     Equal,
+    Inside,
     Malformed,
     Missing,
     NotAmong,
+    OfMember,
     OfType,
     Precedes,
     Taken,
@@ -93,6 +96,27 @@ def unheard_of(profile: Profile, rejected: Sequence[str] = ()) -> Fault:
     values = tuple(value for value in dict.fromkeys((*seen, *likely)) if value not in rejected)
     kind = "reference" if profile.is_reference else "choice"
     return Fault((kind,), name, (NotAmong(name, values),), ((NotAmong(name, seen),),))
+
+
+def inside(profile: Profile, faults: Iterable[Fault]) -> Iterator[Fault]:
+    """Each is only a doubt, since an error says which element it means in ways that vary."""
+    for fault in faults:
+        if len(fault.when) == 1 and isinstance(condition := fault.when[0], OfMember):
+            yield Fault((), profile.name, (Inside(profile.name, condition),), is_certain=False)
+
+
+def of_parts(profile: Profile, attempt: Attempt, text: str) -> Iterator[Fault]:
+    """For the members of the objects that the call sent, those that the error names first."""
+    named = mentioned([part.name for part in profile.parts], text)
+    for part in sorted(profile.parts, key=lambda part: part.name not in named):
+        for one in objects_in(attempt.body[profile.name]):
+            inner = Attempt(attempt.event, attempt.situation._replace(body=one))
+            if part.name in one:
+                yield from inside(profile, plain_faults(part, inner, is_blamed=part.name in named))
+            if part.name in named:
+                yield from inside(
+                    profile, novel_faults(part, inner, text) if part.name in one else [missing(part)]
+                )
 
 
 def absent_member(profile: Profile, attempt: Attempt) -> Iterator[Fault]:

@@ -1,5 +1,6 @@
 """The words that the application would use for a fault that no recorded call of a tool had."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from rea.values import exact
 
 Phrase = tuple[Wording, str]  # with the kind of assumption that it is
 _STANDARD, _BORROWED = "the framework's message", "another member's message"
+_QUOTED_MEMBER = re.compile(r"""['"`]\{member\}['"`]|\[\{\w+\}\]""")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,17 @@ class Phrasebook:
             }
 
     def phrase(self, fault: Fault, profile: Profile | None, attempts: Attempts) -> Phrase | None:
+        if (
+            fault.kinds == ("reference",)
+            and profile
+            and profile.refers_to
+            and profile.refers_to[1] in ("slug", "name")
+        ):
+            # A framework's message speaks of a primary key.
+            own = [
+                one for one in self._precedents if one.fault.kinds == fault.kinds and not one.wording.standard
+            ]
+            return _borrowed(own, profile, attempts)
         for kind in fault.kinds:
             alike = [one for one in self._precedents if one.fault.kinds[0] == kind]
             if found := _borrowed(alike, profile, attempts):
@@ -100,9 +113,7 @@ def _borrowed(alike: Sequence[Precedent], profile: Profile | None, attempts: Att
 def _is_generated(precedent: Precedent, alike: Sequence[Precedent]) -> bool:
     """Whether a library fills the member's name into the message. People word each one differently."""
     wording = precedent.wording
-    is_quoted = any(
-        f"{mark}{{member}}{mark}" in text for text in texts(wording.response.body) for mark in "'\"`"
-    )
+    is_quoted = any(_QUOTED_MEMBER.search(text) for text in texts(wording.response.body))
     is_repeated = len({one.fault.member for one in alike if one.wording.prose == wording.prose}) > 1
     return wording.names_member and (wording.gathered_at is not None or is_quoted or is_repeated)
 

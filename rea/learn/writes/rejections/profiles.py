@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rea.engine.predicates import objects_in
 from rea.learn.hints.errors import PERSON_WORDS
 from rea.learn.hints.fields import ENUM_WORDS
 from rea.learn.resources.nouns import names_type, noun_of
@@ -55,6 +56,7 @@ class Profile:
     may_refer_to: tuple[tuple[str, str], ...] = ()  # those whose ids its values resemble
     repeats: bool = False  # two entities have one value
     is_shared: bool = False  # even in one collection
+    parts: tuple["Profile", ...] = ()  # of the objects that it was sent
 
     @cached_property
     def values(self) -> list[Json]:
@@ -143,9 +145,24 @@ def profiles_of(
             or _named(profile, [place for place, _ in covering]),
             may_refer_to=tuple(place for place, share in covering if share >= 0.5 or profile.is_text),
             repeats=bool(population and not population.is_distinct(field)),
+            parts=_parts(profile, populations),
             is_shared=bool(population and name in sent and population.is_shared(field)),
         )
     return found
+
+
+def _parts(profile: Profile, populations: Mapping[str, Population]) -> tuple[Profile, ...]:
+    sent, held = (
+        [one for value in values for one in objects_in(value)] for values in (profile.sent, profile.held)
+    )
+    parts = []
+    for name in dict.fromkeys(name for one in sent for name in one):
+        part = Profile(
+            name, "", tuple(one.get(name) for one in sent), tuple(one[name] for one in held if name in one)
+        )
+        covering = [place for place, _ in _covering(part, None, populations)]
+        parts.append(dataclasses.replace(part, refers_to=_named(part, covering)))
+    return tuple(parts)
 
 
 def _linked(profile: Profile, plans: Sequence[WritePlan], own: Population | None) -> tuple[str, str] | None:
