@@ -100,6 +100,13 @@ def acceptance(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def explore(session: nox.Session) -> None:
+    """Explore a casual recording in its application's container, and hold the twin to its floor."""
+    install(session, "harness")
+    session.run("python", "-m", "harness", "explore", *session.posargs)
+
+
+@nox.session(default=False)
 def record(session: nox.Session) -> None:
     """Record a showcase's capture and probes from its live application: `-- NAME`."""
     install(session, "harness")

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 from docker.errors import DockerException
 
-from harness import reports
+from harness import exploring, reports
 from harness.acceptance import accept, pick
 from harness.assumptions import shares
 from harness.census import take_census, totals
@@ -68,7 +68,7 @@ def acceptance(
 
     Args:
         apps: This showcase instead of a random one. Repeatable.
-        all: Every showcase that has a live container.
+        all: Every showcase that has a live container and a task.
         seed: Repeat an earlier run's random pick.
         update: Record the live agreement that is found. Without --app, for all.
         base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
@@ -79,7 +79,7 @@ def acceptance(
     if apps:
         chosen = [named(name, live=True) for name in dict.fromkeys(apps)]
     elif all or update:
-        chosen = every_showcase(live=True)
+        chosen = [each for each in every_showcase(live=True) if each.task_file.exists()]
     else:
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         chosen = [pick(every_showcase(), seed)]
@@ -94,18 +94,56 @@ def acceptance(
 
 
 @cli.command
-def record(name: str, /, *more: str, base_image: str | None = None) -> int:
-    """Record showcases' captures and probes afresh from their live applications.
+def explore(
+    *,
+    apps: Names = (),
+    all: bool = False,
+    careful: bool = False,
+    seed: int = 0,
+    update: bool = False,
+    base_image: str | None = None,
+    out: Path = REPORTS,
+) -> int:
+    """Explore a casual recording in its application's container, and score the twin on the probes.
+
+    Args:
+        apps: This showcase instead of Kinto. Repeatable.
+        all: Every showcase that has a live container.
+        careful: Explore the careful capture instead, and require that its twin gets no worse.
+        seed: The seed of `rea explore`.
+        update: Set each floor a margin below what is found.
+        base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
+        out: The folder for the reports and the explored twins.
+    """
+    if careful and update:
+        raise HarnessError("--update sets the floors of casual recordings, and does not go with --careful")
+    names = dict.fromkeys(apps or [exploring.CHEAPEST])
+    chosen = every_showcase(live=True) if all else [named(name, live=True) for name in names]
+    name = "explore-careful" if careful else "explore"
+    for stale in out.glob(f"{name}.*"):
+        stale.unlink()
+    results = []
+    for each in chosen:
+        with docker_run() as docker:
+            images, twin = Images(docker, base_image), out / name / each.name
+            results.append(exploring.check(images, each, twin, careful=careful, seed=seed, update=update))
+    return _conclude(out, name, results, exploring.totals(results), seed=seed)
+
+
+@cli.command
+def record(name: str, /, *more: str, casual: bool = False, base_image: str | None = None) -> int:
+    """Record showcases' scripts afresh from their live applications.
 
     Args:
         name: A showcase that has a live container.
         more: Further ones.
+        casual: Only the casual recording.
         base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
     """
     chosen = [named(each, live=True) for each in (name, *more)]
     with docker_run() as docker:
         for each in chosen:
-            record_showcase(Images(docker, base_image), each)
+            record_showcase(Images(docker, base_image), each, only_casual=casual)
     return 0
 
 

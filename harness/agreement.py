@@ -16,7 +16,6 @@ from harness.showcases import Showcase
 def compare_live(images: Images, showcase: Showcase, twin: Path) -> dict[str, Any]:
     """What `rea compare --json` prints, over all the probes' calls. Each probe starts from the seed."""
     images.application(showcase)
-    headers = [f"--header={name}: {value}" for name, value in showcase.live.headers.items()]
     comparisons = []
     for probe in showcase.probes:
         with (
@@ -24,7 +23,9 @@ def compare_live(images: Images, showcase: Showcase, twin: Path) -> dict[str, An
             live_application(images, showcase, as_of=showcase.recorded_at) as port,
         ):
             live = ("--live", f"http://127.0.0.1:{port}", "--allow-writes")
-            comparisons.append(programs.rea_json("compare", twin, *live, *headers, "--calls", probe))
+            comparisons.append(
+                programs.rea_json("compare", twin, *live, *showcase.live.header_options, "--calls", probe)
+            )
     return merged(comparisons)
 
 

@@ -46,8 +46,8 @@ def totals(results: Sequence[Result]) -> dict[str, Figures]:
 
 
 def can_be_accepted(showcase: Showcase) -> bool:
-    """Whether it has a live container, and by its census serves a create, an update and a delete."""
-    if not showcase.live_file.exists():
+    """Whether it has a container and a task, and by its census serves a create, an update and a delete."""
+    if not (showcase.live_file.exists() and showcase.task_file.exists()):
         return False
     served = snapshots.read(showcase.census_file)[showcase.capture.name]["writes_served"]
     return FULL_CYCLE.issubset(effect for effects in served.values() for effect in effects.split(" or "))

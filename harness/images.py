@@ -146,8 +146,13 @@ def fetch_conda(packages: Sequence[str], prefix: Path, *options: str) -> None:
 
 
 def _fetch_wheels(requirements: Path, folder: Path) -> None:
-    download = (sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:")
-    programs.run(*download, f"--python-version={PYTHON_VERSION}", "-r", requirements, f"--dest={folder}")
+    """A package that is published only as source is built here, and so must be pure Python."""
+    pip, options = (sys.executable, "-m", "pip"), ("--quiet", "--no-deps")
+    wanted = (f"--python-version={PYTHON_VERSION}", "-r", requirements)
+    programs.run(*pip, "download", *options, *wanted, f"--dest={folder}")
+    for source in list(folder.glob("*.tar.gz")):
+        programs.run(*pip, "wheel", *options, f"--wheel-dir={folder}", source)
+        source.unlink()
 
 
 def _apt_options() -> list[str]:

@@ -3,7 +3,7 @@
 import http.client
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -29,8 +29,18 @@ def live_application(
 
     An application whose answers hold today's date shifts its clock by `CLOCK_SHIFT` seconds, to `as_of`.
     """
+    with replaceable_application(images, showcase, port=port, as_of=as_of) as (bound, _):
+        yield bound
+
+
+@contextmanager
+def replaceable_application(
+    images: Images, showcase: Showcase, *, port: int = 0, as_of: datetime | None = None
+) -> Iterator[tuple[int, Callable[[], None]]]:
+    """As `live_application`, with a function that puts another fresh copy behind the same port."""
     image = images.application(showcase)
     shift = {"CLOCK_SHIFT": f"{as_of.timestamp() - time.time():+.0f}"} if as_of else {}
+    command = ["sh", "-ec", START.format(port=showcase.live.port)]
     with ExitStack() as stack:
         shared = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rea-relay-")))
         try:
@@ -39,14 +49,20 @@ def live_application(
             raise HarnessError(
                 f"cannot listen on port {port} for {showcase.name}: {error.strerror}"
             ) from None
-        command = ["sh", "-ec", START.format(port=showcase.live.port)]
-        container = stack.enter_context(
-            images.docker.container(
-                image, command, hostname="localhost", environment=shift, volumes=[f"{shared}:/relay"]
+        running = stack.enter_context(ExitStack())
+
+        def start_afresh() -> None:
+            running.close()
+            (shared / "socket").unlink(missing_ok=True)
+            container = running.enter_context(
+                images.docker.container(
+                    image, command, hostname="localhost", environment=shift, volumes=[f"{shared}:/relay"]
+                )
             )
-        )
-        _wait_until_ready(container, showcase, port)
-        yield port
+            _wait_until_ready(container, showcase, port)
+
+        start_afresh()
+        yield port, start_afresh
 
 
 def _wait_until_ready(container: Container, showcase: Showcase, port: int) -> None:

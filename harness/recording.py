@@ -25,7 +25,7 @@ Start = Callable[[], AbstractContextManager[tuple[int, Mapping[str, str]]]]
 """Starts an application from its seed, and yields its port and the headers of every call."""
 
 
-def record_showcase(images: Images, showcase: Showcase) -> None:
+def record_showcase(images: Images, showcase: Showcase, *, only_casual: bool = False) -> None:
     """Record from its container. The relay takes the application's own port, which is the HAR's origin."""
 
     @contextmanager
@@ -34,16 +34,20 @@ def record_showcase(images: Images, showcase: Showcase) -> None:
             yield port, showcase.live.headers
 
     images.application(showcase)
-    record_scripts(showcase, start)
+    record_scripts(showcase, start, only_casual=only_casual)
 
 
-def record_scripts(showcase: Showcase, start: Start, *, probe_pause: float = 0) -> None:
-    """Replace the capture and both runs of each probe. A failure replaces nothing."""
-    scripts = showcase.folder / "steps"
-    recordings = {"capture": _record(start, showcase, scripts / "capture.steps", SECONDS_BEFORE_A_WRITE)}
-    for script in sorted(scripts.glob("probe-*.steps")):
-        for name in (script.stem, f"{script.stem}.again"):
-            recordings[name] = _record(start, showcase, script, probe_pause)
+def record_scripts(
+    showcase: Showcase, start: Start, *, only_casual: bool = False, probe_pause: float = 0
+) -> None:
+    """Replace the recording of each script, and both runs of a probe. A failure replaces nothing."""
+    folder, recordings = showcase.folder / "steps", {}
+    for script in [folder / "casual.steps"] if only_casual else sorted(folder.glob("*.steps")):
+        if script.stem.startswith("probe-"):
+            for name in (script.stem, f"{script.stem}.again"):
+                recordings[name] = _record(start, showcase, script, probe_pause)
+        else:
+            recordings[script.stem] = _record(start, showcase, script, SECONDS_BEFORE_A_WRITE)
     for name, har in recordings.items():
         (showcase.folder / f"{name}.har.gz").write_bytes(gzip.compress(har, mtime=0))
 

@@ -30,6 +30,10 @@ class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     headers: dict[str, str]
     packages: Packages = Packages()
 
+    @property
+    def header_options(self) -> list[str]:
+        return [f"--header={name}: {value}" for name, value in self.headers.items()]
+
 
 @dataclass(frozen=True)
 class Showcase:
@@ -51,10 +55,15 @@ class Showcase:
         return self.folder / "capture.har.gz"
 
     @property
+    def casual(self) -> Path:
+        """A short recording that shows each write once, for `rea explore` to start from."""
+        return self.folder / "casual.har.gz"
+
+    @property
     def captures(self) -> list[Path]:
-        """Every recording to learn from: the scripted capture, and any browser session."""
+        """The recordings of the census: the scripted capture, and any browser session."""
         others = (path for path in self.folder.glob("*.har.gz") if not path.name.startswith("probe-"))
-        return [self.capture, *sorted(set(others) - {self.capture})]
+        return [self.capture, *sorted(set(others) - {self.capture, self.casual})]
 
     @property
     def recorded_at(self) -> datetime:
@@ -73,6 +82,10 @@ class Showcase:
     @property
     def agreement_file(self) -> Path:
         return self.folder / "live-agreement.json"
+
+    @property
+    def floor_file(self) -> Path:
+        return self.folder / "explore-floor.json"
 
     @property
     def task_file(self) -> Path:

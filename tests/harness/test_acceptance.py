@@ -14,10 +14,10 @@ from harness.showcases import every_showcase, named
 from tests.support.showcases import copy_of, forget_deletes
 
 
-def test_a_seed_repeats_its_pick_and_the_seeds_reach_every_live_showcase():
+def test_a_seed_repeats_its_pick_and_the_seeds_reach_every_showcase_with_a_task():
     picks = [pick(every_showcase(), seed).name for seed in range(40)]
     assert picks == [pick(every_showcase(), seed).name for seed in range(40)]
-    assert set(picks) == {showcase.name for showcase in every_showcase(live=True)}
+    assert set(picks) == {showcase.name for showcase in every_showcase() if showcase.task_file.exists()}
 
 
 def test_with_nothing_to_pick_it_fails():

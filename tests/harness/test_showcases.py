@@ -16,7 +16,11 @@ each_scripted = pytest.mark.parametrize("showcase", SCRIPTED, ids=lambda each: e
 
 @each_scripted
 def test_the_recordings_are_of_the_steps(showcase):
-    for recording in [showcase.capture, *showcase.folder.glob("probe-*.har.gz")]:
+    for recording in [
+        showcase.capture,
+        *showcase.folder.glob("casual.har.gz"),
+        *showcase.folder.glob("probe-*.har.gz"),
+    ]:
         steps = read_steps(showcase.folder / "steps" / f"{recording.name.partition('.')[0]}.steps")
         for step, (status, method, target, _) in zip(steps, calls_in(recording), strict=True):
             assert (step.status, step.method) == (status, method), step.place
@@ -24,7 +28,7 @@ def test_the_recordings_are_of_the_steps(showcase):
 
 
 @each_scripted
-def test_no_probe_repeats_a_write_of_the_capture(showcase):
+def test_no_probe_repeats_a_write_that_is_learned_from(showcase):
     def writes(script):
         return {
             (step.method, step.target, step.body)
@@ -36,7 +40,18 @@ def test_no_probe_repeats_a_write_of_the_capture(showcase):
     assert len(probes) == len(showcase.probes) >= 3
     for probe in probes:
         assert writes(probe)
-        assert not writes(probe) & writes(showcase.folder / "steps/capture.steps")
+        for learned in showcase.folder.glob("steps/ca*.steps"):
+            assert not writes(probe) & writes(learned)
+
+
+@pytest.mark.parametrize("showcase", every_showcase(live=True), ids=lambda each: each.name)
+def test_a_casual_recording_is_short_and_shows_each_write_once(showcase):
+    calls = list(calls_in(showcase.casual))
+    assert len(calls) <= 30
+    assert all(status < 300 for status, *_ in calls)
+    paths = [(method, target.partition("?")[0]) for _, method, target, _ in calls if method != "GET"]
+    writes = [(method, path) for method, path in paths if not path.endswith(("/filter", "/count"))]
+    assert len(writes) == len(set(writes)) >= 5
 
 
 def test_every_application_is_in_one_group(tmp_path):
@@ -47,10 +62,8 @@ def test_every_application_is_in_one_group(tmp_path):
 
 
 def test_an_unknown_name_lists_the_known_ones():
-    with pytest.raises(
-        HarnessError, match=r"with a live container is named 'mailpit'; there are: gitea, kinto"
-    ):
-        named("mailpit", live=True)
+    with pytest.raises(HarnessError, match=r"with a live container is named 'vault'; there are: gitea, "):
+        named("vault", live=True)
 
 
 def test_a_misspelt_setting_is_named(tmp_path):

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from rea.capture.secrets.placeholders import stands_in
 from rea.learn.recordings.timeline import Timeline
 from rea.model.model import Model
+from rea.model.plans import WritePlan
 from rea.model.state import Entity
+from rea.model.views import View
 from rea.values import basis, paths, pointers
 
 _SAMPLED = 20  # values of a field, to tell whether it holds secrets
@@ -45,7 +47,8 @@ def _columns(entities: Sequence[Entity]) -> dict[tuple[str, str], _Column]:
 
 def _names_of(model: Model, type: str) -> set[str]:
     """The fields by which the type's entities are found, or name others."""
-    addresses = (one.address for one in (*model.views, *model.writes) if one.address and one.type == type)
+    tools: list[View | WritePlan] = [*model.views, *model.writes]
+    addresses = (one.address for one in tools if one.address and one.type == type)
     linking = (name for link in model.links_of[type] for name in (link.key, link.field, link.member))
     return {model.type[type].id_field, *linking, *(key for address in addresses for key in address.keys)}
 
