@@ -84,7 +84,7 @@ def test_a_local_time_a_duration_and_a_tax_are_worked_out():
     def build():
         app = Office()
         app.table("/api/visits", stored)
-        for sent in (body(11, 60, 10), body(12, 900, 25.5), body(13, 7000, 80)):
+        for sent in (body(11, 60, 10), body(12, 900, 25.7), body(13, 7000, 80)):
             app.run("POST /api/visits", sent)
         return app
 

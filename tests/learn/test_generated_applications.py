@@ -25,7 +25,8 @@ class Pair:
     """A fresh application and its twin, on one clock. Random values are compared by first appearance."""
 
     def __init__(self, design, rules):
-        self.design, self.app, self.twin = design, Application(design), record(design).twin(rules)
+        self.design, self.app = design, Application(design)
+        self.twin = record(design).twin(rules, keep=["ref"])
         self.app.now = datetime.fromtimestamp(self.twin.model.write_clock // 10**9, UTC)
         self.twin_id = {id: id for id in self.app.ids()}
         self._seen = {}, {}

@@ -33,7 +33,7 @@ def plain():
 @pytest.mark.parametrize(("recording", "calls"), [(plain, CALLS), (whole_life, CALLS + SETTINGS)])
 def test_a_plain_recording_gives_the_same_answers_under_both_rules(recording, calls):
     def answers(rules):
-        twin = recording().twin(rules)
+        twin = recording().twin(rules, keep=["ref"])
         found = (twin.request(*call) for call in calls)
         return [
             (a.status, UUID.sub("", json.dumps(a.body, sort_keys=True)), a.state["source"]) for a in found

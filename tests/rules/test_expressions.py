@@ -30,6 +30,8 @@ FORMS = {
     "split": ("a, b,,c", ["a", "b", "c"]),
     "boolean": ("false", False),
     "text": (40, "40"),
+    "duration": (3725, "1:02:05"),
+    "padded-duration": (3725, "01:02:05"),
     "negate": (True, False),
     "bit": (True, 1),
     "sorted": (["b", 10, "A", 9], [9, 10, "A", "b"]),

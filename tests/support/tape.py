@@ -95,11 +95,11 @@ class Tape:
     def learned(self, **options):
         return Learned(state_evidence(parse_capture(self.har()), Options(rules="core", **options)))
 
-    def model(self, rules="core", **options):
-        return learn([parse_capture(self.har())], Options(rules=rules, **options))
+    def model(self, rules="core", keep=(), **options):
+        return learn([parse_capture(self.har(), keep=keep)], Options(rules=rules, **options))
 
-    def twin(self, rules="core", *, replay_only=False):
-        return rea.Environment(self.model(rules), replay_only=replay_only)
+    def twin(self, rules="core", *, replay_only=False, keep=()):
+        return rea.Environment(self.model(rules, keep), replay_only=replay_only)
 
 
 class Learned:

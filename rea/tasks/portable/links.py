@@ -94,6 +94,8 @@ class Aftermath:
                 self._put(key, holder | {field: new.get(field, MISSING) for field in link["copied"]})
             elif new is not MISSING or link["many"]:
                 self._put(key, holder | {link["field"]: _followed(link, holder[link["field"]], name, new)})
+            elif link.get("orphans", "kept") != "kept":
+                self._put(key, holder | {link["field"]: None if link["orphans"] == "nulled" else MISSING})
 
     def _linked(self, link: _Json, side: str, name: str, other: _Key) -> Iterator[_Key]:
         """The entities on that side of the link that now go by the name, or hold it, near the other."""

@@ -26,16 +26,16 @@ def test_a_lists_checksum_is_the_recorded_one_until_the_list_changes():
     assert (list(changed.body), changed.state["unknown"]) == (["entries"], ["/etag"])
 
 
-def test_a_documents_checksum_and_revision_move_with_a_write():
+def test_a_documents_checksum_moves_with_a_write_and_a_leaping_revision_is_unknown():
     tape = Tape()
     tape.get("/api/settings", {"theme": "light", "revision": 7, "etag": checksum(1)})
     tape.patch("/api/settings", {"theme": "dark"})
     tape.get("/api/settings", {"theme": "dark", "revision": 59, "etag": checksum(2)})
     twin = tape.twin("all")
     twin.request("PATCH", "/api/settings", {"theme": "blue"})
-    settings = read(twin, "/api/settings")
-    assert (settings["theme"], settings["revision"]) == ("blue", 8)
-    assert settings["etag"] not in (checksum(1), checksum(2))
+    settings = twin.request("GET", "/api/settings")
+    assert (settings.body["theme"], settings.state["unknown"]) == ("blue", ["/revision"])
+    assert settings.body["etag"] not in (checksum(1), checksum(2))
 
 
 def test_a_link_that_holds_a_checksum_is_unknown():

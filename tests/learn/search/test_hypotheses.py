@@ -182,13 +182,13 @@ def test_a_put_below_an_entity_may_merge_any_members_into_a_field():
     assert changed["meta"] == {"zoom": 1, "operator": "Ana"}
 
 
-def test_a_put_below_an_entity_that_might_merge_is_marked_where_that_would_differ():
+def test_a_put_below_an_entity_that_might_merge_leaves_unknown_what_a_merge_would_keep():
     app = Collection(row(1, meta={}), row(2, meta={}), row(3, meta={"zoom": 1}))
     for id, sent in ((1, {"species": "mouse"}), (2, {"zoom": 4})):
         app.update(id, sent, {"meta": sent}, "PUT", "/metadata")
     twin = app.twin()
-    assert not is_convention(twin.request("PUT", "/api/notes/3/metadata", {"zoom": 2}))
-    assert is_convention(twin.request("PUT", "/api/notes/3/metadata", {"operator": "Ana"}))
+    assert unknown(twin.request("PUT", "/api/notes/3/metadata", {"zoom": 2})) == []
+    assert unknown(twin.request("PUT", "/api/notes/3/metadata", {"operator": "Ana"})) == ["/meta/zoom"]
 
 
 def test_a_member_that_is_left_out_may_default_to_the_new_id():

@@ -38,7 +38,10 @@ def test_each_parent_counts_for_itself_from_one(members, reuses):
         app.read(path)
     pair = Pair(app, tracker(members, reuses=reuses))
     pair.agree("POST /api/projects", {"name": "Zoo", "code": "ZOO"})
-    made = [pair.agree("POST /api/issues", {"name": "Other", "project_id": id}) for id in (4, 3, 4)]
+    made = [
+        pair.agree("POST /api/issues", {"name": n, "project_id": id})
+        for n, id in zip("ABC", (4, 3, 4), strict=True)
+    ]
     assert [issue["key"] for issue in made] == ["ZOO-1", "MOB-2", "ZOO-2"]
     pair.agree(f"DELETE /api/issues/{made[-1]['id']}")
     again = pair.agree("POST /api/issues", {"name": "Again", "project_id": 4})

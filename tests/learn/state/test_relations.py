@@ -1,5 +1,6 @@
 """What a write does to other entities."""
 
+import pytest
 from msgspec.structs import replace
 
 import rea
@@ -134,7 +135,7 @@ def test_entities_that_were_seen_to_outlive_their_parent_stay():
     assert refusal(boards.twin(), "DELETE", "/api/boards/22") == "withheld"
 
 
-def test_a_reference_that_no_recorded_delete_put_to_the_test_is_kept_by_convention():
+def test_entities_that_always_name_a_parent_are_assumed_to_go_with_it():
     boards, app = boards_with_notes({}, {})
     boards.create({"name": "Attic"}, {"id": 23, "name": "Attic"})
     boards.delete(23)
@@ -142,7 +143,19 @@ def test_a_reference_that_no_recorded_delete_put_to_the_test_is_kept_by_conventi
     twin.request("POST", "/api/boards", {"name": "Cellar"})
     assert not is_convention(twin.request("DELETE", "/api/boards/23"))
     assert is_convention(twin.request("DELETE", "/api/boards/22"))
-    assert column(twin, "/api/notes", "board_id") == [21, 21, 22]
+    assert column(twin, "/api/notes", "board_id") == [21, 21]
+
+
+@pytest.mark.parametrize(("other", "left"), [(None, {"category_id": None}), (21, {})])
+def test_a_reference_to_a_deleted_category_is_cleared_if_it_may_be_blank_and_otherwise_unknown(other, left):
+    kinds = Collection(*({"id": id, "name": f"Kind {id}"} for id in (21, 22, 23)), path="/api/categories")
+    app = Collection(row(1, category_id=22), row(2, category_id=other), tape=kinds.tape)
+    kinds.delete(23)
+    twin = app.twin()
+    twin.request("DELETE", "/api/categories/22")
+    answer = twin.request("GET", "/api/notes/1")
+    assert answer.body == row(1, **left)
+    assert answer.state["assumed" if left else "unknown"] == ["/category_id"]
 
 
 def test_a_sum_follows_the_amounts():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, assumed, column, is_convention, notes, read, row
+from tests.support.collections import Collection, column, is_convention, notes, read, row, unknown
 from tests.support.tape import Tape
 
 
@@ -35,16 +35,16 @@ def test_a_document_merges_deeply_and_counts_its_revisions():
     }
 
 
-def test_replacing_a_documents_object_is_a_convention_where_merging_would_fit_as_well():
+def test_what_only_a_merge_would_keep_of_a_documents_object_is_unknown():
     tape = Tape()
     tape.get("/api/settings", {"name": "Home", "mail": {"host": "a.test", "port": 25}})
     sent = {"name": "Work", "mail": {"host": "b.test", "port": 587}}
     tape.patch("/api/settings", sent)
     tape.get("/api/settings", sent)
     twin = tape.twin("all")
-    for body, marks in ((sent, []), ({"mail": {"port": 1}}, ["/mail"])):
+    for body, marks in ((sent, []), ({"mail": {"port": 1}}, ["/mail/host"])):
         twin.request("PATCH", "/api/settings", body)
-        assert assumed(twin.request("GET", "/api/settings")) == marks
+        assert unknown(twin.request("GET", "/api/settings")) == marks
 
 
 def test_a_value_minted_per_response_does_not_contradict_a_write():

@@ -79,12 +79,12 @@ def test_an_object_is_replaced_where_the_recording_replaced_it():
     assert (answer.body["style"], is_convention(answer)) == ({"font": "mono"}, False)
 
 
-def test_replacing_an_object_is_a_convention_where_merging_would_fit_as_well():
+def test_what_only_a_merge_would_keep_of_an_object_is_unknown():
     app = notes(style={"font": "serif", "size": 10})
     app.update(1, {"style": {"font": "sans", "size": 14}})
     twin = app.twin()
-    assert not is_convention(twin.request("PATCH", "/api/notes/2", {"style": {"font": "mono", "size": 9}}))
-    assert is_convention(twin.request("PATCH", "/api/notes/3", {"style": {"font": "mono"}}))
+    assert unknown(twin.request("PATCH", "/api/notes/2", {"style": {"font": "mono", "size": 9}})) == []
+    assert unknown(twin.request("PATCH", "/api/notes/3", {"style": {"font": "mono"}})) == ["/style/size"]
 
 
 def test_a_put_resets_what_it_is_not_sent_where_the_recording_did():

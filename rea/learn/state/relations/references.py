@@ -85,6 +85,8 @@ def _reference(
         words.nouns(noun_of(other)) == qualifiers for other in model.type if other != holder and qualifiers
     )
     is_named = (names_type(field, target) and not is_count and not is_anothers) or is_own_parent
+    stated = (layout.relations.get(field, "") for layout in model.reply_layouts.values())
+    is_named |= any(names_type(kind, target) for kind in stated)
     for key in dict.fromkeys([model.type[target].id_field, "id", "name", *ADDRESS_NAMES]):
         by_key = {row[key]: row for row in reversed(rows) if shapes.is_key(row.get(key))}
         if all(map(shapes.is_key, elements)):
