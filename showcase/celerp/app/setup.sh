@@ -1,0 +1,1 @@
+install -D config.toml "$DATA/.config/celerp/config.toml"

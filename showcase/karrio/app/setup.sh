@@ -1,0 +1,3 @@
+. ./environment.sh
+karrio migrate
+karrio shell --command "import prepare"

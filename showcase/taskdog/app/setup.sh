@@ -1,0 +1,1 @@
+# Nothing to do: Taskdog makes its database at the first start.

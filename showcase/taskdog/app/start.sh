@@ -1,0 +1,1 @@
+exec taskdog-server --host 127.0.0.1 --port "$PORT"
