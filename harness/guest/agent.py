@@ -20,7 +20,7 @@ from agentenv_protocol.a2a_agent import (
     TaskResult,
     a2a_agent,
 )
-from mcp import ClientSession
+from mcp import ClientSession, McpError
 from mcp.client.streamable_http import streamable_http_client
 
 START_SECONDS = 120
@@ -32,8 +32,12 @@ async def make_calls(url: str, calls: str) -> str:
     async with streamable_http_client(url) as streams, ClientSession(streams[0], streams[1]) as session:
         await session.initialize()
         for call in json.loads(calls):
-            result = await session.call_tool(call["tool"], call["arguments"])
-            lines.append(f"{call['tool']}: {result.model_dump_json(include={'content'})[:300]}")
+            try:
+                result = await session.call_tool(call["tool"], call["arguments"])
+                said = result.model_dump_json(include={"content"})
+            except McpError as error:  # The twin has no such tool.
+                said = str(error)
+            lines.append(f"{call['tool']}: {said[:300]}")
     return "\n".join(lines)
 
 
