@@ -51,6 +51,7 @@ def members_of(plan: WritePlan, body: Json) -> JsonObject:
     for name, option in plan.options.items():
         if name in body:
             _check_choice(name, option, body[name])
+            _check_type(name, option, body[name])
         elif option.required:
             raise Refusal(f"{plan.tool} requires {name} beside {plan.wrapper}", "missing_member", True)
     return inner
@@ -106,9 +107,7 @@ def _check_member(
     if value is None and member.clears:
         scope.by_convention = True
         return
-    if exact.kind_of(value) not in member.types:
-        kinds = " or ".join(member.types)
-        raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
+    _check_type(name, member, value)
     if member.is_identity and exact.spell(value) != id:
         raise Refusal(f"{name} must be the id that the call names, {quoted(id)}", "member_not_accepted")
     _check_choice(name, member, value)
@@ -126,6 +125,12 @@ def _check_member(
                     f"{name}: {member.refers_to[0]} holds no {quoted(element)}", "unknown_reference"
                 )
     scope.by_convention |= member.by_convention
+
+
+def _check_type(name: str, member: Member, value: Json) -> None:
+    if exact.kind_of(value) not in member.types:
+        kinds = " or ".join(member.types)
+        raise Refusal(f"{name} must be of type {kinds}, not {exact.kind_of(value)}", "wrong_type", True)
 
 
 def _check_choice(name: str, member: Member, value: Json) -> None:

@@ -16,6 +16,7 @@ from rea.values.exact import Json, JsonObject
 
 class Draft:
     __slots__ = (
+        "assumed_types",
         "by_convention",
         "changes",
         "documents",
@@ -40,6 +41,7 @@ class Draft:
         self.renamed: dict[Key, Key] = {}  # what each entity that has a new key was before
         self.spreading: list[Key] = []  # the entities whose change is being passed along their links
         self.unknown_answers: list[tuple[str, tuple[str, ...]]] = []  # a read tool, and pointers
+        self.assumed_types: set[str] = set()  # of which entities are deleted by convention alone
         self.by_convention = False
 
     @classmethod
@@ -102,6 +104,7 @@ class Draft:
                 self.store.remove(before)
         for _, document in self.documents.values():
             self.store.put_document(document)
+        self.store.assumed_types |= self.assumed_types
         for tool, places in self.unknown_answers:
             known = self.store.unknown_answers
             self.store.unknown_answers = known | {tool: tuple(sorted({*known.get(tool, ()), *places}))}
@@ -146,6 +149,10 @@ class Surroundings:
         for entity in self._draft.store.members(self._type, self._collection):
             if all(exact.same(entity.fields.get(name), value) for name, value in shared.items()):
                 yield entity.marked
+
+    def holds_all_siblings(self) -> bool:
+        is_listed = (self._type, self._collection) in self._draft.model.is_listed
+        return is_listed or not self._draft.store.base.learned
 
     def writes_so_far(self) -> int:
         return self._draft.store.writes

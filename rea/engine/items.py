@@ -177,7 +177,9 @@ def absence(
             raise NeedsUnknown(f"an earlier write may have made entities of {address.type} that are unknown")
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
     by_convention = model.has_general_rules and (
-        is_borrowed or not is_ruled_out(model, address, name, call, store)
+        is_borrowed
+        or address.type in store.assumed_types
+        or not is_ruled_out(model, address, name, call, store)
     )
     return _missing(model, reply, address, name, call, store, by_convention)
 

@@ -176,10 +176,14 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
         holder = draft.get(found.key)
         if holder is None or name not in map(exact.spell, names(link, holder)):
             continue
-        if new is None and link.cascades:
+        if new is None and (link.cascades or link.orphans == "deleted"):
             change(draft, holder, None, written=False)
+            if not link.cascades:
+                draft.assumed_types.add(holder.type)
         elif new is not None and link.labels:
-            change(draft, holder, _labelled(link, holder, now), written=False)
+            # A holder may as well keep the name that it was made with.
+            moved = {n: basis.assumed(v) for n, v in now.items() if not exact.same(was.get(n), v)}
+            change(draft, holder, _labelled(link, holder, now | moved), written=False)
         elif new is not None and link.mirrors:
             values = {name: now.get(name, pointers.ABSENT) for name in link.mirrors}
             change(draft, holder, rewritten(holder, values), written=False)

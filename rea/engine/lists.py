@@ -187,6 +187,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     if any(marked_rows) or view.query.restyled_by(asked) or basis.holds_marks(_envelope_of(page, view)):
         body, marks = basis.separated(body)
     is_assumed = page.by_convention or len(entities) < held or not listed or view.any_order
+    is_assumed |= view.type in store.assumed_types
     state = rendering.with_basis(state, marks, all_assumed=is_assumed)
     replay = {
         "exact_match": line_of(call.query) in view.queries,

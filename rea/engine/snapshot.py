@@ -36,10 +36,12 @@ class Snapshot:
         *,
         learned: bool = True,
         unknown_answers: Mapping[str, tuple[str, ...]] | None = None,
+        assumed_types: Iterable[str] = (),
     ) -> None:
         self.learned = learned
         # By read tool: pointers to what is unknown in all its answers, such as a tally.
         self.unknown_answers = dict(unknown_answers or {})
+        self.assumed_types = frozenset(assumed_types)  # Which of their entities are gone is only assumed.
         self.documents = {document.path: document for document in documents}
         self.collections: dict[str, dict[str, Rows]] = {}
         for entity in entities:
@@ -110,6 +112,7 @@ class Snapshot:
                 ],
             }
             | ({"unknown": self.unknown_answers} if self.unknown_answers else {})
+            | ({"assumed": sorted(self.assumed_types)} if self.assumed_types else {})
         )
 
 

@@ -26,7 +26,7 @@ def encode(model: Model, store: Store) -> bytes:
     entities = [entity for type in model.type for entity in store.entities(type)]
     has_marks = any(e.has_marks for e in entities) or any(d.unknown or d.assumed for d in store.documents())
     state = {
-        "version": STATE_VERSION if has_marks or store.unknown_answers else 1,
+        "version": STATE_VERSION if has_marks or store.unknown_answers or store.assumed_types else 1,
         "state_evidence_id": model.state_evidence_id,
         "types": model.types,
         "entities": entities,
@@ -34,6 +34,8 @@ def encode(model: Model, store: Store) -> bytes:
     }
     if store.unknown_answers:
         state["unknown"] = store.unknown_answers
+    if store.assumed_types:
+        state["assumed"] = sorted(store.assumed_types)
     return exact.encode({"rea_state": state})
 
 
@@ -58,7 +60,9 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
     version = _member(state, at, "version", int)
     if not 1 <= version <= STATE_VERSION:
         _fault(f"{at}/version", f"is {version}, and this rea reads versions up to {STATE_VERSION}")
-    _object(state, at, {"version", "state_evidence_id", "types", "entities", "documents", "unknown"})
+    _object(
+        state, at, {"version", "state_evidence_id", "types", "entities", "documents", "unknown", "assumed"}
+    )
     _member(state, at, "state_evidence_id", str, "")
     for place, found in _each(state, "types", []):
         _type_named(model, _member(_object(found, place), place, "collection_template", str), place)
@@ -74,8 +78,14 @@ def load(model: Model, document: Json) -> tuple[Snapshot, int]:
             _fault(f"{place}/path", f"repeats {quoted(held.path)}")
     spellings = [*model.listed, *dict.fromkeys((entity.type, entity.collection) for entity in model.entities)]
     unknown = _by_read_tool(model, state, at, "unknown", whole=True)
+    assumed = [_type_named(model, name, place) for place, name in _each(state, "assumed", [])]
     snapshot = Snapshot(
-        entities.values(), documents.values(), spellings, learned=False, unknown_answers=unknown
+        entities.values(),
+        documents.values(),
+        spellings,
+        learned=False,
+        unknown_answers=unknown,
+        assumed_types=assumed,
     )
     room = room_in(model, snapshot)
     if room < 0:
@@ -161,9 +171,10 @@ def _document(model: Model, found: Json, at: str) -> Document:
     return Document(known.tool, path, value, ordinal, *marks)
 
 
-def _type_named(model: Model, name: str, at: str) -> None:
-    if name not in model.type:
+def _type_named(model: Model, name: Json, at: str) -> str:
+    if type(name) is not str or name not in model.type:
         _fault(at, f"names the type {quoted(name)}; this twin has {', '.join(model.type) or 'none'}")
+    return str(name)
 
 
 def _each(state: JsonObject, name: str, default: list[Json] | None = None) -> Iterator[tuple[str, Json]]:

@@ -42,6 +42,7 @@ class Store:
         "_removed",
         "_spellings",
         "_watched",
+        "assumed_types",
         "base",
         "growth",
         "marked",
@@ -53,6 +54,7 @@ class Store:
         self.base = base
         self.writes = 0
         self.unknown_answers = base.unknown_answers  # replaced, never changed
+        self.assumed_types = base.assumed_types
         self.growth = 0  # bytes that the state document has gained
         self.marked: set[Key] = set()  # the entities that a read has changed
         self._changed: dict[str, dict[str, Collection]] = {}
@@ -68,7 +70,7 @@ class Store:
     def fork(self) -> "Store":
         twin = Store(self.base)
         twin.writes, twin.growth, twin._homes = self.writes, self.growth, self._homes.copy()
-        twin.unknown_answers = self.unknown_answers
+        twin.unknown_answers, twin.assumed_types = self.unknown_answers, self.assumed_types
         twin._removed, twin.marked = self._removed.copy(), self.marked.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
         twin._deleted = self._deleted.copy()

@@ -99,7 +99,8 @@ class Link(Struct, frozen=True, omit_defaults=True, dict=True):
     counters: tuple[Counter, ...] = ()
     touches: dict[str, ClockFormat] = {}  # the target's clocks that a holder's write sets
     cascades: bool = False  # the holders go with their target
-    orphans: Literal["kept", "nulled", "unknown"] = "kept"  # otherwise, what a single reference then becomes
+    # Otherwise, what is assumed of a single reference to a deleted target; with "deleted", of its holder.
+    orphans: Literal["kept", "nulled", "unknown", "deleted"] = "kept"
     depth: int | None = None  # the path's segment that names the target, if not the one after its type
 
     @property

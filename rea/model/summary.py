@@ -189,4 +189,6 @@ def _link(link: Link) -> str:
         parts.append(f"a write sets its {', '.join(link.touches)}")
     if link.cascades:
         parts.append("they are deleted with it")
+    elif link.orphans == "deleted":
+        parts.append("they are assumed to be deleted with it")
     return "; ".join(parts)

@@ -29,6 +29,9 @@ class World(Protocol):
     def siblings(self, shared: JsonObject) -> Iterator[JsonObject]:
         """The marked fields of the entities in this collection that have these values."""
 
+    def holds_all_siblings(self) -> bool:
+        """Whether the application has no other entities in this collection."""
+
     def writes_so_far(self) -> int: ...
 
     def entropy(self, name: str, attempt: int) -> bytes: ...

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from rea.errors import Refusal
-from rea.rules.expression import Expression, Node, Scope, quoted
+from rea.rules.expression import Constant, Expression, Node, Scope, quoted
 from rea.rules.transforms import Unary
 from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
@@ -64,7 +64,8 @@ class Arithmetic(Node, frozen=True, tag="arithmetic"):
         return self.left, self.right
 
     def in_words(self) -> str:
-        return f"{self.left.in_words()} {_OPERATIONS[self.operator][1]} {self.right.in_words()}"
+        right = quoted(self.right.value) if isinstance(self.right, Constant) else self.right.in_words()
+        return f"{self.left.in_words()} {_OPERATIONS[self.operator][1]} {right}"
 
 
 class Total(Unary, frozen=True, tag="total"):

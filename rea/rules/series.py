@@ -67,7 +67,7 @@ class NextPosition(Node, frozen=True, tag="nextposition"):
         shared = {name: scope.read(scope.fields.get(name)) for name in self.per}
         held = [scope.read(row.get(scope.name)) for row in scope.world.siblings(shared)]
         numbers = [value for value in held if type(value) in (int, float)]
-        scope.by_convention |= not numbers
+        scope.by_convention |= not (numbers and scope.world.holds_all_siblings())
         return max(numbers) + self.step if numbers else self.first
 
     def in_words(self) -> str:

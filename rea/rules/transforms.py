@@ -144,6 +144,10 @@ def _sent_clock(value: Json) -> clocks.Reading | None:
     return clocks.read(value, dates=True)
 
 
+def _is_local(format: ClockFormat) -> bool:
+    return format.kind in ("iso", "date") and not format.zone
+
+
 class Respell(Unary, frozen=True, tag="respell"):
     format: ClockFormat
     local_offset: int = 0  # seconds east of UTC, where a time is sent without a zone
@@ -151,8 +155,7 @@ class Respell(Unary, frozen=True, tag="respell"):
     def apply(self, value: Json, scope: Scope) -> Json:
         if (reading := _sent_clock(value)) is None:
             return ABSENT
-        is_local = reading.format.kind in ("iso", "date") and not reading.format.zone
-        offset = self.local_offset * is_local
+        offset = self.local_offset * _is_local(reading.format)
         scope.by_convention |= offset != 0  # Summer time would change it.
         try:
             return clocks.write(reading.instant - offset * clocks.SECOND, self.format)
@@ -199,6 +202,7 @@ def forms_of(source: Expression, given: Json, value: Json, scope: Scope) -> Iter
             yield Transform(source, name)
     if (stored := clocks.read(value, dates=True)) and (sent := _sent_clock(given)):
         offset = (sent.instant - stored.instant) // clocks.SECOND
-        is_local = isinstance(source, Sent) and offset in _ZONE_OFFSETS and stored.format.kind != "date"
+        # Between two times without a zone, the difference is a duration.
+        is_local = isinstance(source, Sent) and offset in _ZONE_OFFSETS and not _is_local(stored.format)
         respelled = (Respell(source, stored.format, seconds) for seconds in (0, offset * is_local))
         yield from [rule for rule in respelled if rule.fits(value, scope)][:1]

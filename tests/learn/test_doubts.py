@@ -53,3 +53,93 @@ def test_a_replaced_credential_is_unknown_and_not_served_as_the_applications_own
     app = notes(api_key="fK3n9Qx7Lm2Vb8Rt5Zc1Wd6Hy4Js0Pa")
     answer = app.twin().request("GET", "/api/notes/1")
     assert (answer.body, unknown(answer)) == (row(1), ["/api_key"])
+
+
+@pytest.mark.parametrize("text", ["- item", "1. first", "see https://example.org", "wait...", ""])
+def test_lists_links_and_blanks_are_markup_too(text):
+    def note(id, text):
+        return row(id, text=text, html=f"<p>{text}</p>")
+
+    app = Collection(note(1, "One thing"), note(2, "Another"))
+    for id, sent in ((3, "Third thing"), (4, "And more")):
+        app.create({"title": row(id)["title"], "text": sent}, note(id, sent))
+    assert unknown(app.twin().request("POST", "/api/notes", {"title": "A", "text": text})) == ["/html"]
+
+
+def customers(tape):
+    names = enumerate(("Acme", "Birch", "Cobalt"), 1)
+    rows = ({"id": id, "name": name, "email": f"{name.lower()}@example.org"} for id, name in names)
+    return Collection(*rows, path="/api/customers", tape=tape)
+
+
+def test_reads_after_a_cascade_that_was_never_seen_are_assumed_in_forks_and_loaded_states_too():
+    tape = Tape()
+    app = customers(tape)
+    invoices = (row(id, customer_id=owner) for id, owner in enumerate((1, 2, 2, 3), 1))
+    Collection(*invoices, path="/api/invoices", tape=tape)
+    app.create({"name": "Dune"}, {"id": 4, "name": "Dune", "email": ""})
+    app.delete(4)
+    tape.gone("/api/invoices/99")
+    twin, loaded = app.twin(), app.twin()
+    assert not is_convention(twin.request("GET", "/api/invoices"))
+    twin.request("DELETE", "/api/customers/2")
+    loaded.load_state(twin.state())
+    for later in (twin, twin.fork(), loaded):
+        listed, gone = later.request("GET", "/api/invoices"), later.request("GET", "/api/invoices/2")
+        assert ([one["id"] for one in listed.body], gone.status) == ([1, 4], 404)
+        assert listed.state["assumed"] == gone.state["assumed"] == [""]
+    twin.reset()
+    assert not is_convention(twin.request("GET", "/api/invoices"))
+
+
+def test_a_field_that_creates_send_is_no_repeated_name():
+    tape = Tape()
+    app = customers(tape)
+
+    def order(id, owner):
+        return row(id, customer_id=owner, customer_email=app.rows[owner]["email"])
+
+    orders = Collection(order(1, 1), order(2, 2), order(3, 2), path="/api/orders", tape=tape)
+    for made in (order(4, 3), order(5, 1)):
+        orders.create({name: value for name, value in made.items() if name != "id"}, made)
+    sent = {"title": "Rush", "customer_id": 2, "customer_email": "billing@example.net"}
+    assert app.twin().request("POST", "/api/orders", sent).body == {"id": 4} | sent
+
+
+def test_a_position_among_siblings_that_were_never_all_listed_is_assumed():
+    tape = Tape()
+    places = enumerate((column, position) for column in ("todo", "done") for position in (1, 2, 3))
+    cards = [row(7 * n + 7, column=column, position=position) for n, (column, position) in places]
+
+    def look():
+        tape.get("/api/cards?column=todo", [card for card in cards if card["column"] == "todo"])
+
+    look()
+    tape.get("/api/cards/28", cards[3])
+    for id, position in ((43, 4), (44, 5)):
+        cards.append(row(id, column="todo", position=position))
+        tape.post("/api/cards", {"title": row(id)["title"], "column": "todo"}, cards[-1])
+        tape.get(f"/api/cards/{id}", cards[-1])
+        look()
+    answer = tape.twin("all").request("POST", "/api/cards", {"title": "Late", "column": "done"})
+    assert answer.state["assumed"] == ["/position"]
+
+
+def test_an_hour_between_two_local_times_is_no_time_zone():
+    def meeting(id, hour):
+        return row(id, start=f"2025-04-1{id}T{hour:02}:00:00", end=f"2025-04-1{id}T{hour + 1:02}:00:00")
+
+    app = Collection(meeting(1, 8), meeting(2, 9), meeting(3, 10))
+    for made in (meeting(4, 14), meeting(5, 11)):
+        app.create({"title": made["title"], "start": made["start"]}, made)
+    answer = app.twin().request("POST", "/api/notes", {"title": "A", "start": "2025-05-01T10:00:00Z"})
+    assert unknown(answer) == ["/end"]
+
+
+@pytest.mark.parametrize("mode", ["publish", {"now": True}])
+def test_one_option_of_several_words_is_no_prose(mode):
+    app = notes()
+    for id in (4, 5):
+        app.create({"note": {"title": row(id)["title"]}, "mode": "save as draft"}, row(id))
+    body = {"note": {"title": "A"}, "mode": mode}
+    assert refusal(app.twin(), "POST", "/api/notes", body) == "unrecorded_value"

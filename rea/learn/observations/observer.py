@@ -1,6 +1,6 @@
 """What each recorded write left behind, as its response or a later read shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from rea.engine import addressing
@@ -158,6 +158,20 @@ class Observer:
                 if sighting.fields is not None and (is_item or write.effect == "create"):
                     return replace(write, after=sighting.fields, learned_from=sighting.read)
         return replace(write, after=write.answered)
+
+
+def with_unread_targets(aims: Mapping[str, WritePlan], writes: Iterable[Write]) -> Iterator[Write]:
+    """A path without a parent may name an entity that no read showed, but an earlier create did."""
+    created: dict[tuple[int, str, str], Key] = {}  # by recording, type and id
+    for write in writes:
+        event, aim = write.event, aims[write.event.request.tool.name]
+        if write.key and write.effect == "create":
+            created[event.recording, aim.type, write.key[2]] = write.key
+        if write.key is None and aim.effect != "create" and aim.address and aim.address.source == "path":
+            name = addressing.asked(aim.address, event.request)[0]
+            yield replace(write, key=created.get((event.recording, aim.type, name)))
+        else:
+            yield write
 
 
 def _answers_with_its_parent(type: str, event: Event) -> bool:

@@ -7,12 +7,14 @@ from dataclasses import replace
 from rea.learn.hints.routes import DELETING_VERBS
 from rea.learn.observations.observer import Observer, Write, next_writes
 from rea.learn.observations.targets import unwrapped
+from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.learn.resources.history import History, Sighting, plain
+from rea.learn.resources.stage import Resources
 from rea.learn.resources.volatility import changed_fields, view_differences
 from rea.model.plans import Effect, WritePlan
 from rea.model.state import RETIRED, Key
-from rea.values import exact, paths, words
+from rea.values import exact, paths, pointers, words
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -23,9 +25,9 @@ def with_outcomes(
     aims: dict[str, WritePlan],
     writes: list[Write],
     observer: Observer,
-    history: History,
-    timeline: Timeline,
+    resources: Resources,
 ) -> list[Write]:
+    history, timeline = resources.history, resources.timeline
     following = dict(next_writes(writes, timeline))
     shown = {type: {name for s in seen for name in s.fields or ()} for type, seen in history.of_type.items()}
     exists: dict[tuple[int, Key], tuple[int, bool]] = {}  # by recording and key
@@ -57,6 +59,8 @@ def with_outcomes(
         if any(sighting.source.shape == "item" and sighting.fields for sighting in sightings):
             read_as_items.add(done)
     by_view = {type: view_differences(seen, timeline) for type, seen in history.of_type.items()}
+    for type, places in resources.parts.expected.items():
+        by_view[type] |= {pointers.split(at)[0] for at in places}
     return _in_one_form([found.get(write, write) for write in writes], read_as_items, by_view)
 
 
@@ -159,12 +163,23 @@ def _with_outcome(
             views_after[sighting.tool] = own
         if sighting.source.shape == "item" and write.effect == "update":
             after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
+    if write.effect == "update":
+        after = {name: value for name, value in after.items() if name not in _set_by_reading(write, seen)}
     if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
         after[RETIRED] = True
     learned_from = seen[0].read if write.answered is None else None
     return replace(
         write, after=after, views_after=views_after, learned_from=learned_from, was_read=bool(seen)
     )
+
+
+def _set_by_reading(write: Write, seen: Sequence[Sighting]) -> set[str]:
+    """Flags that were first shown after a read had set them, so that they say nothing of the write."""
+    shown, found = set(write.answered or ()), set[str]()
+    for sighting in seen:
+        found |= sighting.source.read_sets.keys() - shown
+        shown |= (sighting.fields or {}).keys()
+    return found - {name for _, members in shapes.places(write.event.sent) for name in members}
 
 
 def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:

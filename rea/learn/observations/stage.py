@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rea.learn.observations.observer import Observer, Write
+from rea.learn.observations.observer import Observer, Write, with_unread_targets
 from rea.learn.observations.outcomes import with_outcomes
 from rea.learn.observations.renames import with_renames
 from rea.learn.observations.targets import Targets
@@ -23,5 +23,5 @@ def observe(resources: Resources) -> Observations:
     aimed = [targets.aim(tool) for tool in timeline.tools if tool.changes_state]
     aims = {aim.tool: aim for aim, _ in aimed}
     writes = sorted((write for _, found in aimed for write in found), key=lambda write: write.event.index)
-    writes = with_renames(aims, writes, sources, history)
-    return Observations(tuple(aims.values()), tuple(with_outcomes(aims, writes, observer, history, timeline)))
+    writes = with_renames(aims, list(with_unread_targets(aims, writes)), sources, history)
+    return Observations(tuple(aims.values()), tuple(with_outcomes(aims, writes, observer, resources)))

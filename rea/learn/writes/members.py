@@ -76,10 +76,10 @@ def _pattern(values: Sequence[Json]) -> str:
 
 def takes_any_value(name: str, values: Sequence[Json]) -> bool:
     """Whether a member that shows nowhere is a secret or prose, such as a reason, and so selects nothing."""
-    is_prose = all(type(value) is str for value in values) and (
-        bool(words.nouns(name) & PROSE_MEMBERS) or all(value.count(" ") > 1 for value in values)
-    )
-    return is_prose or is_secret(name)
+    if not all(type(value) is str for value in values):
+        return is_secret(name)
+    are_sentences = len(set(values)) > 1 and all(value.count(" ") > 1 for value in values)
+    return are_sentences or bool(words.nouns(name) & PROSE_MEMBERS) or is_secret(name)
 
 
 def _options(wrapper: str, calls: Sequence[Event]) -> dict[str, Member]:

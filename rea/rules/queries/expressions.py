@@ -88,10 +88,10 @@ class _Parser:
                 tokens.append(self._take())
             self._expect(closer)
         if meaning.operator == "equals" and tokens[0].lower() in ("null", "''", '""'):
-            return row_check(Meaning("present", meaning.negated), [field.path], ["false"], field.kind)
+            return row_check(Meaning("present", meaning.negated), [field], ["false"])
         if tokens[0][0] in "@$":
             raise ValueError(f"takes literal values, not `{tokens[0]}`")
-        return row_check(meaning, [field.path], [_literal(token) for token in tokens], field.kind)
+        return row_check(meaning, [field], [_literal(token) for token in tokens])
 
     def _field(self, name: str) -> Field:
         if field := self.fields.get(squash(name)):

@@ -15,7 +15,8 @@ class Field(Struct, frozen=True, omit_defaults=True):
     path: Path
     kind: Kind = "unknown"
     many: bool = False  # a list lies on the path
-    is_numeric: bool = False  # text that always spells a number, as prices often do
+    # Text that always spells a number. Amounts have a fixed count of decimals, so `12.5` is `12.50`.
+    numerals: Literal["", "numbers", "amounts"] = ""
 
 
 def values_at(value: Json, path: Path) -> list[Json]:

@@ -33,7 +33,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
     def check(self) -> RowCheck:
         meaning = Meaning("equals" if self.values else "present", self.negated)
-        return row_check(meaning, [self.field.path], self.values or ["true"], "unknown")
+        return row_check(meaning, [Field(self.field.path)], self.values or ["true"])
 
     def opposite(self) -> "Condition":
         return Condition(self.field, self.values, not self.negated)
@@ -84,8 +84,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
         return self._compare(meaning, re.split("[,|]", rest))
 
     def _compare(self, meaning: Meaning, texts: Sequence[str]) -> RowCheck:
-        kind = self.fields[0].kind if len(self.fields) == 1 else "unknown"
-        return row_check(meaning, [field.path for field in self.fields], texts, kind)
+        return row_check(meaning, self.fields, texts)
 
     def describe(self) -> str:
         if self.syntax == "expression":

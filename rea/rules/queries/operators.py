@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from rea.rules.queries import regexes
-from rea.rules.queries.fields import Kind, Path, values_at
+from rea.rules.queries.fields import Field, values_at
 from rea.values import clocks
 from rea.values.exact import Json, JsonObject
 from rea.values.words import truth
@@ -71,7 +71,6 @@ ORDERINGS: dict[Operator, Callable[[Json, Json], bool]] = {
     "at_least": operator.ge,
 }
 _NUMBER = re.compile(r"[+-]?\d{1,100}(\.\d+)?", re.ASCII)
-_MONEY = re.compile(r"-?\d{1,30}\.\d{2,30}", re.ASCII)
 _WORDS = re.compile(r"\w+")
 
 
@@ -118,9 +117,10 @@ def _instant(value: str | float) -> int | None:
     return reading.instant if reading else None
 
 
-def row_check(meaning: Meaning, paths: Sequence[Path], texts: Sequence[str], kind: Kind) -> RowCheck:
+def row_check(meaning: Meaning, fields: Sequence[Field], texts: Sequence[str]) -> RowCheck:
     """Whether a row passes. Raises `ValueError`, saying what is expected, for texts that make no sense."""
-    negated = meaning.negated
+    negated, paths = meaning.negated, [field.path for field in fields]
+    field = fields[0] if len(fields) == 1 else Field(())
     if meaning.operator == "present":
         if len(texts) != 1 or (wanted := truth(texts[0])) is None:
             raise ValueError("takes true or false")
@@ -128,10 +128,10 @@ def row_check(meaning: Meaning, paths: Sequence[Path], texts: Sequence[str], kin
     if meaning.operator == "between":
         if len(texts) != 2:
             raise ValueError("takes two bounds")
-        low, high = _check("at_least", texts[0], False, kind), _check("at_most", texts[1], False, kind)
+        low, high = _check("at_least", texts[0], False, field), _check("at_most", texts[1], False, field)
         checks: list[Check] = [lambda value: low(value) and high(value)]
     else:
-        checks = [_check(meaning.operator, text, meaning.folded, kind) for text in texts]
+        checks = [_check(meaning.operator, text, meaning.folded, field) for text in texts]
     if len(paths) == len(checks) == 1:  # nearly every call
         path, only = paths[0], checks[0]
         return lambda row: any(map(only, values_at(row, path))) != negated
@@ -144,7 +144,7 @@ def row_check(meaning: Meaning, paths: Sequence[Path], texts: Sequence[str], kin
     return passes
 
 
-def _check(name: Operator, text: str, folded: bool, kind: Kind) -> Check:
+def _check(name: Operator, text: str, folded: bool, field: Field) -> Check:
     if name == "regex":
         found = regexes.searcher(text, folded)
         return lambda value: type(value) is str and found(value)
@@ -152,21 +152,22 @@ def _check(name: Operator, text: str, folded: bool, kind: Kind) -> Check:
     wanted = fold(text)
     if test := TEXT_TESTS.get(name):
         return lambda value: type(value) is str and test(fold(value), wanted)
-    compare = ORDERINGS.get(name, operator.eq)
+    compare, kind = ORDERINGS.get(name, operator.eq), field.kind
     as_truth, as_number = truth(text), number(text)
     as_instant = instant(text if as_number is None else as_number)
     if kind == "boolean" and as_truth is None:
         raise ValueError("takes true or false")
     if kind in ("number", "clock") and as_number is None and as_instant is None:
         raise ValueError("takes a number" if kind == "number" else "takes a date or a timestamp")
-    amounts = _NUMBER if name in ORDERINGS else _MONEY  # `007` is not the code `7`.
+    # `007` is not the code `7`, nor `3.10` the version `3.1`.
+    by_value = as_number is not None and (name in ORDERINGS or field.numerals == "amounts")
 
     def check(value: Json) -> bool:
         if type(value) is bool:
             return as_truth is not None and compare(value, as_truth)
         if type(value) in (int, float) and as_number is not None:
             return compare(value, as_number)
-        if type(value) is str and as_number is not None and amounts.fullmatch(value):
+        if type(value) is str and by_value and _NUMBER.fullmatch(value):
             return compare(number(value), as_number)
         if as_instant is not None and (stored := instant(value)) is not None:
             return compare(stored, as_instant)

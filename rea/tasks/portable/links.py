@@ -86,7 +86,7 @@ class Aftermath:
         name = _spelled(old[link["key"]])
         for key in self._linked(link, "holder", name, target):
             holder = self.held[key]
-            if new is MISSING and link["cascades"]:
+            if new is MISSING and (link["cascades"] or link.get("orphans") == "deleted"):
                 self._put(key, MISSING)
             elif new is not MISSING and labels:
                 self._put(key, holder | {f: new.get(labels[f], MISSING) for f in labels if f in holder})

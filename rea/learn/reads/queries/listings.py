@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from rea.learn.hints.envelopes import COUNT_NAMES
@@ -188,15 +189,20 @@ def survey(rows: Iterable[JsonObject]) -> list[Field]:
             seen.setdefault(path, set()).add((type(value), value))
             if in_list:
                 many.add(path)
-    fields = [
-        Field(path, _kind(values), path in many, _spell_numbers(values)) for path, values in seen.items()
-    ]
+    fields = [Field(path, _kind(values), path in many, _numerals(values)) for path, values in seen.items()]
     return sorted(fields, key=lambda field: len(field.path))[:_MAX_FIELDS]
 
 
-def _spell_numbers(values: set[Json]) -> bool:
+def _numerals(values: set[Json]) -> Literal["", "numbers", "amounts"]:
     held = [value for _, value in values if value is not None]
-    return bool(held) and all(type(value) is str and number(value) is not None for value in held)
+    if not held or not all(type(value) is str and number(value) is not None for value in held):
+        return ""
+    decimals = {len(value.partition(".")[2]) for value in held}
+    if len(decimals) == 1 and min(decimals) > 1:
+        return "amounts"
+    lengths = set(map(len, held))
+    is_code = decimals == {0} and len(lengths) == 1 and min(lengths) > 2  # as of an account or a post office
+    return "" if is_code else "numbers"
 
 
 def _scalars(value: JsonObject, above: Path, in_list: bool) -> Iterator[tuple[Path, Json, bool]]:

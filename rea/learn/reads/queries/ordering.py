@@ -88,7 +88,7 @@ def keys_for(field: Field, collation: Collation, descending: bool = False) -> It
         collations = dict.fromkeys((collation, *TEXT_COLLATIONS))
         if "id" in words(field.path[-1]):
             collations = [*collations, "base32"]
-        if field.is_numeric:
+        if field.numerals:
             collations = ["number", *collations]
     for nulls_high in (False, True):
         yield from (Key(field.path, descending, each, nulls_high) for each in collations)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rea.engine.links import names, weight
 from rea.learn.hints.fields import COUNTER_WORDS, LOOKUP_NOUNS
 from rea.learn.observations.observer import Write
-from rea.learn.recordings import segments
+from rea.learn.recordings import segments, shapes
 from rea.learn.resources.history import History, Sighting
 from rea.learn.resources.nouns import noun_of
 from rea.learn.state.relations.aggregates import Aggregates
@@ -71,8 +71,9 @@ class Consequences:
         return tuple(name for name in link.copied if name not in kept)
 
     def following_labels(self, link: Link, labels: dict[str, str]) -> dict[str, str]:
-        """Less those that a holder was seen to keep when its target changed, as an invoice may an address."""
-        kept: set[str] = set()
+        """Less the holder's own: those that a write sends, or that stayed when the target changed."""
+        bodies = (write.event.sent for write in self._writes_to(link.holder)[:_MOST_WRITES] if labels)
+        kept = {name for body in bodies for _, members in shapes.places(body) for name in members}
         for write in self._writes_to(link.target)[:_MOST_WRITES] if labels else ():
             new = write.after or {}
             for seen in self._last_seen_holding(link, write):
@@ -100,8 +101,10 @@ class Consequences:
             return replace(link, orphans="nulled" if all(value is None for value in values) else "kept")
         rows = [seen.fields for seen in self._history.of_type[link.holder] if seen.fields]
         values = [row[link.field] for row in rows if link.field in row]
-        if True in fates or (all(values) and _may_own(link, values)):
+        if True in fates:
             return replace(link, cascades=True)
+        if all(values) and _may_own(link, values):
+            return replace(link, orphans="deleted")
         return replace(link, orphans="nulled" if None in values else "unknown")
 
     def _last_seen_holding(self, link: Link, write: Write) -> Iterator[Sighting]:

@@ -122,7 +122,7 @@ def _of_choices(profile: Profile, model: Model, *, is_strict: bool = False) -> I
 def _of_duplicates(
     profile: Profile, setting: Setting, precedents: Sequence[Precedent], population: Population
 ) -> Iterator[Fault]:
-    """A name that no two entities share must be unique in three types of four, which only makes a doubt."""
+    """Where no two entities share a name, three types in four demand that, which is enough for a doubt."""
     name, when = profile.name, (Taken(profile.name, profile.field),)
     if profile.is_shared or not population.is_distinct(profile.field):
         return

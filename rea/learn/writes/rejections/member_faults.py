@@ -177,7 +177,7 @@ def novel_faults(
     says_absent = "reference" in standard if standard else errors.SAYS_ABSENT.search(text)
     if says_absent and len(profile.may_refer_to) == 1:
         yield Fault(("reference",), name, (Dangling(name, *profile.may_refer_to[0]),))
-    says_choice = standard or errors.SAYS_CHOICE.search(text)
+    says_choice = standard or errors.SAYS_CHOICE.search(text.replace(name, ""))
     if not says_choice:
         yield from _beyond(profile, value, text)
     if profile.spellings and (says_choice or profile.has_few_values or profile.is_reference):
