@@ -26,7 +26,8 @@ def test_an_envelope_that_says_201_tells_of_no_failure(status):
 
 
 @pytest.mark.parametrize(
-    ("held", "found"), [(("3.1", "3.10", "3.9", "2.7", "3.9"), [1]), (("5.00", "3.10", "3.90", "2.70", "3.90"), [2])]
+    ("held", "found"),
+    [(("3.1", "3.10", "3.9", "2.7", "3.9"), [1]), (("5.00", "3.10", "3.90", "2.70", "3.90"), [2])],
 )
 def test_amounts_are_equal_by_value_and_versions_by_text(held, found):
     rows = [row(id, mark=text) for id, text in enumerate(held, 1)]
@@ -53,5 +54,5 @@ def test_a_members_own_name_does_not_make_its_error_one_about_choices():
     error = {"error": "uses_allowed must be a non-negative integer"}
     app.tape.patch("/api/notes/3", {"uses_allowed": -4}, error, 400)
     twin = app.twin()
-    statuses = [twin.request("PATCH", "/api/notes/3", {"uses_allowed": uses}).status for uses in (90, -1)]
-    assert statuses == [200, 400]
+    statuses = [twin.request("PATCH", "/api/notes/3", {"uses_allowed": uses}).status for uses in (90, 0, -1)]
+    assert statuses == [200, 200, 400]

@@ -32,7 +32,8 @@ SAYS_LENGTH = re.compile(r"character|length|too (long|short)|\bitems?\b|element"
 
 # An error whose limit is itself allowed.
 SAYS_INCLUSIVE = re.compile(
-    r"equal|at (least|most)|between|\b(no|not|cannot|can't)\b.{0,12}(than|exceed)|m(ax|in)imum|[<>]=",
+    r"equal|at (least|most)|between|non-?negative|"
+    r"\b(no|not|cannot|can't)\b.{0,12}(than|exceed)|m(ax|in)imum|[<>]=",
     re.IGNORECASE,
 )
 

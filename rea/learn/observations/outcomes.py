@@ -185,18 +185,19 @@ def _set_by_reading(write: Write, seen: Sequence[Sighting]) -> set[str]:
 def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:
     """Whether the entity is as it was, but is missing from the next repeat of a list that had it."""
     assert write.key
-    earlier = [
-        seen
-        for seen in history.beside(write.key, write.event)
-        if seen.fields and seen.read.index < write.event.index
-    ]
+    event, shown = write.event, [seen for seen in history.of(write.key) if seen.fields]
+    earlier = [s for s in shown if s.read.recording == event.recording and s.read.index < event.index]
     before = {name: value for seen in earlier for name, value in (seen.fields or {}).items()}
-    listed = next((seen for seen in reversed(earlier) if seen.source.shape == "list"), None)
-    if listed is None or any(
-        not exact.same(before[name], after[name]) for name in before.keys() & after.keys()
-    ):
+    if any(not exact.same(before[name], after[name]) for name in before.keys() & after.keys()):
         return False
-    repeats = (r for r in listed.source.reads if r.line == listed.read.line and r.index > write.event.index)
+    elsewhere = (seen for seen in shown if seen.read.recording != event.recording)
+    lists = {s.read.line: s.source for s in (*reversed(earlier), *elsewhere) if s.source.shape == "list"}
+    repeats = (
+        read
+        for line, source in lists.items()
+        for read in source.reads
+        if read.line == line and read.recording == event.recording and read.index > event.index
+    )
     repeat = next(repeats, None)
     return repeat is not None and all(seen.key != write.key for seen in history.of_read[repeat.index])
 

@@ -196,11 +196,15 @@ def _merged(own: Entity | None, other: Entity | None) -> Entity:
         assert found
         return found
     # Of two values, the one that a view is known to differ from is the entity's own.
-    restyled = {name for shown in other.view_fields.values() for name in shown}
+    is_as_full = other.fields.keys() >= own.fields.keys()
+    restyled = {name for shown in other.view_fields.values() for name in shown if is_as_full}
     restyled -= {name for shown in own.view_fields.values() for name in shown}
     return replace(
         own,
         fields=own.fields | {n: v for n, v in other.fields.items() if n not in own.fields or n in restyled},
-        view_fields=other.view_fields | own.view_fields,
+        view_fields={
+            tool: other.view_fields.get(tool, {}) | own.view_fields.get(tool, {})
+            for tool in other.view_fields | own.view_fields
+        },
         record_ordinals=tuple(sorted({*own.record_ordinals, *other.record_ordinals})),
     )

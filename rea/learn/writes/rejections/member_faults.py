@@ -226,12 +226,10 @@ def _beyond(profile: Profile, value: Json, text: str) -> Iterator[Fault]:
     numbers = map(float, _NUMBER.findall(text))
     limits = [n for n in numbers if n != size and min(size, nearest) <= n <= max(size, nearest)]
     is_certain = errors.SAYS_BOUND.search(text) is not None
-    if limits:
-        limit = limits[0]
+    if limits or size < 0 <= nearest:
+        limit = limits[0] if limits else 0
         doubts = () if errors.SAYS_INCLUSIVE.search(text) else (past(limit, True),)
         yield Fault((), profile.name, past(limit), doubts, is_certain=is_certain)
-    elif size < 0 <= nearest:
-        yield Fault((), profile.name, past(0), (past(0, True),), is_certain=is_certain)
     else:
         yield Fault(
             (), profile.name, past(size, True), () if size == 0 else (past(nearest),), is_certain=is_certain
