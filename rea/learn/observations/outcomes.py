@@ -196,7 +196,7 @@ def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bo
         read
         for line, source in lists.items()
         for read in source.reads
-        if read.line == line and read.recording == event.recording and read.index > event.index
+        if read.line == line._replace(recording=event.recording) and read.index > event.index
     )
     repeat = next(repeats, None)
     return repeat is not None and all(seen.key != write.key for seen in history.of_read[repeat.index])

@@ -50,9 +50,7 @@ def reply_for(
         place = at + pointers.join([name])
         samples = sampled(partial(_answered_at, place), name=name)
         # A call that no item read followed may have left the stored form of this field unseen.
-        samples = [
-            sample for sample in samples if name in sample.scope.fields or sample.value is ABSENT
-        ] or samples
+        samples = [sample for sample in samples if name in sample.scope.fields] or samples
         if all(_is_stored(model, plan, name, sample) for sample in samples):
             stored.append(name)
         else:
