@@ -21,6 +21,7 @@ class Draft:
         "changes",
         "documents",
         "drawn",
+        "guesses",
         "insert",
         "model",
         "moved",
@@ -41,6 +42,7 @@ class Draft:
         self.renamed: dict[Key, Key] = {}  # what each entity that has a new key was before
         self.spreading: list[Key] = []  # the entities whose change is being passed along their links
         self.unknown_answers: list[tuple[str, tuple[str, ...]]] = []  # a read tool, and pointers
+        self.guesses = 0  # the cascades under way that were never recorded, so that all they do is assumed
         self.assumed_types: set[str] = set()  # of which entities are deleted by convention alone
         self.by_convention = False
 

@@ -17,6 +17,10 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
     assert entity is not None
     if new and written:
         new = _relabelled(draft, old, new)
+    if draft.guesses and new is None:
+        draft.assumed_types.add(entity.type)
+    elif draft.guesses and old and new:
+        new = rewritten(new, _changes_assumed(old.marked, new.marked))
     draft.set(entity.key, new)
     if entity.key in draft.spreading:
         return  # Entities that embed each other would pass the change back and forth for ever.
@@ -27,6 +31,10 @@ def change(draft: Draft, old: Entity | None, new: Entity | None, *, written: boo
         if link.target == entity.type and old is not None:
             _update_holders(draft, link, old, new)
     draft.spreading.pop()
+
+
+def _changes_assumed(was: JsonObject, now: JsonObject) -> JsonObject:
+    return {name: basis.assumed(value) for name, value in now.items() if not exact.same(was.get(name), value)}
 
 
 def _relabelled(draft: Draft, old: Entity | None, new: Entity) -> Entity:
@@ -177,13 +185,12 @@ def _update_holders(draft: Draft, link: Link, old: Entity, new: Entity | None) -
         if holder is None or name not in map(exact.spell, names(link, holder)):
             continue
         if new is None and (link.cascades or link.orphans == "deleted"):
+            draft.guesses += not link.cascades
             change(draft, holder, None, written=False)
-            if not link.cascades:
-                draft.assumed_types.add(holder.type)
+            draft.guesses -= not link.cascades
         elif new is not None and link.labels:
             # A holder may as well keep the name that it was made with.
-            moved = {n: basis.assumed(v) for n, v in now.items() if not exact.same(was.get(n), v)}
-            change(draft, holder, _labelled(link, holder, now | moved), written=False)
+            change(draft, holder, _labelled(link, holder, now | _changes_assumed(was, now)), written=False)
         elif new is not None and link.mirrors:
             values = {name: now.get(name, pointers.ABSENT) for name in link.mirrors}
             change(draft, holder, rewritten(holder, values), written=False)

@@ -172,6 +172,7 @@ def _document(model: Model, found: Json, at: str) -> Document:
 
 
 def _type_named(model: Model, name: Json, at: str) -> str:
+    exact.check(name, at)
     if type(name) is not str or name not in model.type:
         _fault(at, f"names the type {quoted(name)}; this twin has {', '.join(model.type) or 'none'}")
     return str(name)

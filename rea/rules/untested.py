@@ -1,6 +1,7 @@
 """Expressions that say how far a rule can be trusted."""
 
 import re
+import string
 
 from rea.rules.expression import Expression, Node, Scope
 from rea.rules.inputs import Own, Sent
@@ -9,7 +10,7 @@ from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json
 
 # Any sign but plain punctuation; a bullet, a numbered item, a dash or an ellipsis; and blanks at either end.
-_MARKUP = re.compile(r"[^\w ,.?!;()-]|_|^-|(?<=\d)[.)] |--|\.\.\.|^ | $|^$")
+_MARKUP = re.compile(r"[^\w ,.?!;()-]|_|^-|^\d+[.)] |--|\.\.\.|^ | $|^$")
 
 
 class Unknown(Node, frozen=True, tag="unknown"):
@@ -54,7 +55,7 @@ class Rendered(Node, frozen=True, tag="rendered"):
     """Text shown as HTML. It is known only for input without markup that no recorded call had."""
 
     of: Expression
-    seen: str = ""  # the markup that was recorded, each kind by its first character
+    seen: tuple[str, ...] = ()  # the markup that was recorded
 
     def produce(self, scope: Scope) -> Json:
         if not markup_in(self.of, scope) <= set(self.seen):
@@ -72,9 +73,11 @@ class Rendered(Node, frozen=True, tag="rendered"):
 
 
 def markup_in(rule: Expression, scope: Scope) -> set[str]:
-    """The characters in a rule's inputs that Markdown, HTML escaping or typography may change."""
+    """Whatever in a rule's inputs that Markdown, HTML escaping or typography may change."""
     inputs = (part.produce(scope) for part in rule.walk() if isinstance(part, Sent | Own))
-    return {mark[:1] or " " for text in inputs if type(text) is str for mark in _MARKUP.findall(text)}
+    return {
+        mark.lstrip(string.digits) for text in inputs if type(text) is str for mark in _MARKUP.findall(text)
+    }
 
 
 def may_be_unknown(expression: Expression) -> bool:

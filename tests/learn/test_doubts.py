@@ -2,6 +2,7 @@
 
 import pytest
 
+import rea
 from tests.support.collections import Collection, is_convention, notes, refusal, row, unknown
 from tests.support.tape import Tape
 
@@ -61,7 +62,7 @@ def test_lists_links_and_blanks_are_markup_too(text):
         return row(id, text=text, html=f"<p>{text}</p>")
 
     app = Collection(note(1, "One thing"), note(2, "Another"))
-    for id, sent in ((3, "Third thing"), (4, "And more")):
+    for id, sent in ((3, "Third thing"), (4, "Meet at 5. Or -- later")):
         app.create({"title": row(id)["title"], "text": sent}, note(id, sent))
     assert unknown(app.twin().request("POST", "/api/notes", {"title": "A", "text": text})) == ["/html"]
 
@@ -90,6 +91,32 @@ def test_reads_after_a_cascade_that_was_never_seen_are_assumed_in_forks_and_load
         assert listed.state["assumed"] == gone.state["assumed"] == [""]
     twin.reset()
     assert not is_convention(twin.request("GET", "/api/invoices"))
+
+
+def test_a_counter_that_a_guessed_cascade_moves_is_assumed():
+    tape = Tape()
+    app = customers(tape)
+    products = ({"id": id, "name": f"Kit {id}", "invoice_count": count} for id, count in ((31, 3), (32, 1)))
+    Collection(*products, path="/api/products", tape=tape)
+    pairs = enumerate(((1, 31), (2, 32), (2, 31), (3, 31)), 1)
+    Collection(
+        *(row(id, customer_id=a, product_id=b) for id, (a, b) in pairs), path="/api/invoices", tape=tape
+    )
+    app.create({"name": "Dune"}, {"id": 4, "name": "Dune", "email": ""})
+    app.delete(4)
+    twin = app.twin()
+    twin.request("DELETE", "/api/customers/2")
+    answer = twin.request("GET", "/api/products/32")
+    assert (answer.body["invoice_count"], answer.state["assumed"]) == (0, ["/invoice_count"])
+
+
+@pytest.mark.parametrize("name", ["/api/nothing", 7, ["/api/notes"], "\ud800"])
+def test_a_state_that_assumes_no_type_is_bad_input(name):
+    twin = notes().twin()
+    state = twin.state()
+    state["rea_state"] |= {"version": 2, "assumed": [name]}
+    with pytest.raises(rea.BadInput, match="/rea_state/assumed/0"):
+        twin.load_state(state)
 
 
 def test_a_field_that_creates_send_is_no_repeated_name():

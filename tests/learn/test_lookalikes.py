@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, row
+from tests.support.collections import Collection, is_convention, row
 from tests.support.tape import Tape
 
 
@@ -27,7 +27,7 @@ def test_an_envelope_that_says_201_tells_of_no_failure(status):
 
 @pytest.mark.parametrize(
     ("held", "found"),
-    [(("3.1", "3.10", "3.9", "2.7", "3.9"), [1]), (("5.00", "3.10", "3.90", "2.70", "3.90"), [2])],
+    [(("3.1", "3.10", "3.9", "2.7", "3.9"), [1]), (("0", "3.10", "3.90", "2.70", "3.90"), [2])],
 )
 def test_amounts_are_equal_by_value_and_versions_by_text(held, found):
     rows = [row(id, mark=text) for id, text in enumerate(held, 1)]
@@ -37,14 +37,16 @@ def test_amounts_are_equal_by_value_and_versions_by_text(held, found):
     assert [one["id"] for one in app.twin().request("GET", "/api/notes?mark=3.1").body] == found
 
 
-def test_codes_of_one_length_sort_as_text():
+def test_numbers_of_one_length_may_sort_as_text():
     app = Collection(*(row(id, code=code) for id, code in enumerate(("300", "100", "400", "200"), 1)))
     app.tape.get("/api/notes?sort=code", sorted(app.rows.values(), key=lambda one: one["code"]))
     for id, code in ((5, "250"), (6, "150")):
         app.create({"title": row(id)["title"], "code": code}, row(id, code=code))
     twin = app.twin()
-    twin.request("POST", "/api/notes", {"title": "Petty cash", "code": "A10"})
-    assert twin.request("GET", "/api/notes?sort=code").body[-1]["code"] == "A10"
+    assert not is_convention(twin.request("GET", "/api/notes?sort=code"))
+    twin.request("POST", "/api/notes", {"title": "Petty cash", "code": "1000"})
+    answer = twin.request("GET", "/api/notes?sort=code")
+    assert (answer.body[-1]["code"], is_convention(answer)) == ("1000", True)
 
 
 def test_a_members_own_name_does_not_make_its_error_one_about_choices():

@@ -17,7 +17,7 @@ _CODES_OF_SUCCESS = (0, 1, 200, "0", "200")
 
 def with_failures_told(timeline: Timeline) -> Timeline:
     """The later stages take such a call for a 400 or a 404. Its response keeps the status that it had."""
-    envelopes = {e: e.json for e in timeline.events if e.record.status == 200 and _is_envelope(e.json)}
+    envelopes = {e: e.json for e in timeline.events if e.ok and _is_envelope(e.json)}
     codes = Counter(
         (name, body[name])
         for body in envelopes.values()

@@ -94,7 +94,7 @@ def _as_rendered(rule: Expression, question: Question) -> Expression:
     if not is_markup or is_as_sent or not isinstance(rule, Sent | Own | Template) or "url" in question.name:
         return rule
     seen = {mark for sample in question.samples for mark in markup_in(rule, sample.scope)}
-    return Rendered(rule, "".join(sorted(seen)))
+    return Rendered(rule, tuple(sorted(seen)))
 
 
 def _with_rivals(rule: Expression, question: Question) -> Expression:

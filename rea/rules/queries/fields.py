@@ -9,6 +9,7 @@ from rea.values.exact import Json
 
 Path: TypeAlias = tuple[str, ...]  # member names; a list on the way stands for each of its items
 Kind: TypeAlias = Literal["text", "number", "boolean", "clock", "unknown"]
+Numerals: TypeAlias = Literal["", "numbers", "amounts", "codes"]
 
 
 class Field(Struct, frozen=True, omit_defaults=True):
@@ -16,7 +17,8 @@ class Field(Struct, frozen=True, omit_defaults=True):
     kind: Kind = "unknown"
     many: bool = False  # a list lies on the path
     # Text that always spells a number. Amounts have a fixed count of decimals, so `12.5` is `12.50`.
-    numerals: Literal["", "numbers", "amounts"] = ""
+    # Codes have one length, so they would sort as text in the same way.
+    numerals: Numerals = ""
 
 
 def values_at(value: Json, path: Path) -> list[Json]:

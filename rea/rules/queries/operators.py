@@ -159,7 +159,7 @@ def _check(name: Operator, text: str, folded: bool, field: Field) -> Check:
         raise ValueError("takes true or false")
     if kind in ("number", "clock") and as_number is None and as_instant is None:
         raise ValueError("takes a number" if kind == "number" else "takes a date or a timestamp")
-    # `007` is not the code `7`, nor `3.10` the version `3.1`.
+    # `007` is not the code `7`, and among versions `3.10` is not `3.1`.
     by_value = as_number is not None and (name in ORDERINGS or field.numerals == "amounts")
 
     def check(value: Json) -> bool:

@@ -64,6 +64,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
     descending: bool = False
     collation: Collation = "exact"
     nulls_high: bool = False
+    may_be_text: bool = False  # The recorded numbers would have sorted as text in the same way.
 
     def rank(self, row: JsonObject) -> tuple[int, Json]:
         value = row.get(self.path[0])
@@ -154,15 +155,19 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
 
     def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
         """The rows in order, and whether that rests on a convention."""
-        rows = sort_rows(self.keys_for(arguments), rows)
+        keys = self.keys_for(arguments)
+        rows = sort_rows(keys, rows)
+        is_open = keys[0].may_be_text and replace(keys[0], collation="exact").may_differ(rows)
         if terms := terms_of(arguments.get(self.sort, ())):
-            return rows, any(term.word not in self.recorded for term in terms)
+            return rows, is_open or any(term.word not in self.recorded for term in terms)
         if name := self._reordering(arguments):
             if not self.instead[name] and len(rows) > 1:
                 raise BadArgument(name, "lists its rows in an order that the recording does not explain")
             return rows, len(rows) > 1
         doubts = () if self._directions(arguments) else self.doubts
-        return rows, self.unexplained or any(key.may_differ(rows[:_ROWS_DOUBTED]) for key in doubts)
+        return rows, is_open or self.unexplained or any(
+            key.may_differ(rows[:_ROWS_DOUBTED]) for key in doubts
+        )
 
     def keys_for(self, arguments: Arguments) -> Sequence[Key]:
         terms = terms_of(arguments.get(self.sort, ()))

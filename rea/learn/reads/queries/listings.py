@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from rea.learn.hints.envelopes import COUNT_NAMES
@@ -12,7 +11,7 @@ from rea.learn.hints.paging import PAGE_SIZES, PAGING_FILLERS, PASSING_WORDS
 from rea.learn.reads.queries.samples import ListSample, telling
 from rea.learn.recordings.pagination import Envelope, envelope_of, is_count
 from rea.rules.queries.arguments import Arguments, arguments_of
-from rea.rules.queries.fields import Field, Kind, Path
+from rea.rules.queries.fields import Field, Kind, Numerals, Path
 from rea.rules.queries.operators import instant, number
 from rea.values import exact, pointers
 from rea.values.exact import Json, JsonObject
@@ -193,16 +192,14 @@ def survey(rows: Iterable[JsonObject]) -> list[Field]:
     return sorted(fields, key=lambda field: len(field.path))[:_MAX_FIELDS]
 
 
-def _numerals(values: set[Json]) -> Literal["", "numbers", "amounts"]:
+def _numerals(values: set[Json]) -> Numerals:
     held = [value for _, value in values if value is not None]
     if not held or not all(type(value) is str and number(value) is not None for value in held):
         return ""
-    decimals = {len(value.partition(".")[2]) for value in held}
+    decimals = {len(value.partition(".")[2]) for value in held if "." in value}
     if len(decimals) == 1 and min(decimals) > 1:
         return "amounts"
-    lengths = set(map(len, held))
-    is_code = decimals == {0} and len(lengths) == 1 and min(lengths) > 2  # as of an account or a post office
-    return "" if is_code else "numbers"
+    return "codes" if not decimals and len(set(map(len, held))) == 1 else "numbers"
 
 
 def _scalars(value: JsonObject, above: Path, in_list: bool) -> Iterator[tuple[Path, Json, bool]]:

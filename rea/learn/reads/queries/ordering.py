@@ -91,7 +91,10 @@ def keys_for(field: Field, collation: Collation, descending: bool = False) -> It
         if field.numerals:
             collations = ["number", *collations]
     for nulls_high in (False, True):
-        yield from (Key(field.path, descending, each, nulls_high) for each in collations)
+        for each in collations:
+            yield Key(
+                field.path, descending, each, nulls_high, each == "number" and field.numerals == "codes"
+            )
 
 
 def serial_of(tool: ListTool) -> Field | None:
