@@ -67,8 +67,12 @@ class NextPosition(Node, frozen=True, tag="nextposition"):
         shared = {name: scope.read(scope.fields.get(name)) for name in self.per}
         held = [scope.read(row.get(scope.name)) for row in scope.world.siblings(shared)]
         numbers = [value for value in held if type(value) in (int, float)]
-        scope.by_convention |= not (numbers and scope.world.holds_all_siblings())
-        return max(numbers) + self.step if numbers else self.first
+        place = max(numbers) + self.step if numbers else self.first
+        # A counter would not give a deleted entity's number again, and looks the same until then.
+        ever = None if self.per else scope.world.highest(Series(scope.name), "", held_only=False)
+        is_reused = ever is not None and ever >= place
+        scope.by_convention |= is_reused or not (numbers and scope.world.holds_all_siblings())
+        return place
 
     def in_words(self) -> str:
         per = f" with its {' and '.join(self.per)}" if self.per else ""

@@ -3,7 +3,7 @@
 import pytest
 
 import rea
-from tests.support.collections import Collection, is_convention, notes, refusal, row, unknown
+from tests.support.collections import Collection, assumed, is_convention, notes, refusal, row, unknown
 from tests.support.tape import Tape
 
 
@@ -150,6 +150,18 @@ def test_a_position_among_siblings_that_were_never_all_listed_is_assumed():
         look()
     answer = tape.twin("all").request("POST", "/api/cards", {"title": "Late", "column": "done"})
     assert answer.state["assumed"] == ["/position"]
+
+
+@pytest.mark.parametrize(("first", "next_rank", "marked"), [(1, 3, ["/rank"]), (1001, 1004, [])])
+def test_the_rank_after_a_delete_is_a_place_if_ranks_start_low_and_else_a_count(first, next_rank, marked):
+    app = Collection(*(row(11 + n, rank=first + n) for n in range(3)))
+    for n in (3, 4):
+        app.create({"title": row(11 + n)["title"]}, row(11 + n, rank=first + n))
+    app.delete(15)
+    twin = app.twin()
+    twin.request("DELETE", "/api/notes/13")
+    answer = twin.request("POST", "/api/notes", {"title": "Late"})
+    assert (answer.body["rank"], assumed(answer)) == (next_rank, marked)
 
 
 def test_an_hour_between_two_local_times_is_no_time_zone():

@@ -11,6 +11,7 @@ from rea.values import basis, exact, pointers, words
 from rea.values.exact import JsonObject
 
 _MOST_ROWS = 200
+_MOST_SKIPPED = 100  # places before the first entity; a number that starts further on is a counter
 
 
 def last_place(question: Question) -> Iterator[Expression]:
@@ -28,7 +29,9 @@ def last_place(question: Question) -> Iterator[Expression]:
         groups = _places(rows, name, per)
         steps = {b - a for group in groups for a, b in itertools.pairwise(group)}
         if steps and 0 not in steps:
-            yield NextPosition(min(steps), min(group[0] for group in groups), per)
+            first = min(group[0] for group in groups)
+            if first <= min(steps) * _MOST_SKIPPED:
+                yield NextPosition(min(steps), first, per)
 
 
 def _places(rows: Sequence[JsonObject], name: str, per: tuple[str, ...]) -> list[list[int | float]]:
