@@ -1,8 +1,7 @@
-import shutil
+import json
 
 import pytest
 
-from harness import programs
 from harness.__main__ import main
 from harness.acceptance import pick, prove
 from harness.agentenv.bundle import export_bundle
@@ -11,7 +10,6 @@ from harness.errors import HarnessError
 from harness.images import Images
 from harness.results import Result
 from harness.showcases import every_showcase, named
-from tests.support.showcases import copy_of, forget_deletes
 
 
 def test_a_seed_repeats_its_pick_and_the_seeds_reach_every_showcase_with_a_task():
@@ -33,17 +31,23 @@ def test_without_docker_it_says_so_and_fails(command, monkeypatch, tmp_path, cap
     assert "this needs Docker" in capsys.readouterr().err
 
 
+def withhold_deletes(file):
+    """It stays the twin that the task was made for; the grader would refuse the state of another."""
+    saved = json.loads(file.read_bytes())
+    for plan in saved["writes"]:
+        if plan["effect"] == "delete":
+            plan["reason"] = "unconfirmed"
+    file.write_text(json.dumps(saved))
+
+
 @pytest.mark.docker
 def test_a_twin_broken_on_purpose_fails_both_grades_and_the_comparison(tmp_path):
-    showcase, spoiled = named("syncthing"), copy_of("syncthing", tmp_path)
-    forget_deletes(spoiled)
-    programs.run(*programs.REA, "export", spoiled.capture, tmp_path / "spoiled", "--name=syncthing")
-
+    showcase = named("syncthing")
     result = Result(showcase)
     with docker_run() as docker:
         images = Images(docker)
         bundle = export_bundle(images, showcase, tmp_path)
-        shutil.copy(tmp_path / "spoiled/envs/syncthing/model.json", bundle.folder / "envs/syncthing")
+        withhold_deletes(bundle.folder / "envs/syncthing/model.json")
         prove(images, bundle, result, tmp_path)
 
     failures = {check.name: check.failure for check in result.failures}
