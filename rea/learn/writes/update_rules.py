@@ -7,21 +7,20 @@ from msgspec.structs import replace
 
 from rea.learn.hints.fields import REVISION_WORDS, WORKFLOW_WORDS, says_modified
 from rea.learn.observations.observer import Write
-from rea.learn.recordings import shapes
 from rea.learn.search import generators
 from rea.learn.search.explaining import as_far_as_known, explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import Population, Sample
 from rea.learn.search.tables import table_by
 from rea.learn.writes.changes import Changes
+from rea.learn.writes.list_edits import added_or_removed, of_one_element
 from rea.model.plans import FieldRule
 from rea.rules.expression import Constant, Expression, constant
 from rea.rules.generated import Clock
 from rea.rules.inputs import Before, PathValue, Sent, fields_read, members_read
 from rea.rules.names import rule_name
 from rea.rules.numbers import Arithmetic
-from rea.rules.references import Related
-from rea.rules.structures import Added, Elements, Except, Merged, Removed, Swapped, case_of
+from rea.rules.structures import Elements, Except, Merged, case_of
 from rea.rules.templates import Template
 from rea.rules.transforms import Increment, Transform
 from rea.rules.untested import Unknown, may_be_unknown
@@ -135,20 +134,10 @@ class UpdateRules:
         is_below = self._changes.aim.address is not None and self._changes.aim.address.name != "id"
         if is_below and outline[-1] == "{}" and words.akin(outline[-2], name):
             for as_integer in (False, True):
-                for change in self._element_changes(name, PathValue("id", as_integer)):
+                for change in of_one_element(
+                    self._changes, self._setting(name), name, PathValue("id", as_integer)
+                ):
                     yield from (_rule(name, change), _rule(name, Transform(change, "sorted")))
-
-    def _element_changes(self, name: str, given: Expression) -> Iterator[Expression]:
-        """The element is the value itself, an object that has it, or a copy of the entity that it names."""
-        samples, link = self._changes.samples(name), self._population.link(name)
-        lists = (side for sample in samples for side in (sample.value, sample.scope.before.get(name)))
-        row = next((side[-1] for side in lists if type(side) is list and side and type(side[-1]) is dict), {})
-        if self._tool.method == "DELETE":
-            yield from (Removed(given, by) for by in ("", *filter(shapes.is_identity_like, row)))
-        elif link and link.member:
-            yield Added(Related(given, link.target, link.key, members=tuple(row)))
-        else:
-            yield Added(given)
 
     def _as_sent(self, name: str) -> Iterator[FieldRule]:
         if name in self._sent:
@@ -206,32 +195,9 @@ class UpdateRules:
         if found and not adds:
             yield found
         if are_lists:
-            yield from self._added_or_removed(name, samples)
+            yield from added_or_removed(self._changes, self._setting(name), name, samples)
         if found and adds:
             yield found
-
-    def _added_or_removed(self, name: str, samples: Sequence[Sample]) -> Iterator[Expression]:
-        def beyond(ours: list[Json], theirs: list[Json]) -> list[Json]:
-            return [a for a in ours if not any(self._changes.is_same_element(name, a, b) for b in theirs)]
-
-        def explained(parts: Sequence[Sample]) -> Expression | None:
-            return explain(self._setting(name), parts, or_constant=False)
-
-        held = [sample.scope.before.get(name) or [] for sample in samples]
-        if any(type(elements) is not list for elements in held):
-            return
-        added = [sample.at(beyond(sample.value, old)) for sample, old in zip(samples, held, strict=True)]
-        gone = [sample.at(beyond(old, sample.value)) for sample, old in zip(samples, held, strict=True)]
-        if _singly(added) and _singly(gone):
-            new, old = explained(_singly(added)), explained(_singly(gone))
-            if new and old:
-                yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old))
-        for kind, parts in ((Added, added), (Removed, gone)):
-            for chosen in filter(None, (parts, _singly(parts))) if any(part.value for part in parts) else ():
-                operand = explained(chosen)
-                if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
-                    change = _by_name(operand) if kind is Removed else kind(operand)
-                    yield from (change, Transform(change, "sorted"))
 
     def _the_time(self, name: str) -> Iterator[FieldRule]:
         samples, changed = self._changes.samples(name), self._changes.of(name)
@@ -361,13 +327,6 @@ class UpdateRules:
                 )
 
 
-def _by_name(gone: Expression) -> Removed:
-    """A copy is taken out by the name of its entity, since its other members may have fallen behind."""
-    if isinstance(gone, Related) and gone.key in gone.members:
-        return Removed(gone.of, gone.key)
-    return Removed(gone)
-
-
 def _differing(before: Json, after: Json, at: str = "") -> Iterator[str]:
     """The pointers to the members that changed, in objects that kept most of their names."""
     if (
@@ -381,11 +340,6 @@ def _differing(before: Json, after: Json, at: str = "") -> Iterator[str]:
             )
     elif not exact.same(before, after):
         yield at
-
-
-def _singly(parts: Sequence[Sample]) -> list[Sample]:
-    """The one element of each list; nothing unless each has just one."""
-    return [part.at(part.value[0]) for part in parts] if all(len(part.value) == 1 for part in parts) else []
 
 
 def _is_a_setting(name: str, value: Json) -> bool:
