@@ -21,9 +21,6 @@ TITLE_FIELDS = vocabulary("name title subject")
 # A field that is set by the create and that no update changes.
 IMMUTABLE_FIELDS = vocabulary("identifier key slug type kind uid id")
 
-# A field that no two entities share.
-UNIQUE_FIELDS = vocabulary("username login")
-
 # Free text that a create may leave out.
 REMARK_WORDS = vocabulary("description desc note notes comment comments summary body")
 

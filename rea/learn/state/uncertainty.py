@@ -16,10 +16,8 @@ class Uncertainty:
         self._model = model
         self._entities: dict[Key, int] = {}
         self._in_collection: dict[tuple[str, str], int] = {}
-        self._of_type: dict[str, int] = {}
         self._prefixes: dict[str, dict[tuple[str, ...], int]] = {}  # by type; "" for documents
         self._shown: dict[Key, int] = {}
-        self._listed: dict[tuple[str, str], int] = {}
         self.latest = _NEVER
 
     def cast(self, event: Event, store: Store) -> None:
@@ -46,22 +44,15 @@ class Uncertainty:
     def cast_on(self, key: Key, event: Event) -> None:
         self._entities[key] = self.latest = event.index
 
-    def cast_on_type(self, type: str, event: Event) -> None:
-        self._of_type[type] = self.latest = event.index
-
     def show(self, key: Key, read: Event) -> None:
         self._shown[key] = read.index
-
-    def show_collection(self, type: str, collection: str, read: Event) -> None:
-        self._listed[type, collection] = read.index
 
     def on_entity(self, key: Key) -> int:
         """When the entity was last cast into doubt."""
         return max(self._entities.get(key, _NEVER), self.on_members(key[0], key[1]))
 
     def on_members(self, type: str, collection: str) -> int:
-        wide = max(self._in_collection.get((type, collection), _NEVER), self._of_type.get(type, _NEVER))
-        return max(wide, self.on_path(type, collection))
+        return max(self._in_collection.get((type, collection), _NEVER), self.on_path(type, collection))
 
     def on_path(self, type: str, path: str) -> int:
         """When a write at or above the collection, or the document, was last unmodelled."""
@@ -80,4 +71,4 @@ class Uncertainty:
         return self.on_entity(key) > self._shown.get(key, _NEVER)
 
     def membership_is_unknown(self, type: str, collection: str) -> bool:
-        return self.on_members(type, collection) > self._listed.get((type, collection), _NEVER)
+        return self.on_members(type, collection) > _NEVER
