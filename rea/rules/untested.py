@@ -73,7 +73,7 @@ class Rendered(Node, frozen=True, tag="rendered"):
 
 
 def markup_in(rule: Expression, scope: Scope) -> set[str]:
-    """Whatever in a rule's inputs that Markdown, HTML escaping or typography may change."""
+    """The parts of a rule's inputs that Markdown, HTML escaping or typography may change."""
     inputs = (part.produce(scope) for part in rule.walk() if isinstance(part, Sent | Own))
     return {
         mark.lstrip(string.digits) for text in inputs if type(text) is str for mark in _MARKUP.findall(text)

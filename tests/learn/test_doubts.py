@@ -28,14 +28,18 @@ def test_a_page_past_the_last_is_empty_if_one_was_or_nothing_else_ends_the_list(
     assert (answer.body, is_convention(answer)) == (envelope([]), len(pages) == 3)
 
 
-def test_rendered_text_is_unknown_for_markup_that_was_never_recorded():
+def rendering(*sent):
     def note(id, text):
         return row(id, text=text, html=f"<p>{text}</p>")
 
     app = Collection(note(1, "One thing"), note(2, "Another"))
-    for id, text in ((3, "Third thing"), (4, "And more")):
+    for id, text in enumerate(sent, 3):
         app.create({"title": row(id)["title"], "text": text}, note(id, text))
-    twin = app.twin()
+    return app.twin()
+
+
+def test_rendered_text_is_unknown_for_markup_that_was_never_recorded():
+    twin = rendering("Third thing", "And more")
     assert twin.request("POST", "/api/notes", {"title": "A", "text": "Plain"}).body["html"] == "<p>Plain</p>"
     assert unknown(twin.request("POST", "/api/notes", {"title": "B", "text": "*Loud* & clear"})) == ["/html"]
 
@@ -58,13 +62,8 @@ def test_a_replaced_credential_is_unknown_and_not_served_as_the_applications_own
 
 @pytest.mark.parametrize("text", ["- item", "1. first", "see https://example.org", "wait...", ""])
 def test_lists_links_and_blanks_are_markup_too(text):
-    def note(id, text):
-        return row(id, text=text, html=f"<p>{text}</p>")
-
-    app = Collection(note(1, "One thing"), note(2, "Another"))
-    for id, sent in ((3, "Third thing"), (4, "Meet at 5. Or -- later")):
-        app.create({"title": row(id)["title"], "text": sent}, note(id, sent))
-    assert unknown(app.twin().request("POST", "/api/notes", {"title": "A", "text": text})) == ["/html"]
+    twin = rendering("Third thing", "Meet at 5. Or -- later")
+    assert unknown(twin.request("POST", "/api/notes", {"title": "A", "text": text})) == ["/html"]
 
 
 def customers(tape):

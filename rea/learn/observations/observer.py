@@ -103,7 +103,7 @@ class Observer:
 
     def _answered_entity(self, type: str, id_field: str, event: Event) -> tuple[str, JsonObject] | None:
         """An object that has the identity and little else, such as a message, only names the id."""
-        sent = {name for _, found in shapes.places(event.sent) for name in found}
+        sent = shapes.member_names(event.sent)
         known = (self._known_fields[type] | sent) - {id_field}
         carrying = [
             (at, found)

@@ -164,7 +164,8 @@ def _with_outcome(
         if sighting.source.shape == "item" and write.effect == "update":
             after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
     if write.effect == "update":
-        after = {name: value for name, value in after.items() if name not in _set_by_reading(write, seen)}
+        for name in _set_by_reading(write, seen):
+            after.pop(name, None)
     if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
         after[RETIRED] = True
     learned_from = seen[0].read if write.answered is None else None
@@ -179,26 +180,22 @@ def _set_by_reading(write: Write, seen: Sequence[Sighting]) -> set[str]:
     for sighting in seen:
         found |= sighting.source.read_sets.keys() - shown
         shown |= (sighting.fields or {}).keys()
-    return found - {name for _, members in shapes.places(write.event.sent) for name in members}
+    return found - shapes.member_names(write.event.sent)
 
 
 def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:
     """Whether the entity is as it was, but is missing from the next repeat of a list that had it."""
     assert write.key
-    event, shown = write.event, [seen for seen in history.of(write.key) if seen.fields]
-    earlier = [s for s in shown if s.read.recording == event.recording and s.read.index < event.index]
+    event = write.event
+    earlier = [s for s in history.beside(write.key, event) if s.fields and s.read.index < event.index]
     before = {name: value for seen in earlier for name, value in (seen.fields or {}).items()}
     if any(not exact.same(before[name], after[name]) for name in before.keys() & after.keys()):
         return False
-    elsewhere = (seen for seen in shown if seen.read.recording != event.recording)
-    lists = {s.read.line: s.source for s in (*reversed(earlier), *elsewhere) if s.source.shape == "list"}
-    repeats = (
-        read
-        for line, source in lists.items()
-        for read in source.reads
-        if read.line == line._replace(recording=event.recording) and read.index > event.index
-    )
-    repeat = next(repeats, None)
+    elsewhere = (s for s in history.of(write.key) if s.fields and s.read.recording != event.recording)
+    listed = (seen for seen in (*reversed(earlier), *elsewhere) if seen.source.shape == "list")
+    lists = {seen.read.line._replace(recording=event.recording): seen.source for seen in listed}
+    repeats = (read for line, source in lists.items() for read in source.reads if read.line == line)
+    repeat = next((read for read in repeats if read.index > event.index), None)
     return repeat is not None and all(seen.key != write.key for seen in history.of_read[repeat.index])
 
 

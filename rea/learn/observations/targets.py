@@ -201,7 +201,7 @@ class Targets:
             next(self._history.after(write.key, write.event), None),
         )
         before, after = ((side.fields or {}) if side else {} for side in sides)
-        sent = {name for _, found in shapes.places(write.event.sent) for name in found}
+        sent = shapes.member_names(write.event.sent)
         return any(not exact.same(before[name], after[name]) for name in sent & before.keys() & after.keys())
 
     def _by_path_value(self, tool: Tool, events: Sequence[Event]) -> Iterator[WritePlan]:

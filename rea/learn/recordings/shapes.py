@@ -39,6 +39,11 @@ def places(body: Json) -> Iterator[tuple[str, JsonObject]]:
         yield "/0", body[0]
 
 
+def member_names(body: Json) -> set[str]:
+    """Those of all its `places`, so that a wrapper hides none."""
+    return {name for _, found in places(body) for name in found}
+
+
 def locate(body: Json, id_field: str, id: str | None = None) -> tuple[str, JsonObject] | None:
     """The entity with that identity, or with any when `id` is None."""
     for at, found in places(body):

@@ -72,9 +72,11 @@ class Consequences:
 
     def following_labels(self, link: Link, labels: dict[str, str]) -> dict[str, str]:
         """Less the holder's own: those that a write sends, or that stayed when the target changed."""
-        bodies = (write.event.sent for write in self._writes_to(link.holder)[:_MOST_WRITES] if labels)
-        kept = {name for body in bodies for _, members in shapes.places(body) for name in members}
-        for write in self._writes_to(link.target)[:_MOST_WRITES] if labels else ():
+        if not labels:
+            return {}
+        own_writes = self._writes_to(link.holder)[:_MOST_WRITES]
+        kept = {name for write in own_writes for name in shapes.member_names(write.event.sent)}
+        for write in self._writes_to(link.target)[:_MOST_WRITES]:
             new = write.after or {}
             for seen in self._last_seen_holding(link, write):
                 later = self._around(seen.key, write)[1]
