@@ -16,6 +16,7 @@ def grade(
     state: str,
     /,
     *,
+    answer: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     source: Annotated[tuple[Path, ...], Parameter(json_list=False)] = (),
     json: bool = False,
     learning: Learning = DEFAULT_LEARNING,
@@ -25,11 +26,12 @@ def grade(
     Args:
         task: A task file.
         state: A saved `data/get` reply, or the URL of a served twin or episode.
+        answer: The agent's final message, for a task that asks a question or may be declined.
         source: The twin, for a task written or edited by hand. Repeatable, for several recordings.
-        json: Print the score and the checks as JSON.
+        json: Print the score, the checks and the progress as JSON.
     """
     twin = open_source(source, learning) if source else None
-    result = grading.grade(task, state, source=twin)
+    result = grading.grade(task, state, answer=answer, source=twin)
     if json:
         terminal.print_json(result)
     else:
@@ -44,4 +46,6 @@ def show(result: grading.Grade) -> None:
         console.print(mark + terminal.text(check.expected if check.passed else f"expected: {check.expected}"))
         if not check.passed:
             console.print(terminal.text(f"      found: {check.found}"))
+    if 0 < result.progress < 1:
+        console.print(terminal.text(f"Progress: {result.progress:.2f}"))
     console.print(terminal.text(f"Score: {result.score}", "bold"))

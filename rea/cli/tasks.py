@@ -7,6 +7,7 @@ from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
 from rea.export.folder import require_vacant, write_folder
 from rea.tasks.generation import DEFAULT_COUNT, generate_tasks
+from rea.tasks.task import task_files
 
 
 def tasks(
@@ -25,7 +26,7 @@ def tasks(
     """
     require_vacant(out)
     made = generate_tasks(open_source(sources, learning), count=count, seed=seed)
-    write_folder(out, {f"{task.name}.json": task.to_json() for task in made})
+    write_folder(out, task_files(made))
     if len(made) < count:
         terminal.warn(f"only {len(made)} distinct tasks were found; record more kinds of write, or more data")
     kinds = ", ".join(f"{number} {kind}" for kind, number in Counter(task.kind for task in made).items())

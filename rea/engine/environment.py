@@ -1,5 +1,6 @@
 """A twin: a model and a store, behind the calls that servers and Python programs make."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -27,7 +28,7 @@ from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
-from rea.model.state import Key
+from rea.model.state import Document, Entity, Key
 from rea.rules.layouts import Layout
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
@@ -151,6 +152,19 @@ class Environment:
         fields = (name for name, value in entity.fields.items() if value == current) if entity else ()
         return any(self._store.has_held(key[0], name, earlier) for name in fields)
 
+    def entities(self, type: str) -> Iterator[Entity]:
+        """Those of one type, in stored order. They share values with the state: never change them."""
+        return self._store.entities(type)
+
+    def held(self, key: tuple[str, ...]) -> Entity | Document | None:
+        """As `entities`, the one with this type, collection and id; or the document with this path."""
+        return self._store.document(*key) if len(key) == 1 else self._store.get(*key)
+
+    def written(self) -> set[tuple[str, ...]]:
+        """The keys, as `held` takes them, of all that may have changed since the last reset or load."""
+        self._check_stateful()
+        return self._store.written()
+
     def state(self) -> JsonObject:
         """The whole state, as the document that `load_state` takes."""
         self._check_stateful()
@@ -166,6 +180,11 @@ class Environment:
     def reset(self) -> None:
         """Restore the learned state, and restart the clock and the generators."""
         self._store, self._room = Store(self._shared.learned), self._shared.room
+
+    def restart_as(self, other: "Environment") -> None:
+        """Install the state that another twin of this model last loaded, without reading it again."""
+        self._check_stateful()
+        self._store, self._room = Store(other._store.base), other._room
 
     def fork(self) -> "Environment":
         """An independent copy in the current state. Its cost does not depend on the state's size."""

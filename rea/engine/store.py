@@ -169,6 +169,13 @@ class Store:
         """Take the entity out of its place in the order, for the `put` that follows."""
         self._set(entity, None, LAST)
 
+    def written(self) -> set[tuple[str, ...]]:
+        """The key of each entity that may differ from the snapshot's, and the path of each such document."""
+        keys: set[tuple[str, ...]] = {(path,) for path in self._documents}
+        for type, collections in self._changed.items():
+            keys.update((type, name, id) for name, held in collections.items() for id in held.changed)
+        return keys
+
     def recreated(self) -> set[Key]:
         return {key for key in self._removed if self.get(*key)}
 

@@ -26,7 +26,7 @@ def agent_task(environment: str, task: Task) -> dict[str, bytes]:
     ]
     files = {}
     if task.start is not None:
-        artifact = f"{task.name}-start"
+        artifact = f"world-{task.world.digest[:12]}" if task.world else f"{task.name}-start"
         steps.insert(
             0, {"id": "start", "type": "load_artifact", "env_id": environment, "artifact_id": artifact}
         )

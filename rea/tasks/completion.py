@@ -6,6 +6,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks import consequences
 from rea.tasks.carried import carried_start, unplayable
+from rea.tasks.excerpts import graded_part, start_and_end
 from rea.tasks.goals import Resolver
 from rea.tasks.links import portable_links
 from rea.tasks.ordering import order_asked, ordered_places
@@ -45,20 +46,21 @@ def _completed(task: Task, environment: Environment, *, is_carried: bool = False
     except BadInput as error:
         at = "/start" if error.message.startswith("/") else ""
         raise type(error)(at + error.message, error.code) from None
-    start = twin.state()["rea_state"]
-    resolver = Resolver(model, start)
+    whole = (task.world.document if task.world else twin.state())["rea_state"]
+    resolver = Resolver(model, whole)
     expected, allowed = resolver.expected(task.expect), resolver.allowed(task.allow)
     ignored, ordered = ignored_places(model), ordered_places(model)
 
-    rehearsal = Rehearsal(twin, ignored, ordered, start)
+    rehearsal = Rehearsal(twin, ignored, ordered)
     for index, step in enumerate(task.reference):
         try:
             rehearsal.play(step)
         except ReaError as error:
             raise BadInput(f"/reference/{index}: {error.message}", "invalid_task") from None
-    resolver.check_members(rehearsal.state)
-    require_known(expected, start, rehearsal.state)
-    following = consequences.Consequences(rehearsal, ignored, expected)
+    start, solved = start_and_end(rehearsal.twin, expected)
+    resolver.check_members(solved)
+    require_known(expected, start, solved)
+    following = consequences.Consequences(rehearsal, solved, ignored, expected)
     for goal, unstated in following.creations():
         goal |= unstated
     key: JsonObject = {
@@ -71,23 +73,30 @@ def _completed(task: Task, environment: Environment, *, is_carried: bool = False
         "ignored": ignored,
         "ordered": ordered,
         "written": written_places(model),
-        "unsettled": unsettled_by(start, rehearsal.state),
-        "state": _bare(start),
+        "unsettled": unsettled_by(start, solved),
+        "state": start,
     }
+    if task.answer is not None:
+        key["answer"] = task.answer
     if is_carried:
         key["carried"] = True
 
-    for check in judge(key, rehearsal.state, rehearsal.twin.metadata()):
+    for check in judge(key, solved, rehearsal.twin.metadata(), task.reference_answer):
         if not check["passed"]:
             fault = f"expected: {check['expected']}; found: {check['found']}"
             raise BadInput(f"the reference does not solve the task ({fault})", "invalid_task")
-    _ask_for_order(key, rehearsal)
-    if all(check["passed"] for check in judge(key, start, twin.metadata())):
+    _ask_for_order(key, rehearsal, solved, task.reference_answer)
+    idle = judge(key, start, twin.metadata())
+    if all(check["passed"] for check in idle):
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
+    key["met"] = [check["id"] for check in idle if check["passed"] and check["id"].startswith("expect-")]
+    del key["state"]
+    if not task.world:
+        key["state"] = graded_part(whole)
     return replace(task, grading={"seal": _seal(task, key), **key})
 
 
-def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
+def _ask_for_order(key: JsonObject, rehearsal: Rehearsal, solved: JsonObject, answer: str | None) -> None:
     """Give each goal its `order`, but for lists that its own reference leaves in another one."""
     start = contents(key["state"])
     for goal in key["expect"]:
@@ -99,14 +108,14 @@ def _ask_for_order(key: JsonObject, rehearsal: Rehearsal) -> None:
         ordered = key["ordered"].get(goal["type"], [])
         for at, pattern in order_asked(goal, ordered, rehearsal.outcomes, start.get(identity)).items():
             goal.setdefault("order", {})[at] = pattern
-            if not all(check["passed"] for check in judge(key, rehearsal.state, rehearsal.twin.metadata())):
+            if not all(check["passed"] for check in judge(key, solved, rehearsal.twin.metadata(), answer)):
                 del goal["order"][at]
 
 
 def renewed(task: Task, environment: Environment) -> Task:
     """The task, with its `grading` worked out again if that is another twin's, or of an older form."""
     key = task.key()
-    is_stale = "written" not in key or key["state_evidence_id"] != environment.model.state_evidence_id
+    is_stale = "met" not in key or key["state_evidence_id"] != environment.model.state_evidence_id
     return complete(task, environment) if is_stale else task
 
 
@@ -118,11 +127,3 @@ def is_current(task: Task) -> bool:
 
 def _seal(task: Task, key: JsonObject) -> str:
     return exact.digest([task.fingerprint(), key])
-
-
-def _bare(state: JsonObject) -> JsonObject:
-    graded = ("type", "collection", "id", "fields", "path", "value", "unknown")
-    return {
-        part: [{name: held[name] for name in graded if name in held} for held in state[part]]
-        for part in ("entities", "documents")
-    }

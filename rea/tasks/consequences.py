@@ -22,11 +22,13 @@ _OPEN_ENDED = ("$any", "$contains", "$in_order", "$one_of")
 class Consequences:
     """A value that follows is held to the reference's, unless another good run could make it otherwise."""
 
-    def __init__(self, rehearsal: Rehearsal, ignored: dict[str, list[str]], goals: list[JsonObject]) -> None:
+    def __init__(
+        self, rehearsal: Rehearsal, solved: JsonObject, ignored: dict[str, list[str]], goals: list[JsonObject]
+    ) -> None:
         self._outcomes, self._ignored, self._goals = rehearsal.outcomes, ignored, goals
         self._model = rehearsal.twin.model
-        self._final = contents(rehearsal.state)
-        self._unknown = unknown_places(rehearsal.state)
+        self._final = contents(solved)
+        self._unknown = unknown_places(solved)
         self._made_up = rehearsal.made_up_values()
 
     def allowances(self) -> Iterator[JsonObject]:

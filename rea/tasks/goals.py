@@ -33,6 +33,7 @@ class Resolver:
     def __init__(self, model: Model, state: JsonObject) -> None:
         self._model, self._state = model, state
         self._created: dict[str, str] = {}  # types, by the name that the task gave the entity
+        self._fields: dict[str, list[str]] = {}  # by type
         self._patterns: list[tuple[str, JsonObject, str]] = []  # a type, a pattern, its place in the task
 
     def expected(self, changes: Iterable[JsonObject]) -> list[JsonObject]:
@@ -66,7 +67,9 @@ class Resolver:
             type = collection = self._document(change[verb], f"{at}/{verb}")
         else:
             type, collection = self._collection(change[verb], f"{at}/{verb}")
-        known = self._fields_of(type)
+        if type not in self._fields:
+            self._fields[type] = self._fields_of(type)
+        known = self._fields[type]
         for member in ("where", "fields", "free"):
             for name in change[member] if isinstance(change.get(member), dict | list) else ():
                 _require_among(name, known, f"{at}/{member}", "field", type)
@@ -151,8 +154,8 @@ class Resolver:
             entity
             for entity in self._state["entities"]
             if entity["type"] == type
-            and paths.related(paths.split(collection), paths.split(entity["collection"]))
             and exact.spell(change.get("id", entity["id"])) == entity["id"]
+            and paths.related(paths.split(collection), paths.split(entity["collection"]))
         ]
         found = [
             e for e in candidates if "where" not in change or _is_chosen(change["where"], e, f"{at}/where")

@@ -11,9 +11,10 @@ from msgspec import Struct
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.tasks.completion import renewed
+from rea.tasks.excerpts import start_and_end
 from rea.tasks.loading import DEEPEST, TaskSource, load_task, read_json
 from rea.tasks.portable.remote import fetch_reply, read_reply
-from rea.tasks.portable.verdict import judge
+from rea.tasks.portable.verdict import judge, progress_of
 from rea.tasks.task import Task
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
@@ -29,16 +30,21 @@ class Check(Struct, frozen=True):
 
 
 class Grade(Struct, frozen=True):
-    """`score` is 1 when every check passed, and otherwise 0."""
+    """`score` is 1 when every check passed, and otherwise 0.
+
+    `progress` is the share of the work that is done, from 0 to 1. It is 0 if anything else was changed.
+    """
 
     score: int
     checks: tuple[Check, ...]
+    progress: float = 0.0
 
 
 def grade(
     task: TaskSource,
     state: Environment | Mapping[str, Json] | str | os.PathLike[str],
     *,
+    answer: str | None = None,
     source: Environment | None = None,
 ) -> Grade:
     """Judge everything that has changed since the task's starting state.
@@ -46,18 +52,25 @@ def grade(
     Args:
         task: A `Task`, a task file's path, or its parsed JSON.
         state: A twin, a `data/get` reply or its path, or the URL of a served twin or episode.
+        answer: The agent's final message. A task that asks for no answer passes over it.
         source: The twin, for a task written by hand. Not needed when `state` is one.
 
     Raises:
         BadInput: The task or the state cannot be used. That is never a score of 0.
     """
+    if answer is not None and not isinstance(answer, str):
+        raise BadInput(f"the answer must be the agent's final message as text, not {type(answer).__name__}")
     if source is not None:
         task = load_task(task, source)
     elif not isinstance(task, Task) or task.grading is None:
         task = load_task(task, state if isinstance(state, Environment) else None)
     elif isinstance(state, Environment):
         task = renewed(task, state)
-    key, (reported, metadata) = task.key(), _reported(state)
+    key = task.key()
+    if isinstance(state, Environment) and state.started_from == key["started_from"]:
+        start, end = start_and_end(state, key["expect"])
+        return _graded(key | {"state": start}, end, state.metadata(), answer)
+    reported, metadata = _reported(state)
     is_same_twin = reported.get("state_evidence_id") in (None, key["state_evidence_id"])
     is_same_start = metadata["started_from"] == key["started_from"]
     if "carried" in key and not is_same_start:
@@ -68,15 +81,20 @@ def grade(
             "other_twin",
         )
     if is_same_twin or is_same_start:
-        checks = tuple(Check(**check) for check in judge(key, reported, metadata))
-        is_solved = all(check.passed for check in checks)
-        if is_solved or is_same_twin:  # On another twin, even the reference might fail these checks.
-            return Grade(int(is_solved), checks)
+        result = _graded(key, reported, metadata, answer)
+        if result.score or is_same_twin:  # On another twin, even the reference might fail these checks.
+            return result
     raise BadInput(
         f"the task {task.name} was made for another twin than the one that this state is from; "
         "give this twin as the source, or serve the one that the task came with",
         "other_twin",
     )
+
+
+def _graded(key: JsonObject, state: JsonObject, metadata: JsonObject, answer: str | None) -> Grade:
+    checks = judge(key, state, metadata, answer)
+    score = int(all(check["passed"] for check in checks))
+    return Grade(score, tuple(Check(**check) for check in checks), progress_of(key, checks))
 
 
 def _reported(

@@ -11,6 +11,7 @@ from rea.rules.expression import Expression
 from rea.rules.inputs import Own
 from rea.rules.layouts import PLAIN
 from rea.rules.structures import Table, case_of
+from rea.tasks.excerpts import excerpt
 from rea.tasks.portable.diff import Change, state_diff
 from rea.tasks.provenance import WHOLE_BODY, made_up_by, stored_rules, values_at
 from rea.tasks.task import Step
@@ -52,33 +53,30 @@ class Rehearsal:
     """A fork of a twin, with the outcome of each write made on it."""
 
     def __init__(
-        self,
-        twin: Environment,
-        ignored: dict[str, list[str]],
-        ordered: dict[str, list[str]],
-        state: JsonObject,
+        self, twin: Environment, ignored: dict[str, list[str]], ordered: dict[str, list[str]]
     ) -> None:
         self.twin = twin.fork()
-        self.state = state
         self.outcomes: list[Outcome] = []
         self._ignored, self._ordered = ignored, ordered
 
     def fork(self) -> "Rehearsal":
-        return Rehearsal(self.twin, self._ignored, self._ordered, self.state)
+        return Rehearsal(self.twin, self._ignored, self._ordered)
 
     def play(self, step: Step) -> Outcome | None:
         """Make the call; `None` for a read. Raises `Refusal`, or `BadInput` when a write is rejected."""
-        answer = self.twin.call(step.tool, step.arguments)
-        step = Step(*as_sent(self.twin.model, step.tool, step.arguments))
-        plan = self.twin.model.plan.get(step.tool)
-        if plan and answer.status >= 400:
-            raise BadInput(f"the application answers {answer.status}", "invalid_task")
-        before, self.state = self.state, self.twin.state()["rea_state"]
+        before = self.twin.fork()
+        answer = self.twin.answer(step.tool, step.arguments)
+        plan = self.twin.model.plan.get(self.twin.model.tool[step.tool].name)
         if plan is None:
             return None
+        if answer.status >= 400:
+            raise BadInput(f"the application answers {answer.status}", "invalid_task")
+        step = Step(*as_sent(self.twin.model, step.tool, step.arguments))
         if plan.creating and answer.state.get("view") == "create":
             plan = plan.creating
-        changes = state_diff(before, self.state, self._ignored, ordered=self._ordered)
+        keys = [key for key in self.twin.written() if self.twin.held(key) is not before.held(key)]
+        sides = excerpt(before, keys), excerpt(self.twin, keys)
+        changes = state_diff(*sides, self._ignored, ordered=self._ordered)
         direct = tuple(change for change in changes if _is_direct(change, plan, answer.state))
         indirect = tuple(change for change in changes if change not in direct)
         self.outcomes.append(Outcome(plan, _sent(self.twin.model, plan, step), direct, indirect))

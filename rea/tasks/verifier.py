@@ -8,7 +8,7 @@ from rea.tasks.task import Task
 from rea.values import exact
 
 # Each comes after those that it imports.
-_MODULES = ("patterns", "diff", "fit", "links", "strays", "unknowns", "verdict", "remote")
+_MODULES = ("answers", "patterns", "diff", "fit", "links", "strays", "unknowns", "verdict", "remote")
 _HEAD = '"""Grades one task. Written by rea; it needs only the standard library."""\n\nimport asyncio\n'
 _TAIL = """KEY = {key!a}
 
@@ -16,12 +16,20 @@ _TAIL = """KEY = {key!a}
 async def verify(mcp_url):
     return await asyncio.to_thread(rows_for, json.loads(KEY), mcp_url)
 """
+# AgentEnv passes the conversation to a verifier that has a parameter called `run`.
+_TAIL_WITH_ANSWER = """KEY = {key!a}
+
+
+async def verify(mcp_url, run=None):
+    reply = run.turns[-1].reply if run and run.turns else None
+    return await asyncio.to_thread(rows_for, json.loads(KEY), mcp_url, reply and reply.text)
+"""
 
 
 def verifier_source(task: Task) -> str:
     """The source of a module with `async def verify(mcp_url)`."""
     # Recorded text enters the program only as one escaped string literal.
-    tail = _TAIL.format(key=exact.encode(task.key()).decode())
+    tail = (_TAIL if task.answer is None else _TAIL_WITH_ANSWER).format(key=exact.encode(task.key()).decode())
     return "\n\n".join([_HEAD, *map(_text_of, _MODULES), tail])
 
 

@@ -55,7 +55,7 @@ def expecting(change):
         (RETITLE | {"expects": []}, "'expects' was unexpected"),
         (RETITLE | {"name": "../x"}, "/name: is not valid. Lower-case"),
         (RETITLE | {"name": "x\n"}, "/name: is not valid"),
-        (RETITLE | {"rea_task": 2}, "has version 2, and this rea reads version 1"),
+        (RETITLE | {"rea_task": 3}, "has version 3, and this rea reads versions up to 2"),
         (RETITLE | {"prompt": float("nan")}, "/prompt: is a number that cannot be kept exactly"),
         (RETITLE | {"start": {"rea_state": {"version": 1}}}, "/start/rea_state/entities: is missing"),
         (RETITLE | {"reference": [call("patch_ticket")]}, "/reference/0: there is no tool named"),

@@ -15,7 +15,7 @@ from rea.tasks.generation.stage import Stage
 from rea.tasks.grading import grade
 from rea.tasks.portable.patterns import overlaps
 from rea.tasks.provenance import marked_places
-from rea.tasks.task import TASK_VERSION, Step, Task
+from rea.tasks.task import Step, Task
 from rea.values import exact, pointers
 from rea.values.exact import Json
 
@@ -26,7 +26,7 @@ _MOST_PERMUTED = 3
 def proved(script: Script, kind: str) -> Task:
     model = script.stage.twin.model
     draft = Task(
-        rea_task=TASK_VERSION,
+        rea_task=1,
         name=kind,
         kind=kind,
         prompt=script.prompt(),

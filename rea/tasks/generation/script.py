@@ -19,7 +19,7 @@ class Script:
 
     def __init__(self, stage: Stage, random: Random) -> None:
         self.stage, self.random = stage, random
-        self.rehearsal = Rehearsal(stage.twin, stage.ignored, stage.ordered, stage.state)
+        self.rehearsal = Rehearsal(stage.twin, stage.ignored, stage.ordered)
         self.steps: list[Step] = []
         self.expect: list[JsonObject] = []
         self.is_sequence = False  # each sentence builds on the one before

@@ -91,7 +91,6 @@ class Stage:
         model = environment.model
         self.twin = environment.fork()
         self.twin.reset()
-        self.state: JsonObject = self.twin.state()["rea_state"]
         self.ignored, self.ordered = ignored_places(model), ordered_places(model)
         self.opened = opened(self.twin)
         self.names = Names(self.twin)

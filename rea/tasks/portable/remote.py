@@ -49,9 +49,9 @@ def read_reply(reply: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return state, metadata
 
 
-def rows_for(key: dict[str, Any], url: str) -> list[dict[str, Any]]:
+def rows_for(key: dict[str, Any], url: str, answer: str | None = None) -> list[dict[str, Any]]:
     rows = []
-    for check in judge(key, *read_reply(fetch_reply(url))):
+    for check in judge(key, *read_reply(fetch_reply(url)), answer):
         description = f"Expected: {check['expected']}. Found: {check['found']}."
         rows.append({"id": check["id"], "result": check["passed"], "description": description})
     return rows

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from rea.tasks.portable.answers import gives_answer, spelled_answer
 from rea.tasks.portable.diff import Change, contents, state_diff
 from rea.tasks.portable.fit import concerns, fulfils, misses, subject_of
 from rea.tasks.portable.patterns import asked, overlaps, pair_off, shown, value_at
@@ -14,7 +15,9 @@ _MOST_NAMINGS = 256
 _MOST_REPORTED = 20
 
 
-def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) -> list[dict[str, Any]]:
+def judge(
+    key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any], answer: str | None = None
+) -> list[dict[str, Any]]:
     """The checks, each with `id`, `passed`, `expected` and `found`. The score is 1 when all passed.
 
     Args:
@@ -25,6 +28,7 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
             the fields that writes are for, and `unsettled` those that the reference makes unknown.
         state: The `rea_state` that `data/get` reports.
         metadata: What `data/get` reports beside it.
+        answer: The agent's final message. It counts only if the key has an `answer`.
     """
     key = {"ordered": {}} | key | {"allow": [*key["allow"], *_marks_allowed(key, metadata)]}
     key["expect"] = with_known_defaults(key, state)
@@ -37,7 +41,29 @@ def judge(key: dict[str, Any], state: dict[str, Any], metadata: dict[str, Any]) 
     namings = itertools.islice(_namings(named, new, {}), _MOST_NAMINGS)
     verdicts = (_checks(key, changes, held, naming) for naming in namings)
     best = min(verdicts, key=lambda checks: sum(not check["passed"] for check in checks))
-    return [_check_start(key["started_from"], metadata["started_from"]), *best]
+    return [_check_start(key["started_from"], metadata["started_from"]), *_check_answer(key, answer), *best]
+
+
+def progress_of(key: dict[str, Any], checks: list[dict[str, Any]]) -> float:
+    """The share that is done of what there was to do; 0 for a run that spoiled anything.
+
+    The key's `met` has the ids of the checks that pass in the starting state.
+    """
+    due = [
+        c for c in checks if c["id"].startswith(("expect-", "answer")) and c["id"] not in key.get("met", ())
+    ]
+    if not all(check["passed"] for check in checks if check not in due):
+        return 0.0
+    return sum(check["passed"] for check in due) / max(len(due), 1)
+
+
+def _check_answer(key: dict[str, Any], message: str | None) -> list[dict[str, Any]]:
+    if "answer" not in key:
+        return []
+    lines = (message or "").strip().splitlines()
+    fault = f"it ends with {shown(lines[-1])}" if lines else "no answer was given"
+    is_right = gives_answer(key["answer"], message or "")
+    return [_check("answer", f"the reply gives {spelled_answer(key['answer'])}", "" if is_right else fault)]
 
 
 def _marks_allowed(key: dict[str, Any], metadata: dict[str, Any]) -> Iterator[dict[str, Any]]:

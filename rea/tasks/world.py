@@ -1,0 +1,45 @@
+"""A starting state that several tasks share, on disk and in memory."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+from rea.engine.environment import Environment
+from rea.tasks.excerpts import graded_part
+from rea.values import exact
+from rea.values.exact import JsonObject
+
+
+class World(Struct, frozen=True, dict=True):
+    file: str  # relative to the tasks' folder
+    document: JsonObject  # as `data/add` takes it
+
+    @classmethod
+    def of(cls, twin: Environment) -> "World":
+        """The twin's current state, in a file that is named after it."""
+        document = twin.state()
+        return cls(f"worlds/{exact.digest(document)[:12]}.json", document)
+
+    def __repr__(self) -> str:
+        return f"World({self.file!r})"
+
+    @cached_property
+    def digest(self) -> str:
+        return exact.digest(self.document)
+
+    @cached_property
+    def graded(self) -> JsonObject:
+        """What a task's `grading` would otherwise carry."""
+        return graded_part(self.document["rea_state"])
+
+    @cached_property
+    def _loaded(self) -> dict[int, Environment]:
+        return {}
+
+    def install(self, environment: Environment) -> None:
+        """Only the first call for a model reads the document. The others cost the same at any size."""
+        if id(environment.model) not in self._loaded:
+            twin = environment.fork()
+            twin.load_state(self.document)
+            self._loaded[id(environment.model)] = twin
+        environment.restart_as(self._loaded[id(environment.model)])
