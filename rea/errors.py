@@ -2,7 +2,8 @@
 
 ReaError
 ├── BadInput      a file, option or document cannot be used
-│   └── OverLimit     it is past a stated limit
+│   ├── OverLimit     it is past a stated limit
+│   └── Mistake       it is a correction that is malformed or contradicted
 └── Refusal       the twin will not answer a call; its state is unchanged
 """
 
@@ -26,6 +27,15 @@ class OverLimit(BadInput):
     """Input past a stated limit, which the message names."""
 
     def __init__(self, message: str, code: str = "resource_constraint") -> None:
+        super().__init__(message, code)
+
+
+class Mistake(BadInput):
+    """A correction that cannot be used. The message names its file and line."""
+
+    record: int | None = None  # the ordinal of the recorded call that contradicts it
+
+    def __init__(self, message: str, code: str = "invalid_correction") -> None:
         super().__init__(message, code)
 
 

@@ -4,15 +4,18 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from rea.capture.packing import read_file
-from rea.capture.twin_folder import recordings_in
+from rea.capture.twin_folder import CORRECTIONS, file_in, recordings_in
 from rea.engine.environment import Environment
-from rea.errors import BadInput
+from rea.errors import BadInput, Mistake
 from rea.model import storage
 from rea.values.budget import ANALYSIS_MIB
 from rea.values.evidence import Evidence
+
+if TYPE_CHECKING:
+    from rea.learn.hints.corrections_file import CorrectionsFile
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -33,7 +36,7 @@ def load(
 
     Args:
         source: A HAR, capture Evidence, a folder or a list of those; or a saved model or a bundle folder.
-            The first recording gives the starting state.
+            The first recording gives the starting state. A folder's `rea.toml` corrects the twin.
         rules: The table of rules to learn with.
         template_rules: The rules that find path parameters. `None` means all of them.
         origin: The origin that carries the API. By default, the one with the most JSON routes.
@@ -49,7 +52,8 @@ def load(
     for name, values in (("template_rules", template_rules), ("secrets", secrets), ("keep", keep)):
         if isinstance(values, str):  # It would be taken letter by letter.
             raise BadInput(f"`{name}` takes a list of strings, not one string")
-    paths = files_of([source] if isinstance(source, str | os.PathLike) else source)
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    paths = files_of(sources)
     contents = {path: read_file(path) for path in paths}
     for path, data in contents.items():
         if storage.is_model(data) and len(paths) > 1:
@@ -60,6 +64,10 @@ def load(
                 f"{path} is already learned, so rules, an origin or secrets would have no effect, nor would "
                 "places to keep; give them with the recording instead"
             )
+        if unused := file_in(list(map(Path, sources)), CORRECTIONS):
+            raise BadInput(
+                f"{path} is already learned, so {unused} would have no effect; put it with the recordings"
+            )
         with _naming(path):
             model = storage.load(data)
         return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
@@ -69,12 +77,23 @@ def load(
     from rea.learn.options import TEMPLATE_RULES, Options
 
     chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
-    options = Options(rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib)
+    corrections = corrections_in(sources)
+    options = Options(
+        rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib, corrections=corrections
+    )
     del data
-    parents = captures_in(contents, secrets, keep)
-    with _naming(*paths):
+    parents = captures_in(contents, *corrections.with_secrets(secrets, keep))
+    with _naming_the_entry(paths, parents), _naming(*paths):
         model = learn(parents, options)
     return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
+
+
+def corrections_in(sources: Sequence[FileName]) -> "CorrectionsFile":
+    """Those of the twin folder among the sources; none if it has no `rea.toml`."""
+    from rea.learn.hints.corrections_file import CorrectionsFile, read_corrections
+
+    path = file_in(list(map(Path, sources)), CORRECTIONS)
+    return read_corrections(path) if path else CorrectionsFile()
 
 
 def captures_in(contents: dict[Path, bytes], secrets: Sequence[str], keep: Sequence[str]) -> list[Evidence]:
@@ -108,9 +127,29 @@ def _files_in(source: Path) -> list[Path]:
 
 
 @contextmanager
+def _naming_the_entry(paths: Sequence[Path], parents: Sequence[Evidence]) -> Iterator[None]:
+    """Records are numbered through all the recordings, so say which file has the one that is blamed."""
+    from rea.capture.evidence import admit
+
+    try:
+        yield
+    except Mistake as error:
+        if (entry := error.record) is None or len(paths) == 1:
+            raise
+        for path, parent in zip(paths, parents, strict=True):
+            last = max(record.ordinal for record in admit(parent).records)
+            if entry <= last:
+                raise Mistake(f"{error.message} (entry {entry} of {path})", error.code) from None
+            entry -= last + 1
+        raise
+
+
+@contextmanager
 def _naming(*paths: Path) -> Iterator[None]:
     """Say which file a fault was found in."""
     try:
         yield
+    except Mistake:
+        raise
     except BadInput as error:
         raise type(error)(f"{', '.join(map(str, paths))}: {error.message}", error.code) from None

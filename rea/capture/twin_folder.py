@@ -1,6 +1,8 @@
-"""A twin folder: recordings of one application, which are read in the order of their names."""
+"""A twin folder: recordings of one application, read in the order of their names, and what the user knows."""
 
+import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from rea.capture import har
@@ -9,11 +11,21 @@ from rea.errors import BadInput
 
 _SUFFIX = re.compile(r"(\.har|\.json)?(\.gz|\.zip)?$", re.IGNORECASE)
 _FIRST_NAME = "recording-1"
+CORRECTIONS = "rea.toml"
 
 
 def recordings_in(folder: Path) -> list[Path]:
     """Numbers in names count as numbers, so `recording-10.har` follows `recording-9.har`."""
     return sorted(filter(_is_recording, folder.iterdir()), key=_position)
+
+
+def file_in(sources: Sequence[Path], *names: str) -> Path | None:
+    """The file with one of these names that the folders among the sources hold. Several may hold a copy."""
+    found = [source / name for source in sources for name in names if os.path.lexists(source / name)]
+    for other in found[1:]:
+        if read_file(other).splitlines() != read_file(found[0]).splitlines():
+            raise BadInput(f"{found[0]} and {other} differ, and a twin takes one such file; remove the other")
+    return found[0] if found else None
 
 
 def next_recording(folder: Path, suffix: str) -> Path:

@@ -16,7 +16,7 @@ from rea.compare.probes import Probe, read_probes
 from rea.compare.results import OUTCOME_OF, Comparison, StepResult, conclude
 from rea.compare.runs import against_live, against_probes
 from rea.errors import BadInput
-from rea.loading import files_of
+from rea.loading import corrections_in, files_of
 
 Files = Annotated[tuple[Path, ...], Parameter(consume_multiple=True, json_list=False)]
 _DIFFERENCES_SHOWN = 5
@@ -61,14 +61,15 @@ def compare(
     application = None if live is None else LiveApplication(live, header)
 
     twin = open_source(sources, learning, replay_only=replay_only)
+    secrets, _ = corrections_in(sources).with_secrets(learning.secret, ())
     if application is None:
         probes = read_probes(probe, twin.model.origin)
-        results = against_probes(twin, probes, learning.secret)
+        results = against_probes(twin, probes, secrets)
     else:
         probes = read_probes(calls, twin.model.origin) if calls else _own_calls(files_of(sources)[0], twin)
         _announce(application, probes, allowed=allow_writes)
         with application:
-            results = against_live(twin, application, probes, learning.secret, terminal.progress)
+            results = against_live(twin, application, probes, secrets, terminal.progress)
     comparison = conclude(
         "probes" if application is None else "live",
         results,

@@ -12,6 +12,7 @@ import rea
 from rea.capture.twin_folder import next_recording
 from rea.cli import terminal
 from rea.errors import BadInput
+from rea.loading import corrections_in
 from rea.model.summary import summarize
 from rea.record.browser import capture_browser_scenario
 from rea.record.har_file import require_unused, write_whole
@@ -40,6 +41,7 @@ def record(
         secret: Replace this value with a placeholder in the recording. Repeatable.
         keep: Do not replace the values at this place, named as `rea export` lists it. Repeatable.
     """
+    secret, keep = corrections_in([out]).with_secrets(secret, keep)
     if proxy is not None and scenario is None:
         _record_proxy(proxy, file := _file_in(out, ".har"), port, read_back, secret, keep)
     elif scenario is not None and proxy is None:

@@ -9,7 +9,7 @@ from rea.cli.options import DEFAULT_LEARNING, Learning, checked
 from rea.errors import BadInput
 from rea.learn.analysis import manifest_evidence, state_evidence
 from rea.learn.options import TEMPLATE_RULES, Options
-from rea.loading import captures_in, files_of
+from rea.loading import captures_in, corrections_in, files_of
 
 
 def view(
@@ -24,14 +24,16 @@ def view(
         kind: The records, the tools, or the state with its write plans.
         captures: HARs, capture Evidence, or a folder of those.
     """
+    corrections = corrections_in(checked(captures, learning))
     options = Options(
         rules=learning.rules,
         template_rules=TEMPLATE_RULES if learning.template_rules is None else learning.template_rules,
         origin=learning.origin,
         budget_mib=learning.budget_mib,
+        corrections=corrections,
     )
-    contents = {path: read_file(path) for path in files_of(checked(captures, learning))}
-    evidence, *later = captures_in(contents, learning.secret, learning.keep)
+    contents = {path: read_file(path) for path in files_of(captures)}
+    evidence, *later = captures_in(contents, *corrections.with_secrets(learning.secret, learning.keep))
     if kind == "capture" and later:
         raise BadInput("`rea view capture` shows one recording at a time")
     if kind == "environment-manifest":

@@ -22,7 +22,7 @@ def catalog(model: Model, *, from_state: bool) -> tuple[ToolSpec, ...]:
     for tool in model.tools:
         plan = model.plan.get(tool.name) if from_state else None
         view = model.view.get(tool.name) if from_state else None
-        if plan is None or plan.served:
+        if (plan is None or plan.served) and not model.notes_on(tool.name).is_hidden:
             specs.append(_spec(model, tool, view, plan, manual))
     if len(exact.encode(specs)) > MAX_DISCOVERY_BYTES:
         raise OverLimit(
@@ -36,10 +36,15 @@ def _spec(
     model: Model, tool: Tool, view: View | None, plan: WritePlan | None, manual: Manual | None
 ) -> ToolSpec:
     route = f"{tool.method} {tool.path_template}"
+    purpose = model.notes_on(tool.name).description
     if manual:
-        description = " ".join([manual.purpose(tool), *manual.details(tool), f"Calls {route}.", _RESULT])
+        description = " ".join(
+            [purpose or manual.purpose(tool), *manual.details(tool), f"Calls {route}.", _RESULT]
+        )
     else:
-        description = f"{route}: {core.describe(model, tool, view, plan)} {_RESULT}"
+        description = (
+            f"{route}: {purpose and purpose + ' '}{core.describe(model, tool, view, plan)} {_RESULT}"
+        )
     annotations = {
         "readOnlyHint": plan is None and not (view and view.read_sets),
         "destructiveHint": plan is not None and plan.effect != "create",

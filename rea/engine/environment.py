@@ -23,6 +23,7 @@ from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
 from rea.engine.catalog import catalog
 from rea.engine.filling import Examples
+from rea.engine.rejecting import rejected_read
 from rea.engine.replay import repeats, replay
 from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
@@ -114,7 +115,7 @@ class Environment:
     def answer(self, name: str, arguments: Json) -> Answer:
         """As `call`, but the answer shares values with the state: encode it, never change it."""
         tool = self.model.tool.get(name) if type(name) is str else None
-        if tool is None:
+        if tool is None or self.model.notes_on(tool.name).is_hidden:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
         if tool.name in self._shared.withheld:
             raise Refusal(withheld_because(self.model.plan[tool.name]), "withheld")
@@ -221,6 +222,8 @@ class Environment:
     def _from_state(self, model: Model, call: Call, store: Store) -> Answer:
         if call.tool.changes_state:
             return batches.write(model, model.plan[call.tool.name], call, store, self._room)
+        if model.notes and (error := rejected_read(model, call, store)):
+            return error
         view = model.view[call.tool.name]
         is_unreproduced = view.unreproduced and store.base.learned and repeats(model, call, view.unreproduced)
         if view.shape != "recorded" and not is_unreproduced:

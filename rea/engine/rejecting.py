@@ -6,10 +6,13 @@ from msgspec.structs import replace
 
 from rea.engine import rendering
 from rea.engine.answers import Answer
-from rea.engine.draft import Surroundings
-from rea.engine.predicates import Situation, met
+from rea.engine.calls import Call
+from rea.engine.draft import Draft, Surroundings
+from rea.engine.predicates import Situation, met, situation_of
+from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model import rejections as when
+from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.rejections import Rejection
 from rea.rules.expression import Scope
@@ -42,6 +45,8 @@ def rejected(plan: WritePlan, situation: Situation, *, before_lookup: bool = Fal
         if not (unheard_of and first.assumed and first.gathered_at is None):
             return _answer(answered, situation, not (unheard_of or lacking) and len(faults) == len(answered))
     for rejection, _ in faults:
+        if rejection.because:
+            raise Refusal(f"{plan.tool} is refused: {rejection.because}", "not_allowed")
         conditions = " and ".join(condition.in_words() for condition in rejection.when)
         raise Refusal(
             f"the application may reject {plan.tool} when {conditions}, and the recording does not show "
@@ -49,6 +54,14 @@ def rejected(plan: WritePlan, situation: Situation, *, before_lookup: bool = Fal
             *_REFUSALS.get(type(rejection.when[0]), ("unrecorded_value", False)),
         )
     return None
+
+
+def rejected_read(model: Model, call: Call, store: Store) -> Answer | None:
+    """As `rejected`, for a read. Only a correction rejects one in this way."""
+    if not (rejections := model.notes_on(call.tool.name).rejections):
+        return None
+    plan = WritePlan(call.tool.name, "none", rejections=rejections)
+    return rejected(plan, situation_of(plan, call, None, Draft(model, store, None)))
 
 
 def _faults(plan: WritePlan, situation: Situation, before_lookup: bool) -> list[Fault]:

@@ -1,8 +1,9 @@
 """What a user may choose about learning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rea.errors import BadInput
+from rea.learn.hints.corrections_file import CorrectionsFile
 from rea.values.budget import ANALYSIS_MIB
 
 RULE_SETS = ("core", "all")
@@ -21,6 +22,7 @@ class Options:
     template_rules: tuple[str, ...] = TEMPLATE_RULES
     origin: str | None = None
     budget_mib: float = ANALYSIS_MIB
+    corrections: CorrectionsFile = field(default_factory=CorrectionsFile)
 
     def __post_init__(self) -> None:
         if self.rules not in RULE_SETS:
@@ -28,6 +30,9 @@ class Options:
         for name in self.template_rules:
             if name not in TEMPLATE_RULES:
                 raise BadInput(f"unknown template rule {name!r}; choose from {', '.join(TEMPLATE_RULES)}")
+        says = self.corrections.says
+        if self.rules == "core" and (says.routes or says.tools or says.types):
+            raise BadInput(f"the core rules take no corrections, and {self.corrections.path} has some")
         if not self.budget_mib > 0:
             raise BadInput("the budget must be more than 0 MiB")
         # In table order, so that the order given does not enter the Evidence id.

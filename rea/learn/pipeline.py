@@ -1,6 +1,6 @@
 """The learner's stages, in order. Each returns values, and changes nothing that it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from rea.capture.records import Capture
 from rea.errors import BadInput
 from rea.learn.core.learning import learn_core
+from rea.learn.corrections.identities import check_identities, identities
+from rea.learn.corrections.stage import Corrector
 from rea.learn.gate.stage import judge
 from rea.learn.observations.observer import Write
 from rea.learn.observations.own_answers import with_answers_as_reads, with_unread_writes_assumed
@@ -50,16 +52,19 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     timeline = with_failures_told(recordings.timeline)
     layouts = find_layouts(timeline)
     timeline, batches = with_batches_split(timeline.rewritten(layouts.plain))
-    resources, observations = _observed(timeline)
+    resources, observations = _observed(timeline, identities(options.corrections))
+    check_identities(options.corrections, resources)
     blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
     model, filters = learn_reads(resources, state, populations)
     model = replace(model, writes=observations.aims)
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations)
-    model = judge(replace(model, writes=planner.plans()), resources, state)
+    corrector = Corrector(options.corrections, resources.timeline, state, populations)
+    model = judge(corrector.before_the_gate(replace(model, writes=planner.plans())), resources, state)
     model = with_polled_jobs(model, resources.history, resources.timeline)
     model, faults = learn_rejections(model, resources.timeline, state, populations)
+    model = corrector.after_the_gate(model)
     findings = (*filters, *field_findings(model, state.writes, populations), *faults)
     model = with_placeholders_unknown(model, resources.timeline)
     model = with_unread_writes_assumed(without_embedded_lists(model))
@@ -67,12 +72,12 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     return Learned(model, recordings, findings, state.writes)
 
 
-def _observed(timeline: Timeline) -> tuple[Resources, Observations]:
+def _observed(timeline: Timeline, identities: Mapping[str, str]) -> tuple[Resources, Observations]:
     """Writes that find no target may show entities of their own, which are then looked for too."""
-    resources = find_resources(timeline)
+    resources = find_resources(timeline, identities)
     observations = observe(resources)
     fuller = with_answers_as_reads(timeline, observations, resources.history)
     if fuller is timeline:
         return resources, observations
-    resources = find_resources(fuller)
+    resources = find_resources(fuller, identities)
     return resources, observe(resources)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rea.model.etags import ETagRule
 from rea.model.logins import Login
+from rea.model.notes import NO_NOTES, ToolNotes
 from rea.model.plans import WritePlan
 from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Recording, Tool
@@ -38,6 +39,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     etags: dict[str, ETagRule] = {}  # by tool, of those whose answers had one
     logins: tuple[Login, ...] = ()
+    notes: dict[str, ToolNotes] = {}  # by tool
     warnings: tuple[str, ...] = ()
     redactions: tuple[str, ...] = ()
 
@@ -45,6 +47,9 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     def has_general_rules(self) -> bool:
         """Under these, what an entity lacks is unknown, and only a recorded call itself is replayed."""
         return self.rules != "core"
+
+    def notes_on(self, tool: str) -> ToolNotes:
+        return self.notes.get(tool, NO_NOTES)
 
     @cached_property
     def is_listed(self) -> frozenset[tuple[str, str]]:

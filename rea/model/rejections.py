@@ -177,6 +177,7 @@ class Rejection(Struct, frozen=True, omit_defaults=True):
     counted_at: str = ""  # the reply's text that repeats the first fault, and counts the others
     before_lookup: bool = False  # it holds for an entity that does not exist, too
     assumed: str = ""  # the kind of assumption, if no recorded call of the tool showed it
+    because: str = ""  # with no reply: why the user wants it refused
 
     def in_words(self) -> str:
         outcome = f"answers {self.reply.response.status}" if self.reply else "is refused"

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from rea.capture.records import Exchange, Pairs, Record
 from rea.capture.secrets import encoded, fields, headers, names, randomness, shapes
 from rea.capture.secrets.fields import Field
-from rea.capture.secrets.kept import Kept
+from rea.capture.secrets.kept import Kept, SecretPlace
 from rea.capture.secrets.known import KnownSecrets
 from rea.capture.secrets.parameters import Parameters
 from rea.capture.secrets.randomness import Span
@@ -22,7 +22,9 @@ _POSTAL_ADDRESS = re.compile(r'(?i)"(city|district|state|street|address\w*)"\s*:
 
 class Finder:
     def __init__(self, declared: Iterable[str], keep: Iterable[str]) -> None:
-        self.known = KnownSecrets(declared)
+        declared = list(declared)
+        self.known = KnownSecrets(each for each in declared if not isinstance(each, SecretPlace))
+        self.secret_places = Kept(each for each in declared if isinstance(each, SecretPlace))
         self.kept = Kept(keep)
         self.roles = Roles()
         self.record = Record(0, "", "", "", 0)  # the one whose fields are asked about
@@ -88,7 +90,7 @@ class Finder:
         """A body whose random values are all plain ids and digests, is only skimmed for them."""
         is_new = text not in self._skims
         may_issue = names.issues_credentials(self.record.method, self.record.path)
-        if self.kept or may_issue or self.skim(text).needs_reading:
+        if self.kept or self.secret_places or may_issue or self.skim(text).needs_reading:
             return True
         if is_new:
             for value, sign in self._skims[text].signs:
@@ -170,6 +172,8 @@ class Finder:
 
     def _is_whole_credential(self, field: Field) -> bool:
         name, value = field.name, field.text
+        if self.secret_places and value and field.role != "name" and self.secret_places.covers(field.place):
+            return True
         if not names.kind_of(name) or self._is_data(name, value):
             return False
         if field.role == "integer" and (len(value) < _MIN_SECRET_DIGITS or name == "pass"):

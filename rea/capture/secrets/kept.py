@@ -1,9 +1,13 @@
-"""`--keep PLACE`: the values that the user knows to be no credentials."""
+"""Places that the user names: those whose values are no credentials, and those whose values are."""
 
 import re
 from collections.abc import Iterable
 
 _ENTRIES = re.compile(r"\s*\(entry \d+( and \d+ more)?\)$")
+
+
+class SecretPlace(str):
+    """Among the values that are declared secret, this stands for whatever a place holds."""
 
 
 class Kept:

@@ -166,6 +166,9 @@ class Redactor:
         return tuple(
             f"--keep {self.text(place)!r} names no place in the recording; `rea export` lists the places"
             for place in self._finder.kept.unmet()
+        ) + tuple(
+            f"nothing was replaced at {place!r}: no recording has that place"
+            for place in self._finder.secret_places.unmet()
         )
 
     def _note(self, place: str) -> None:

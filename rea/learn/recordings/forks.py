@@ -19,6 +19,7 @@ class Route:
     body: Json
     segments: list[str]
     template: list[str] = field(default_factory=list)  # decided so far; a parameter is `{}` and its suffix
+    corrected: tuple[str, ...] = ()  # the outline of the user's template, as far as one goes
 
     beside: set[str] = field(default_factory=set)  # the names that stood where it last took a literal
 

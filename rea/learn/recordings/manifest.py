@@ -11,6 +11,7 @@ from msgspec import Struct
 from rea.capture.bodies import is_json
 from rea.capture.records import Record
 from rea.errors import BadInput
+from rea.learn.hints.corrected_tools import renamed
 from rea.learn.hints.routes import ASSET_PATH, PAGE_OR_ASSET_TYPE, QUERY_WORDS
 from rea.learn.options import Options
 from rea.learn.recordings import segments
@@ -53,7 +54,7 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
     signing = {record.ordinal for group in logins.values() for record in group}
     calls = [record for record in calls if record.ordinal not in signing]
     groups: dict[tuple[str, str], list[Record]] = {}
-    for record, template in zip(calls, templates(calls, bodies, options.template_rules), strict=True):
+    for record, template in zip(calls, templates(calls, bodies, options), strict=True):
         groups.setdefault((record.method, template), []).append(record)
     api_roots = {
         segments.root(template) for (_, template), group in groups.items() if any(map(_speaks_json, group))
@@ -62,7 +63,7 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
     if not api:
         raise BadInput(_no_api(origin))
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
-    tools = with_short_names(_tools(api))
+    tools = renamed(options.corrections, with_short_names(_tools(api)))
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
     return Manifest(
         origin, tools, _excluded([r for r in records if r.ordinal not in used], origin, signing), logins

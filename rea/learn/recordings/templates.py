@@ -5,9 +5,11 @@ from typing import TypeAlias
 
 from rea.capture.records import Record
 from rea.learn.hints.routes import QUERY_WORDS, ROUTE_WORDS, SECTION_WORDS
+from rea.learn.options import Options
 from rea.learn.recordings import kinds, segments, shapes
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.forks import Fork, Route
+from rea.learn.recordings.given_routes import given_segment, note_given_routes
 from rea.learn.recordings.shown_names import ShownNames
 from rea.values import paths, pointers, words
 
@@ -159,10 +161,11 @@ RULES: dict[str, Rule] = {
 }
 
 
-def templates(records: Sequence[Record], bodies: Bodies, rule_names: Sequence[str]) -> list[str]:
+def templates(records: Sequence[Record], bodies: Bodies, options: Options) -> list[str]:
     """Each record's path template."""
     routes = [Route(record, bodies.json(record.response), paths.split(record.path)) for record in records]
-    rules = [RULES[name] for name in rule_names]
+    note_given_routes(routes, options)
+    rules = [RULES[name] for name in options.template_rules]
     groups = [routes] if routes else []
     shown = ShownNames([(route.segments, route.body) for route in routes if route.record.status < 300])
     while groups:
@@ -196,7 +199,9 @@ def _advance(
         if len(route.segments) > depth:
             segment = route.segments[depth]
             stem = paths.stem(segment)
-            if stem != segment and _observed_identity in rules and paths.decode(segment) in fork.listed:
+            if given := given_segment(route, fork):
+                segment = given
+            elif stem != segment and _observed_identity in rules and paths.decode(segment) in fork.listed:
                 segment = "{}"  # The suffix is part of a name, as a file's is.
             elif paths.decode(stem) in fork.parameters and route not in names_a_kind:
                 segment = "{}" + segment[len(stem) :]

@@ -9,7 +9,7 @@ from rea.learn.hints.routes import ROUTE_WORDS
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.memberships import is_membership
-from rea.learn.resources.sources import Sources
+from rea.learn.resources.sources import CORRECTED, Sources
 from rea.values import exact, paths, words
 from rea.values.exact import JsonObject
 
@@ -100,7 +100,8 @@ def _united(
 
     # The identity is the one that writes go by, if every source shows it and no list repeats it.
     every_row = [row for type in group for row in rows[type]]
-    by_use = (sources.types[type] for type in sorted(group, key=as_identity))
+    by_use = [sources.types[type] for type in sorted(group, key=as_identity)]
+    by_use.sort(key=lambda found: found.id_basis != CORRECTED)
     lists = [
         s.items_in(read) or [] for type in group for s in sources.of_type(type, "list") for read in s.reads
     ]

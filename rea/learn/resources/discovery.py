@@ -1,7 +1,7 @@
 """Types and their sources, from all reads: also lists sent as queries, and entities named in a query."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rea.learn.hints.envelopes import ITEM_WRAPPERS
@@ -12,6 +12,7 @@ from rea.learn.resources.aliases import type_noun, unite_types
 from rea.learn.resources.envelopes import with_outer_values
 from rea.learn.resources.parents import with_parents
 from rea.learn.resources.sources import (
+    CORRECTED,
     PATH_IDENTITY,
     Source,
     Sources,
@@ -30,17 +31,21 @@ _WEAK_NAMES = 3  # the last of the usual identity names, which one named after t
 _MOST_ENVELOPE_TEXTS = 3  # beside its links
 
 
-def find_sources(timeline: Timeline) -> Sources:
+def find_sources(timeline: Timeline, identities: Mapping[str, str]) -> Sources:
     """Item reads go first, since a path that repeats a field proves an identity; a list only suggests one."""
     admitted = [
         _admit(tool, timeline.of_tool[tool.name]) for tool in timeline.tools if not tool.changes_state
     ]
-    sources = Sources().with_sources(*admitted)
+    corrected = {type: EntityType(type, name, CORRECTED) for type, name in identities.items()}
+    sources = Sources(types=corrected).with_sources(*admitted)
     usable = [source.tool.name for source in admitted if source.reason is None]
     for read_as in (_read_as_item, _read_as_list, _read_as_something_else):
         for tool in usable:
             if sources.by_tool[tool].shape == "recorded":
                 sources = read_as(sources.by_tool[tool], sources, timeline)
+    shown = {source.type for source in sources.by_tool.values()}
+    types = {name: found for name, found in sources.types.items() if name in shown or name not in corrected}
+    sources = replace(sources, types=types)
     sources = with_parents(unite_types(sources, timeline), timeline)
     items = (source for source in sources.by_tool.values() if source.shape == "item")
     return sources.with_sources(*(with_outer_values(source, timeline) for source in items))

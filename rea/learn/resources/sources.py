@@ -14,6 +14,7 @@ from rea.model.views import Address
 from rea.values import paths, pointers
 from rea.values.exact import JsonObject
 
+CORRECTED = "correction"  # the basis of an identity that the user named
 PATH_IDENTITY = "{id}"  # the field that holds the id of an entity whose body does not repeat it
 
 

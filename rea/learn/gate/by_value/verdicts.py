@@ -84,9 +84,9 @@ def _judged(plan: WritePlan, calls: Sequence[Call], unsettled: Sequence[Unsettle
         if narrowed is None:
             return replace(plan, reason="contradicted", contradiction=call.contradiction)
         plan = narrowed
-    if not confirmed:
+    if not (confirmed or plan.is_assumed):
         return replace(plan, reason="unconfirmed")
-    return replace(plan, unsettles=_merged([*plan.unsettles, *unsettled]))
+    return replace(plan, is_assumed=not confirmed, unsettles=_merged([*plan.unsettles, *unsettled]))
 
 
 def _without(plan: WritePlan, odd: Call, confirmed: Sequence[Call]) -> WritePlan | None:

@@ -1,0 +1,1 @@
+"""The user's corrections, each held against the recorded calls and then put first among the rules."""

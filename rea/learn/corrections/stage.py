@@ -1,0 +1,181 @@
+"""The stage in one piece: what is corrected before the gate, and what after it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from rea.engine.draft import Draft
+from rea.engine.predicates import situation_of
+from rea.engine.schemas import query_arguments
+from rea.engine.snapshot import Snapshot
+from rea.engine.store import Store
+from rea.learn.corrections.assuming import assumed
+from rea.learn.corrections.fields import FieldCorrector
+from rea.learn.corrections.refusals import rejection_of
+from rea.learn.hints.corrected_tools import Corrected, corrected_tools
+from rea.learn.hints.corrections_file import CorrectionsFile
+from rea.learn.recordings.timeline import Timeline
+from rea.learn.search.samples import Population
+from rea.learn.state.stage import State
+from rea.learn.writes.rejections.attempts import Attempt, Attempts, attempts_of
+from rea.model.model import Model
+from rea.model.notes import NO_NOTES
+from rea.model.plans import WritePlan
+from rea.model.reasons import WRITE_REASONS
+from rea.model.rejections import Missing, Rejection
+from rea.values import pointers
+from rea.values.exact import JsonObject
+
+
+def recorded_attempts(model: Model, plan: WritePlan, timeline: Timeline, state: State) -> list[Attempts]:
+    first = {write.event: write for write in reversed(state.writes)}
+    return attempts_of(model, plan, timeline.of_tool[plan.tool], first, state.met_by_failures)
+
+
+@dataclass(frozen=True)
+class Corrector:
+    file: CorrectionsFile
+    timeline: Timeline
+    state: State
+    populations: Mapping[str, Population]
+
+    def before_the_gate(self, model: Model) -> Model:
+        """The plans with their corrected rules, which the gate then judges as it does any others."""
+        plans = dict(model.plan)
+        for one in corrected_tools(self.file, model.tools):
+            if one.tool.changes_state:
+                plans[one.tool.name] = self._planned(model, one, plans[one.tool.name])
+            elif key := next((k for k in ("assume", "required", "fields") if getattr(one.says, k)), None):
+                raise self.file.mistake([*one.at, key], f"{key} is for writes, and {one.tool.name} is a read")
+        return replace(model, writes=tuple(plans.values()))
+
+    def after_the_gate(self, model: Model) -> Model:
+        plans, notes, warnings = dict(model.plan), dict(model.notes), list(model.warnings)
+        for one in corrected_tools(self.file, model.tools):
+            name, says = one.tool.name, one.says
+            own = notes.get(name, NO_NOTES)
+            own = replace(own, description=says.description or own.description, is_hidden=says.hide)
+            if name in plans:
+                main, *creating = recorded_attempts(model, plans[name], self.timeline, self.state)
+                plan = self._judged(model, one, main)
+                plans[name] = replace(
+                    plan, creating=self._judged(model, one, *creating) if creating else None
+                )
+                warnings += self._without_effect(one, plans[name])
+            else:
+                own = replace(own, rejections=self._refusals(model, one, self._reads(model, one)))
+            notes[name] = own
+        return replace(model, writes=tuple(plans.values()), notes=notes, warnings=tuple(warnings))
+
+    def _planned(self, model: Model, one: Corrected, plan: WritePlan) -> WritePlan:
+        if plan.creating:
+            plan = replace(plan, creating=self._planned(model, one, plan.creating))
+        rows = self._rows(model, plan)
+        if one.says.assume:
+            calls = [event for event in self.timeline.of_tool[plan.tool] if event.ok]
+            plan = assumed(self.file, one, plan, calls, rows)
+        if plan.reason or not one.says.fields:
+            return plan
+        if plan.effect == "delete":
+            raise self.file.mistake([*one.at, "fields"], f"{plan.tool} deletes, so it stores no field")
+        own = (w for w in self.state.writes if w.event.request.tool.name == plan.tool and not w.follows)
+        corrector = FieldCorrector(self.file, model, [w for w in own if w.effect == plan.effect], rows)
+        for name, says in one.says.fields.items():
+            plan = corrector.corrected(plan, name, says, [*one.at, "fields", name])
+        return plan
+
+    def _judged(self, model: Model, one: Corrected, attempts: Attempts) -> WritePlan:
+        plan = attempts.plan
+        if found := plan.contradiction:
+            places = [pointers.split(each.pointer) for each in found.differences]
+            blamed = [("fields", name) for name in one.says.fields if any(name in place for place in places)]
+            for at in (*blamed, *[("assume",)] * one.says.assume):
+                record = next(
+                    e.record for e in self.timeline.events if e.record.ordinal == found.record_ordinal
+                )
+                shown = (
+                    f"{d.pointer or '/'} was {d.recorded}, and not {d.served}" for d in found.differences
+                )
+                raise self.file.contradicted([*one.at, *at], record, next(shown, "it shows another effect"))
+        plan = self._with_required(one, self._with_optional(one, attempts), attempts)
+        # What the recordings show is answered as they show it, and what is only assumed gives way.
+        known = [each for each in plan.rejections if each.reply and not each.assumed]
+        others = [each for each in plan.rejections if each not in known]
+        return replace(plan, rejections=(*known, *self._refusals(model, one, attempts), *others))
+
+    def _with_optional(self, one: Corrected, attempts: Attempts) -> WritePlan:
+        """A member that has a default may be left out."""
+        plan = attempts.plan
+        for rule in (rule for rule in plan.rules if rule.otherwise and rule.field in one.says.fields):
+            if not one.says.fields[rule.field].has_default:
+                continue
+            lacking = [(Missing(name),) for name in rule.when_sent]
+            for each in (each for each in plan.rejections if each.when in lacking and not each.assumed):
+                for attempt in (one for one in attempts.rejected if each.reply and one.meets(each.when)):
+                    how = f"it was rejected for lack of {each.member}"
+                    raise self.file.contradicted([*one.at, "fields", rule.field], attempt.event.record, how)
+            plan = replace(
+                plan, rejections=tuple(each for each in plan.rejections if each.when not in lacking)
+            )
+        return plan
+
+    def _with_required(self, one: Corrected, plan: WritePlan, attempts: Attempts) -> WritePlan:
+        for index, name in enumerate(one.says.required):
+            at = [*one.at, "required", index]
+            for attempt in (each for each in attempts.accepted if name not in each.body):
+                if any(name in each.body for each in attempts.accepted) or name in plan.members:
+                    raise self.file.contradicted(at, attempt.event.record, f"it succeeded without {name}")
+            if name in plan.members:
+                plan = replace(
+                    plan, members=plan.members | {name: replace(plan.members[name], required=True)}
+                )
+            elif not plan.reason:
+                raise self.file.unknown(at, name, f"member of {plan.tool}", plan.members)
+        return plan
+
+    def _refusals(self, model: Model, one: Corrected, attempts: Attempts) -> tuple[Rejection, ...]:
+        plan, found = attempts.plan, []
+        has_entity = any(
+            branch.effect in ("update", "delete") for branch in (plan, model.plan.get(plan.tool, plan))
+        )
+        names = {
+            "member": [
+                *plan.members,
+                *(n for each in attempts.accepted for n in each.body if n not in plan.members),
+            ],
+            "field": list({name: 1 for row in self._rows(model, plan) for name in row if has_entity}),
+            "argument": [*one.tool.params, *query_arguments(model, one.tool).values()],
+        }
+        for index, says in enumerate(one.says.refuse):
+            at = [*one.at, "refuse", index]
+            found.append(rejection_of(self.file, at, says, names, one.tool.record_ordinals[0]))
+            for attempt in (each for each in attempts.accepted if each.meets(found[-1].when)):
+                how = f"it was answered with {attempt.event.record.status}"
+                raise self.file.contradicted(at, attempt.event.record, how)
+        return tuple(found)
+
+    def _reads(self, model: Model, one: Corrected) -> Attempts:
+        plan, draft = WritePlan(one.tool.name, "none"), Draft(model, Store(Snapshot((), ())), None)
+        answered = (event for event in self.timeline.of_tool[plan.tool] if event.ok)
+        return Attempts(
+            plan, tuple(Attempt(e, situation_of(plan, e.request, None, draft)) for e in answered), ()
+        )
+
+    def _without_effect(self, one: Corrected, plan: WritePlan) -> list[str]:
+        if plan.reason and not plan.served and (one.says.fields or one.says.required):
+            cause = WRITE_REASONS[plan.reason].cause
+            return [f"rea.toml has no effect on {plan.tool}, which is withheld: {cause}"]
+        unsettled = {at for b in plan.branches for each in b.unsettles if each.is_own for at in each.pointers}
+        names = [name for name in one.says.fields if pointers.join([name]) in unsettled]
+        return [
+            f"{name} is unknown after {plan.tool} despite rea.toml: later reads differed" for name in names
+        ]
+
+    def _rows(self, model: Model, plan: WritePlan) -> Sequence[JsonObject]:
+        if plan.type in self.populations:
+            return self.populations[plan.type].rows
+        held = (
+            pointers.get(one.value, plan.pointer) for one in model.documents if one.tool == plan.document_tool
+        )
+        return [each for each in held if type(each) is dict]
