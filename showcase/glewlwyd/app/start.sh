@@ -1,0 +1,1 @@
+exec glewlwyd --config-file "$DATA/glewlwyd.conf"
