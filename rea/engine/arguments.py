@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
-from rea.engine.calls import Call
+from rea.engine.calls import Call, Query
 from rea.engine.portable import has_other_names, portable_names, renamed
 from rea.engine.schemas import as_type, input_schema, query_arguments, takes_body
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.tools import Tool
 from rea.rules.expression import quoted
+from rea.styles.calls import Request
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -68,14 +69,26 @@ class Signatures:
     def from_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Call:
         _check(target, "/target")
         path, _, query_text = target.partition("?")
-        found = self.route(method, path)
+        found = None if path in self._model.plain_routes else self.route(method, path)
         if found is None:
             raise Refusal(
                 f"the recording holds no route like {method.upper()} {quoted(path, 200)}", "unknown_route"
             )
-        tool, spelled = found
-        pairs = parse_qsl(query_text, keep_blank_values=True)
-        query = tuple(pair for pair in pairs if pair[0] not in self._model.ignored_query)
+        query = self._known(found[0], self.query(query_text))
+        return Call.by_route(*found, query, self.body(content, content_type))
+
+    def from_plain(self, request: Request) -> Call:
+        """A call of a route that stands for a GraphQL or RPC operation."""
+        found = self.route(request.method, request.path)
+        if found is None:
+            raise Refusal("the recording holds no call of this operation that can be used", "not_recorded")
+        return Call.by_route(*found, self._known(found[0], request.query), request.body)
+
+    def query(self, text: str) -> Query:
+        pairs = parse_qsl(text, keep_blank_values=True)
+        return tuple(pair for pair in pairs if pair[0] not in self._model.ignored_query)
+
+    def _known(self, tool: Tool, query: Query) -> Query:
         for name, _ in query:
             if name not in self._query[tool.name].values():
                 known = query_arguments(self._model, tool).values()
@@ -84,7 +97,7 @@ class Signatures:
                     f"{tool.name}; it takes: {', '.join(known) or 'none'}",
                     "unknown_argument",
                 )
-        return Call.by_route(tool, spelled, query, self.body(content, content_type))
+        return query
 
     def body(self, content: bytes | None, content_type: str) -> Json:
         if not content:

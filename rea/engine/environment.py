@@ -1,7 +1,7 @@
 """A twin: a model and a store, behind the calls that servers and Python programs make."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Literal
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
 from rea.engine.catalog import catalog
+from rea.engine.endpoints import Transaction
 from rea.engine.filling import Examples
 from rea.engine.rejecting import rejected_read
 from rea.engine.replay import repeats, replay
@@ -31,6 +32,8 @@ from rea.model.model import Model
 from rea.model.reasons import withheld_because
 from rea.model.state import Document, Entity, Key
 from rea.rules.layouts import Layout
+from rea.styles import endpoints
+from rea.styles.calls import Reply, Request, Resources
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -119,21 +122,20 @@ class Environment:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
         if tool.name in self._shared.withheld:
             raise Refusal(withheld_because(self.model.plan[tool.name]), "withheld")
-        return self._answer(
-            self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments)
-        )
+        call = self._shared.signatures.from_arguments(tool, {} if arguments is None else arguments)
+        return self._answer(call, self._store)
 
     def answer_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Answer:
         """As `request`, but the answer shares values with the state: encode it, never change it."""
-        path = target.partition("?")[0]
+        path, _, query = target.partition("?")
+        if self.model.endpoints and (endpoint := endpoints.endpoint_at(self.model.endpoints, method, path)):
+            body = self._shared.signatures.body(content, content_type)
+            request = Request(method.upper(), path, self._shared.signatures.query(query), body)
+            return self._through_endpoint(partial(endpoints.answer, endpoint, request))
         if self.model.logins and (login := logins.login_at(self.model, method, path)):
             return logins.sign_in(login, path, self._shared.signatures.body(content, content_type))
         call = self._shared.signatures.from_request(method, target, content, content_type)
-        if call.tool.name in self._shared.withheld:
-            layout = self.model.request_layouts.get(call.tool.name)
-            plain = _plain(call, layout) if layout and layout.fits(call.body) else call
-            return writes.withheld(self.model, self.model.plan[call.tool.name], plain, self._store)
-        return self._answer(call)
+        return self._answer_route(call, self._store)
 
     def tool_for(self, method: str, target: str) -> str | None:
         """The name of the tool that a route belongs to, served or not."""
@@ -205,13 +207,29 @@ class Environment:
         if self.mode == "unavailable":
             raise BadInput("the state is unavailable: it is over the 32 MiB limit", "state_unavailable")
 
-    def _answer(self, call: Call) -> Answer:
+    def _through_endpoint(self, run: Callable[[Resources], Reply]) -> Answer:
+        def route(request: Request, store: Store) -> Answer:
+            return self._answer_route(self._shared.signatures.from_plain(request), store)
+
+        transaction = Transaction(self.model, self._store, route)
+        answer = transaction.answer(run(transaction))
+        self._store = transaction.store
+        return answer
+
+    def _answer_route(self, call: Call, store: Store) -> Answer:
+        if call.tool.name in self._shared.withheld:
+            layout = self.model.request_layouts.get(call.tool.name)
+            plain = _plain(call, layout) if layout and layout.fits(call.body) else call
+            return writes.withheld(self.model, self.model.plan[call.tool.name], plain, store)
+        return self._answer(call, store)
+
+    def _answer(self, call: Call, store: Store) -> Answer:
         model = self._shared.model
         if self._shared.mode != "state":
             return replay(model, call)
         if layout := model.request_layouts.get(call.tool.name):
             call = _plain(call, layout)
-        answer = self._from_state(model, call, self._store)
+        answer = self._from_state(model, call, store)
         layout = model.reply_layouts.get(call.tool.name)
         if layout and answer.status < 300 and answer.state["source"] == "state":
             answer = rendering.rearranged(answer, layout.arranged)

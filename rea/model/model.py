@@ -4,6 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from rea.model.endpoints import Endpoint, PlainRoutes
 from rea.model.etags import ETagRule
 from rea.model.logins import Login
 from rea.model.notes import NO_NOTES, ToolNotes
@@ -39,6 +40,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     etags: dict[str, ETagRule] = {}  # by tool, of those whose answers had one
     logins: tuple[Login, ...] = ()
+    endpoints: tuple[Endpoint, ...] = ()  # of GraphQL and RPC
     notes: dict[str, ToolNotes] = {}  # by tool
     warnings: tuple[str, ...] = ()
     redactions: tuple[str, ...] = ()
@@ -50,6 +52,10 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
 
     def notes_on(self, tool: str) -> ToolNotes:
         return self.notes.get(tool, NO_NOTES)
+
+    @cached_property
+    def plain_routes(self) -> PlainRoutes:
+        return PlainRoutes(self.endpoints)
 
     @cached_property
     def is_listed(self) -> frozenset[tuple[str, str]]:

@@ -11,6 +11,7 @@ from rea.learn.hints.arguments import CACHE_BUSTERS
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.manifest import Manifest, is_write
 from rea.learn.recordings.timeline import Event, Timeline
+from rea.model.endpoints import PlainRoutes
 from rea.model.tools import Tool
 from rea.values import paths
 from rea.values.pointers import ABSENT
@@ -27,6 +28,8 @@ def build_timeline(
     """`lenient` also reads request bodies that are forms, or that are JSON under another media type."""
     tools = [_without(tool, ignored_query) for tool in manifest.tools]
     tool_of = {ordinal: tool for tool in tools for ordinal in tool.record_ordinals}
+    # One GraphQL or RPC request may stand for calls of several routes.
+    plain, tool_at = PlainRoutes(manifest.endpoints), {(t.method, t.path_template): t for t in tools}
     logins = {record.ordinal for calls in manifest.logins.values() for record in calls}
     own = [
         (number, record)
@@ -40,6 +43,8 @@ def build_timeline(
     events: list[Event] = []
     for number, record in own:
         tool = tool_of.get(record.ordinal)
+        if record.path in plain:
+            tool = tool_at[record.method, plain.template(record.method, record.path)]
         if tool is None and not is_write(record):
             continue
         start = (record.started_ns or 0) if is_timed else len(events)

@@ -18,6 +18,7 @@ from rea.learn.recordings import segments
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.logins import Route, login_calls
 from rea.learn.recordings.templates import templates
+from rea.model.endpoints import Endpoint, PlainRoutes
 from rea.model.tools import Tool, with_short_names
 from rea.values import paths, words
 from rea.values.budget import Budget
@@ -41,14 +42,24 @@ class Manifest:
     tools: tuple[Tool, ...]
     excluded: tuple[Excluded, ...]
     logins: dict[Route, list[Record]]
+    endpoints: tuple[Endpoint, ...]
 
 
-def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, budget: Budget) -> Manifest:
+def build_manifest(
+    records: Sequence[Record],
+    endpoints: tuple[Endpoint, ...],
+    bodies: Bodies,
+    options: Options,
+    budget: Budget,
+) -> Manifest:
     for record in records:
         size = len(record.path) + sum(len(name) + len(value) for name, value in record.query)
         budget.charge(_BYTES_PER_LINE + size, "grouping the records")
-    origin = primary_origin(records, options.origin)
+    origin, plain = options.origin, PlainRoutes(endpoints)
+    assert origin
     own = [record for record in records if record.origin == origin and not record.url_redacted]
+    adapted = [record for record in own if record.path in plain]
+    own = [record for record in own if record.path not in plain]
     calls = [record for record in own if not _is_page_or_asset(record)]
     logins = login_calls(calls, bodies) if options.rules == "all" else {}
     signing = {record.ordinal for group in logins.values() for record in group}
@@ -60,13 +71,19 @@ def build_manifest(records: Sequence[Record], bodies: Bodies, options: Options, 
         segments.root(template) for (_, template), group in groups.items() if any(map(_speaks_json, group))
     }
     api = {key: group for key, group in groups.items() if _is_api(*key, group, api_roots)}
+    for record in adapted:
+        api.setdefault((record.method, plain.template(record.method, record.path)), []).append(record)
     if not api:
         raise BadInput(_no_api(origin))
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
-    tools = renamed(options.corrections, with_short_names(_tools(api)))
+    tools = renamed(options.corrections, with_short_names(_tools(api, plain)))
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
     return Manifest(
-        origin, tools, _excluded([r for r in records if r.ordinal not in used], origin, signing), logins
+        origin,
+        tools,
+        _excluded([r for r in records if r.ordinal not in used], origin, signing),
+        logins,
+        endpoints,
     )
 
 
@@ -140,7 +157,7 @@ def _adopt_error_pages(errors: Sequence[Record], api: dict[tuple[str, str], list
                 break
 
 
-def _tools(groups: dict[tuple[str, str], list[Record]]) -> tuple[Tool, ...]:
+def _tools(groups: dict[tuple[str, str], list[Record]], plain: PlainRoutes) -> tuple[Tool, ...]:
     tools: dict[str, Tool] = {}
     # Sorted, so that a name does not depend on which route the recording met first.
     for (method, template), group in sorted(groups.items(), key=lambda item: (len(item[0][1]), item[0])):
@@ -148,7 +165,9 @@ def _tools(groups: dict[tuple[str, str], list[Record]]) -> tuple[Tool, ...]:
         suffixes = ("" if n == 1 else f"_{n}" for n in range(1, len(groups) + 2))
         name = next(n for s in suffixes if (n := base[: _LONGEST_NAME - len(s)].rstrip("_") + s) not in tools)
         statuses = tuple(sorted({record.status for record in group}))
-        is_query = method == "POST" and 201 not in statuses and _names_a_query(template)
+        is_query = (
+            method == "POST" and 201 not in statuses and _names_a_query(template) and template not in plain
+        )
         slashed = template != "/" and all(
             record.path.endswith("/") for record in group if record.status < 300
         )

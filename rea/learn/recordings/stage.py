@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rea.capture.records import Capture, Record
 from rea.learn.options import Options
+from rea.learn.recordings.adapters.stage import Adapted, adapt
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.etags import learn_etags, without_etags
 from rea.learn.recordings.events import build_timeline, cache_busters
@@ -39,8 +40,12 @@ def grouped(
 ) -> tuple[list[Sequence[Record]], Manifest]:
     """Each recording's records, and the tools that they make together."""
     recorded = joined([capture.records for capture in captures], options.origin)
-    options = dataclasses.replace(options, origin=primary_origin(recorded[0], options.origin))
-    return recorded, build_manifest([record for one in recorded for record in one], bodies, options, budget)
+    origin = primary_origin(recorded[0], options.origin)
+    recorded, endpoints = adapt(recorded, origin, bodies) if options.rules == "all" else Adapted(recorded)
+    records = [record for one in recorded for record in one]
+    return recorded, build_manifest(
+        records, endpoints, bodies, dataclasses.replace(options, origin=origin), budget
+    )
 
 
 def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
@@ -59,6 +64,7 @@ def read_recordings(captures: Sequence[Capture], options: Options, budget: Budge
         recordings={tool.name: timeline.first_answers(tool) for tool in timeline.tools},
         etags=learn_etags(with_etags, timeline.tools, bodies),
         logins=learn_logins(manifest.logins, bodies),
+        endpoints=manifest.endpoints,
         ignored_query=(*_distinct(capture.credential_parameters for capture in captures), *busters),
         warnings=(*_distinct(capture.warnings for capture in captures), *_limitations(timeline)),
         redactions=_distinct(capture.redactions for capture in captures),

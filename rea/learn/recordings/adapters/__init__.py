@@ -1,0 +1,1 @@
+"""Rewrites recorded GraphQL and RPC calls as calls of plain resource routes, which the learner knows."""

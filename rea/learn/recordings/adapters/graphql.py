@@ -1,0 +1,217 @@
+"""Reads recorded GraphQL requests as calls of their root fields."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from rea.errors import Refusal
+from rea.learn.recordings.adapters import cursors
+from rea.learn.recordings.adapters.calls import Invoked, Method, tells_failure
+from rea.learn.recordings.adapters.traffic import Exchanged
+from rea.model.endpoints import Connection, Endpoint
+from rea.styles.calls import Outcome, for_each_object
+from rea.styles.graphql import connections, errors
+from rea.styles.graphql.documents import TYPENAME, Field
+from rea.styles.graphql.roots import Message, Root, below, messages, roots
+from rea.styles.graphql.selections import selection_of, stored
+from rea.values import pointers
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+
+class Answered(NamedTuple):
+    position: tuple[int, int, int]
+    exchange: Exchanged
+    message: Message  # with its text, if it is a persisted query
+    root: Field
+    answer: JsonObject
+
+
+def read_documents(exchanges: Sequence[Exchanged]) -> tuple[list[Answered], dict[str, str]]:
+    """Each request that can be read, and the persisted queries."""
+    pairs = []
+    for each in exchanges:
+        answers = each.answer if type(each.answer) is list else [each.answer]
+        with suppress(Refusal):
+            pairs += [(each, *pair) for pair in enumerate(zip(messages(each.request), answers, strict=False))]
+    persisted = {one.document_id: one.text for _, _, (one, _) in pairs if one.document_id and one.text}
+    found = []
+    for each, place, (message, answer) in pairs:
+        is_resent = not message.text and "PersistedQueryNotFound" in str(answer)[:200]
+        if type(answer) is dict and answer.keys() & {"data", "errors"} and not is_resent:
+            with suppress(Refusal):
+                whole = message._replace(text=message.text or persisted.get(message.document_id or ""))
+                found.append(Answered((*each.position, place * 1000), each, whole, whole.root({}), answer))
+    return found, persisted
+
+
+def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], Endpoint]:
+    """Also the endpoint, as yet without operations."""
+    namespaces = tuple(
+        _namespaces([(Root(d.root.name, {}, d.root, ()), d.answer.get("data")) for d in documents])
+    )
+    by_name: dict[str, list[tuple[Root, Invoked]]] = {}
+    for document in documents:
+        for root, call in _calls(document, namespaces):
+            by_name.setdefault(root.name, []).append((root, call))
+    typenames = {name: _typenames(own) for name, own in by_name.items()}
+    mixed = {kind for own in typenames.values() for kinds in own.values() if len(kinds) > 1 for kind in kinds}
+    methods, paged = [], {}
+    for name, own in by_name.items():
+        if any(connections.is_connection(root.field) for root, _ in own):
+            calls, paged[name] = _as_lists(own)
+        else:
+            calls = [_with_result(call, stored(root.field, call.result)) for root, call in own]
+        calls = [call if call.failed else _with_result(call, _untyped(call.result, mixed)) for call in calls]
+        single = {at: next(iter(kinds)) for at, kinds in typenames[name].items() if len(kinds) == 1}
+        kind, _, label = name.partition(".")
+        methods.append(Method(path, name, label, tuple(calls), kind == "mutation", typenames=single))
+    valid = (d.root for d in documents if d.answer.get("data") or "path" in str(d.answer.get("errors")))
+    fields = {name for root in valid for name in _names(root)} | {TYPENAME, *_OF_CONNECTIONS * bool(paged)}
+    by_field: dict[str, set[str]] = {}
+    for at, kinds in (pair for own in typenames.values() for pair in own.items()):
+        if at and "#" not in at:
+            by_field.setdefault(at.rpartition("/")[2], set()).update(kinds)
+    usual = {name: next(iter(kinds)) for name, kinds in by_field.items() if len(kinds) == 1}
+    return methods, Endpoint(
+        path, (), namespaces=namespaces, connections=paged, fields=tuple(sorted(fields)), typenames=usual
+    )
+
+
+_OF_CONNECTIONS = (
+    "edges",
+    "node",
+    "cursor",
+    "pageInfo",
+    "hasNextPage",
+    "hasPreviousPage",
+    "startCursor",
+    "endCursor",
+)
+
+
+def _names(parent: Field) -> Iterator[str]:
+    for field in parent.fields:
+        yield field.name
+        yield from _names(field)
+
+
+def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[str]:
+    """The fields that are no entities, and only lead to others that take arguments."""
+    by_name: dict[str, list[tuple[Root, Json]]] = {}
+    for parent, value in parents:
+        for field in parent.field.fields:
+            root = below(parent, field)
+            by_name.setdefault(root.name, []).append(
+                (root, value.get(field.key) if type(value) is dict else None)
+            )
+    for name, own in by_name.items():
+        inner = [field for root, _ in own for field in root.field.fields if field.name != TYPENAME]
+        takes_arguments = any(root.field.arguments for root, _ in own)
+        leads_on = all(field.fields for field in inner) or not takes_arguments
+        if (
+            any(field.arguments for field in inner)
+            and leads_on
+            and not (takes_arguments and name.startswith("mutation"))
+            and not any(field.name == "id" for field in inner)
+            and not any(type(value) is list or connections.is_connection(root.field) for root, value in own)
+        ):
+            yield name
+            yield from _namespaces(own)
+
+
+def _calls(document: Answered, namespaces: Sequence[str]) -> Iterator[tuple[Root, Invoked]]:
+    record, (recording, time, place) = document.exchange.record, document.position
+    own = list(roots(document.root, namespaces))
+    for index, root in enumerate(own):
+        result = pointers.get(document.answer.get("data"), pointers.join(root.keys))
+        error = errors.detached(root, document.answer)
+        if (
+            error
+            and not any("path" in each for each in error["errors"])
+            and not _blames_variables(error, own)
+        ):
+            continue  # The document is at fault, and the operation never ran.
+        if error and (result in (None, ABSENT) or not root.field.fields):
+            outcome = Outcome(error=error, status=record.status)
+        elif result is not ABSENT and not error:
+            outcome = Outcome(result)
+        else:
+            continue
+        position = recording, time, place + index
+        yield root, Invoked(position, record, root.name, root.arguments, outcome, selection_of(root.field))
+
+
+def _blames_variables(error: JsonObject, own: Sequence[Root]) -> bool:
+    """Some servers give no `path`. Only an error about a document says "query field" or the like."""
+    said = " ".join(str(each.get("message")) for each in error["errors"]).lower()
+    return len(own) == 1 and not any(
+        text in said for text in ("query field", "syntax", "unknown argument", "not found in type")
+    )
+
+
+def _with_result(call: Invoked, result: Json) -> Invoked:
+    return dataclasses.replace(call, outcome=call.outcome._replace(result=result))
+
+
+def _typenames(own: Sequence[tuple[Root, Invoked]]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+
+    def note(field: Field, value: Json, path: str, place: str) -> None:
+        for shown in value if type(value) is list else [value]:
+            for each in field.fields if type(shown) is dict else ():
+                if each.name == TYPENAME and type(shown.get(each.key)) is str:
+                    found.setdefault(path + place, set()).add(shown[each.key])
+                elif each.key in shown and place and each.name not in ("node", "nodes"):
+                    note(each, shown[each.key], path, f"#{each.name}")
+                elif each.key in shown:
+                    inner = path if place else f"{path}/{each.name}"
+                    note(each, shown[each.key], inner, "#" * connections.is_connection(each))
+
+    for root, call in own:
+        if not tells_failure(stored(root.field, call.result)):
+            note(root.field, call.result, "", "#" * connections.is_connection(root.field))
+    return found
+
+
+def _untyped(value: Json, mixed: set[str]) -> Json:
+    """An object keeps its type only where others stand in the same place."""
+
+    def members(held: JsonObject) -> JsonObject:
+        kept = (name for name in held if name != TYPENAME or held[name] in mixed)
+        return {name: _untyped(held[name], mixed) for name in kept}
+
+    return for_each_object(value, members)
+
+
+def _as_lists(own: Sequence[tuple[Root, Invoked]]) -> tuple[list[Invoked], Connection]:
+    """Each page as `{"nodes": [...]}`, at an offset. A page that holds every row is the list itself."""
+    calls, reads = [], []
+    for root, call in own:
+        result = stored(root.field, call.result) if type(call.result) is dict else call.result
+        if call.outcome.error is not ABSENT or result is None or tells_failure(result):
+            others = {name: value for name, value in call.arguments.items() if name not in connections.PAGING}
+            calls.append(dataclasses.replace(_with_result(call, result), arguments=others))
+        elif connections.is_connection(root.field) and not connections.only_counts(root.field):
+            page = connections.page_in(root.field, call.result)
+            rows = stored(connections.node_of(root.field), page.rows)
+            reads.append((call, cursors.Read(call.arguments, page._replace(rows=rows))))
+    starts = cursors.starts_of([read for _, read in reads])
+    placed = [
+        (call, read, start) for (call, read), start in zip(reads, starts, strict=True) if start is not None
+    ]
+    more = [read.page.has_more(read.arguments, start) for _, read, start in placed]
+    has_totals = all(read.page.total is not None for _, read, _ in placed)
+    for (call, read, start), has_more in zip(placed, more, strict=True):
+        paging = {"limit": connections.size_in(read.arguments) or len(read.page.rows), "offset": start}
+        arguments = read.others | ({} if read.page.is_whole(read.arguments) else paging)
+        result = {"nodes": read.page.rows} | ({"total": read.page.total} if has_totals else {})
+        result |= {} if None in more else {"has_more": has_more}
+        selection = {"nodes": call.selection}
+        calls.append(
+            dataclasses.replace(_with_result(call, result), arguments=arguments, selection=selection)
+        )
+    return sorted(calls, key=lambda call: call.position), cursors.learn_connection(
+        [read for _, read in reads]
+    )

@@ -1,0 +1,109 @@
+"""One operation, carried out on the twin's plain routes."""
+
+from msgspec.structs import replace
+
+from rea.errors import Refusal
+from rea.model.endpoints import Endpoint, Operation
+from rea.rules.expression import quoted
+from rea.styles import arguments as wire
+from rea.styles import clock_objects, results
+from rea.styles.calls import Outcome, Reply, Resources, Selection, for_each_object
+from rea.values import basis, exact, pointers
+from rea.values.basis import UNKNOWN
+from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
+
+
+def operation_for(endpoint: Endpoint, name: str, arguments: Json) -> Operation:
+    operation = wire.chosen(endpoint.named.get(name, ()), arguments)
+    if operation is None:
+        like = " with such arguments" * (name in endpoint.named)
+        raise Refusal(f"the recording holds no call of {quoted(name, 200)}{like}", "unknown_route")
+    return operation
+
+
+def resolve(
+    endpoint: Endpoint, operation: Operation, arguments: Json, twin: Resources, wanted: Selection
+) -> Outcome:
+    """`wanted` are the members of the result that the caller will look at, if it says."""
+    if not operation.method:
+        return Outcome(operation.result.frame)
+    requests = wire.requests(operation, clock_objects.with_texts(arguments, endpoint.clock_objects))
+    shape, replies = operation.result, []
+    if len(requests) != 1 and not (shape.each or shape.at is None):
+        raise Refusal(f"the recording shows {quoted(operation.name)} for one entity only", "unrecorded_value")
+    for request in requests:
+        reply = twin.send(request)
+        if reply.status < 300:
+            replies.append(_shown(operation, arguments, reply, twin, wanted))
+        elif not (reply.status == 404 and operation.passes_over):
+            return _failure(operation, reply, is_alone=len(requests) == 1)
+    return Outcome(clock_objects.with_objects(results.result_of(operation, replies), endpoint.clock_objects))
+
+
+def _failure(operation: Operation, reply: Reply, *, is_alone: bool) -> Outcome:
+    outcome = results.failure_of(reply.body)
+    # That a read finds `null` says nothing of how a write fails.
+    if outcome is None or (reply.is_lent and outcome.error is ABSENT and not basis.plain(outcome.result)):
+        raise Refusal(
+            f"the application would turn this call of {quoted(operation.name)} down, and the recording does "
+            "not show in which words",
+            "not_recorded",
+        )
+    if not is_alone:
+        raise Refusal(
+            "the application would turn down one of these entities, and the recording does not show what "
+            "becomes of such a call",
+            "unrecorded_value",
+        )
+    return outcome
+
+
+def _shown(operation: Operation, arguments: Json, reply: Reply, twin: Resources, wanted: Selection) -> Reply:
+    """The answer with the members that the caller asks for, which the route may not show."""
+    at, fields = operation.result.entities, _fields(operation, arguments)
+    for step in pointers.split((operation.result.at or "") + (at or "")):
+        wanted = wanted.get(step, wanted if step.isdecimal() else {})
+    wanted = wanted or {name: {} for name in fields or ()}
+
+    def show(row: JsonObject) -> JsonObject:
+        row = _completed(row, reply.type, wanted, twin)
+        return row if fields is None else {name: row.get(name, UNKNOWN) for name in fields}
+
+    if at is None or not wanted:
+        return reply
+    return replace(reply, body=basis.change(reply.body, at, lambda found: for_each_object(found, show)))
+
+
+def _fields(operation: Operation, arguments: Json) -> list[str] | None:
+    argument = operation.argument("fields")
+    if argument is None:
+        return None
+    asked = pointers.get(arguments, argument.at)
+    if type(asked) is list and asked and all(type(name) is str for name in asked):
+        return [*asked, *operation.always_shown]
+    if (shown := operation.shown_for.get(spelled_fields(asked))) is None:
+        raise Refusal(
+            f"the recording shows {quoted(operation.name)} only with fields at {quoted(argument.at)}",
+            "unrecorded_value",
+        )
+    return list(shown)
+
+
+def spelled_fields(asked: Json) -> str:
+    return exact.canonical(None if asked is ABSENT else asked).decode()
+
+
+def _completed(row: JsonObject, type: str, wanted: Selection, twin: Resources) -> JsonObject:
+    if not type:
+        return row
+    if not wanted.keys() <= row.keys():
+        row = twin.entity(type, row) | row
+    for name, inner in wanted.items():
+        if inner and name in row and (target := twin.target(type, name)):
+            row = row | {name: _copies(row[name], target, inner, twin)}
+    return row
+
+
+def _copies(value: Json, type: str, wanted: Selection, twin: Resources) -> Json:
+    return for_each_object(value, lambda copy: _completed(copy, type, wanted, twin))
