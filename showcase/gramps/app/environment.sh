@@ -1,0 +1,2 @@
+export PYTHONPATH="$PYTHONPATH:$DATA/debian" GRAMPS_API_CONFIG="$DATA/api.cfg"
+cd "$DATA"
