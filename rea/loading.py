@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from rea.capture.packing import read_file
-from rea.capture.twin_folder import CORRECTIONS, file_in, recordings_in
+from rea.capture.twin_folder import CORRECTIONS, DESCRIPTIONS, file_in, recordings_in
 from rea.engine.environment import Environment
 from rea.errors import BadInput, Mistake
 from rea.model import storage
@@ -16,6 +16,7 @@ from rea.values.evidence import Evidence
 
 if TYPE_CHECKING:
     from rea.learn.hints.corrections_file import CorrectionsFile
+    from rea.learn.options import Options
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -28,6 +29,7 @@ def load(
     origin: str | None = None,
     secrets: Sequence[str] = (),
     keep: Sequence[str] = (),
+    openapi: FileName | None = None,
     budget_mib: float = ANALYSIS_MIB,
     replay_only: bool = False,
     fill_unknown: bool = False,
@@ -42,6 +44,7 @@ def load(
         origin: The origin that carries the API. By default, the one with the most JSON routes.
         secrets: Values to replace with placeholders before anything is learned.
         keep: Places whose values are no credentials, as `rea export` lists them.
+        openapi: An OpenAPI description to take hints from. By default, the one in a twin folder.
         budget_mib: The memory that the analysis may take.
         replay_only: Answer every call from the recording and keep no state.
         fill_unknown: Put a recorded value of the right type where a value is unknown. It is still named.
@@ -59,10 +62,10 @@ def load(
         if storage.is_model(data) and len(paths) > 1:
             raise BadInput(f"{path} is already learned, and cannot take more recordings; give its recordings")
     if storage.is_model(data):
-        if rules != "all" or template_rules is not None or origin or secrets or keep:
+        if rules != "all" or template_rules is not None or origin or secrets or keep or openapi:
             raise BadInput(
                 f"{path} is already learned, so rules, an origin or secrets would have no effect, nor would "
-                "places to keep; give them with the recording instead"
+                "places to keep or a description; give them with the recording instead"
             )
         if unused := file_in(list(map(Path, sources)), CORRECTIONS):
             raise BadInput(
@@ -74,18 +77,37 @@ def load(
 
     # Serving a saved model must not pay for the learner.
     from rea.learn.analysis import learn
-    from rea.learn.options import TEMPLATE_RULES, Options
 
-    chosen = TEMPLATE_RULES if template_rules is None else tuple(template_rules)
-    corrections = corrections_in(sources)
-    options = Options(
-        rules=rules, template_rules=chosen, origin=origin, budget_mib=budget_mib, corrections=corrections
-    )
+    options = learning_options(sources, rules, template_rules, origin, budget_mib, openapi, secrets)
     del data
-    parents = captures_in(contents, *corrections.with_secrets(secrets, keep))
+    parents = captures_in(contents, *options.corrections.with_secrets(secrets, keep))
     with _naming_the_entry(paths, parents), _naming(*paths):
         model = learn(parents, options)
     return Environment(model, replay_only=replay_only, fill_unknown=fill_unknown)
+
+
+def learning_options(
+    sources: Sequence[FileName],
+    rules: str,
+    template_rules: Sequence[str] | None,
+    origin: str | None,
+    budget_mib: float,
+    openapi: FileName | None,
+    secrets: Sequence[str],
+) -> "Options":
+    """What the user chose, with the corrections and the description that a twin folder holds."""
+    from rea.learn.hints.openapi.description import read_description
+    from rea.learn.options import TEMPLATE_RULES, Options
+
+    described = file_in(list(map(Path, sources)), *DESCRIPTIONS) if openapi is None else Path(openapi)
+    return Options(
+        rules=rules,
+        template_rules=TEMPLATE_RULES if template_rules is None else tuple(template_rules),
+        origin=origin,
+        budget_mib=budget_mib,
+        corrections=corrections_in(sources),
+        description=read_description(described, secrets) if described else None,
+    )
 
 
 def corrections_in(sources: Sequence[FileName]) -> "CorrectionsFile":

@@ -12,6 +12,7 @@ from rea.errors import BadInput
 _SUFFIX = re.compile(r"(\.har|\.json)?(\.gz|\.zip)?$", re.IGNORECASE)
 _FIRST_NAME = "recording-1"
 CORRECTIONS = "rea.toml"
+DESCRIPTIONS = ("openapi.json", "openapi.yaml", "openapi.yml")
 
 
 def recordings_in(folder: Path) -> list[Path]:

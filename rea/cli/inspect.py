@@ -11,14 +11,17 @@ from rich.text import Text
 import rea
 from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
+from rea.cli.suggestions import as_toml, suggestions
 from rea.cli.terminal import count, text
 from rea.explore.figure import Figure, current_figure
 from rea.loading import files_of
+from rea.model.coverage import Coverage, coverage_of
 from rea.model.summary import ResourceSummary, Summary, ToolSummary, summarize
 
 _JSON_VERSION = 1
 _DIFFERENCES_SHOWN = 3
 _NAMES_SHOWN = 6
+_SUGGESTIONS_SHOWN = 3
 _VALUE_WIDTH = 48
 _STYLES = {"state": "green", "served": "green", "recording": "yellow", "limited": "yellow", "withheld": "red"}
 _NOTE_INDENT = 13
@@ -31,6 +34,7 @@ def inspect(
     json: bool = False,
     html: Path | None = None,
     explain: bool = False,
+    corrections: bool = False,
     learning: Learning = DEFAULT_LEARNING,
 ) -> None:
     """Show what is served, what is withheld or unknown, why, and what to record next.
@@ -39,7 +43,10 @@ def inspect(
         json: Print everything as JSON.
         html: Also write a self-contained report to this file.
         explain: Show each tool's learned rules, and all that is unknown or assumed in it.
+        corrections: Print only the lines for `rea.toml` that would settle what is withheld or unknown.
     """
+    if json and corrections:
+        raise rea.BadInput("--corrections prints TOML, and does not go with --json")
     for source in files_of(sources):
         if html and html.exists() and source.exists() and html.samefile(source):
             raise rea.BadInput(f"--html would overwrite {source}; name another file")
@@ -50,17 +57,26 @@ def inspect(
         report = rea.render_report([{"name": sources[0].name, "twin": twin}], title=sources[0].name)
         html.write_text(report, encoding="utf-8", errors="backslashreplace")
         terminal.progress(f"Wrote {html}")
-    summary = summarize(twin.model)
+    suggested = list(suggestions(twin.model))
+    if corrections:
+        terminal.say("\n".join(as_toml(twin.model, suggested)) or "# Nothing to suggest.")
+        return
+    summary, coverage = summarize(twin.model), coverage_of(twin.model)
     figure = current_figure(sources[0]) if len(sources) == 1 and sources[0].is_dir() else None
     if json:
-        measured = {"explored": figure} if figure else {}
+        measured = {name: value for name, value in (("explored", figure), ("coverage", coverage)) if value}
         terminal.print_json(
             {"version": _JSON_VERSION, "mode": twin.mode, **msgspec.to_builtins(summary), **measured}
         )
         return
     console = terminal.console()
-    for indent, line in _lines(summary, figure, explain):
+    for indent, line in _lines(summary, figure, coverage, explain):
         console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
+    if suggested:
+        terminal.say(
+            "\nIf you know better, say so in a twin folder's rea.toml. --corrections prints all such lines.\n"
+        )
+        terminal.say("\n".join(as_toml(twin.model, suggested[:_SUGGESTIONS_SHOWN])))
 
 
 def headline(summary: Summary) -> str:
@@ -71,11 +87,12 @@ def headline(summary: Summary) -> str:
     ) + (f", and {summary.writes_limited} limited to recorded values" if summary.writes_limited else "")
 
 
-def _lines(summary: Summary, figure: Figure | None, explain: bool) -> Iterator[_Line]:
+def _lines(
+    summary: Summary, figure: Figure | None, coverage: Coverage | None, explain: bool
+) -> Iterator[_Line]:
     yield 0, text(summary.origin, "bold")
     yield 0, text(headline(summary))
-    if figure:
-        yield 0, text(figure)
+    yield from ((0, text(each)) for each in (coverage, figure) if each)
     for resource in summary.resources:
         yield 0, Text()
         yield 0, _heading(resource)
@@ -84,6 +101,10 @@ def _lines(summary: Summary, figure: Figure | None, explain: bool) -> Iterator[_
         for tool in resource.tools:
             yield 2, _row(tool)
             yield from ((_NOTE_INDENT, note) for note in _notes(tool, explain))
+    if coverage and coverage.unrecorded and explain:
+        yield 0, Text()
+        yield 0, text("Described, and never recorded", "bold")
+        yield from ((2, text(route)) for route in coverage.unrecorded)
     if not summary.writes:
         yield 0, Text()
         yield 0, text("No write was recorded. Create, change and delete something, and read it after each.")

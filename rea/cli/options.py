@@ -6,13 +6,16 @@ A command declares `*sources: Source, learning: Learning = DEFAULT_LEARNING` and
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
 import rea
 from rea.cli import terminal
 from rea.values.budget import ANALYSIS_MIB
+
+if TYPE_CHECKING:
+    from rea.learn.options import Options
 
 Source = Annotated[
     Path, Parameter(name="SOURCE", help="Recordings, a folder of them, a saved model or a bundle folder.")
@@ -37,6 +40,9 @@ class Learning:
     keep: Annotated[tuple[str, ...], Parameter(json_list=False)] = ()
     """Do not replace the values at this place, named as `rea export` lists it. Repeatable."""
 
+    openapi: Path | None = None
+    """An OpenAPI description to take hints from. By default, a twin folder's `openapi.json` or `.yaml`."""
+
     budget_mib: float = ANALYSIS_MIB
     """The memory that the analysis may take."""
 
@@ -57,6 +63,21 @@ def checked(sources: Sequence[Path], learning: Learning) -> Sequence[Path]:
     return sources
 
 
+def options_of(sources: Sequence[Path], learning: Learning) -> "Options":
+    """For a command that runs the learner itself."""
+    from rea.loading import learning_options
+
+    return learning_options(
+        checked(sources, learning),
+        learning.rules,
+        learning.template_rules,
+        learning.origin,
+        learning.budget_mib,
+        learning.openapi,
+        learning.secret,
+    )
+
+
 def open_source(
     sources: Sequence[Path], learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False
 ) -> "rea.Environment":
@@ -68,6 +89,7 @@ def open_source(
         origin=learning.origin,
         secrets=learning.secret,
         keep=learning.keep,
+        openapi=learning.openapi,
         budget_mib=learning.budget_mib,
         replay_only=replay_only,
         fill_unknown=fill_unknown,

@@ -5,11 +5,10 @@ from typing import Literal
 
 from rea.capture.packing import read_file
 from rea.cli import terminal
-from rea.cli.options import DEFAULT_LEARNING, Learning, checked
+from rea.cli.options import DEFAULT_LEARNING, Learning, options_of
 from rea.errors import BadInput
 from rea.learn.analysis import manifest_evidence, state_evidence
-from rea.learn.options import TEMPLATE_RULES, Options
-from rea.loading import captures_in, corrections_in, files_of
+from rea.loading import captures_in, files_of
 
 
 def view(
@@ -24,16 +23,11 @@ def view(
         kind: The records, the tools, or the state with its write plans.
         captures: HARs, capture Evidence, or a folder of those.
     """
-    corrections = corrections_in(checked(captures, learning))
-    options = Options(
-        rules=learning.rules,
-        template_rules=TEMPLATE_RULES if learning.template_rules is None else learning.template_rules,
-        origin=learning.origin,
-        budget_mib=learning.budget_mib,
-        corrections=corrections,
-    )
+    options = options_of(captures, learning)
     contents = {path: read_file(path) for path in files_of(captures)}
-    evidence, *later = captures_in(contents, *corrections.with_secrets(learning.secret, learning.keep))
+    evidence, *later = captures_in(
+        contents, *options.corrections.with_secrets(learning.secret, learning.keep)
+    )
     if kind == "capture" and later:
         raise BadInput("`rea view capture` shows one recording at a time")
     if kind == "environment-manifest":

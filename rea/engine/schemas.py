@@ -46,6 +46,7 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
     )
     address = view.address if view else plan.address if plan else None
     is_manual = model.has_general_rules and bool(view or plan)
+    notes = model.notes_on(tool.name)
     properties: JsonObject = {}
     for index, name in enumerate(tool.params):
         examples = [paths.decode(r.spelled[index]) for r in recordings if r.response.status < 300]
@@ -60,7 +61,8 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
             and not (plan and plan.effect == "create")
         ):
             examples = [entity.id for entity in model.entities if entity.type == address.type][:3] or examples
-        properties[name] = _scalar_schema(kind, text, examples)
+        described = {} if wording.address_named_by(model, tool, index) else notes.arguments.get(name, {})
+        properties[name] = _with_notes(_scalar_schema(kind, text, examples), described)
     required = list(tool.params)
     explained = view.query.parameters() if view and view.query else {}
     for argument, name in query_arguments(model, tool).items():
@@ -69,8 +71,9 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
         kind, text = (
             wording.query_parameter(model, address, view, name, accepted) if is_manual else ("string", "")
         )
-        text = text or explained.get(name, f"The query parameter {quoted(name)}.")
-        properties[argument] = _scalar_schema(kind, text, examples)
+        described = notes.arguments.get(name, {})
+        text = text or explained.get(name, "" if described else f"The query parameter {quoted(name)}.")
+        properties[argument] = _with_notes(_scalar_schema(kind, text, examples), described)
         if (plan and name in plan.required_query) or (
             address and (address.source, address.name) == ("query", name)
         ):
@@ -92,6 +95,12 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
         }
     schema = {"type": "object", "properties": properties}
     return schema | {"required": required} if required else schema
+
+
+def _with_notes(schema: JsonObject, notes: JsonObject) -> JsonObject:
+    """What the API's description says comes before what was learned."""
+    said = (str(each.get("description", "")).strip() for each in (notes, schema))
+    return schema | notes | {"description": " ".join(filter(None, said))} if notes else schema
 
 
 def _scalar_schema(kind: str, text: str, examples: list[str]) -> JsonObject:
@@ -130,7 +139,10 @@ def _body_schema(model: Model, plan: WritePlan, layout: Layout | None) -> JsonOb
     schema: JsonObject = {
         "type": "object",
         "description": "The request's JSON body. Other members are refused.",
-        "properties": {name: _member_schema(model, member) for name, member in members.items()},
+        "properties": {
+            name: _with_notes(_member_schema(model, member), model.notes_on(plan.tool).members.get(name, {}))
+            for name, member in members.items()
+        },
     }
     required = [n for n in members if all(n in b.members and b.members[n].required for b in served)]
     if required:

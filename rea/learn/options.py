@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rea.errors import BadInput
 from rea.learn.hints.corrections_file import CorrectionsFile
+from rea.learn.hints.openapi.description import Description
 from rea.values.budget import ANALYSIS_MIB
 
 RULE_SETS = ("core", "all")
@@ -23,6 +24,7 @@ class Options:
     origin: str | None = None
     budget_mib: float = ANALYSIS_MIB
     corrections: CorrectionsFile = field(default_factory=CorrectionsFile)
+    description: Description | None = None
 
     def __post_init__(self) -> None:
         if self.rules not in RULE_SETS:
@@ -33,6 +35,8 @@ class Options:
         says = self.corrections.says
         if self.rules == "core" and (says.routes or says.tools or says.types):
             raise BadInput(f"the core rules take no corrections, and {self.corrections.path} has some")
+        if self.rules == "core" and self.description:
+            raise BadInput(f"the core rules take no API description, such as {self.description.path}")
         if not self.budget_mib > 0:
             raise BadInput("the budget must be more than 0 MiB")
         # In table order, so that the order given does not enter the Evidence id.

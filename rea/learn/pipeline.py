@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rea.capture.records import Capture
 from rea.errors import BadInput
 from rea.learn.core.learning import learn_core
+from rea.learn.corrections.described import with_description
 from rea.learn.corrections.identities import check_identities, identities
 from rea.learn.corrections.stage import Corrector
 from rea.learn.gate.stage import judge
@@ -64,6 +65,8 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     model = judge(corrector.before_the_gate(replace(model, writes=planner.plans())), resources, state)
     model = with_polled_jobs(model, resources.history, resources.timeline)
     model, faults = learn_rejections(model, resources.timeline, state, populations)
+    if options.description:
+        model = with_description(model, options.description, resources.timeline, state)
     model = corrector.after_the_gate(model)
     findings = (*filters, *field_findings(model, state.writes, populations), *faults)
     model = with_placeholders_unknown(model, resources.timeline)

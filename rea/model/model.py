@@ -42,6 +42,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     logins: tuple[Login, ...] = ()
     endpoints: tuple[Endpoint, ...] = ()  # of GraphQL and RPC
     notes: dict[str, ToolNotes] = {}  # by tool
+    operations: dict[str, str] = {}  # those of an API description, each with its tool if it has one
     warnings: tuple[str, ...] = ()
     redactions: tuple[str, ...] = ()
 

@@ -336,3 +336,16 @@ def test_a_file_saved_on_windows_means_the_same(load, error):
 
 def test_the_core_rules_take_no_corrections(error):
     assert "core rules" in error(written(), "[tools.post_notes]\nhide = true", rules="core")
+
+
+def test_inspect_prints_lines_that_can_be_pasted(load, tmp_path, capsys):
+    app = notes(**{'odd "name"\x1b': "a"})
+    app.create({"title": "Jam"}, row(4, "Jam", **{'odd "name"\x1b': "b\n\x7f"}))
+    app.tape.delete(f"{NOTES}/3")
+    load(app, "")
+    assert "[tools.delete_notes_by_id]\nassume = true" in run(capsys, "inspect", tmp_path).out
+    lines = run(capsys, "inspect", tmp_path, "--corrections").out
+    assert load(app, lines).request("DELETE", f"{NOTES}/1").status == 204
+    answer = load(app, lines.replace("# fields", "fields")).request("POST", NOTES, {"title": "Tea"})
+    assert answer.body['odd "name"\x1b'] == "b\n\x7f"
+    assert run(capsys, "inspect", tmp_path, "--corrections").out == "# Nothing to suggest.\n"

@@ -18,7 +18,7 @@ from rea.learn.hints.corrections_file import CorrectionsFile
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.search.samples import Population
 from rea.learn.state.stage import State
-from rea.learn.writes.rejections.attempts import Attempt, Attempts, attempts_of
+from rea.learn.writes.rejections.attempts import Attempt, Attempts, recorded_attempts
 from rea.model.model import Model
 from rea.model.notes import NO_NOTES
 from rea.model.plans import WritePlan
@@ -26,11 +26,6 @@ from rea.model.reasons import WRITE_REASONS
 from rea.model.rejections import Missing, Rejection
 from rea.values import pointers
 from rea.values.exact import JsonObject
-
-
-def recorded_attempts(model: Model, plan: WritePlan, timeline: Timeline, state: State) -> list[Attempts]:
-    first = {write.event: write for write in reversed(state.writes)}
-    return attempts_of(model, plan, timeline.of_tool[plan.tool], first, state.met_by_failures)
 
 
 @dataclass(frozen=True)
@@ -110,6 +105,12 @@ class Corrector:
         for rule in (rule for rule in plan.rules if rule.otherwise and rule.field in one.says.fields):
             if not one.says.fields[rule.field].has_default:
                 continue
+            optional = {
+                name: replace(plan.members[name], required=False)
+                for name in rule.when_sent
+                if name in plan.members
+            }
+            plan = replace(plan, members=plan.members | optional)
             lacking = [(Missing(name),) for name in rule.when_sent]
             for each in (each for each in plan.rejections if each.when in lacking and not each.assumed):
                 for attempt in (one for one in attempts.rejected if each.reply and one.meets(each.when)):

@@ -1,5 +1,6 @@
 """Path templates that the user gave, as a tree of their segments."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,8 +10,8 @@ SLOT = "{}"
 
 
 def outline_of(template: str) -> tuple[str, ...]:
-    """As `paths.outline`, for templates whose parameters may have any name, or be part of a segment."""
-    return tuple(SLOT if "{" in segment else paths.decode(segment) for segment in paths.stems(template))
+    """As `paths.outline`, where a parameter may have any name, and be part of a segment: `{}:start`."""
+    return tuple(paths.decode(re.sub(r"\{[^{}]*\}", SLOT, segment)) for segment in paths.stems(template))
 
 
 @dataclass
@@ -34,7 +35,14 @@ class KnownRoutes:
 
     def _fit(self, segments: Sequence[str], or_above: bool) -> tuple[str, ...] | None:
         found: list[tuple[str, ...]] = [()] if self.is_route and (or_above or not segments) else []
-        for step in (segments[0], SLOT) if segments else ():
-            if step in self.below and (rest := self.below[step]._fit(segments[1:], or_above)) is not None:
-                found.append((step, *rest))
+        for segment in segments[:1]:
+            partial = (step for step in self.below if SLOT in step != SLOT and _has_parts(segment, step))
+            for step in dict.fromkeys([segment, *partial, SLOT]):
+                if step in self.below and (rest := self.below[step]._fit(segments[1:], or_above)) is not None:
+                    found.append((step, *rest))
         return max(found, key=len, default=None)  # Of two as long, the first has a literal sooner.
+
+
+def _has_parts(segment: str, step: str) -> bool:
+    first, *between, last = step.split(SLOT)
+    return segment.startswith(first) and segment.endswith(last) and all(part in segment for part in between)

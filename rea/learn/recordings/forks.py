@@ -20,6 +20,7 @@ class Route:
     segments: list[str]
     template: list[str] = field(default_factory=list)  # decided so far; a parameter is `{}` and its suffix
     corrected: tuple[str, ...] = ()  # the outline of the user's template, as far as one goes
+    described: tuple[str, ...] = ()  # that of the API description's template
 
     beside: set[str] = field(default_factory=set)  # the names that stood where it last took a literal
 

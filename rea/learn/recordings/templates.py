@@ -9,7 +9,7 @@ from rea.learn.options import Options
 from rea.learn.recordings import kinds, segments, shapes
 from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.forks import Fork, Route
-from rea.learn.recordings.given_routes import given_segment, note_given_routes
+from rea.learn.recordings.given_routes import corrected_segment, described_parameters, note_given_routes
 from rea.learn.recordings.shown_names import ShownNames
 from rea.values import paths, pointers, words
 
@@ -193,13 +193,15 @@ def _advance(
     fork.parameters = {value for value in fork.branches if segments.is_plain_parameter(value, fork.previous)}
     for rule in rules:
         fork.parameters |= set(rule(fork))
+    if any(route.described for route in routes):
+        fork.parameters = described_parameters(fork, depth)
     names_a_kind = kinds.named_in(fork) if _sibling_variance in rules else set()
     groups: dict[str, list[Route]] = {}
     for route in routes:
         if len(route.segments) > depth:
             segment = route.segments[depth]
             stem = paths.stem(segment)
-            if given := given_segment(route, fork):
+            if given := corrected_segment(route):
                 segment = given
             elif stem != segment and _observed_identity in rules and paths.decode(segment) in fork.listed:
                 segment = "{}"  # The suffix is part of a name, as a file's is.

@@ -11,7 +11,8 @@ from rea.engine.snapshot import Snapshot
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.learn.observations.observer import Write
-from rea.learn.recordings.timeline import Event
+from rea.learn.recordings.timeline import Event, Timeline
+from rea.learn.state.stage import State
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.rejections import Condition, Dangling, Inside
@@ -65,6 +66,11 @@ class Attempts:
     def allow(self, conditions: Sequence[Condition]) -> bool:
         """Whether no accepted call met the conditions."""
         return not any(attempt.meets(conditions) for attempt in self.accepted)
+
+
+def recorded_attempts(model: Model, plan: WritePlan, timeline: Timeline, state: State) -> list[Attempts]:
+    first = {write.event: write for write in reversed(state.writes)}
+    return attempts_of(model, plan, timeline.of_tool[plan.tool], first, state.met_by_failures)
 
 
 def attempts_of(
