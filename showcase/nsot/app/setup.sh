@@ -1,0 +1,1 @@
+django-admin migrate --settings settings

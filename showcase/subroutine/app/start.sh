@@ -1,0 +1,1 @@
+exec subroutine serve --port "$PORT"
