@@ -20,6 +20,7 @@ from rea.values.pointers import ABSENT
 _TIMEOUT_SECONDS = 60
 _LONGEST_WAIT_SECONDS = 300
 _MOST_FAILURES = 5  # in a row, of 5xx or of 429
+_GUESSES_FOR_A_FAILURE = 4  # A call that is made up may well meet a bug, so its 5xx counts for less.
 
 
 class Stopped(ReaError):
@@ -47,9 +48,11 @@ class Client:
         self.may_call: Callable[[], bool] = lambda: True
         self.interrupt = threading.Event()
         self.known_read: Call | None = None  # one that succeeds for as long as the login holds
-        self._client = httpx.Client(transport=httpx.HTTPTransport(), timeout=_TIMEOUT_SECONDS)
+        # A server may close an idle connection just as a write is sent on it, and that cannot be repeated.
+        transport = httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
+        self._client = httpx.Client(transport=transport, timeout=_TIMEOUT_SECONDS)
         self._is_finishing = False
-        self._failures = {False: 0, True: 0}  # of reads, and of writes
+        self._failures: dict[bool, list[float]] = {False: [], True: []}  # of reads, and of writes
         self._not_before = 0.0
 
     def close(self) -> None:
@@ -64,13 +67,22 @@ class Client:
         finally:
             self._is_finishing = earlier
 
-    def send(self, call: Call, *, is_guess: bool = False) -> Answer | None:
-        """None if the call is off limits, or is a write that was turned away with 429."""
+    def send(self, call: Call, *, is_guess: bool = False, is_read: bool = False) -> Answer | None:
+        """None if the call is off limits, is a write that got 429, or is a guess that got no answer.
+
+        `is_read` is for a POST that only reads.
+        """
         if is_off_limits(call):
             return None
-        traffic = self._exchange(call)
-        while traffic.status == 429 and not call.may_write:
-            traffic = self._exchange(call)
+        is_write = call.may_write and not is_read
+        try:
+            traffic = self._exchange(call, is_guess, is_write)
+            while traffic.status == 429 and not is_write:
+                traffic = self._exchange(call, is_guess, is_write)
+        except Stopped as cause:
+            if cause.code == "unreachable" and is_guess and not is_write and self.has_login():
+                return None
+            raise
         if traffic.status == 429:
             return None
         self._require_login(call, traffic, is_guess)
@@ -85,19 +97,22 @@ class Client:
         self.calls += 1
         return status < 500
 
-    def _exchange(self, call: Call) -> Traffic:
+    def has_login(self) -> bool:
+        return self.known_read is not None and not _turns_away(self._exchange(self.known_read))
+
+    def _exchange(self, call: Call, is_guess: bool = False, is_write: bool = False) -> Traffic:
         self._await_turn()
         request, started = self._request(call), time.time_ns()
         self.calls += 1
-        self.has_written |= call.may_write
+        self.has_written |= is_write
         try:
             response = self._client.send(request)
         except httpx.HTTPError as error:
-            effect = ", which may have taken effect" * call.may_write
+            effect = ", which may have taken effect" * is_write
             raise Stopped(
                 f"{self.origin} did not answer {call.method} {call.path}{effect}: {error}", "unreachable"
             ) from None
-        self._count_failure(call, response)
+        self._count_failure(call, response, is_guess, is_write)
         # The recording masks a header that is known to authenticate. Any other --header might, so it goes.
         sent = tuple(
             (name, value)
@@ -132,17 +147,17 @@ class Client:
         elif not self.may_call():
             raise OutOfCalls
 
-    def _count_failure(self, call: Call, response: httpx.Response) -> None:
+    def _count_failure(self, call: Call, response: httpx.Response, is_guess: bool, is_write: bool) -> None:
         """Writes are counted apart, since the reads between them may go on working."""
-        status = response.status_code
+        status, weights = response.status_code, self._failures[is_write]
         if status != 429 and status < 500:
-            self._failures[call.may_write] = 0
+            weights.clear()
             return
-        self._failures[call.may_write] += 1
-        failures = self._failures[call.may_write]
+        weights.append(1 / _GUESSES_FOR_A_FAILURE if is_guess and status == 500 else 1)
+        failures = len(weights)
         if status == 429 or "retry-after" in response.headers:
             self._not_before = time.monotonic() + _seconds(response.headers.get("retry-after", ""), failures)
-        if failures >= _MOST_FAILURES:
+        if sum(weights) >= _MOST_FAILURES:
             raise Stopped(
                 f"{self.origin} failed {failures} calls in a row, the last with {status} to "
                 f"{call.method} {call.path}; see its log",
@@ -150,13 +165,12 @@ class Client:
             )
 
     def _require_login(self, call: Call, traffic: Traffic, is_guess: bool) -> None:
-        """A 403, a redirect or a page may concern one route alone. The known read tells."""
-        if traffic.status == 401 and not is_guess:
-            is_lost = True
-        elif _turns_away(traffic) and self.known_read and not is_guess:
-            is_lost = call == self.known_read or _turns_away(self._exchange(self.known_read))
+        """A 401, a 403, a redirect or a page may concern one route alone. The known read tells."""
+        if not self.known_read:
+            is_lost = traffic.status == 401 and not is_guess
         else:
-            is_lost = False
+            is_suspect = _turns_away(traffic) and (traffic.status == 401 or call.may_write or not is_guess)
+            is_lost = is_suspect and (call == self.known_read or not self.has_login())
         if is_lost:
             raise Stopped(
                 f"the login is missing or lost: {self.origin} answered {traffic.status} to {call.method} "

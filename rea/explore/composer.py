@@ -1,78 +1,98 @@
 """Turns a recorded write into a new one: picks its target and what it refers to, and varies the rest."""
 
-from rea.explore import safety
+from collections import Counter
+from collections.abc import Collection
+
+from rea.explore import references, safety
+from rea.explore.columns import distinct, flat, label, reference
 from rea.explore.examples import Example
-from rea.explore.reader import Item
-from rea.explore.routes import SLOT, bare, noun, prefixes, usual_key
-from rea.explore.values import Seen, Values
+from rea.explore.reader import Item, Query
+from rea.explore.routes import SLOT, bare, is_at_or_below
+from rea.explore.values import PROSE, UNIQUE, Seen, Values, held_like
 from rea.explore.writer import Writer, succeeded
 from rea.record.reader import Answer
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
-from rea.values.words import nouns, singular, words
+from rea.values.words import words
+
+_MENDS_UNTIL_FIXED = 2
 
 
 class Composer:
     def __init__(self, writer: Writer) -> None:
         self.writer, self.reader, self.random = writer, writer.reader, writer.random
         self.values = Values(writer.random)
+        self.extras: dict[str, JsonObject] = {}  # by route: members that it stores, though none was recorded
         self._making: list[str] = []  # the collections whose creates are waiting for another's
+        # By collection and member, how often a call worked only once the member had its recorded value.
+        self._mends: Counter[tuple[str, str]] = Counter()
 
-    def make(self, example: Example, place: str | None = None) -> Item | None:
-        """Create an entity. A refused call is mended once, with recorded values where the error points."""
+    def make(
+        self, example: Example, place: str | None = None, members: JsonObject | None = None
+    ) -> Item | None:
+        """Create an entity. A refused call is mended, with recorded values where the error points."""
         self._making.append(example.collection)
         try:
             if not (place := place or self.place(example)):
                 return None
-            body = self.body(example, place)
-            answer, item = self.writer.create(example, self.new_path(example, place), body)
-            if answer and _is_refusal(answer) and (mended := self.mended(example, body, answer)) != body:
-                _, item = self.writer.create(example, self.new_path(example, place), mended)
+            body = self.body(example, place, members=members)
+            answer, item = self.create(example, place, body)
+            mended: list[str] = []
+            for _ in range(2):
+                if not (names := self._to_mend(example, body, answer)):
+                    break
+                body, mended = self._mended(example, body, names), mended + names
+                answer, item = self.create(example, place, body)
+            self._mends.update((example.collection, name) for name in mended if succeeded(answer))
             return item
         finally:
             self._making.pop()
 
-    def apply(self, example: Example, item: Item | None) -> bool:
+    def create(self, example: Example, place: str, body: Json) -> tuple[Answer | None, Item | None]:
+        recorded = bare(example.call.path).rpartition("/")[2]
+        identity = "" if example.call.method == "POST" else self.values.name_like(recorded)
+        return self.writer.create(example, place, body, identity)
+
+    def apply(self, example: Example, item: Item | None, members: JsonObject | None = None) -> bool:
         """Make any other write, mended likewise."""
-        body = self.body(example, item.collection if item else "", item)
-        answer = self.writer.change(example, item, body)
-        if answer and _is_refusal(answer) and (mended := self.mended(example, body, answer)) != body:
-            answer = self.writer.change(example, item, mended)
+        body, query = self.body(example, item.collection if item else "", item, members), self._query(example)
+        answer = self.writer.change(example, item, body, query)
+        if names := self._to_mend(example, body, answer):
+            answer = self.writer.change(example, item, self._mended(example, body, names), query)
+            self._mends.update((example.collection, name) for name in names if succeeded(answer))
         return succeeded(answer)
 
     def place(self, example: Example, *, elsewhere: bool = False) -> str | None:
         """The collection to create in: the recorded one, if it is still there and may be added to."""
-        recorded = bare(example.call.path)
-        if example.call.method == "PUT":
-            recorded = recorded.rpartition("/")[0]
         above, slot, below = example.collection.rpartition("/" + SLOT)
         if not slot:
-            return recorded
-        if not self.writer.may_touch_others and self.writer.examples_of("create", above):
-            parent = self.own(above)
+            return example.collection
+        parents = self.reader.routes.collection(above)
+        # A new membership may be the acting account's.
+        joins = safety.concerns_accounts(example.collection) and any(
+            safety.concerns_accounts(name) for name in example.members
+        )
+        if (joins or not self.writer.may_touch_others) and self.writer.examples_of("create", parents):
+            parent = self.own(parents)
             return parent.path + below if parent else None
-        if safety.concerns_accounts(example.collection):
+        if joins:
             return None
+        recorded = "/".join(bare(example.call.path).split("/")[: example.collection.count("/") + 1])
         known = self.reader.paths(example.collection)
         if not known or (recorded in known and not elsewhere):
             return recorded
         return self.random.choice(known)
 
-    def new_path(self, example: Example, place: str) -> str:
-        if example.call.method == "POST":
-            return place
-        return f"{place}/{self.values.name_like(bare(example.call.path).rpartition('/')[2])}"
-
     def own(self, collection: str, near: str = "") -> Item | None:
-        """An entity of its own in such a collection, which is created if there is none."""
-        place = self.beside(collection, near)
+        """An entity of its own in such a collection, mostly the newest. One is created if there is none."""
+        place = references.beside(self.reader, collection, near)
         held = [
             item
             for item in self.writer.own.values()
             if self.writer.template(item) == collection and place in (None, item.collection)
         ]
         if held:
-            return self.random.choice(held)
+            return self.random.choice([held[-1], self.random.choice(held)])
         creates = self.writer.examples_of("create", collection)
         if not creates or collection in self._making:
             return None
@@ -85,126 +105,141 @@ class Composer:
             for create in self.writer.examples_of("create")
             if example in self.writer.examples_of(example.effect, create.collection)
         ]
-        items = [item for path in self.reader.paths(example.collection) for item in self.reader.items(path)]
-        others = [item for item in items if item.path not in self.writer.own and self.writer.may_change(item)]
-        if others and (existing or not makers):
-            nearby = [item for item in others if example.call.path.startswith(item.collection + "/")]
+        if (others := self.others(example)) and (existing or not makers):
+            nearby = [item for item in others if example.call.path.startswith(item.home + "/")]
             return self.random.choice(self.random.choice([nearby or others, others]))
-        return self.own(makers[0]) if makers else None
+        return self.own(makers[0]) if makers else self._attached(example)
+
+    def others(self, example: Example) -> list[Item]:
+        """The entities that were there before, if it may change them. None that all else hangs on goes."""
+        items = [item for item in self.reader.items_of(example.collection) if self.writer.may_change(item)]
+        others = [item for item in items if item.path not in self.writer.own]
+        if example.effect != "delete":
+            return others
+        used = [each.call.path for each in self.writer.examples if each.collection != example.collection]
+        return [item for item in others if not any(is_at_or_below(path, item.path) for path in used)]
 
     def body(
         self, example: Example, place: str, item: Item | None = None, members: JsonObject | None = None
     ) -> Json:
         """Fresh values for the example's members, or for others in its envelope."""
-        seen = self.seen(example, place)
         if type(example.body) is not dict:
             return (
                 self.values.body(example.body, {}) if self.writer.may_touch_others or item else example.body
             )
-        recorded = example.members if members is None else members
+        seen, recorded = self.seen(example, place), example.members if members is None else members
         fresh = self.values.body(recorded, seen)
-        key = self.reader.routes.keys.get(example.collection) or "id"
+        key = self.reader.routes.key(example.collection) or "id"
         for name, value in recorded.items():
-            if item and name in (key, "id") and name in item.fields:
+            collection = self.referred_by(name, value) if name != key or not example.collection else None
+            if item and name in (key, "id") and name in item.fields and example.effect == "update":
                 fresh[name] = item.fields[name]
-            elif (collection := self.referred_by(name, value)) and name != key:
-                fresh[name] = self._reference(value, collection, place)
+            elif self._mends[example.collection, name] >= _MENDS_UNTIL_FIXED and self._may_keep(
+                example, name, value
+            ):
+                is_own_name = name == key or type(value) in (dict, list)
+                held = [] if is_own_name else held_like(value, seen.get(name, ()))
+                fresh[name] = self.random.choice([value, self.random.choice(distinct([value, *held]))])
+            elif collection:
+                fresh[name] = self._reference(value, collection, place, item)
             elif name == "id" and type(value) is int:
                 fresh[name] = int(self.values.name_like(str(value)))
+            elif name == key and type(value) is str and fresh[name] in (value, *seen.get(name, ())):
+                fresh[name] = self.values.name_like(value)
         return example.holding(fresh)
 
     def seen(self, example: Example, place: str) -> Seen:
         """The values of the collection's rows, or of its like elsewhere, and those that were sent to it."""
-        rows = [item.fields for item in self.reader.items(place) if item.path not in self.writer.own]
-        if len(rows) < 3:
-            rows += [
-                row
-                for path in self.reader.paths(example.collection)
-                for row in self.reader.rows.get(path, [])
+        items = [item for item in self.reader.items(place) if item.path not in self.writer.own]
+        if len(items) < 3:
+            items = [
+                each for each in self.reader.items_of(example.collection) if each.path not in self.writer.own
             ]
-        rows += [each.members for each in self.writer.examples if each.collection == example.collection]
+        rows = [item.fields for item in items]
+        rows += [
+            e.members for e in self.writer.examples if e.collection == example.collection and not e.is_guess
+        ]
         found: dict[str, list[Json]] = {}
         for row in rows:
-            for name, value in row.items():
-                found.setdefault(name, []).append(value)
+            for name, value in flat(row).items():
+                found.setdefault(name, []).extend(distinct([reference(value), label(value)]))
         return found
 
     def referred_by(self, name: str, value: Json) -> str | None:
-        """The template of the collection that a member such as `project_id` or `labels` names."""
-        sample = value[0] if type(value) is list and value else value
-        if type(sample) is dict and len(sample) == 1:
-            [sample] = sample.values()
-        if type(sample) not in (str, int) and value != []:
-            return None
-        said = [singular(word) for word in words(name) if singular(word) in nouns(name)][-1:]
-        templates = [each for each in self.reader.routes.keys if [noun(each)] == said]
+        templates = references.collections_named(self.reader, name, value)
         creatable = [each for each in templates if self.writer.examples_of("create", each)]
         return next(iter(creatable or templates), None)
 
-    def mended(self, example: Example, body: Json, refusal: Answer) -> Json:
-        """Recorded values for the members that the error names; if it names none, for all but texts."""
-        if type(body) is not dict:
-            return body
-        sent = example.members_of(body)
-        error = (refusal.traffic.response.content or b"").decode(errors="replace").lower()
-        named = [name for name in sent if name.lower() in error or exact.spell(sent[name]).lower() in error]
-        usual = {
-            name: value
-            for name, value in example.members.items()
-            if name in sent
-            and (name in named if 0 < len(named) < len(sent) else type(value) is not str)
-            and name != "id"
-            and (self.writer.may_touch_others or not self.referred_by(name, value))
-        }
-        return example.holding(sent | usual)
+    def _query(self, example: Example) -> Query:
+        """The recorded one, naming other entities."""
+        named = ((name, value, self.referred_by(name, value)) for name, value in example.call.query)
+        return tuple(
+            (
+                name,
+                exact.spell(self._reference(value, collection, "", None) or value) if collection else value,
+            )
+            for name, value, collection in named
+        )
 
-    def _reference(self, recorded: Json, collection: str, near: str) -> Json:
+    def _attached(self, delete: Example) -> Item | None:
+        """For `DELETE /tasks/7/links/3`, where no list has links: one that `POST /tasks/7/links` adds."""
+        for add in self.writer.examples_of("other"):
+            if bare(add.template) == delete.collection and (parent := self.target(add)):
+                body = self.body(add, parent.collection, parent)
+                named = [str(value) for _, value in pointers.leaves(body) if type(value) in (str, int)]
+                if named and succeeded(self.writer.change(add, parent, body)):
+                    return self.reader.item(self.writer.address(add, parent), paths.encode(named[0]), {})
+        return None
+
+    def _to_mend(self, example: Example, body: Json, answer: Answer | None) -> list[str]:
+        """The members that an error names; if it names none, all but texts, and after those the texts."""
+        if not answer or answer.traffic.status not in (400, 404, 409, 422):
+            return []
+        sent = example.members_of(body)
+        varied = [
+            name
+            for name, value in example.members.items()
+            if name in sent and not exact.same(sent[name], value) and self._may_keep(example, name, value)
+        ]
+        plain = [name for name in varied if PROSE.isdisjoint(words(name)[-1:]) and name != "id"]
+        return named_in(answer, {name: sent[name] for name in varied}) or plain or varied
+
+    def _mended(self, example: Example, body: Json, names: Collection[str]) -> Json:
+        return example.holding(example.members_of(body) | {name: example.members[name] for name in names})
+
+    def _may_keep(self, example: Example, name: str, recorded: Json) -> bool:
+        """Not a value that names an entity which is not its own, since the call might change that."""
+        if self.writer.may_touch_others:
+            return True
+        if (collection := self.referred_by(name, recorded)) and self.writer.examples_of("create", collection):
+            return False
+        is_a_name = name.lower() in UNIQUE or name == self.reader.routes.key(example.collection)
+        others = (
+            item for item in self.reader.items_of(example.collection) if item.path not in self.writer.own
+        )
+        return not (is_a_name and any(item.fields.get(name) == recorded for item in others))
+
+    def _reference(self, recorded: Json, collection: str, near: str, other_than: Item | None) -> Json:
         if not self.writer.may_touch_others and self.writer.examples_of("create", collection):
             items = list(filter(None, [self.own(collection, near)]))  # Referring to one may change it.
             if not items:
                 return [] if type(recorded) is list else None
         else:
-            places = filter(None, [self.beside(collection, near)])
-            items = [
-                item
-                for path in [*places] or self.reader.paths(collection)
-                for item in self.reader.items(path)
-            ]
-        return self.naming(self.random.choice(items), recorded, collection) if items else recorded
-
-    def naming(self, item: Item, recorded: Json, collection: str) -> Json:
-        """A reference to the entity, in the form of a recorded one."""
-        sample = next((value for _, value in pointers.leaves([recorded])), None)
-        named = _naming(item, sample, self._held_under(sample, collection))
-        if type(recorded) is list:
-            return [dict.fromkeys(recorded[0], named) if recorded and type(recorded[0]) is dict else named]
-        return dict.fromkeys(recorded, named) if type(recorded) is dict else named
-
-    def _held_under(self, value: Json, collection: str) -> str | None:
-        """The member by which a recorded reference named its entity."""
-        rows = [row for path in self.reader.paths(collection) for row in self.reader.rows.get(path, [])]
-        keys = (
-            key for row in rows for key in (usual_key(row), "name", "slug", "title") if row.get(key) == value
-        )
-        return next(keys, None) if value is not None else None
-
-    def beside(self, collection: str, near: str) -> str | None:
-        """The collection of this template that has the same parent as another path."""
-        above, slot, below = collection.rpartition("/" + SLOT)
-        parents = (
-            before
-            for before, _ in prefixes(near + "/x")
-            if self.reader.routes.template(before) == above + slot
-        )
-        return next((parent + below for parent in parents), None) if slot else None
+            place = references.beside(self.reader, collection, near)
+            items = self.reader.items(place) if place else self.reader.items_of(collection)
+            items = [item for item in items if not other_than or item.path != other_than.path]
+        chosen = self.random.sample(items, min(len(items), self.random.randint(1, 2)))
+        return references.naming(self.reader, chosen, recorded) if chosen else recorded
 
 
-def _naming(item: Item, like: Json, member: str | None) -> Json:
-    if member in item.fields:
-        return item.fields[member]
-    identity = paths.decode(item.identity)
-    return int(identity) if identity.isdecimal() and type(like) is not str else identity
-
-
-def _is_refusal(answer: Answer) -> bool:
-    return answer.traffic.status in (400, 409, 422)
+def named_in(refusal: Answer, sent: JsonObject) -> list[str]:
+    """The members that an error speaks of. One that has them all is only repeating the call."""
+    error = (refusal.traffic.response.content or b"").decode(errors="replace")
+    said = f" {' '.join(words(error))} "
+    named = [
+        name
+        for name, value in sent.items()
+        if f" {' '.join(words(name.removesuffix('_id')))} " in said
+        or (type(value) is str and len(value) > 3 and value in error)
+    ]
+    return [] if len(named) == len(sent) > 2 else named

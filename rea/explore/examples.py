@@ -10,7 +10,9 @@ from rea.capture.records import Exchange
 from rea.compare.calls import Call, body_of
 from rea.compare.probes import step_of
 from rea.explore import safety
-from rea.explore.routes import SLOT, Routes, bare, entity_in, usual_key
+from rea.explore.answers import entity_in, usual_key
+from rea.explore.reader import Query
+from rea.explore.routes import SLOT, Routes, bare
 from rea.learn.recordings.manifest import is_write
 from rea.values import exact
 from rea.values.exact import Json, JsonObject
@@ -23,6 +25,7 @@ Effect = Literal["create", "update", "delete", "other"]
 class Example:
     effect: Effect
     template: str
+    collection: str  # the template of the list whose entity is written; empty for settings and the like
     call: Call
     body: Json = ABSENT
     is_guess: bool = False  # a conventional sibling of a recorded route
@@ -30,13 +33,6 @@ class Example:
     @property
     def route(self) -> str:
         return f"{self.call.method} {self.template}"
-
-    @property
-    def collection(self) -> str:
-        """The template of the collection whose entity is written. Empty for a write such as to settings."""
-        if self.effect == "create" and self.call.method == "POST":
-            return bare(self.template)
-        return self.template.rpartition("/" + SLOT)[0]
 
     @property
     def members(self) -> JsonObject:
@@ -51,14 +47,14 @@ class Example:
             return self.body
         return {self._wrapper: members} if self._wrapper else members
 
-    def sending(self, path: str, body: Json, conditions: dict[str, str]) -> Call:
+    def sending(self, path: str, query: Query, body: Json, conditions: dict[str, str]) -> Call:
         if body is ABSENT:
             content = ""
         elif self.call.content_type.startswith(FORM):
             content = urlencode({name: exact.spell(value) for name, value in body.items()})
         else:
             content = exact.encode(body).decode()
-        return Call(self.call.method, path, self.call.query, content, self.call.content_type, conditions)
+        return Call(self.call.method, path, query, content, self.call.content_type, conditions)
 
     @property
     def _wrapper(self) -> str:
@@ -78,8 +74,18 @@ def find_examples(exchanges: Sequence[Exchange], routes: Routes) -> list[Example
         is_usable = record.request.text is not None and (body is ABSENT or type(body) in (dict, list))
         is_safe = not (safety.is_off_limits(call) or safety.may_stop_the_application(template))
         if is_write(record) and 200 <= record.status < 300 and is_usable and is_safe:
-            found.append(Example(_effect(exchange, template, routes), template, call, body))
-    return [*found, *_siblings(found)]
+            effect = _effect(exchange, template, routes)
+            is_at_the_list = effect == "create" and call.method == "POST"
+            home = bare(template) if is_at_the_list else template.rpartition("/" + SLOT)[0]
+            found.append(Example(effect, template, routes.collection(home), call, body))
+    return [*found, *_siblings(found, routes)]
+
+
+def by_route(examples: Sequence[Example]) -> list[list[Example]]:
+    groups: dict[str, list[Example]] = {}
+    for example in examples:
+        groups.setdefault(example.route, []).append(example)
+    return list(groups.values())
 
 
 def _effect(exchange: Exchange, template: str, routes: Routes) -> Effect:
@@ -90,25 +96,30 @@ def _effect(exchange: Exchange, template: str, routes: Routes) -> Effect:
         return "delete" if record.method == "DELETE" else "update"
     answered = entity_in(body_of(record.response.text or ""))
     # An action such as `POST /notes/7/pin` answers with the entity that its path names.
-    is_action = str(answered.get(usual_key(answered))) in record.path.split("/") and record.status != 201
-    makes_one = record.status == 201 or (bare(template) in routes.keys and not is_action)
+    is_action = str(answered.get(usual_key(answered))) in record.path.split("/") and (
+        bare(template).rpartition("/")[0].endswith(SLOT)
+    )
+    is_at_a_list = bare(template) in routes.keys or bare(template) in routes.collections
+    makes_one = record.status == 201 or (is_at_a_list and not is_action)
     return "create" if record.method == "POST" and makes_one else "other"
 
 
-def _siblings(examples: Sequence[Example]) -> list[Example]:
+def _siblings(examples: Sequence[Example], routes: Routes) -> list[Example]:
     """A delete and an update for what was only seen to be created."""
-    known = {(example.effect, example.collection) for example in examples}
+    known = {(each.effect, each.template.rpartition("/" + SLOT)[0]) for each in examples}
     found = []
     for create in examples:
         if create.effect != "create":
             continue
         suffix = create.template.removeprefix(bare(create.template))
-        item = f"{create.collection}/{SLOT}{suffix}"
-        if ("delete", create.collection) not in known:
-            found.append(Example("delete", item, Call("DELETE", item), is_guess=True))
-        if ("update", create.collection) not in known:
-            patch = Call("PATCH", item, content_type=create.call.content_type)
-            members = {name: value for name, value in create.members.items() if name != "id"}
-            found.append(Example("update", item, patch, create.holding(members), is_guess=True))
-        known |= {("delete", create.collection), ("update", create.collection)}
+        home = routes.homes.get(create.collection, create.collection)
+        item = f"{home}/{SLOT}{suffix}"
+        if ("delete", home) not in known:
+            found.append(Example("delete", item, create.collection, Call("DELETE", item), is_guess=True))
+        if ("update", home) not in known:
+            body = create.holding({name: value for name, value in create.members.items() if name != "id"})
+            for method in "PATCH", "PUT":
+                call = Call(method, item, content_type=create.call.content_type)
+                found.append(Example("update", item, create.collection, call, body, is_guess=True))
+        known |= {("delete", home), ("update", home)}
     return found

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, zip_longest
 from pathlib import Path
 from random import Random
 
@@ -12,20 +11,35 @@ from rea.capture.records import Exchange
 from rea.compare.probes import moved
 from rea.errors import BadInput
 from rea.explore.client import Client, Interrupted, Stopped
+from rea.explore.composer import Composer
 from rea.explore.experiments import members, rejections
-from rea.explore.experiments.members import Trial
+from rea.explore.experiments.scouting import scout
 from rea.explore.experiments.sequences import Agent
-from rea.explore.experiments.writes import repeat_writes
+from rea.explore.experiments.writes import change_existing, first_writes, write_again
 from rea.explore.figure import Figure, Score, digest_of
 from rea.explore.folder import Folder
 from rea.explore.scoring import Scorer, merit
 from rea.explore.session import Round, Session
+from rea.explore.turns import Trial, in_turns
 from rea.learn.pipeline import Learned
 from rea.model.model import Model
 from rea.values import paths
 
-# Shares of --max-calls. What an experiment does not need is left for the later ones.
-_READS, _WRITES, _CHECK, _QUERIES, _MEMBERS, _MISSING, _FAULTS = 0.2, 0.2, 0.09, 0.15, 0.25, 0.06, 0.15
+# The most that each experiment may take, of the calls that the earlier ones left.
+_SHARES = {
+    "reads": 0.2,
+    "queries": 0.3,
+    "writes": 0.33,
+    "checks": 0.13,
+    "writes to existing data": 0.24,
+    "members": 0.55,
+    "rejections": 1,
+    "disagreements": 1,
+}
+_SCOUTING = 0.25  # of the calls of the first writes
+_CLOSING = 0.07  # of all calls
+# A round may cost this share of the steps that twins are judged on, since it also teaches what they lack.
+_TOLERANCE = 0.03
 _SEQUENCE_CALLS = 50
 _SMALLEST_ROUND = 12
 
@@ -64,6 +78,7 @@ class Explorer:
         self._session = Session(client, folder, recorded, reset, random)
         self._checks: list[Sequence[Exchange]] = [*own[:1]]  # what a twin must not get worse at
         self._score: Score | None = None
+        self._first_score: Score | None = None
         self._start: list[Path] = []  # the survey, when the application's data is not the twin's
 
     def run(self) -> Outcome:
@@ -82,56 +97,63 @@ class Explorer:
     def _experiment(self) -> None:
         session, composer = self._session, self._session.composer
         self._progress("Reading everything that the recorded routes reach")
-        reads = session.survey(self._first.model, max(self._share(_READS), min(30, self._max_calls // 2)))
+        allowance = max(self._allowance("reads"), min(30, self._max_calls // 2))
+        reads = session.survey(self._first.model, allowance)
         self._folder.copy_sources()
-        self._try("writes", _WRITES, partial(repeat_writes, composer))
+        self._try("queries", session.explore_queries)
+        session.note_the_start(allowance)
+        self._try("writes", self._first_writes)
         session.trust_the_reset()
-        self._try("queries", _QUERIES, lambda: _in_turns(session.queries.trials()))
-        self._checks += self._fresh_sequences(self._share(_CHECK))
+        self._checks += self._fresh_sequences(self._allowance("checks"))
         if reads:
             self._note_other_data(reads)
         session.unjudged += self._crashed
         self._judge_rounds()
         if session.writer.may_touch_others:
-            self._try("writes to existing data", _WRITES / 2, partial(repeat_writes, composer, 2))
-            self._judge_rounds()
-        for experiment, share, trials in (
-            ("members", _MEMBERS, members.member_trials),
-            ("missing entities", _MISSING, rejections.missing_trials),
-            ("rejections", _FAULTS, rejections.fault_trials),
-        ):
-            self._try(experiment, share, partial(_in_turns, trials(composer)))
-            self._judge_rounds()
+            self._try("writes to existing data", partial(change_existing, composer))
+        self._try("members", partial(self._make_trials, members.member_trials))
+        self._judge_rounds()
+        self._try("rejections", partial(self._make_trials, rejections.missing_trials, rejections.fault_trials))
+        self._judge_rounds()
         while self._spare() >= 2 * _SEQUENCE_CALLS and self._follow_disagreements():
             pass
 
+    def _first_writes(self) -> None:
+        with self._session.sparing(_SCOUTING):
+            first_writes(self._session.composer)
+        self._session.stop_recording()
+        scout(self._session.composer)
+
+    def _make_trials(self, *experiments: Callable[[Composer], Iterable[Sequence[Trial]]]) -> None:
+        self._session.read_the_written_lists()
+        in_turns(group for trials in experiments for group in trials(self._session.composer))
+
     def _follow_disagreements(self) -> bool:
-        """Play a new sequence, and repeat the writes that it or the findings leave in doubt."""
-        sequence = self._fresh_sequences(_SEQUENCE_CALLS)
-        self._checks += sequence
+        """Repeat the writes that the sequences or the findings leave in doubt."""
+        if self._spare() >= 4 * _SEQUENCE_CALLS:
+            self._checks += self._fresh_sequences(_SEQUENCE_CALLS)
         before = self._score = self._scorer.score(self._twin, self._checks)
-        template = self._session.reader.routes.template
+        writer, template = self._session.writer, self._session.reader.routes.template
         failed = {
             f"{result.method} {template(result.target.partition('?')[0])}"
-            for result in self._scorer.results(self._twin, sequence)
+            for result in self._scorer.results(self._twin, self._checks)
             if result.verdict != "exact"
         }
         doubted = {
             example.route
             for finding in self._twin.findings
             if len(finding.survivors) > 1 and (tool := self._twin.model.tool.get(finding.subject.tool))
-            for example in self._session.writer.examples
+            for example in writer.examples
             if example.call.method == tool.method
             and paths.match(tool.path_template, example.call.path) is not None
         }
-        self._try(
-            "disagreements", _WRITES / 2, partial(repeat_writes, self._session.composer, 3, failed | doubted)
-        )
+        routes = (failed | doubted) & writer.working
+        self._try("disagreements", partial(write_again, self._session.composer, routes))
         self._judge_rounds()
         return merit(self._score) > merit(before)
 
-    def _try(self, experiment: str, share: float, work: Callable[[], object]) -> None:
-        if (allowance := min(self._share(share), self._spare())) >= _SMALLEST_ROUND:
+    def _try(self, experiment: str, work: Callable[[], object]) -> None:
+        if (allowance := self._allowance(experiment)) >= _SMALLEST_ROUND:
             self._progress(f"Trying {experiment} ({self._client.calls:,} calls so far)")
             self._session.round(experiment, allowance, work)
 
@@ -167,25 +189,41 @@ class Explorer:
         self._checks = self._checks[1:]
 
     def _judge_rounds(self) -> None:
-        while self._session.unjudged:
-            made = self._session.unjudged.pop(0)
-            self._score = self._score or self._scorer.score(self._twin, self._checks)
-            twin, score = self._twin, None
-            with suppress(BadInput):  # As when the recordings outgrow the budget.
-                twin = self._learn(made.file)
-                score = self._scorer.score(twin, self._checks)
-            if score and merit(score) >= merit(self._score):
-                self._twin, self._score = twin, score
-                self._progress(
-                    f"  {made.experiment}: {score}; kept as {self._folder.keep(made.file, made.experiment)}"
-                )
-            else:
-                unused = self._folder.set_aside(made.file)
-                self._progress(f"  {made.experiment}: {score or 'cannot be learned'}; set aside as {unused}")
+        """Learning is what takes the time, so rounds are judged apart only if together they do harm."""
+        rounds, self._session.unjudged = self._session.unjudged, []
+        if len(rounds) > 1 and self._admits(rounds):
+            return
+        for made in rounds:
+            if not self._admits([made]):
+                self._progress(f"  {made.experiment}: set aside as {self._folder.set_aside(made.file)}")
+
+    def _admits(self, rounds: Sequence[Round]) -> bool:
+        """Keep the rounds, if the twin is no worse for them."""
+        self._score = self._score or self._scorer.score(self._twin, self._checks)
+        names = ", ".join(made.experiment for made in rounds)
+        try:
+            twin = self._learn(*(made.file for made in rounds))
+            score = self._scorer.score(twin, self._checks)
+        except Exception as error:  # A fault of the learner's must not cost the other rounds either.
+            self._progress(f"  {names}: cannot be learned: {error!r}")
+            return False
+        self._progress(f"  {names}: {score}")
+        if merit(score) < self._least_merit(self._score):
+            return False
+        self._twin, self._score = twin, score
+        for made in rounds:
+            self._folder.keep(made.file, made.experiment)
+        return True
+
+    def _least_merit(self, now: Score) -> float:
+        """Never less than that of the twin which the exploration began with."""
+        if self._first_score is None or self._first_score.steps != now.steps:
+            self._first_score = self._scorer.score(self._first, self._checks)
+        return max(merit(now) - _TOLERANCE * now.steps, merit(self._first_score))
 
     def _measure(self) -> Figure | None:
         self._progress("Measuring the twin on fresh calls")
-        if not (runs := self._fresh_sequences(self._share(_CHECK))):
+        if not (runs := self._fresh_sequences(int(self._max_calls * _CLOSING))):
             return None
         after, before = (self._scorer.score(twin, runs) for twin in (self._twin, self._first))
         figure = Figure(after, before, digest_of(self._folder.path))
@@ -195,18 +233,12 @@ class Explorer:
     def _learn(self, *more: Path) -> Learned:
         return self._scorer.learn(list(dict.fromkeys([*self._start, *self._folder.recordings, *more])))
 
-    def _share(self, share: float) -> int:
-        return int(self._max_calls * share)
+    def _allowance(self, experiment: str) -> int:
+        return int(self._spare() * _SHARES[experiment])
 
     def _spare(self) -> int:
         """The calls that are left, less those of the closing figure."""
-        return self._max_calls - self._client.calls - self._share(_CHECK)
-
-
-def _in_turns(groups: Iterable[Sequence[Trial]]) -> None:
-    """One trial of each route at a time, so that an allowance that runs out has served them all."""
-    for trial in filter(None, chain(*zip_longest(*groups))):
-        trial()
+        return self._max_calls - self._client.calls - int(self._max_calls * _CLOSING)
 
 
 def _api_calls(exchanges: Sequence[Exchange], model: Model) -> list[Exchange]:

@@ -12,6 +12,7 @@ from rea.compare.pairing import without_indexes
 from rea.explore.client import Stopped
 from rea.explore.reader import Reader
 from rea.explore.routes import bare
+from rea.learn.hints.values import RELATIVE_TIME
 from rea.values import clocks, exact, pointers
 from rea.values.exact import Json
 
@@ -26,12 +27,13 @@ class Reset:
     def __init__(self, command: str, reader: Reader) -> None:
         self._command, self._reader = command, reader
         self._expected: dict[str, _Contents] = {}
+        self._calls: dict[str, int] = {}  # that reading each path takes
         self._varying: set[tuple[str, str]] = set()
 
     @property
     def calls(self) -> int:
         """About how many reads a check takes."""
-        return 1 + 2 * len(self._expected)
+        return 1 + sum(self._calls.values())
 
     def run(self, ready: Call) -> None:
         """Run the command, and wait until the application answers a read."""
@@ -64,6 +66,7 @@ class Reset:
 
     def watch(self, paths: Sequence[str], ready: Call) -> None:
         """Note what the paths show, and which of it differs after a reset even though nothing was written."""
+        self._reader.forget_answers()
         self._expected = {path: self._contents(path) for path in paths}
         self.run(ready)
         self._varying = {(path, place) for path in paths for place in self._differing(path)}
@@ -82,13 +85,16 @@ class Reset:
         return sorted({place for place, _ in (now - then) + (then - now)})
 
     def _contents(self, path: str) -> _Contents:
+        before, rows = self._reader.client.calls, dict(self._reader.rows)
         answer = self._reader.whole(path, most_pages=_MOST_PAGES)
         shown = self._reader.rows.get(bare(path), answer.json) if answer else []
+        self._calls[path] = self._reader.client.calls - before
+        if len(rows.get(bare(path), ())) > len(self._reader.rows.get(bare(path), ())):
+            self._reader.rows = rows  # Only its first pages were read.
         return Counter((without_indexes(at), _lasting(value)) for at, value in pointers.leaves(shown))
 
 
 def _lasting(value: Json) -> str:
-    """A reset that seeds the data anew gives it other times and random ids."""
-    return (
-        "" if clocks.read(value) or (type(value) is str and randomness.spans(value)) else exact.spell(value)
-    )
+    """A reset that seeds the data anew gives it other times and random ids. An age grows by itself."""
+    is_passing = type(value) is str and (randomness.spans(value) or RELATIVE_TIME.fullmatch(value))
+    return "" if is_passing or clocks.read(value) else exact.spell(value)

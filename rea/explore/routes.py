@@ -1,24 +1,19 @@
-"""The application's routes, as the recordings and its live lists show them.
+"""The application's routes. A template has `{}` for each identity: `/notes/{}`.
 
-A short recording has too few calls for the learner to tell which segments are identities. Here a segment is
-one when the list before it has a row with that value: `7` in `/notes/7`, when `/notes` lists `{"id": 7}`.
-A template has `{}` for each: `/notes/{}`.
+A *collection* is where entities are listed, and their *home* is what stands before an identity in their own
+paths. Mostly the two are the same. They differ for `/projects/1/versions` and `/versions/5`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rea.capture.records import Record
-from rea.compare.calls import body_of
-from rea.learn.hints.routes import ROUTE_WORDS
-from rea.model.model import Model
+from rea.explore.answers import usual_key
 from rea.record import entities
 from rea.values import paths
-from rea.values.exact import Json, JsonObject
-from rea.values.words import IDENTITY_NAMES, singular, words
+from rea.values.exact import JsonObject
+from rea.values.words import singular, words
 
 SLOT = "{}"
-_KEYS = ("number", "iid", *IDENTITY_NAMES)
 
 
 def bare(path: str) -> str:
@@ -43,32 +38,19 @@ def noun(template: str) -> str:
     return singular(said[-1]) if said else ""
 
 
-def entity_in(body: Json) -> JsonObject:
-    """The entity of an answer, which may be in an envelope."""
-    if type(body) is not dict:
-        return body[0] if type(body) is list and body and type(body[0]) is dict else {}
-    inner = (member for member in body.values() if type(member) is dict)
-    return next((each for each in (body, *inner) if any(name in each for name in _KEYS)), body)
-
-
-def rows_in(body: Json, path: str) -> list[JsonObject] | None:
-    """None unless the answer is a list's. An entity or a page of settings may hold an array as well."""
-    if type(body) is dict:
-        is_entity = entities.last_segment(path) in entities.identities(body) or "id" in body
-        arrays = [name for name, member in body.items() if type(member) is list]
-        if is_entity or not (
-            entities.items(body) or (any(not body[name] for name in arrays) and len(body) < 8)
-        ):
-            return None
-    elif type(body) is not list:
-        return None
-    return [row for row in entities.items(body) if type(row) is dict]
+def is_at_or_below(path: str, top: str) -> bool:
+    return f"{path}/".startswith(f"{top}/")
 
 
 @dataclass
 class Routes:
-    keys: dict[str, str] = field(default_factory=dict)  # by collection, the member that names an item
+    """The keys and values of its tables are templates without an ending."""
+
+    keys: dict[str, str] = field(default_factory=dict)  # by home or collection, the member that names an item
     literals: set[str] = field(default_factory=set)  # such as `/notes/search`, which is no item
+    homes: dict[str, str] = field(default_factory=dict)  # by collection, where it is not its own
+    collections: dict[str, str] = field(default_factory=dict)  # by a home or a create that lists nothing
+    named: dict[str, str] = field(default_factory=dict)  # by a random id in the recordings, its collection
 
     def template(self, path: str) -> str:
         found = ""
@@ -77,58 +59,22 @@ class Routes:
             found += "/" + (SLOT if is_identity else segment)
         return found + ending(path)
 
+    def collection(self, template: str) -> str:
+        return self.collections.get(template, template)
+
+    def home(self, collection: str) -> str:
+        """Of a path: `/repos/shop/comments` for `/repos/shop/issues/7/comments`."""
+        home = self.homes.get(self.template(collection))
+        if home is None:
+            return collection
+        above, slot, below = home.rpartition(SLOT)
+        return "/".join(collection.split("/")[: above.count("/") + 1]) + below if slot else home
+
+    def key(self, template: str) -> str:
+        return self.keys.get(self.homes.get(template, template), "")
+
     def identity(self, collection: str, row: JsonObject) -> str | None:
         """The segment that names a row of the collection."""
-        key = self.keys.get(bare(self.template(collection)))
-        value = row.get(key if key and key in row else usual_key(row))
+        key = self.key(bare(self.template(collection)))
+        value = row.get(key if key in row else usual_key(row))
         return paths.encode(str(value)) if type(value) in (str, int) and str(value).strip(".") else None
-
-
-def usual_key(row: JsonObject) -> str:
-    return next((name for name in (*IDENTITY_NAMES, *_KEYS) if type(row.get(name)) in (str, int)), "")
-
-
-def find_routes(records: Sequence[Record], listed: Mapping[str, list[JsonObject]], model: Model) -> Routes:
-    """`listed` has the rows of live lists, by their bare paths."""
-    rows = {path: list(found) for path, found in listed.items()}
-    for record in records:
-        body = body_of(record.response.text or "")
-        shown = rows_in(body, record.path) if record.method == "GET" else None
-        if record.status < 300 and (shown or record.method == "POST"):
-            rows.setdefault(bare(record.path), []).extend(shown or [entity_in(body)])
-    routes = Routes()
-    for depth in range(max(record.path.count("/") for record in records)):
-        others = []
-        for record in records:
-            for before, segment in list(prefixes(record.path))[depth : depth + 1]:
-                collection = routes.template(before)
-                if key := _key_of(paths.decode(segment), rows.get(before, [])):
-                    routes.keys[collection] = routes.keys.get(collection) or key
-                elif segment.isdecimal() or _is_parameter(record, depth, model):
-                    routes.keys.setdefault(collection, "")
-                elif record.status < 300 and (segment in ROUTE_WORDS or record.method in ("GET", "POST")):
-                    others.append(f"{collection}/{segment}")
-        routes.literals.update(others)
-        for path, found in rows.items():
-            if path.count("/") == depth and found and (path in listed or depth > 1):
-                routes.keys.setdefault(routes.template(path), "")
-    return routes
-
-
-def _key_of(segment: str, rows: Sequence[JsonObject]) -> str | None:
-    holders = [
-        name
-        for row in rows
-        for name, value in row.items()
-        if type(value) in (str, int) and str(value) == segment
-    ]
-    usual = next((name for name in (*IDENTITY_NAMES, *_KEYS) if name in holders), None)
-    return usual or (holders[0] if holders and not segment.isdecimal() else None)
-
-
-def _is_parameter(record: Record, depth: int, model: Model) -> bool:
-    return any(
-        paths.outline(tool.path_template)[depth : depth + 1] == (SLOT,)
-        for tool in model.tools
-        if tool.method == record.method and paths.match(tool.path_template, record.path) is not None
-    )

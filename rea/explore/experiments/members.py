@@ -1,74 +1,96 @@
 """Which members a write needs, which others it takes, and what goes with what."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain, zip_longest
 
-from rea.explore import safety
-from rea.explore.composer import Composer
-from rea.explore.examples import Example
+from rea.explore import references
+from rea.explore.columns import distinct, flat, reference
+from rea.explore.composer import Composer, named_in
+from rea.explore.examples import Example, by_route
+from rea.explore.reader import Item
 from rea.explore.routes import SLOT
-from rea.explore.writer import by_route
-from rea.values import clocks, words
-from rea.values.exact import JsonObject
+from rea.explore.surroundings import Reach
+from rea.explore.turns import Trial
+from rea.explore.values import held_like, is_choice
+from rea.explore.writer import was_refused
+from rea.values import exact
+from rea.values.exact import Json, JsonObject
+from rea.values.words import nouns
 
-Trial = Callable[[], object]
-_MOST_FIELDS = 12
-_GENERATED = words.vocabulary("created updated modified url href count etag version revision")
+_MOST_CHOICES = 4
 
 
 def member_trials(composer: Composer) -> Iterator[list[Trial]]:
     """The trials of each route, the most telling first."""
-    for example, *others in by_route(composer.writer.examples):
-        members = {name: value for each in (*others, example) for name, value in each.members.items()}
-        fields = _writable_fields(composer, example, members)
+    for example, *_ in by_route(composer.writer.examples):
+        members = known_members(composer, example)
         if example.effect == "create" and members:
-            yield [
-                partial(_create_least, composer, example),
-                *(partial(_create, composer, example, example.members | fields) for _ in range(2) if fields),
-                *(
-                    partial(_create, composer, example, _without(example.members, name))
-                    for name in example.members
-                ),
-                *(partial(_create, composer, example, example.members | {n: v}) for n, v in fields.items()),
-            ]
-        elif example.effect == "update" and members:
-            yield [partial(_update, composer, example, {n: v}) for n, v in (fields | members).items()]
-        elif example.effect == "other" and not example.collection and members:
-            yield [partial(_update, composer, example, {name: value}) for name, value in members.items()]
+            yield list(_create_trials(composer, example, members))
         elif example.effect == "delete":
-            yield [partial(_delete_a_parent, composer, example)] * 2
+            yield [partial(_delete_a_parent, composer, example)]
+        elif example.effect == "update" or not example.collection:
+            yield list(_update_trials(composer, example, members))
+        else:
+            yield [partial(_act, composer, example, item) for item in _one_in_each_state(composer, example)]
 
 
-def _writable_fields(composer: Composer, example: Example, sent: JsonObject) -> JsonObject:
-    """Fields that entities show and this route was never sent, each with a value that one of them has."""
-    key = composer.reader.routes.keys.get(example.collection)
-    place = example.call.path.rstrip("/")
-    seen = composer.seen(example, place if example.effect == "create" else place.rpartition("/")[0])
-    found = {}
-    for name, values in seen.items():
-        usable = [value for value in values if value not in (None, "", []) and type(value) is not dict]
-        said = set(words.words(name))
-        is_generated = (
-            name in (key, "id") or said & _GENERATED or ("at" in said and any(map(clocks.read, usable)))
-        )
-        if usable and name not in sent and not (is_generated or safety.is_credential(name)):
-            is_rows = type(usable[0]) is list and type(usable[0][0]) is dict
-            names_parent = (
-                parent := composer.referred_by(name, usable[0])
-            ) and example.collection.startswith(f"{parent}/{SLOT}")
-            if not (is_rows or names_parent):
-                found[name] = usable[-1]
-    return dict(list(found.items())[:_MOST_FIELDS])
+def known_members(composer: Composer, example: Example) -> JsonObject:
+    """All that the route is known to take, each with a value."""
+    recorded = (each.members for each in composer.writer.examples if each.route == example.route)
+    found = {name: value for members in (*recorded, example.members) for name, value in members.items()}
+    return found | composer.extras.get(example.route, {})
 
 
-def _without(members: JsonObject, name: str) -> JsonObject:
-    return {other: value for other, value in members.items() if other != name}
+def replaces_whole(composer: Composer, example: Example) -> bool:
+    """A PUT that was sent about as much as a create may need all of it."""
+    creates = composer.writer.examples_of("create", example.collection)
+    usual = len(creates[0].members) if creates else 4
+    return example.call.method == "PUT" and len(example.members) >= max(2, 0.75 * usual)
 
 
-def _create(composer: Composer, example: Example, members: JsonObject) -> None:
+def _create_trials(composer: Composer, example: Example, members: JsonObject) -> Iterator[Trial]:
+    create = partial(_create, composer, example)
+    yield partial(_create_least, composer, example)
+    if len(members) > len(example.members):
+        yield from [partial(create, members)] * 2
+    for name in example.members:
+        yield partial(create, {other: value for other, value in example.members.items() if other != name})
+    if lists := [name for name, value in example.members.items() if type(value) is list]:
+        yield partial(create, example.members, {name: [] for name in lists})
+    yield partial(_create_least, composer, example)
+
+
+def _update_trials(composer: Composer, example: Example, members: JsonObject) -> Iterator[Trial]:
+    """Each member alone, and then with each of its other choices and its blank."""
+    seen, update = composer.seen(example, ""), partial(_update, composer, example)
+    firsts, seconds = list[Trial](), list[Sequence[Trial]]()
+    for name, value in members.items():
+        held = seen.get(name, [])
+        blanks = [{name: each} for each in distinct(held) if each in (None, "", []) and each is not False][:1]
+        if composer.referred_by(name, value):
+            firsts.append(partial(update, {name: value}, None, Reach.LISTS))
+            seconds.append([firsts[-1], *(partial(update, each, each, Reach.LISTS) for each in blanks)])
+        elif type(value) is bool or (type(value) in (str, int) and is_choice(name, held)):
+            choices = [True, False] if type(value) is bool else distinct([value, *held_like(value, held)])
+            reach = Reach.LISTS if type(value) is bool or _is_state(name) else Reach.ITEM
+            first, *rest = (partial(update, {name: c}, {name: c}, reach) for c in choices[:_MOST_CHOICES])
+            firsts.append(first)
+            seconds.append(rest)
+        else:
+            firsts.append(partial(update, {name: value}, None, Reach.ITEM))
+            seconds.append([partial(update, each, each, Reach.ITEM) for each in blanks])
+    yield from firsts
+    yield from filter(None, chain(*zip_longest(*seconds)))
+    if len(members) > 1:
+        yield from [partial(update, members, None, Reach.LISTS)] * 2
+
+
+def _create(composer: Composer, example: Example, members: JsonObject, fixed: Json = None) -> None:
     if place := composer.place(example):
-        body = composer.body(example, place, members=members)
-        composer.writer.create(example, composer.new_path(example, place), body)
+        body = example.members_of(composer.body(example, place, members=members)) | (fixed or {})
+        with composer.writer.around.reaching(Reach.ITEM), composer.writer.guessing():
+            composer.create(example, place, example.holding(body))
 
 
 def _create_least(composer: Composer, example: Example) -> None:
@@ -76,46 +98,81 @@ def _create_least(composer: Composer, example: Example) -> None:
     if not (place := composer.place(example)):
         return
     members = dict(list(example.members.items())[:1])
-    for _ in range(3):
-        body = composer.body(example, place, members=members)
-        answer, item = composer.writer.create(example, composer.new_path(example, place), body)
-        error = (
-            (answer.traffic.response.content or b"").decode(errors="replace") if answer and not item else ""
-        )
-        asked = {
-            name: value for name, value in example.members.items() if name in error and name not in members
-        }
-        if not asked:
+    for _ in range(4):
+        with composer.writer.guessing():
+            answer, _ = composer.create(example, place, composer.body(example, place, members=members))
+        others = {name: value for name, value in example.members.items() if name not in members}
+        if not (answer and was_refused(answer) and others):
             return
-        members |= asked
+        members |= {name: others[name] for name in named_in(answer, others) or list(others)[:1]}
 
 
-def _update(composer: Composer, example: Example, members: JsonObject) -> None:
-    item = composer.target(example, existing=composer.random.random() < 0.3) if example.collection else None
-    if item or not example.collection:
-        if example.call.method == "PUT" and len(example.members) > 3:  # It may need them all.
-            members = example.members | members
-        body = composer.body(example, item.collection if item else "", item, members)
-        composer.writer.change(example, item, body)
+def _update(
+    composer: Composer, example: Example, members: JsonObject, fixed: JsonObject | None, reach: Reach
+) -> None:
+    """`fixed` values are sent as they are, to an entity that has others if there is one."""
+    item = None
+    if example.collection:
+        for _ in range(6):
+            item = composer.target(example, existing=composer.random.random() < 0.5)
+            if not (item and fixed and all(_holds(item, *pair) for pair in fixed.items())):
+                break
+        if not item:
+            return
+    if replaces_whole(composer, example):
+        members = example.members | members
+    body = example.members_of(composer.body(example, item.collection if item else "", item, members))
+    with composer.writer.around.reaching(reach), composer.writer.guessing():
+        composer.writer.change(example, item, example.holding(body | (fixed or {})))
+
+
+def _holds(item: Item, name: str, value: Json) -> bool:
+    return exact.same(reference(flat(item.fields).get(name)), value)
+
+
+def _is_state(name: str) -> bool:
+    return bool(nouns(name) & {"state", "status", "stage"})
+
+
+def _one_in_each_state(composer: Composer, example: Example) -> list[Item | None]:
+    """None stands for an entity of its own."""
+    others = composer.others(example)
+    composer.random.shuffle(others)
+    by_state = {
+        exact.spell([value for name, value in item.fields.items() if _is_state(name)]): item
+        for item in others
+    }
+    return [None, *list(by_state.values())[:_MOST_CHOICES]]
+
+
+def _act(composer: Composer, example: Example, item: Item | None) -> None:
+    """Twice, since the second may undo the first, repeat it, or be refused."""
+    with composer.writer.around.reaching(Reach.ITEM):
+        if (item := item or composer.target(example)) and composer.apply(example, item):
+            composer.apply(example, item)
 
 
 def _delete_a_parent(composer: Composer, example: Example) -> None:
     """Delete an entity that others belong to, and read what became of them."""
-    writer = composer.writer
+    writer, reader = composer.writer, composer.reader
     if not (parent := composer.target(example)) or parent.path not in writer.own:
         return
     children = []
-    for create, *_ in by_route(writer.examples_of("create")):
-        above, slot, below = create.collection.rpartition("/" + SLOT)
-        naming = [n for n, v in create.members.items() if composer.referred_by(n, v) == example.collection]
-        if slot and above == example.collection:
-            children.append(composer.make(create, parent.path + below))
-        elif naming and (place := composer.beside(create.collection, parent.path) or composer.place(create)):
-            sent = create.members_of(composer.body(create, place))
-            reference = composer.naming(parent, create.members[naming[0]], example.collection)
-            body = create.holding(sent | {naming[0]: reference})
-            children.append(writer.create(create, composer.new_path(create, place), body)[1])
+    with writer.around.reaching(Reach.ITEM):
+        for create, *_ in by_route(writer.examples_of("create")):
+            above, slot, below = create.collection.rpartition("/" + SLOT)
+            members = known_members(composer, create)
+            naming = [n for n, v in members.items() if composer.referred_by(n, v) == example.collection][:1]
+            if slot and reader.routes.collection(above) == example.collection:
+                children.append(composer.make(create, parent.path + below))
+            elif naming:
+                place = references.beside(reader, create.collection, parent.path) or composer.place(create)
+                sent = create.members_of(composer.body(create, place or ""))
+                sent |= {name: references.naming(reader, [parent], members[name]) for name in naming}
+                children.append(composer.create(create, place, create.holding(sent))[1] if place else None)
     if any(children):
+        for child in filter(None, children):
+            writer.around.look_at(child)
         writer.change(example, parent)
         for child in filter(None, children):
-            writer.look_at(child)
+            writer.around.look_at(child)

@@ -1,199 +1,245 @@
-"""Part of the third experiment: which filters, searches, sorts and paging arguments each list takes."""
+"""Which filters, searches, sorts and paging arguments each list takes.
+
+Most guessed names are ignored, so a dozen are sent at once, and told apart only if the answer changes. A call
+is recorded only when its argument has been seen to work.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
-from rea.capture.records import Record
-from rea.compare.calls import Call
-from rea.explore.experiments.members import Trial
+from rea.explore import conventions
+from rea.explore.answers import rows_in
+from rea.explore.arguments import NOTHING, Argument, Guesses
+from rea.explore.examples import Example
+from rea.explore.experiments.reads import Read
 from rea.explore.reader import Query, Reader
-from rea.explore.routes import bare, rows_in
-from rea.explore.values import distinct
-from rea.learn.hints.paging import names_position, role_by_name
-from rea.values import clocks, exact, words
-from rea.values.exact import Json, JsonObject
+from rea.explore.routes import bare, noun
+from rea.explore.turns import take_turns
+from rea.record.reader import Answer
+from rea.values import exact
 
-_SIZES = ("limit", "page_size", "per_page", "_limit", "pageSize")
-_SEARCHES = ("search", "q", "query")
-_SORTS = ("sort", "ordering", "order_by", "_sort")
-# Ways to compare, by family. When one of a family works, so may the others.
-_OPERATORS = (
-    ("min_{}", "max_{}", "lt_{}", "gt_{}", "not_{}", "in_{}", "like_{}"),
-    ("{}__gte", "{}__lte", "{}__lt", "{}__gt", "{}__in", "{}__icontains"),
-    ("{}_gte", "{}_lte", "{}_ne", "{}_like"),
-    ("{}_before", "{}_after"),
-    ("exclude_{}",),
-)
-_MOST_FIELDS = 6
+_AT_ONCE = 12
+_Steps = Generator[None, None, list[Argument]]  # pauses after each call, and gives the arguments that work
+_Listed = tuple[tuple[str, ...], frozenset[str]]  # the rows' identities, and the members of the first
 
 
 class Queries:
-    """The arguments that are known to work, by the bare template of their list."""
+    def __init__(
+        self, reader: Reader, reads: Sequence[Read], examples: Sequence[Example], random: Random
+    ) -> None:
+        self._reader, self._reads, self._examples, self._random = reader, reads, examples, random
+        self.lists: list[ListTrials] = []
 
-    def __init__(self, reader: Reader, records: Sequence[Record], random: Random) -> None:
-        self._reader, self._random = reader, random
-        self._known: dict[str, dict[str, str]] = {}  # each argument, with a value that it took
-        for record in records:
-            if record.method == "GET" and record.status == 200:
-                self._known.setdefault(bare(reader.routes.template(record.path)), {}).update(record.query)
-
-    def trials(self) -> Iterator[list[Trial]]:
-        """The trials of each kind of list, on the two of its kind that have the most rows."""
-        rows, by_template = self._reader.rows, dict[str, list[str]]()
+    def explore(self) -> None:
+        """Of the lists of one route, the longest is tried, and any whose rows are of another kind."""
+        rows, template = self._reader.rows, self._reader.routes.template
         for path in sorted(rows, key=lambda path: -len(rows[path])):
-            if len(rows[path]) > 2 and self._reader.spelled(path):
-                by_template.setdefault(self._reader.routes.template(path), []).append(path)
-        for lists in by_template.values():
-            steps = self._explore(lists[:2])
-            yield [lambda steps=steps: next(steps, None)] * 90  # type: ignore[misc]
+            if len(rows[path]) > 1 and self._reader.spelled(path) and not self._trials_for(path):
+                sent = [each.members for each in self._examples if each.collection == template(path)]
+                self.lists.append(ListTrials(self._reader, path, Guesses(rows[path], sent)))
+        take_turns(each.explore(self._reads) for each in self.lists)
+        take_turns(self._combine(each) for each in self.lists)
 
     def some(self, path: str, count: int = 1) -> Query:
-        """Known arguments of the list, with new values."""
-        known = self._arguments(path)
-        names = self._random.sample(sorted(known), min(count, len(known)))
-        return self._with_values(path, names)
+        """Arguments that the list is known to take, with any of their values."""
+        known = trials.known if (trials := self._trials_for(path)) else []
+        chosen = self._random.sample(known, min(count, len(known)))
+        pairs = (pair for each in chosen for pair in each.given(self._random.choice(each.values)))
+        return tuple(dict(pairs).items())
 
-    def _explore(self, lists: Sequence[str]) -> Iterator[None]:
-        path, known = lists[0], self._arguments(lists[0])
-        for name in list(known):
-            yield from self._vary(lists, name)
-        for group in self._guesses(path):
-            for name, value in group:
-                if name in known:
-                    break
-                is_taken = self._takes(path, name, value)
-                yield None
-                if is_taken:
-                    known[name] = value
-                    yield from self._vary(lists, name)
-                    break
-        for _ in range(min(4, len(known) - 1)):
-            self._read(path, self.some(path, 2))
-            yield None
+    def _combine(self, trials: "ListTrials") -> Iterator[None]:
+        """Arguments together, and on the other lists of the route."""
+        alike = [path for path in self._reader.rows if self._trials_for(path) is trials]
+        for turn in range(min(6, len(trials.known))):
+            path = self._random.choice(alike) if turn % 2 else trials.path
+            self._reader.get(self._reader.spelled(path) or path, self.some(path, 2), is_guess=True)
+            yield
 
-    def _vary(self, lists: Sequence[str], name: str) -> Iterator[None]:
-        for path in (lists[0], lists[-1], lists[0]):
-            self._read(path, self._with_values(path, [name]))
-            yield None
+    def _trials_for(self, path: str) -> "ListTrials | None":
+        template, members = self._reader.routes.template, set[str]().union(*self._reader.rows.get(path, []))
+        for each in self.lists:
+            is_alike = len(members & each.members) >= 0.6 * len(members)
+            if is_alike and template(each.path) == template(path):
+                return each
+        return None
 
-    def _guesses(self, path: str) -> Iterator[list[tuple[str, str]]]:
-        """Groups of arguments, of which the first that works is enough."""
-        rows, known = self._reader.rows[path], self._arguments(path)
-        columns = _columns(rows)
-        if not any(role_by_name(name) == "size" for name in known):
-            yield [(name, "2") for name in _SIZES]
-        repeating = [name for name, values in columns.items() if 1 < len(distinct(values)) < len(values)]
-        choices = [name for name in repeating if not clocks.read(columns[name][0], dates=True)][:_MOST_FIELDS]
-        for name in choices:
-            value = exact.spell(max(columns[name], key=columns[name].count))
-            is_array = any(type(row.get(name)) is list for row in rows)
-            yield [(words.singular(name) if is_array else name, value)]
-        if texts := [name for name, values in columns.items() if any(" " in str(value) for value in values)]:
-            yield [(name, self._word(columns[texts[0]])) for name in _SEARCHES]
-            yield [(name, "-" + texts[0]) for name in _SORTS]
-        ordered = [name for name, values in columns.items() if _is_ordered(name, values)][:2]
-        for family in _OPERATORS:
-            for position, form in enumerate(family):
-                fields = (
-                    texts if "like" in form or "contains" in form else choices if _picks(form) else ordered
-                )
-                if position and not any(_fits(each, name) for each in family for name in known):
-                    break
-                for name in fields[:1]:
-                    argument = form.format(
-                        re.sub(r"_(date|at)$", "", name) if "before" in family[0] else name
-                    )
-                    yield [(argument, self._value(path, argument, ""))]
 
-    def _takes(self, path: str, name: str, value: str) -> bool:
-        """An argument that is ignored or refused changes nothing or shows nothing, and is not recorded."""
-        spelled = self._reader.spelled(path) or path
-        plain = self._reader.get(spelled)
-        standing = self._reader.standing.get(self._reader.routes.template(path), ())
-        answer = self._reader.client.send(Call("GET", spelled, (*standing, (name, value))), is_guess=True)
-        if not (plain and answer and (rows := rows_in(answer.json, path))):
-            return False
-        shown, usual = (
-            [self._reader.routes.identity(path, row) for row in each]
-            for each in (rows, rows_in(plain.json, path) or [])
+class ListTrials:
+    def __init__(self, reader: Reader, path: str, guesses: Guesses) -> None:
+        self.path, self.guesses = path, guesses
+        self.members = set[str]().union(*reader.rows[path])
+        self.known: list[Argument] = []  # each with the values that worked
+        self._reader, self._spelled = reader, reader.spelled(path) or path
+        self._template = reader.routes.template(path)
+        self._answers: dict[Query, Answer | None] = {}
+        self._recorded: set[Query] = set()
+        self._ignores_others = True  # whether an argument that it does not know changes nothing
+
+    def explore(self, reads: Sequence[Read]) -> Iterator[None]:
+        guesses, template = self.guesses, self._reader.routes.template
+        self._ignores_others = self._listed(((NOTHING, "1"),)) == self._listed(())
+        own = [read for read in reads if bare(template(read.path)) == self._template]
+        for name, value in dict.fromkeys(pair for read in own for pair in read.query):
+            yield from self.vary(guesses.like(name, value), is_recorded=True)
+        yield from self._find_paging()
+        yield from self.find(
+            guesses.like(_renamed(name, read.path, self.path), value)
+            for read in reads
+            for name, value in read.query
+            if read not in own
         )
-        if shown != usual:
+        yield from self.find(guesses.equalities())
+        if not any(each.name in conventions.SEARCHES for each in self.known):
+            yield from self.find(map(guesses.search, conventions.SEARCHES), one=True)
+        yield from self._find_sorts()
+        if self._ignores_others:
+            yield from self.find(guesses.switches())
+            yield from self.find(each for family in guesses.comparisons() for each in family)
+            return
+        for family in guesses.comparisons():
+            if (yield from self.find(family[:2])):
+                yield from self.find(family[2:])
+
+    def find(self, guessed: Iterable[Argument], *, one: bool = False) -> _Steps:
+        """Try arguments that the list may not have. With `one`, the first that works is enough."""
+        taken = {each.name for each in self.known}
+        fresh = list({each.name: each for each in guessed if each.values and each.name not in taken}.values())
+        size = _AT_ONCE if self._ignores_others else 1
+        batches, found = [fresh[at : at + size] for at in range(0, len(fresh), size)], list[Argument]()
+        while batches and not (one and found):
+            first, *others = batch = batches.pop(0)
+            query = tuple(dict(pair for each in batch for pair in each.given(each.values[0])).items())
+            is_ignored = self._listed(query) == self._listed(first.beside)
+            yield
+            if not is_ignored and others:
+                batches[:0] = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            elif not is_ignored and (self._ignores_others or self._has_effect(first, first.values[0])):
+                found += yield from self.vary(first)
+        return found
+
+    def vary(self, argument: Argument, *, is_recorded: bool = False) -> _Steps:
+        """Send each value of an argument, and record the calls if one of them shows that it works."""
+        plain, hunches = list(dict.fromkeys(argument.values)), list(argument.hunches)
+        for position, value in enumerate(plain):
+            hunches += _choices_in(self._answer(argument.given(value)), argument.name, value)
+            yield
+            if position == 1 and not (is_recorded or any(self._has_effect(argument, v) for v in plain[:2])):
+                del plain[2:]
+        borne_out = []
+        for value in dict.fromkeys(hunch for hunch in hunches if hunch not in plain):
+            borne_out += [value] * self._has_effect(argument, value)
+            yield
+        if not (is_recorded or borne_out or any(self._has_effect(argument, value) for value in plain)):
+            return []
+        if argument.kind == "sort":  # It may pass over a field that it cannot sort by.
+            plain = [value for value in plain if is_recorded or self._has_effect(argument, value)]
+        for value in (*plain, *borne_out):
+            self._record(argument.given(value))
+        values = tuple(v for v in (*plain, *borne_out) if self._listed(argument.given(v)) is not None)
+        self.known += (found := [replace(argument, values=values, hunches=())] * bool(values))
+        return found
+
+    def _find_paging(self) -> Iterator[None]:
+        if not self._known("size"):
+            yield from self.find(map(self.guesses.size, conventions.SIZES), one=True)
+        size = next((each.given(each.values[0]) for each in self._known("size")), ())
+        if size:
+            self._reader.pages(self._spelled, size, most=4)
+        recorded = [self.guesses.position(each.name, size) for each in self._known("position")]
+        for position in recorded:
+            yield from self.vary(position)
+        if not recorded:
+            guessed = (self.guesses.position(name, size) for name in conventions.POSITIONS)
+            for position in (yield from self.find(guessed, one=True)):
+                self._record(((position.name, position.values[0]),))
+
+    def _find_sorts(self) -> Iterator[None]:
+        for attempt in range(3):  # The list may be in the order of the first field already.
+            if not self._known("sort"):
+                sorts = map(self.guesses.sort, conventions.SORTS)
+                guessed = (
+                    replace(each, values=(*each.values, *each.hunches)[attempt:][:1]) for each in sorts
+                )
+                yield from self.find(guessed, one=True)
+            if not self._ignores_others:
+                break
+        for sort in self._known("sort")[:1]:
+            if len(sort.values) < 3:
+                yield from self.vary(Argument(sort.name, (), conventions.SORT_WORDS, kind="sort"))
+            yield from self._find_direction(sort)
+
+    def _find_direction(self, sort: Argument) -> Iterator[None]:
+        fields = [re.sub(r"(?i)^-|[_:., ](asc|desc)$", "", value) for value in sort.values]
+        for form in conventions.DESCENDING:
+            values = [form.format(field) for field in fields[:4]]
+            values = [value.upper() for value in values] if sort.values[0].isupper() else values
+            listed = self._listed(sort.given(values[0]))
+            yield
+            if listed and listed[0] and listed not in map(self._listed, ((), sort.given(fields[0]))):
+                yield from self.vary(replace(sort, values=tuple(values)))
+                return
+        beside = sort.given(sort.values[0])
+        guessed = [Argument(name, ("desc", "asc"), beside=beside) for name in conventions.DIRECTIONS]
+        guessed += [Argument(name, ("true", "false"), beside=beside) for name in conventions.REVERSALS]
+        for direction in (yield from self.find(guessed if self._ignores_others else guessed[:2], one=True)):
+            for value in sort.values[1:4]:
+                self._record((*sort.given(value), (direction.name, direction.values[0])))
+                yield
+
+    def _known(self, kind: str) -> list[Argument]:
+        return [each for each in self.known if each.kind == kind]
+
+    def _has_effect(self, argument: Argument, value: str) -> bool:
+        listed = self._listed(argument.given(value))
+        return bool(listed and listed[0]) and listed != self._listed(argument.beside)
+
+    def _answer(self, query: Query) -> Answer | None:
+        if query not in self._answers:
+            self._answers[query] = self._reader.peek(self._spelled, query)
+        return self._answers[query]
+
+    def _listed(self, query: Query) -> _Listed | None:
+        answer = self._answer(query)
+        rows = rows_in(answer.json, self.path) if answer else None
+        if rows is None:
+            return None
+        identities = (self._reader.routes.identity(self.path, row) or exact.spell(row) for row in rows)
+        return tuple(identities), frozenset(rows[0] if rows else ())
+
+    def _record(self, query: Query) -> None:
+        answer = self._answer(query)
+        if answer and answer.traffic.status < 500 and query not in self._recorded:
+            self._recorded.add(query)
             self._reader.record(answer.traffic)
-        return shown != usual
+            self._note_hidden_rows(query)
 
-    def _read(self, path: str, query: Query) -> None:
-        spelled = self._reader.spelled(path) or path
-        if len(query) == 1 and role_by_name(query[0][0]) == "size":
-            self._reader.pages(spelled, query, most=3)
-        else:
-            self._reader.get(spelled, query)
-
-    def _arguments(self, path: str) -> dict[str, str]:
-        return self._known.setdefault(self._reader.routes.template(path), {})
-
-    def _with_values(self, path: str, names: Sequence[str]) -> Query:
-        known = self._arguments(path)
-        if any(map(names_position, names)):
-            names = [*names, *(name for name in known if role_by_name(name) == "size")]
-        standing = dict(self._reader.standing.get(self._reader.routes.template(path), ()))
-        return tuple((standing | {name: self._value(path, name, known[name]) for name in names}).items())
-
-    def _value(self, path: str, name: str, earlier: str) -> str:
-        columns = _columns(self._reader.rows.get(path, []))
-        if role := role_by_name(name):
-            return str(self._random.randint(2, 5) if role == "size" else self._random.randint(1, 2))
-        if earlier.lstrip("-") in columns:  # It names a field, as a sort does.
-            full = [each for each, values in columns.items() if len(values) == len(self._reader.rows[path])]
-            signs = ["", "-"] if earlier.startswith("-") or name in _SORTS else [""]
-            return self._random.choice(signs) + self._random.choice(full or [earlier.lstrip("-")])
-        field = _field_for(name, earlier, columns)
-        if not field:
-            return earlier
-        values = distinct(columns[field])
-        if name in _SEARCHES or {"like", "icontains", "contains"} & set(words.words(name)):
-            return self._word(values)
-        count = 2 if "," in earlier or "in" in words.words(name) else 1
-        chosen = self._random.sample(values, min(len(values), count))
-        is_date = len(earlier) == 10 and clocks.read(earlier, dates=True)
-        return ",".join(exact.spell(value)[: 10 if is_date else None] for value in chosen)
-
-    def _word(self, texts: Sequence[Json]) -> str:
-        return str(
-            self._random.choice(re.findall(r"[^\W\d]{4,}", " ".join(map(str, texts))) or ["word"])
-        ).lower()
+    def _note_hidden_rows(self, query: Query) -> None:
+        """Keep the filter that shows the most rows, of those that show some which the plain list lacks."""
+        reader, listed = self._reader, self._listed(query)
+        if len(query) > 1 or not listed:
+            return
+        usual = {reader.routes.identity(self.path, row) for row in reader.pages(self._spelled, most=50)}
+        widest = self._listed(reader.widest[self._template]) if self._template in reader.widest else None
+        if None not in usual and set(listed[0]) - usual and len(listed[0]) > len(widest[0] if widest else ()):
+            reader.widest[self._template] = query
 
 
-def _columns(rows: Sequence[JsonObject]) -> dict[str, list[Json]]:
-    found: dict[str, list[Json]] = {}
-    for row in rows:
-        for name, value in row.items():
-            for each in value if type(value) is list else [value]:
-                if type(each) in (str, int, float, bool) and each != "":
-                    found.setdefault(name, []).append(each)
-    return found
+def _renamed(argument: str, theirs: str, ours: str) -> str:
+    """`flows.name` is `variables.name` for the other list."""
+    first, dot, rest = argument.partition(".")
+    return f"{ours.rpartition('/')[2]}.{rest}" if dot and noun(first) == noun(theirs) else argument
 
 
-def _field_for(argument: str, earlier: str, columns: dict[str, list[Json]]) -> str | None:
-    """The field that an argument is named after, or else one that holds its value."""
-    named = [name for name in columns if name == argument] or [n for n in columns if words.akin(n, argument)]
-    holding = (
-        name
-        for name, values in columns.items()
-        if earlier and any(earlier.lower() in exact.spell(value).lower() for value in values)
-    )
-    return next(iter(named), None) or next(holding, None)
-
-
-def _is_ordered(name: str, values: Sequence[Json]) -> bool:
-    is_stamp = {"created", "updated", "modified", "id", "position"} & set(words.words(name))
-    is_scale = type(values[0]) in (int, float) or clocks.read(values[0], dates=True)
-    return bool(is_scale) and not is_stamp and len(distinct(values)) > 2
-
-
-def _picks(form: str) -> bool:
-    return bool({"not", "in", "ne", "exclude"} & set(words.words(form)))
-
-
-def _fits(form: str, argument: str) -> bool:
-    return bool(re.fullmatch(form.format(r"\w+"), argument))
+def _choices_in(refusal: Answer | None, name: str, value: str) -> list[str]:
+    """The values that an error offers, as in "should be 'open' or 'closed'"."""
+    if not refusal or refusal.traffic.status not in (400, 422):
+        return []
+    text = (refusal.traffic.response.content or b"").decode(errors="replace")
+    offered = re.findall(r"'([\w-]{2,30})'", text)
+    for listing in re.findall(
+        r"(?i)(?:one of|valid \w+|allowed(?: \w+)?|choices)(?: are)?:? \[?([\w, -]+)", text
+    ):
+        offered += re.findall(r"[\w-]+", listing)
+    return [each for each in dict.fromkeys(offered) if each not in (name, value, "or")][:8]

@@ -1,76 +1,130 @@
 """The first experiment: read everything that the recorded routes reach, before any write."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from rea.capture.records import Record
-from rea.compare.calls import Call
+from rea.compare.calls import body_of
+from rea.explore.answers import rows_in
 from rea.explore.client import Stopped
-from rea.explore.reader import Query, Reader
-from rea.explore.routes import SLOT, bare, ending, find_routes, prefixes
+from rea.explore.reader import Query, Reader, as_query
+from rea.explore.route_finding import find_routes
+from rea.explore.routes import SLOT, bare, ending, noun, prefixes
 from rea.explore.safety import may_stop_the_application
+from rea.learn.hints.routes import QUERY_WORDS
+from rea.learn.recordings.manifest import is_write
 from rea.model.model import Model
+from rea.values import paths, words
 from rea.values.pointers import ABSENT
 
 _FIRST_PASS = 3  # paths of each route, so that a long list does not use up the calls of the others
 _MOST_MISSES = 2
+_MOST_GAPS = 4
+
+
+class Read(NamedTuple):
+    """A recorded read. One by `POST /notes/search` counts as a read of `/notes`."""
+
+    path: str
+    query: Query
+    posted: str | None = None  # what follows the path in a POST
+
+
+def recorded_reads(records: Sequence[Record]) -> list[Read]:
+    answered = [record for record in records if 200 <= record.status < 300]
+    found = [Read(record.path, record.query) for record in answered if record.method == "GET"]
+    plain = {bare(read.path) for read in found}
+    for record in answered:
+        sent = body_of(record.request.text or "{}")
+        if record.method != "POST" or is_write(record) or type(sent) is not dict:
+            continue
+        above, _, last = bare(record.path).rpartition("/")
+        is_list = rows_in(body_of(record.response.text or ""), record.path) is not None
+        if last in QUERY_WORDS and bare(record.path) not in plain:  # Nothing vaguer is sent as a read.
+            path = above if is_list and above not in plain else bare(record.path)
+            found.append(Read(path, as_query(sent), record.path.removeprefix(path)))
+    return found
 
 
 def find_the_way(reader: Reader, records: Sequence[Record], model: Model) -> None:
     """Read the recorded paths and those that lead to them, which shows the routes."""
-    recorded = {record.path: record for record in records if record.method == "GET" and record.status < 300}
+    reads = recorded_reads(records)
+    reader.posted = {read.path: read.posted for read in reads if read.posted is not None}
     created = {bare(record.path) for record in records if record.method == "POST"}
     answered, needed = list[str](), dict[str, Query]()
     try:
-        for path, record in recorded.items():
-            if may_stop_the_application(path) or any(before in created for before, _ in prefixes(path)):
-                continue  # It may have been made by the recording. If not, its list leads to it.
-            if reader.whole(path, is_guess=bool(record.query or answered)):
+        for path, query, _ in reads:
+            if may_stop_the_application(path) or path in (*answered, *needed):
+                continue
+            # It may be of an entity that the recording made, and so be missing.
+            is_guess = bool(query or answered) or any(before in created for before, _ in prefixes(path))
+            if reader.whole(path, is_guess=is_guess):
                 answered.append(path)
-            elif record.query and (answer := reader.get(path, record.query)) and answer.json is not ABSENT:
-                needed[path] = record.query
+            elif query and (answer := reader.get(path, query, is_guess=True)) and answer.json is not ABSENT:
+                needed[path] = query
         for path in _leading_to(records):
-            if reader.whole(path, is_guess=True):
+            if bare(path) not in reader.posted and reader.whole(path, is_guess=True):
                 answered.append(path)
     finally:
         reader.routes = find_routes(records, reader.rows, model)
+        template = reader.routes.template
         for path in (*answered, *needed):
             reader.note_readable(path)
-        reader.standing = {bare(reader.routes.template(path)): query for path, query in needed.items()}
-    known = [Call("GET", path) for path in sorted(answered, key=lambda path: not reader.rows.get(bare(path)))]
-    known += [Call("GET", path, query) for path, query in needed.items()]
+        reader.standing = {bare(template(path)): query for path, query in needed.items()}
+        reader.posted = {template(path): rest for path, rest in reader.posted.items()}
+    # The least particular, since exploring may delete what a longer path names.
+    known = sorted((*answered, *needed), key=lambda p: (not reader.rows.get(bare(p)), SLOT in template(p)))
     if not known:
         raise Stopped(
             f"{reader.client.origin} answers none of the recorded reads; check that --live names the "
             "recorded application, and give its login with --header 'Name: value'",
             "unreachable",
         )
-    reader.client.known_read = known[0]
+    reader.client.known_read = reader.call(known[0])
 
 
 def read_everything(reader: Reader, records: Sequence[Record]) -> None:
-    templates = {reader.routes.template(record.path) for record in records if record.method == "GET"}
+    routes, reads = reader.routes, recorded_reads(records)
+    templates = {routes.template(read.path) for read in reads}
     templates |= {template + suffix for template, suffix in reader.readable.items()}
-    templates |= {reader.routes.template(r.path) for r in records if r.method in ("PUT", "PATCH", "DELETE")}
+    templates |= {routes.template(r.path) for r in records if r.method in ("PUT", "PATCH", "DELETE")}
+    templates |= {routes.template(r.path) for r in records if r.status == 201}
     templates |= {
-        f"{collection}/{SLOT}{reader.readable.get(collection, '')}"
-        for collection in reader.routes.keys
-        if not any(bare(template) == f"{collection}/{SLOT}" for template in templates)
+        f"{home}/{SLOT}{reader.readable.get(home, '')}"
+        for home in routes.keys.keys() - routes.homes.keys()
+        if not any(bare(template) == f"{home}/{SLOT}" for template in templates)
     }
-    ordered = sorted(templates, key=lambda template: (bare(template).count("/"), template))
-    for template in ordered:
+    # Lists come before what lies below them, even where their items have a home elsewhere.
+    for template in sorted(templates, key=lambda each: (_depth(reader, each), each)):
         if not may_stop_the_application(template):
-            recorded = [
-                r.path for r in records if r.method == "GET" and reader.routes.template(r.path) == template
-            ]
-            _try_route(reader, [*reader.paths(template)[:_FIRST_PASS], *recorded[:1]])
-    readable = [template for template in ordered if reader.readable.get(bare(template)) == ending(template)]
-    for template in readable:
-        if not bare(template).endswith(SLOT):  # Lists come first: they say more, and lead to the items.
-            for path in reader.paths(template):
-                reader.whole(path, is_guess=True)
-    for path in filter(None, chain(*zip_longest(*map(reader.paths, readable)))):
-        reader.whole(path, is_guess=True)
+            recorded = [read.path for read in reads if routes.template(read.path) == template]
+            _try_route(reader, template, recorded[:1])
+    for path, query, _ in reads:
+        if query and not may_stop_the_application(path):
+            reader.get(path, query, is_guess=True)
+    read_the_rest(reader)
+
+
+def read_the_rest(reader: Reader, done: set[str] | None = None) -> None:
+    """Every path of the routes that are known to be readable, less those that are `done`."""
+    readable = sorted(map("".join, reader.readable.items()), key=lambda each: (_depth(reader, each), each))
+    lists = (path for each in readable if not bare(each).endswith(SLOT) for path in reader.paths(each))
+    for path in lists:  # They say more, and lead to the items.
+        if path not in (done or ()):
+            reader.whole(path, is_guess=True)
+    for path, query in _other_parts(reader):
+        reader.get(path, query, is_guess=True)
+    for path in filter(None, chain(*zip_longest(*map(reader.paths, readable)), _gaps(reader))):
+        if path not in (done or ()):
+            reader.whole(path, is_guess=True)
+
+
+def _depth(reader: Reader, template: str) -> float:
+    before, slot, after = bare(template).rpartition("/" + SLOT)
+    if slot and (collection := reader.routes.collection(before)) != before:
+        return max(collection.count("/"), before.count("/")) + 1.5 + after.count("/")
+    return bare(template).count("/")
 
 
 def _leading_to(records: Sequence[Record]) -> list[str]:
@@ -82,10 +136,31 @@ def _leading_to(records: Sequence[Record]) -> list[str]:
     return [path for path in dict.fromkeys(found) if not may_stop_the_application(path)]
 
 
-def _try_route(reader: Reader, paths: Sequence[str]) -> None:
+def _try_route(reader: Reader, template: str, recorded: Sequence[str]) -> None:
     misses = 0
-    for path in paths:
+    for path in [*reader.paths(template)[:_FIRST_PASS], *recorded]:
         if reader.whole(path, is_guess=True):
             reader.note_readable(path)
         elif (misses := misses + 1) > _MOST_MISSES:
             return
+
+
+def _other_parts(reader: Reader) -> Iterator[tuple[str, Query]]:
+    """A read that needs `?folder=docs` is made for each of the folders."""
+    for template, query in reader.standing.items():
+        for name, value in query:
+            lists = (path for thing in words.nouns(name) for path in reader.lists_of(noun(thing)))
+            identities = [paths.decode(item.identity) for path in lists for item in reader.items(path)]
+            for path in filter(None, map(reader.spelled, reader.paths(template)[:1])):
+                yield from ((path, ((name, each),)) for each in identities if value in identities)
+
+
+def _gaps(reader: Reader) -> Iterator[str]:
+    """The numbers that a list skips may be of entities that it hides."""
+    for template, suffix in list(reader.readable.items()):
+        if template.endswith(SLOT):
+            items = reader.items_of(reader.routes.collection(template.removesuffix("/" + SLOT)))
+            taken = {int(item.identity) for item in items if item.identity.isdecimal()}
+            if taken and max(taken) < 3 * len(taken):
+                gaps = [number for number in range(1, max(taken) + 2) if number not in taken]
+                yield from (f"{items[0].home}/{number}{suffix}" for number in gaps[:_MOST_GAPS])

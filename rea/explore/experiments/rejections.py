@@ -1,118 +1,168 @@
 """Calls that should be refused, each beside an accepted one that differs in one member."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from rea.explore.arguments import NOTHING
 from rea.explore.composer import Composer
-from rea.explore.examples import Example
-from rea.explore.experiments.members import Trial
+from rea.explore.examples import Example, by_route
+from rea.explore.experiments.members import known_members, replaces_whole
 from rea.explore.routes import SLOT
-from rea.explore.values import is_choice
-from rea.explore.writer import by_route, succeeded
-from rea.values import clocks
+from rea.explore.surroundings import Reach
+from rea.explore.turns import Trial
+from rea.explore.values import UNIQUE, is_choice
+from rea.explore.writer import succeeded
+from rea.values import clocks, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
+Fault = tuple[str, Json]  # a member and its bad value; `ABSENT` leaves it out
 _NOBODY = 987_654
+_FAULTS_FOR_A_GOOD_CALL = 4
 
 
 def missing_trials(composer: Composer) -> Iterator[list[Trial]]:
     """Reads of what never existed, and every write to an entity that was just deleted."""
     for template in list(composer.reader.readable):
-        if template.endswith(SLOT):
-            yield [partial(read_missing, composer, template)] * 2
+        if SLOT in template:
+            yield [partial(read_missing, composer, template)] * (2 if template.endswith(SLOT) else 1)
     for example, *_ in by_route(composer.writer.examples_of("delete")):
-        yield [partial(write_to_deleted, composer, example)] * 2
+        yield [partial(write_to_deleted, composer, example)]
+    for example, *_ in by_route(composer.writer.examples):
+        if example.collection and example.effect != "create":
+            yield [partial(write_to_missing, composer, example)]
 
 
 def fault_trials(composer: Composer) -> Iterator[list[Trial]]:
-    for example, *others in by_route(composer.writer.examples):
-        if example.members and example.collection:
-            kin = (
-                composer.writer.examples_of("create", example.collection)
-                if example.effect == "update"
-                else []
-            )
-            members = {
-                name: value for each in (*kin, *others, example) for name, value in each.members.items()
-            }
+    for example, *_ in by_route(composer.writer.examples):
+        if example.members and example.route in composer.writer.working:
+            found, size = faults(composer, example), _FAULTS_FOR_A_GOOD_CALL
             trials: list[Trial] = [
-                partial(send_fault, composer, example, {name: members[name]}, bad)
-                for name, bad in faults(composer, example, members)
+                partial(send_faults, composer, example, found[at : at + size])
+                for at in range(0, len(found), size)
             ]
             if example.effect == "create":
-                trials.insert(0, partial(_duplicate, composer, example))
+                trials[1:1] = [
+                    partial(duplicate, composer, example, name) for name in unique_members(example)
+                ]
             yield trials
 
 
 def read_missing(composer: Composer, template: str) -> None:
-    if known := composer.reader.paths(template):
-        collection, _, identity = composer.random.choice(known).rpartition("/")
-        if path := composer.reader.spelled(f"{collection}/{composer.values.name_like(identity)}"):
+    above, _, below = template.rpartition("/" + SLOT)
+    if known := composer.reader.paths(f"{above}/{SLOT}"):
+        home, _, identity = composer.random.choice(known).rpartition("/")
+        if path := composer.reader.spelled(f"{home}/{composer.values.name_like(identity)}{below}"):
             composer.reader.get(path)
 
 
 def write_to_deleted(composer: Composer, delete: Example) -> None:
     writer = composer.writer
-    item = composer.target(delete)
-    if item and item.path in writer.own and succeeded(writer.change(delete, item)):
-        for effect in "update", "other", "delete":
-            for example, *_ in by_route(writer.examples_of(effect, writer.template(item))):
-                writer.miss(example, item, composer.body(example, item.collection, item))
+    with writer.around.reaching(min(Reach.ITEM, writer.around.reach)):
+        item = composer.target(delete)
+        if item and item.path in writer.own and succeeded(writer.change(delete, item)):
+            for effect in "update", "delete":
+                for example, *_ in by_route(writer.examples_of(effect, writer.template(item))):
+                    writer.miss(example, item, composer.body(example, item.collection, item))
 
 
-def faults(composer: Composer, example: Example, members: JsonObject) -> Iterator[tuple[str, Json]]:
-    """Members with values that an application is likely to turn down. `ABSENT` leaves one out."""
-    seen = composer.seen(example, "")
-    for position, (name, value) in enumerate(members.items()):
-        if name == "id":
-            continue
-        if name in example.members and (
-            example.effect == "other" or (example.effect == "create" and position < 2)
-        ):
-            yield name, ABSENT
-        if type(value) is int and (composer.referred_by(name, value) or is_choice(name, seen.get(name, []))):
-            yield name, _NOBODY
-        elif type(value) in (int, float):
-            yield name, "many"
-        elif type(value) is str and (clocks.read(value, dates=True) or "@" in value or value[:1].isdecimal()):
-            yield name, "unclear"
-        elif type(value) is str and " " not in value and is_choice(name, seen.get(name, [])):
-            yield name, "unheard"
-        elif type(value) is str and name in ("title", "name"):
-            yield name, ""
+def write_to_missing(composer: Composer, example: Example) -> None:
+    """Only where a reset would undo it, since the made-up id may be some entity's after all."""
+    if others := composer.others(example):
+        like = composer.random.choice(others)
+        item = composer.reader.item(like.collection, composer.values.name_like(like.identity), {})
+        composer.writer.miss(example, item, composer.body(example, item.collection, item))
 
 
-def send_fault(composer: Composer, example: Example, member: JsonObject, bad: Json) -> None:
-    """The faulty call, and if that is refused, the same with a good value."""
-    writer, [name] = composer.writer, member
-    item = None if example.effect == "create" else composer.target(example)
-    if not (place := composer.place(example) if example.effect == "create" else item and item.collection):
+def faults(composer: Composer, example: Example) -> list[Fault]:
+    """Those that an application is likeliest to turn down come first."""
+    seen, members = composer.seen(example, ""), known_members(composer, example)
+    ranked = []
+    for name, value in members.items():
+        if name != "id":
+            is_named = bool(composer.referred_by(name, value))
+            bad = _bad_values(
+                composer, name, value, is_named or is_choice(name, seen.get(name, [])), is_named
+            )
+            ranked += [(rank, (name, each)) for rank, each in enumerate(bad)]
+    if example.effect != "update" or replaces_whole(composer, example):
+        ranked[:0] = [(0, (name, ABSENT)) for name in list(example.members)[:2]]
+    return [fault for _, fault in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_named: bool) -> list[Json]:
+    if type(value) is list:
+        is_plain = value and type(value[0]) in (str, int)
+        return (
+            [[each] for each in _bad_values(composer, name, value[0], True, True)]
+            if is_plain and is_named
+            else []
+        )
+    if type(value) is bool:
+        return ["perhaps"]
+    if type(value) in (int, float):
+        return [_NOBODY] if is_one_of else ["many", -1, 0]
+    if type(value) is not str:
+        return []
+    if is_named:
+        return [composer.values.name_like(value)]
+    if (
+        clocks.read(value, dates=True)
+        or "@" in value
+        or value.startswith(("#", "http"))
+        or value[:1].isdecimal()
+    ):
+        return ["unclear"]
+    if words.words(name)[-1:] in (("title",), ("name",), ("subject",), ("label",)):
+        return [""]
+    return [NOTHING] if is_one_of and " " not in value else []
+
+
+def send_faults(composer: Composer, example: Example, found: Sequence[Fault]) -> None:
+    """The faulty calls, and then the same with good values. One that is accepted stands for that."""
+    writer, known = composer.writer, known_members(composer, example)
+    item = composer.target(example) if example.collection and example.effect != "create" else None
+    place = composer.place(example) if example.effect == "create" else item.collection if item else ""
+    if example.collection and not place:
         return
-    is_partial = example.effect == "update" and example.call.method == "PATCH"
-    good = example.members_of(
-        composer.body(example, place, item, member if is_partial else example.members | member)
-    )
-    faulty = {each: value for each, value in (good | {name: bad}).items() if value is not ABSENT}
-    for members in faulty, good:
-        if item:
-            answer = writer.change(example, item, example.holding(members))
-        else:
-            answer, _ = writer.create(example, composer.new_path(example, place), example.holding(members))
-        if succeeded(answer):
-            return
+    is_partial = example.effect == "update" and not replaces_whole(composer, example)
+    members = ({} if is_partial else example.members) | {name: known[name] for name, _ in found}
+
+    def send(sent: JsonObject) -> bool:
+        body = example.holding({name: value for name, value in sent.items() if value is not ABSENT})
+        if example.effect == "create":
+            return succeeded(composer.create(example, place or "", body)[0])
+        return succeeded(writer.change(example, item, body))
+
+    with writer.around.reaching(min(Reach.ITEM, writer.around.reach)), writer.guessing():
+        good: JsonObject = {}
+        for name, bad in found:
+            good = good or example.members_of(composer.body(example, place or "", item, members))
+            if send(({} if is_partial else good) | {name: bad}):
+                if is_partial:  # Later calls should not meet what it left.
+                    send({name: good[name]})
+                good = {}
+        if good:
+            send(good)
 
 
-def _duplicate(composer: Composer, example: Example) -> None:
-    """Send the name of an entity of its own again, with other values beside it."""
-    first = composer.make(example)
-    if not first or example.call.method != "POST":
+def unique_members(example: Example) -> list[str]:
+    """Those whose value two entities may not be allowed to share."""
+    texts = [name for name, value in example.members.items() if type(value) is str]
+    named = [name for name in texts if name.lower() in UNIQUE or name in ("email", "url")]
+    return (named or texts[:1])[:3]
+
+
+def duplicate(composer: Composer, example: Example, name: str) -> None:
+    """Send a member as an entity of its own was sent it, with other values beside it."""
+    if example.call.method != "POST" or not (place := composer.place(example)):
         return
-    fresh = example.members_of(composer.body(example, first.collection))
-    names = [
-        name for name in ("id", "key", "slug", "name", "title") if name in fresh and name in first.fields
-    ]
-    if names:
-        body = example.holding(fresh | {names[0]: first.fields[names[0]]})
-        composer.writer.create(example, first.collection, body)
-        composer.writer.look_at(first)
+    around = composer.writer.around
+    first, second = (example.members_of(composer.body(example, place)) for _ in range(2))
+    with around.reaching(min(Reach.ITEM, around.reach)), composer.writer.guessing():
+        if item := composer.create(example, place, example.holding(first))[1]:
+            # The same parent, within which a name may have to be unique.
+            same = {n: v for n, v in first.items() if n == name or composer.referred_by(n, v)}
+            answer, other = composer.create(example, place, example.holding(second | same))
+            if succeeded(answer) and not other:
+                around.look_at(item)

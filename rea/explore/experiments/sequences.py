@@ -1,13 +1,14 @@
-"""The fifth experiment: a run of calls such as an agent makes, with no reads added around its writes.
-
-Twins are judged on these too.
-"""
+"""A run of calls such as an agent makes, with no reads added around its writes. Twins are judged on these."""
 
 from rea.explore.composer import Composer
+from rea.explore.examples import Example
 from rea.explore.experiments import rejections
+from rea.explore.experiments.members import known_members, replaces_whole
 from rea.explore.experiments.queries import Queries
 from rea.explore.reader import Item
-from rea.explore.routes import SLOT
+from rea.explore.routes import SLOT, bare
+from rea.explore.surroundings import Reach
+from rea.values.exact import JsonObject
 
 
 class Agent:
@@ -18,19 +19,17 @@ class Agent:
     def play(self, moves: int) -> None:
         """Ends when the moves or the allowance of calls are used up."""
         kinds = (self._browse, self._open, self._write, self._err)
-        self._writer.reads_back = False
-        try:
-            for move in self._random.choices(kinds, weights=(4, 2, 6, 2), k=moves):
+        with self._writer.around.reaching(Reach.NOTHING):
+            for move in self._random.choices(kinds, weights=(5, 1, 6, 3), k=moves):
                 self._reader.forget_answers()
                 move()
-        finally:
-            self._writer.reads_back = True
 
     def _browse(self) -> None:
-        if path := self._some_path(items=False):
-            self._reader.get(
-                self._reader.spelled(path) or path, self._queries.some(path, self._random.randint(0, 2))
-            )
+        tried = [each.path for each in self._queries.lists if each.known and each.path in self._reader.rows]
+        is_query = tried and self._random.random() < 0.7
+        if path := self._random.choice(tried) if is_query else self._some_path(items=False):
+            query = self._queries.some(path, self._random.randint(1, 2))
+            self._reader.get(self._reader.spelled(path) or path, query)
 
     def _open(self) -> None:
         if path := self._some_path(items=True):
@@ -42,30 +41,49 @@ class Agent:
         composer, example = self._composer, self._random.choice(self._writer.examples)
         item = None
         if example.effect == "create":
-            item = composer.make(example, composer.place(example, elsewhere=self._random.random() < 0.4))
+            place = composer.place(example, elsewhere=self._random.random() < 0.4)
+            item = composer.make(example, place, self._some_members(example)) if place else None
         elif not example.collection:
-            composer.apply(example, None)
-        elif item := composer.target(
-            example, existing=example.effect != "delete" and self._random.random() < 0.6
-        ):
-            composer.apply(example, item)
+            if composer.apply(example, None, self._some_members(example)):
+                self._writer.around.read(bare(example.call.path))
+        elif item := composer.target(example, existing=self._random.random() < 0.6):
+            composer.apply(example, item, self._some_members(example))
         if item:
             self._check(item)
 
+    def _some_members(self, example: Example) -> JsonObject:
+        known = known_members(self._composer, example)
+        if example.effect == "other" or not known:
+            return example.members
+        some = self._random.sample(sorted(known), min(len(known), self._random.randint(1, 2)))
+        if example.effect == "create" or replaces_whole(self._composer, example):
+            some = [name for name in example.members if self._random.random() < 0.85] + some
+        return {name: known[name] for name in some}
+
     def _check(self, item: Item) -> None:
-        for path in self._writer.item_path(item), self._reader.spelled(item.collection):
-            if path and self._random.random() < 0.6:
+        for path in map(self._reader.spelled, (item.path, item.collection)):
+            if path and self._random.random() < 0.7:
                 self._reader.get(path)
 
     def _err(self) -> None:
-        examples = [each for each in self._writer.examples if each.members and each.collection]
-        if examples and self._random.random() < 0.5:
+        self._random.choice([self._send_a_fault, self._send_a_fault, self._duplicate, self._miss])()
+
+    def _send_a_fault(self) -> None:
+        if examples := [each for each in self._writer.examples if each.members]:
             example = self._random.choice(examples)
-            if found := list(rejections.faults(self._composer, example, example.members)):
-                name, bad = self._random.choice(found)
-                rejections.send_fault(self._composer, example, {name: example.members[name]}, bad)
-        elif templates := [template for template in self._reader.readable if template.endswith(SLOT)]:
+            if found := rejections.faults(self._composer, example):
+                rejections.send_faults(self._composer, example, [self._random.choice(found)])
+
+    def _duplicate(self) -> None:
+        creates = self._writer.examples_of("create")
+        if found := [(each, name) for each in creates for name in rejections.unique_members(each)]:
+            rejections.duplicate(self._composer, *self._random.choice(found))
+
+    def _miss(self) -> None:
+        if templates := [template for template in self._reader.readable if template.endswith(SLOT)]:
             rejections.read_missing(self._composer, self._random.choice(templates))
+        if deletes := self._writer.examples_of("delete"):
+            rejections.write_to_deleted(self._composer, self._random.choice(deletes))
 
     def _some_path(self, *, items: bool) -> str | None:
         templates = [template for template in self._reader.readable if template.endswith(SLOT) == items]

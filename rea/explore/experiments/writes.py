@@ -1,35 +1,56 @@
-"""The second experiment: repeat each write with fresh values, reading before and after."""
+"""Repeat each write with fresh values, reading before and after."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from rea.explore.composer import Composer
-from rea.explore.examples import Example
-from rea.explore.writer import by_route
+from rea.explore.examples import Example, by_route
+from rea.explore.surroundings import Reach
+
+_TRIES_OF_AN_ACTION = 3  # It may be allowed only in some states.
 
 
-def repeat_writes(composer: Composer, times: int = 3, only: Collection[str] | None = None) -> None:
-    """Each route once, and then all again, so that an allowance that runs out has served them all."""
+def first_writes(composer: Composer) -> None:
+    """To its own entities alone. The last ones stay, to show whether a reset works."""
+    _each_route(composer, 0, Reach.ALL, lambda _: True)
+    _each_route(composer, 1, Reach.LISTS, lambda example: example.effect != "delete")
+
+
+def change_existing(composer: Composer) -> None:
+    """To entities that were there before, which have a past and dependants."""
+    for turn, reach in enumerate((Reach.ALL, Reach.LISTS)):
+        _each_route(composer, turn, reach, lambda example: example.effect != "create", existing=True)
+
+
+def write_again(composer: Composer, routes: Collection[str]) -> None:
+    for turn in range(4):
+        _each_route(composer, turn, Reach.LISTS, lambda each: each.route in routes, existing=turn % 2 == 0)
+
+
+def _each_route(
+    composer: Composer, turn: int, reach: Reach, is_due: Callable[[Example], bool], *, existing: bool = False
+) -> None:
     writer = composer.writer
-    groups = [group for group in by_route(writer.examples) if only is None or group[0].route in only]
-    groups.sort(key=_position)
-    for turn in range(times):
-        for group in groups:
-            example = group[turn % len(group)]
-            if example in writer.examples and not (example.effect == "delete" and turn == times - 1):
-                _repeat(composer, example, turn)  # The last ones stay, to show whether a reset works.
+    examples = [group[turn % len(group)] for group in by_route(writer.examples)]
+    with writer.around.reaching(reach):
+        for example in sorted(filter(is_due, examples), key=_position):
+            if example.effect == "create":
+                composer.make(example, composer.place(example, elsewhere=turn % 2 == 1))
+            elif example in writer.examples:  # A guess is dropped once it has failed.
+                _change(composer, example, existing=existing)
 
 
-def _position(group: list[Example]) -> tuple[int, int]:
+def _position(example: Example) -> tuple[int, int]:
     """Parents are created before their children, and deleted after them."""
-    example = group[0]
     depth = example.collection.count("/")
-    return (2, -depth) if example.effect == "delete" else (example.effect != "create", depth)
+    if example.effect == "delete":
+        return 2, -depth
+    return (0, depth) if example.effect == "create" else (1, 0)
 
 
-def _repeat(composer: Composer, example: Example, turn: int) -> None:
-    if example.effect == "create":
-        composer.make(example, composer.place(example, elsewhere=turn % 2 == 1))
-    elif not example.collection:
+def _change(composer: Composer, example: Example, *, existing: bool) -> None:
+    if not example.collection:
         composer.apply(example, None)
-    elif item := composer.target(example, existing=turn % 2 == 1 and example.effect != "delete"):
-        composer.apply(example, item)
+        return
+    for _ in range(_TRIES_OF_AN_ACTION if existing and example.effect == "other" else 1):
+        if (item := composer.target(example, existing=existing)) and composer.apply(example, item):
+            return
