@@ -20,7 +20,7 @@ from rea.values.pointers import ABSENT
 _TIMEOUT_SECONDS = 60
 _LONGEST_WAIT_SECONDS = 300
 _MOST_FAILURES = 5  # in a row, of 5xx or of 429
-_GUESSES_FOR_A_FAILURE = 4  # A call that is made up may well meet a bug, so its 5xx counts for less.
+_GUESSES_FOR_A_FAILURE = 2  # A call that is made up may well meet a bug, so its 5xx counts for less.
 
 
 class Stopped(ReaError):

@@ -1,7 +1,6 @@
 """The exploration: experiments in the order of their yield, each kept only if the twin is no worse for it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -28,15 +27,15 @@ from rea.values import paths
 # The most that each experiment may take, of the calls that the earlier ones left.
 _SHARES = {
     "reads": 0.2,
-    "queries": 0.3,
-    "writes": 0.33,
-    "checks": 0.13,
-    "writes to existing data": 0.24,
+    "queries": 0.27,
+    "writes": 0.3,
+    "writes to existing data": 0.33,
+    "checks": 0.18,
     "members": 0.55,
     "rejections": 1,
     "disagreements": 1,
 }
-_SCOUTING = 0.25  # of the calls of the first writes
+_SCOUTING = 0.3  # of the calls of the round that it ends
 _CLOSING = 0.07  # of all calls
 # A round may cost this share of the steps that twins are judged on, since it also teaches what they lack.
 _TOLERANCE = 0.03
@@ -95,34 +94,38 @@ class Explorer:
         return Outcome(self._client.calls, figure, self._session.writer.left, ended_by)
 
     def _experiment(self) -> None:
-        session, composer = self._session, self._session.composer
+        session = self._session
         self._progress("Reading everything that the recorded routes reach")
         allowance = max(self._allowance("reads"), min(30, self._max_calls // 2))
         reads = session.survey(self._first.model, allowance)
         self._folder.copy_sources()
         self._try("queries", session.explore_queries)
         session.note_the_start(allowance)
-        self._try("writes", self._first_writes)
+        self._try("writes", partial(self._write, first_writes, scouts=not session.has_reset))
         session.trust_the_reset()
+        if session.has_reset:
+            self._try("writes to existing data", partial(self._write, change_existing, scouts=True))
         self._checks += self._fresh_sequences(self._allowance("checks"))
         if reads:
             self._note_other_data(reads)
         session.unjudged += self._crashed
         self._judge_rounds()
-        if session.writer.may_touch_others:
-            self._try("writes to existing data", partial(change_existing, composer))
         self._try("members", partial(self._make_trials, members.member_trials))
         self._judge_rounds()
-        self._try("rejections", partial(self._make_trials, rejections.missing_trials, rejections.fault_trials))
+        self._try(
+            "rejections", partial(self._make_trials, rejections.missing_trials, rejections.fault_trials)
+        )
         self._judge_rounds()
         while self._spare() >= 2 * _SEQUENCE_CALLS and self._follow_disagreements():
             pass
 
-    def _first_writes(self) -> None:
-        with self._session.sparing(_SCOUTING):
-            first_writes(self._session.composer)
+    def _write(self, writes: Callable[[Composer], None], *, scouts: bool) -> None:
+        """Scouting is not recorded, and so can only end a round."""
+        with self._session.sparing(_SCOUTING * scouts):
+            writes(self._session.composer)
         self._session.stop_recording()
-        scout(self._session.composer)
+        if scouts:
+            scout(self._session.composer)
 
     def _make_trials(self, *experiments: Callable[[Composer], Iterable[Sequence[Trial]]]) -> None:
         self._session.read_the_written_lists()

@@ -49,6 +49,7 @@ class Session:
         self.queries = Queries(self.reader, (), (), random)
         self.unjudged: list[Round] = []
         self._reset = None if reset is None else Reset(reset, self.reader)
+        self.has_reset = reset is not None
         self._limit = 0  # the count of calls at which the round ends
         self._starting_rows: dict[str, list[JsonObject]] = {}
         reads = [each for each in recorded if each.record.method == "GET" and each.record.status == 200]
@@ -171,7 +172,7 @@ class Session:
 
     def trust_the_reset(self) -> None:
         """Called after the first writes, which are to its own entities alone, have been put back."""
-        self.writer.may_touch_others = self._reset is not None
+        self.writer.may_touch_others = self.has_reset
 
     def _overviews(self) -> list[str]:
         """The recorded reads that are of no item and of no list that is added to, such as statistics."""

@@ -160,11 +160,11 @@ class Writer:
             conditions = {"if-match": current.traffic.response.header("etag")} if current else {}
         body = safety.with_example_hosts(body, self.reader.client.origin)
         call = example.sending(path + ending(example.template), query or example.call.query, body, conditions)
-        answer = self.reader.client.send(call, is_guess=example.is_guess or self._is_guessing)
+        is_unproven = example.is_guess and example.route not in self.working
+        answer = self.reader.client.send(call, is_guess=is_unproven or self._is_guessing)
         if not answer:
             return None
-        is_unproven = example.is_guess and example.route not in self.working
-        if is_unproven and answer.traffic.status in (401, 403, 404, 405, 501):
+        if is_unproven and answer.traffic.status in (401, 403, 404, 405, 500, 501):
             self.examples = [each for each in self.examples if each is not example]
             return answer
         if not was_refused(answer):

@@ -41,7 +41,9 @@ def _scout(composer: Composer, example: Example) -> None:
     """Send them all at once. After a refusal, go on without those that it names, or else by halves."""
     if not (item := composer.own(example.collection) or composer.target(example)):
         return
-    candidates = _candidates(composer, example, _read(composer, item))
+    kin = [each for each in composer.writer.examples if each.collection == example.collection]
+    lent = {n: v for each in kin if each.effect in ("create", "update") for n, v in each.members.items()}
+    candidates = _candidates(composer, example, _read(composer, item), lent)
     batches, found = [list(candidates)], composer.extras.setdefault(example.route, {})
     for _ in range(_MOST_CALLS):
         if not (batches := list(filter(None, batches))):
@@ -59,16 +61,15 @@ def _scout(composer: Composer, example: Example) -> None:
             written = item = _as_it_is_now(composer, item)
         if succeeded(answer) and written:
             after = _read(composer, written)
-            found |= {name: sent[name] for name in names if _is_stored(sent[name], name, before, after)}
+            held = [name for name in names if _is_same(sent[name], after.get(name))]
+            found |= {n: sent[n] for n in held if n in lent or not _is_same(sent[n], before.get(n))}
         elif answer and len(names) > 1:
             faulty, half = named_in(answer, sent), len(names) // 2
             batches += [[n for n in names if n not in faulty]] if faulty else [names[:half], names[half:]]
 
 
-def _candidates(composer: Composer, example: Example, fields: JsonObject) -> JsonObject:
-    """Each with a value that some entity has."""
-    kin = [each for each in composer.writer.examples if each.collection == example.collection]
-    lent = {n: v for each in kin if each.effect in ("create", "update") for n, v in each.members.items()}
+def _candidates(composer: Composer, example: Example, fields: JsonObject, lent: JsonObject) -> JsonObject:
+    """Each with a value that some entity has. `lent` are the members of its other writes."""
     seen = {name: [reference(value)] for name, value in fields.items()} | dict(composer.seen(example, ""))
     key, found = composer.reader.routes.key(example.collection), {}
     for name, values in ({name: [value] for name, value in lent.items()} | seen).items():
@@ -114,10 +115,6 @@ def _read(composer: Composer, item: Item) -> JsonObject:
         return flat(entity_in(answer.json))
     composer.writer.around.read(item.collection)
     return next((flat(each.fields) for each in reader.items(item.collection) if each.path == item.path), {})
-
-
-def _is_stored(sent: Json, name: str, before: JsonObject, after: JsonObject) -> bool:
-    return _is_same(sent, after.get(name)) and not _is_same(sent, before.get(name))
 
 
 def _is_same(sent: Json, held: Json) -> bool:
