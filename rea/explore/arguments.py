@@ -74,14 +74,14 @@ class Guesses:
             if earlier.startswith("["):  # an array, in the body of a POST
                 return Argument(name, tuple(exact.spell([value]) for value in found.values))
             return replace(found, values=(*found.values, earlier))
-        return Argument(name, (earlier,), (*_opposites([earlier]), "all"))
+        return Argument(name, (earlier,), (*opposites([earlier]), "all"))
 
     def size(self, name: str) -> Argument:
-        sizes = (min(2, self._count - 1), 3, 5, 100)
+        sizes = (min(2, self._count - 1), 3, 100)
         return Argument(name, tuple(map(str, sizes)), kind="size")
 
     def position(self, name: str, size: Query) -> Argument:
-        steps = (2, 1, 3, 40) if role_by_name(name) == "page" else (1, 3, 0, self._count + 40)
+        steps = (2, 1, 40) if role_by_name(name) == "page" else (1, 3, self._count + 40)
         return Argument(name, tuple(map(str, steps)), beside=size, kind="position")
 
     def equalities(self) -> Iterator[Argument]:
@@ -90,6 +90,7 @@ class Guesses:
         for field in [name for name in fields if not _is_stamp(name)][:_MOST_FIELDS]:
             stem = re.sub(r"^is_|_id$|Id$", "", field)
             names = [field, words.singular(field)] if field in self._arrays else [field]
+            names += [f"{field}s"] * (f"{field}_id" in self._columns)
             names += [stem] * (stem not in self._columns)
             yield from (self._equals(name, field) for name in dict.fromkeys(names))
 
@@ -139,7 +140,7 @@ class Guesses:
     def _equals(self, name: str, field: str) -> Argument:
         held, sent = _commonest(self._columns[field]), _commonest(self._sent.get(field, []))
         if len(held) == 1 and len(self._columns[field]) == self._count:  # Rows with others may be hidden.
-            held = [*_opposites(held), *(value for value in sent if value not in held), *held]
+            held = [*opposites(held), *(value for value in sent if value not in held), *held]
         values = [value for value in held if len(value) <= _LONGEST_VALUE][:4]
         if field in self._texts:
             word = _rare_words(self._columns[field])[:1]
@@ -181,7 +182,7 @@ def _commonest(values: Sequence[Json]) -> list[str]:
     return [value for value, _ in Counter(map(exact.spell, values)).most_common()]
 
 
-def _opposites(values: Sequence[str]) -> list[str]:
+def opposites(values: Sequence[str]) -> list[str]:
     return [pair[1 - pair.index(value)] for value in values for pair in OPPOSITES if value in pair]
 
 

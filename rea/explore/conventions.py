@@ -2,7 +2,7 @@
 
 SIZES = ("limit", "page_size", "per_page", "_limit", "pageSize", "perPage", "size", "count", "max_results")
 POSITIONS = ("page", "offset", "skip", "start", "_page", "_offset", "_start")
-SEARCHES = ("search", "q", "query", "keyword", "keywords", "term", "text", "filter")
+SEARCHES = ("search", "q", "query", "keyword", "keywords", "term", "text", "filter", "name")
 SORTS = ("sort", "ordering", "order_by", "_sort", "sort_by", "sortBy", "orderBy", "orderby", "order")
 # A descending order, said in the sort's value or else by an argument beside it.
 DESCENDING = ("-{}", "{}:desc", "{} desc", "{},desc", "{}.desc", "{}_desc")

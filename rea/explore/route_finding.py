@@ -24,8 +24,9 @@ def find_routes(records: Sequence[Record], listed: Rows, model: Model) -> Routes
     """`listed` has the rows of live lists."""
     records = [record for record in records if record.status < 300]
     rows, lists = _with_recorded_rows(records, listed)
+    created = [bare(record.path) for record in records if record.method == "POST" and record.status == 201]
     routes, addressed, elsewhere = Routes(), set[str](), dict[str, str]()
-    for depth in range(max((record.path.count("/") for record in records), default=0)):
+    for depth in range(max((record.path.count("/") for record in records), default=0) + 1):
         others = []
         for record in records:
             for before, segment in list(prefixes(record.path))[depth : depth + 1]:
@@ -33,14 +34,16 @@ def find_routes(records: Sequence[Record], listed: Rows, model: Model) -> Routes
                 key = _key_of(value, held)
                 if not key and before not in lists and (other := _list_with(value, before, rows, lists)):
                     key, elsewhere[home] = _key_of(value, rows[other]), other
-                if key or segment.isdecimal() or _is_parameter(record, depth, model):
+                is_a_part = home.endswith(SLOT) and segment.isalpha()  # as in `/tasks/7/notes`
+                if key or segment.isdecimal() or (not is_a_part and _is_parameter(record, depth, model)):
                     routes.keys[home] = routes.keys.get(home) or key
                     addressed.add(home)
                 elif segment in ROUTE_WORDS or record.method in ("GET", "POST") or _is_unlike(value, held):
                     others.append(f"{home}/{segment}")
         routes.literals.update(others)
-        for path, found in rows.items():
-            if path.count("/") == depth and found and (path in listed or depth > 1):
+        for path in (*lists, *created):
+            is_list = rows.get(path) and (path in listed or depth > 1)
+            if path.count("/") == depth and is_list and not routes.template(path).endswith(SLOT):
                 routes.keys.setdefault(routes.template(path), "")
     routes.collections = {home: routes.template(path) for home, path in elsewhere.items()}
     _find_homes(routes, sorted(addressed))

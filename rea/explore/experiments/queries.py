@@ -1,6 +1,6 @@
 """Which filters, searches, sorts and paging arguments each list takes.
 
-Most guessed names are ignored, so a dozen are sent at once, and told apart only if the answer changes. A call
+Most guessed names are ignored, so many are sent at once, and told apart only if the answer changes. A call
 is recorded only when its argument has been seen to work.
 """
 
@@ -20,7 +20,7 @@ from rea.explore.turns import take_turns
 from rea.record.reader import Answer
 from rea.values import exact
 
-_AT_ONCE = 12
+_AT_ONCE = 24
 _Steps = Generator[None, None, list[Argument]]  # pauses after each call, and gives the arguments that work
 _Listed = tuple[tuple[str, ...], frozenset[str]]  # the rows' identities, and the members of the first
 
@@ -84,6 +84,8 @@ class ListTrials:
         for name, value in dict.fromkeys(pair for read in own for pair in read.query):
             yield from self.vary(guesses.like(name, value), is_recorded=True)
         yield from self._find_paging()
+        if not own:  # Nobody was seen to use this list.
+            return
         yield from self.find(
             guesses.like(_renamed(name, read.path, self.path), value)
             for read in reads
@@ -125,13 +127,13 @@ class ListTrials:
         for position, value in enumerate(plain):
             hunches += _choices_in(self._answer(argument.given(value)), argument.name, value)
             yield
-            if position == 1 and not (is_recorded or any(self._has_effect(argument, v) for v in plain[:2])):
+            if position == 1 and not (is_recorded or self._works(argument, plain[:2])):
                 del plain[2:]
         borne_out = []
         for value in dict.fromkeys(hunch for hunch in hunches if hunch not in plain):
             borne_out += [value] * self._has_effect(argument, value)
             yield
-        if not (is_recorded or borne_out or any(self._has_effect(argument, value) for value in plain)):
+        if not (is_recorded or borne_out or self._works(argument, plain)):
             return []
         if argument.kind == "sort":  # It may pass over a field that it cannot sort by.
             plain = [value for value in plain if is_recorded or self._has_effect(argument, value)]
@@ -190,6 +192,12 @@ class ListTrials:
 
     def _known(self, kind: str) -> list[Argument]:
         return [each for each in self.known if each.kind == kind]
+
+    def _works(self, argument: Argument, values: Sequence[str]) -> bool:
+        """Where all rows are alike, a filter keeps them for one value and none for another."""
+        listed = [found[0] for value in values if (found := self._listed(argument.given(value)))]
+        divides = self._ignores_others and () in listed and any(listed)
+        return divides or any(self._has_effect(argument, value) for value in values)
 
     def _has_effect(self, argument: Argument, value: str) -> bool:
         listed = self._listed(argument.given(value))

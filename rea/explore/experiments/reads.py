@@ -73,6 +73,7 @@ def find_the_way(reader: Reader, records: Sequence[Record], model: Model) -> Non
             reader.note_readable(path)
         reader.standing = {bare(template(path)): query for path, query in needed.items()}
         reader.posted = {template(path): rest for path, rest in reader.posted.items()}
+        _note_unlisted(reader, [*answered, *needed])
     # The least particular, since exploring may delete what a longer path names.
     known = sorted((*answered, *needed), key=lambda p: (not reader.rows.get(bare(p)), SLOT in template(p)))
     if not known:
@@ -118,6 +119,17 @@ def read_the_rest(reader: Reader, done: set[str] | None = None) -> None:
     for path in filter(None, chain(*zip_longest(*map(reader.paths, readable)), _gaps(reader))):
         if path not in (done or ()):
             reader.whole(path, is_guess=True)
+
+
+def _note_unlisted(reader: Reader, answered: Sequence[str]) -> None:
+    """No list may lead to the project or the workspace in a path. It stands in for that list."""
+    listed = set(map(reader.routes.template, reader.rows))
+    for before, segment in dict.fromkeys(pair for path in answered for pair in prefixes(path)):
+        home = reader.routes.template(before)
+        if reader.routes.template(f"{before}/{segment}").endswith(SLOT) and (
+            reader.routes.collection(home) == home and home not in listed
+        ):
+            reader.rows.setdefault(before, []).append({reader.routes.key(home) or "id": paths.decode(segment)})
 
 
 def _depth(reader: Reader, template: str) -> float:

@@ -8,6 +8,7 @@ from functools import partial
 
 from rea.explore import safety
 from rea.explore.answers import entity_in
+from rea.explore.arguments import opposites
 from rea.explore.columns import flat, label, reference
 from rea.explore.composer import Composer, named_in
 from rea.explore.examples import Example, by_route
@@ -99,8 +100,8 @@ def _other_value(
             name, like
         )
         if not _is_same(value, now.get(name)):
-            break
-    return value
+            return value
+    return next(iter(opposites([value])), value) if type(value) is str else value
 
 
 def _as_it_is_now(composer: Composer, item: Item) -> Item:
