@@ -1,0 +1,3 @@
+. ./services.sh
+django-admin migrate --skip-checks
+django-admin shell --command "import prepare"
