@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from rea.engine import rendering
 from rea.engine.answers import Answer
+from rea.engine.index import Field
 from rea.engine.store import Store
 from rea.model.model import Model
 from rea.styles.calls import Reply, Request
@@ -42,6 +43,10 @@ class Transaction:
         # What a delete answers with is held no longer.
         held = self.store.with_id(type, exact.spell(id)) or self._before.with_id(type, exact.spell(id))
         return held[0].marked if len(held) == 1 else {}
+
+    def id_of(self, type: str, field: str, name: str) -> str | None:
+        entity = self.store.first(self.store.having(type, Field(field), name))
+        return entity and entity.id
 
     def target(self, type: str, field: str) -> str:
         for link in self._model.links_of[type]:

@@ -54,6 +54,7 @@ class Operation(Struct, frozen=True, omit_defaults=True):
     batch: str | None = None  # a pointer to an array with an object for each entity to write
     result: Result = Result()
     identity: str = ""  # the member that names its entities
+    aliases: tuple[str, ...] = ()  # other members by which its key may name one
     passes_over: bool = False  # an id that names nothing is no error
     always_shown: tuple[str, ...] = ()  # the members that show whether or not `fields` lists them
     shown_for: dict[str, tuple[str, ...]] = {}  # the members that show when `fields` is this JSON, no array
@@ -61,6 +62,10 @@ class Operation(Struct, frozen=True, omit_defaults=True):
 
     def argument(self, role: Role) -> Argument | None:
         return next((argument for argument in self.arguments if argument.role == role), None)
+
+    @property
+    def collection(self) -> str:
+        return paths.join(paths.split(self.path)[:1])
 
     @property
     def writes(self) -> bool:

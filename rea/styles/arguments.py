@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from rea.errors import BadInput, Refusal
 from rea.model.endpoints import Argument, Operation
 from rea.rules.expression import quoted
@@ -66,7 +68,7 @@ def _requests(operation: Operation, arguments: Json) -> list[Request]:
     else:
         names, members = pointers.get(arguments, key.at) if key else ABSENT, _members(operation, arguments)
     query: Query = ()
-    body: Json = members or ABSENT
+    body: Json = members if members or operation.argument("member") else ABSENT
     if operation.method in _WITHOUT_BODY:
         query, body = tuple((n, exact.spell(v)) for n, v in members.items() if not is_blank(v)), ABSENT
     if key is None:
@@ -82,13 +84,14 @@ def _requests(operation: Operation, arguments: Json) -> list[Request]:
 
 def _members(operation: Operation, arguments: Json) -> JsonObject:
     known, members = {argument.at: argument for argument in operation.arguments}, {}
+    for constant in (each for each in operation.arguments if each.role == "constant"):
+        if not exact.same(pointers.get(arguments, constant.at), constant.example):
+            raise Refusal(
+                f"the recording shows only {quoted(constant.example)} at {quoted(constant.at)}", "unrecorded_value"
+            )
     for at, value in given(arguments, operation.wrappers):
         step = pointers.split(at)[-1]
         argument = known.get(at) or Argument(at, f"argument_{step}" if step.isdecimal() else step)
-        if argument.role == "constant" and not exact.same(value, argument.example):
-            raise Refusal(
-                f"the recording shows only {quoted(argument.example)} at {quoted(at)}", "unrecorded_value"
-            )
         if is_blank(value) and step.isdecimal() and (at not in known or argument.role != "member"):
             continue
         if argument.role in ("member", "conditions", "order"):
@@ -107,6 +110,11 @@ def _plain(argument: Argument, value: Json) -> Json:
 def name_in(operation: Operation, request: Request) -> str:
     """That of the entity which a request of the operation is for."""
     return paths.decode("".join(paths.match(operation.path, request.path) or ()))
+
+
+def naming(operation: Operation, request: Request, name: str) -> Request:
+    """The request, for the entity of this name."""
+    return replace(request, path=paths.fill(operation.path, [paths.encode(name)]))
 
 
 def arguments_of(operation: Operation, request: Request) -> Json:

@@ -48,6 +48,9 @@ class Resources(Protocol):
     def entity(self, type: str, row: JsonObject) -> JsonObject:
         """All that is held of the entity that the row shows, marked; empty if there is none."""
 
+    def id_of(self, type: str, field: str, name: str) -> str | None:
+        """The id of the entity that has this name in the field."""
+
     def target(self, type: str, field: str) -> str:
         """The type of the entities of which this field holds copies, if it does."""
 

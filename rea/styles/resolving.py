@@ -7,7 +7,7 @@ from rea.model.endpoints import Endpoint, Operation
 from rea.rules.expression import quoted
 from rea.styles import arguments as wire
 from rea.styles import clock_objects, results
-from rea.styles.calls import Outcome, Reply, Resources, Selection, for_each_object
+from rea.styles.calls import Outcome, Reply, Request, Resources, Selection, for_each_object
 from rea.values import basis, exact, pointers
 from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
@@ -33,12 +33,23 @@ def resolve(
     if len(requests) != 1 and not (shape.each or shape.at is None):
         raise Refusal(f"the recording shows {quoted(operation.name)} for one entity only", "unrecorded_value")
     for request in requests:
-        reply = twin.send(request)
+        reply = _sent(operation, request, twin)
         if reply.status < 300:
             replies.append(_shown(operation, arguments, reply, twin, wanted))
         elif not (reply.status == 404 and operation.passes_over):
             return _failure(operation, reply, is_alone=len(requests) == 1)
     return Outcome(clock_objects.with_objects(results.result_of(operation, replies), endpoint.clock_objects))
+
+
+def _sent(operation: Operation, request: Request, twin: Resources) -> Reply:
+    name = wire.name_in(operation, request)
+    ids = (twin.id_of(operation.collection, field, name) for field in operation.aliases)
+    try:
+        return twin.send(wire.naming(operation, request, next(filter(None, ids), name)))
+    except Refusal as refusal:
+        if operation.passes_over and refusal.code == "entity_not_found":
+            return Reply(404)
+        raise
 
 
 def _failure(operation: Operation, reply: Reply, *, is_alone: bool) -> Outcome:

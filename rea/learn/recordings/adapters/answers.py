@@ -10,7 +10,7 @@ from rea.learn.hints.errors import SAYS_ABSENT
 from rea.learn.recordings.adapters.calls import Invoked
 from rea.learn.recordings.adapters.operations import Routed
 from rea.styles import results
-from rea.styles.arguments import is_blank, name_in, requests
+from rea.styles.arguments import is_blank, name_in, naming, requests
 from rea.styles.calls import Reply, Request
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json
@@ -66,7 +66,7 @@ def _requests(routed: Routed, call: Invoked) -> list[Request]:
 
 def exchanges(routed: Routed, presence: Presence) -> list[Plain]:
     found = [
-        Plain(call, routed, request, reply)
+        Plain(call, routed, _by_id(routed, request), reply)
         for call in routed.calls
         for request, reply in _translated(routed, call, presence)
     ]
@@ -78,6 +78,14 @@ def exchanges(routed: Routed, presence: Presence) -> list[Plain]:
             for each in found
         ]
     return found
+
+
+def _by_id(routed: Routed, request: Request) -> Request:
+    operation, name = routed.operation, name_in(routed.operation, request)
+    rows = (row for _, row in routed.kind.sightings) if routed.kind else ()
+    named = (row for row in rows for field in operation.aliases if row.get(field) == name)
+    id = next((row[operation.identity] for row in named if operation.identity in row), None)
+    return request if id is None else naming(operation, request, exact.spell(id))
 
 
 def _translated(routed: Routed, call: Invoked, presence: Presence) -> Iterator[tuple[Request, Reply]]:

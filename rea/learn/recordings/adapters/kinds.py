@@ -79,7 +79,18 @@ def find_kinds(payloads: Mapping[Method, Payload | None]) -> dict[Method, Kind]:
                 kind.subjects.append(method.nouns)
     for kind in kinds:
         kind.sightings += _embedded(kind, list(payloads))
-    return of_method
+    return {method: kind for method, kind in of_method.items() if not _is_document(kind, payloads)}
+
+
+def _is_document(kind: Kind, payloads: Mapping[Method, Payload | None]) -> bool:
+    """One object that nothing lists, makes or names, such as the settings, though it has an id."""
+    ids = {exact.spell(row.get(kind.identity)) for _, row in kind.sightings}
+    calls = (call for method in kind.methods for call in method.calls)
+    sent = {exact.spell(value) for call in calls for _, value in pointers.leaves(call.arguments)}
+    has_several = any(m.verb == "create" or ((p := payloads[m]) and p.is_array) for m in kind.methods)
+    has_key = any(call.arguments for m in kind.methods if not m.writes for call in m.calls) and not ids.isdisjoint(sent)
+    is_only_read_whole = any(not call.arguments for m in kind.methods if not m.writes for call in m.calls)
+    return len(ids) == 1 and not has_several and not has_key and is_only_read_whole
 
 
 def _rows_shown(method: Method, payload: Payload | None) -> int:

@@ -1,11 +1,14 @@
 """Groups an RPC endpoint's calls into methods, and sets aside the arguments that say nothing of the data."""
 
+import dataclasses
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rea.capture.secrets import names, placeholders
 from rea.learn.hints import logins
 from rea.learn.hints import operations as hints
+from rea.learn.hints.arguments import PROJECTION_WORDS
 from rea.learn.recordings.adapters.calls import Invoked, Method
 from rea.model.endpoints import Argument
 from rea.values import exact, pointers, words
@@ -25,13 +28,14 @@ def methods_of(path: str, calls: Sequence[Invoked]) -> list[Method]:
     shared = list(_shared([own for (own, _), label in zip(groups, labels, strict=True) if not _signs(label)]))
     methods = []
     for (own, selectors), label in zip(groups, labels, strict=True):
-        fixed = {each.at: each for each in (*shared, *selectors) if _has(own, each.at)}
+        fixed = {each.at: each for each in (*shared, *selectors) if _has(own, each)}
         methods.append(Method(path, own[0].name, label, tuple(own), _writes(label, own), (*fixed.values(),)))
     return methods
 
 
-def _has(calls: Sequence[Invoked], at: str) -> bool:
-    return any(pointers.get(call.arguments, at) is not ABSENT for call in calls)
+def _has(calls: Sequence[Invoked], argument: Argument) -> bool:
+    sent = [pointers.get(call.arguments, argument.at) is not ABSENT for call in calls]
+    return all(sent) if argument.role == "constant" else any(sent)
 
 
 def _selected(
@@ -104,8 +108,37 @@ def _shared(groups: Sequence[Sequence[Invoked]]) -> Iterator[Argument]:
             continue
         if all(_is_credential(name, exact.spell(value)) for value in found):
             yield Argument(at, name, "credential", found[0])
-        elif len(groups) >= _FEWEST_SHARING and len(set(found)) == 1 and not words.names_identity(name):
+        elif len(groups) >= _FEWEST_SHARING and len(set(found)) == 1 and not words.names_identity(name) and name not in PROJECTION_WORDS:
             yield Argument(at, name, "constant", found[0])
+
+
+def with_scopes(methods: Sequence[Method]) -> list[Method]:
+    """A named argument that several methods always send with one value, and nothing shows, sets their scope."""
+    shown = {at.rpartition("/")[2] for m in methods for c in m.successes for at, _ in pointers.walk(c.result)}
+    values: dict[str, set[Json]] = {}
+    always: dict[Method, list[Argument]] = {}
+    for method in methods:
+        for at, value in (pair for call in method.calls for pair in pointers.leaves(call.arguments)):
+            values.setdefault(at.rpartition("/")[2], set()).add(value)
+        sent = pointers.leaves(method.calls[0].arguments)
+        always[method] = [
+            Argument(at, at.rpartition("/")[2], "constant", value)
+            for at, value in sent
+            if type(value) is str and all(pointers.get(call.arguments, at) == value for call in method.calls)
+        ]
+    senders = Counter(name for own in always.values() for name in {each.name for each in own})
+    scopes = {
+        name
+        for name, count in senders.items()
+        if count >= _FEWEST_SHARING and len(values[name]) == 1 and name not in shown
+        if not name.isdecimal() and "id" not in words.words(name) and name not in PROJECTION_WORDS
+    }
+
+    def scoped(method: Method) -> Method:
+        found = (each for each in always[method] if each.name in scopes)
+        return dataclasses.replace(method, fixed=(*{a.at: a for a in (*found, *method.fixed)}.values(),))
+
+    return list(map(scoped, methods))
 
 
 def _is_credential(name: str, text: str) -> bool:

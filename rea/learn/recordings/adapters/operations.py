@@ -43,7 +43,7 @@ def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Rou
     signing = (
         Operation(m.name, "", arguments=m.fixed, result=Result(m.successes[0].result, None)) for m in logins
     )
-    return [*router.routed, *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True))]
+    return [*map(_with_aliases, _with_ids_shown(router.routed)), *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True))]
 
 
 def _precedence(
@@ -67,7 +67,7 @@ class _Router:
         self._collections: dict[Kind, str] = {}
 
     def add(self, method: Method, kind: Kind | None, payload: Payload | None) -> None:
-        if kind and payload and payload.identity and not _shows(kind, method, payload):
+        if payload and payload.identity and not (kind and _shows(kind, method, payload)):
             payload = None
         key = find_key(method, kind, payload) if kind else None
         keyed = [call for call in method.calls if key and not is_blank(pointers.get(call.arguments, key.at))]
@@ -107,7 +107,7 @@ class _Router:
             if result.bare and whole and whole.operation.result.entities == "":
                 return _like(whole, routed, result)
             return self._at(routed, result, "GET", "{kind}", "{kind}/{rest}")
-        if whole and method.verb == "count" and (at := _counts_rows_of(whole, routed)) is not None:
+        if whole and (at := _counts_rows_of(whole, routed)) is not None:
             result = Result(routed.method.successes[0].result, None, counts=(at,))
             return _like(whole, routed, result)._replace(is_derived=True)
         return self._at(routed._replace(payload=None), Result(), "GET", "{kind}/{rest}" if kind else "{own}")
@@ -283,6 +283,25 @@ def _shows_new(routed: Routed) -> bool:
     return bool(kind and shown) and not any(
         kind and kind.shows_before(kind.identity, row.get(kind.identity), c) for c, row in shown
     )
+
+
+def _with_aliases(routed: Routed) -> Routed:
+    """The other fields by which a call named an entity in place of its id."""
+    named = [(kind, name) for call in routed.calls for kind, field, name in _named(routed, call) if field == kind.identity]
+    found = (f for kind, name in named if not str(name).isdecimal() and not kind.shows(kind.identity, name) for f in kind.keys if kind.shows(f, name))
+    return routed._replace(operation=replace(routed.operation, aliases=tuple(dict.fromkeys(found))))
+
+
+def _with_ids_shown(routes: Sequence[Routed]) -> list[Routed]:
+    """Where one method shows an id that it was not asked for, the others are taken to."""
+    if not any(each.operation.identity in each.operation.always_shown for each in routes):
+        return list(routes)
+    return [
+        each._replace(operation=replace(each.operation, always_shown=(each.operation.identity,)))
+        if each.payload and each.operation.argument("fields") and not each.operation.always_shown
+        else each
+        for each in routes
+    ]
 
 
 def _with_fields(routed: Routed) -> Routed:

@@ -146,6 +146,8 @@ def _argument(
             return Argument(at, "sort", "order")
         if _lists_fields(calls, payload, at):
             return Argument(at, "fields", "fields")
+        if name == "cursor" and kind and values and all(kind.shows(kind.identity, one) for one in values):
+            return Argument(at, "after")
     if not _is_position(at):
         return Argument(at, name)
     known = _stored_as(calls, kind, at) if method.writes else _paging_role(calls, payload, at)

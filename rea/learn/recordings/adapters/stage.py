@@ -39,7 +39,7 @@ def adapt(recordings: Sequence[Sequence[Record]], origin: str, bodies: Bodies) -
     others = [r.path for records in recordings for r in records if r.origin == origin]
     clocks = _clock_objects([method for _, own in found for method in own])
     routes = route_methods(
-        [_with_clocks(method, clocks) for _, own in found for method in own],
+        methods.with_scopes([_with_clocks(method, clocks) for _, own in found for method in own]),
         {segment for path in others for segment in paths.split(path)[:1]},
     )
     presence = answers.Presence(routes)
