@@ -87,7 +87,7 @@ class _Run:
         return StepResult(
             probe=probe,
             ordinal=step.ordinal,
-            tool=self._twin.tool_for(call.method, call.target),
+            tool=self._twin.tool_for(call.method, call.target, call.content.encode()),
             method=call.method,
             target=step.call.target,
             outcome=OUTCOME_OF[verdict],

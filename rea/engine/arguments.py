@@ -5,12 +5,15 @@ from urllib.parse import parse_qsl
 
 from rea.engine.calls import Call, Query
 from rea.engine.portable import has_other_names, portable_names, renamed
+from rea.engine.procedures import tool_call
 from rea.engine.schemas import as_type, input_schema, query_arguments, takes_body
 from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.tools import Tool
 from rea.rules.expression import quoted
 from rea.styles.calls import Request
+from rea.styles.endpoints import plain_requests
+from rea.styles.procedures import calls_for
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -120,8 +123,31 @@ def as_sent(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonOb
     return tool.name, renamed(arguments, _schema(model, tool), to_portable=False)
 
 
+def route_calls(model: Model, name: str, arguments: JsonObject) -> list[tuple[str, JsonObject]]:
+    """The call itself; or for a GraphQL or RPC tool, the calls of the routes that it stands for."""
+    if name not in model.procedure:
+        return [(name, arguments)]
+    made, signatures, found = tool_call(model, name, arguments), Signatures(model), []
+    for request in plain_requests(made.endpoint, made.request()):
+        call = signatures.from_plain(request)
+        names = {sent: argument for argument, sent in query_arguments(model, call.tool, implied=True).items()}
+        given: JsonObject = {names[sent]: value for sent, value in call.query}
+        given |= zip(call.tool.params, call.values, strict=True)
+        found.append((call.tool.name, given if call.body is ABSENT else given | {"body": call.body}))
+    return found
+
+
 def as_offered(model: Model, name: str, arguments: JsonObject) -> tuple[str, JsonObject]:
     """A call in the application's own names, as an agent that follows the catalog makes it."""
+    if model.tool[name].path_template in model.plain_routes:
+        call = Signatures(model).from_arguments(model.tool[name], arguments)
+        for operation, made in calls_for(
+            model.endpoints, Request(call.tool.method, call.path, call.query, call.body)
+        ):
+            recorded = {argument.name for argument in operation.arguments}
+            if made.endpoint.envelope or type(call.body) is not dict or recorded.issuperset(call.body):
+                return made.procedure.name, renamed(made.arguments, made.procedure.schema, to_portable=True)
+        raise Refusal(f"no recorded operation makes this call of {name}", "not_recorded")
     schema = _schema(model, model.tool[name])
     kinds = {key: member["type"] for key, member in schema["properties"].items() if key != "body"}
     typed = {key: as_type(kinds[key], exact.spell(v)) if key in kinds else v for key, v in arguments.items()}

@@ -1,5 +1,8 @@
 """The tools as an agent discovers them."""
 
+from msgspec.structs import replace
+
+from rea.engine import procedures
 from rea.engine.answers import ToolSpec
 from rea.engine.portable import portable_schema
 from rea.engine.schemas import input_schema
@@ -18,12 +21,17 @@ _RESULT = "The application's reply is in `status` and `body`."
 
 
 def catalog(model: Model, *, from_state: bool) -> tuple[ToolSpec, ...]:
-    specs, manual = [], Manual(model) if from_state and model.has_general_rules else None
-    for tool in model.tools:
+    manual = Manual(model) if from_state and model.has_general_rules else None
+
+    def offered(tool: Tool) -> ToolSpec | None:
         plan = model.plan.get(tool.name) if from_state else None
         view = model.view.get(tool.name) if from_state else None
-        if (plan is None or plan.served) and not model.notes_on(tool.name).is_hidden:
-            specs.append(_spec(model, tool, view, plan, manual))
+        is_offered = (plan is None or plan.served) and not model.notes_on(tool.name).is_hidden
+        return _spec(model, tool, view, plan, manual) if is_offered else None
+
+    own = (offered(tool) for tool in model.tools if tool.path_template not in model.plain_routes)
+    found = (*filter(None, own), *procedures.specs(model, offered))
+    specs = [replace(spec, description=f"{spec.description} {_RESULT}") for spec in found]
     if len(exact.encode(specs)) > MAX_DISCOVERY_BYTES:
         raise OverLimit(
             f"the names, descriptions and schemas of these {len(specs)} tools pass the 1 MiB discovery "
@@ -38,13 +46,10 @@ def _spec(
     route = f"{tool.method} {tool.path_template}"
     purpose = model.notes_on(tool.name).description
     if manual:
-        description = " ".join(
-            [purpose or manual.purpose(tool), *manual.details(tool), f"Calls {route}.", _RESULT]
-        )
+        called = [] if tool.path_template in model.plain_routes else [f"Calls {route}."]
+        description = " ".join([purpose or manual.purpose(tool), *manual.details(tool), *called])
     else:
-        description = (
-            f"{route}: {purpose and purpose + ' '}{core.describe(model, tool, view, plan)} {_RESULT}"
-        )
+        description = f"{route}: {purpose and purpose + ' '}{core.describe(model, tool, view, plan)}"
     annotations = {
         "readOnlyHint": plan is None and not (view and view.read_sets),
         "destructiveHint": plan is not None and plan.effect != "create",

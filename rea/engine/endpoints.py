@@ -46,7 +46,7 @@ class Transaction:
 
     def id_of(self, type: str, field: str, name: str) -> str | None:
         entity = self.store.first(self.store.having(type, Field(field), name))
-        return entity and entity.id
+        return entity.id if entity else None
 
     def target(self, type: str, field: str) -> str:
         for link in self._model.links_of[type]:

@@ -1,7 +1,8 @@
 """A twin: a model and a store, behind the calls that servers and Python programs make."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import Literal
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from rea.engine import (
     items,
     lists,
     logins,
+    procedures,
     rendering,
     state_document,
     values,
@@ -28,12 +30,13 @@ from rea.engine.rejecting import rejected_read
 from rea.engine.replay import repeats, replay
 from rea.engine.store import Store
 from rea.errors import BadInput, Refusal
+from rea.model.endpoints import Endpoint
 from rea.model.model import Model
 from rea.model.reasons import withheld_because
 from rea.model.state import Document, Entity, Key
 from rea.rules.layouts import Layout
 from rea.styles import endpoints
-from rea.styles.calls import Reply, Request, Resources
+from rea.styles.calls import Request
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -117,6 +120,9 @@ class Environment:
 
     def answer(self, name: str, arguments: Json) -> Answer:
         """As `call`, but the answer shares values with the state: encode it, never change it."""
+        if type(name) is str and name in self.model.procedure and procedures.is_shown(self.model, name):
+            made = procedures.tool_call(self.model, name, {} if arguments is None else arguments)
+            return self._through_endpoint(made.endpoint, made.request())
         tool = self.model.tool.get(name) if type(name) is str else None
         if tool is None or self.model.notes_on(tool.name).is_hidden:
             raise Refusal(f"there is no tool named {ascii(name)[:80]}", "unknown_tool", True)
@@ -131,15 +137,21 @@ class Environment:
         if self.model.endpoints and (endpoint := endpoints.endpoint_at(self.model.endpoints, method, path)):
             body = self._shared.signatures.body(content, content_type)
             request = Request(method.upper(), path, self._shared.signatures.query(query), body)
-            return self._through_endpoint(partial(endpoints.answer, endpoint, request))
+            return self._through_endpoint(endpoint, request)
         if self.model.logins and (login := logins.login_at(self.model, method, path)):
             return logins.sign_in(login, path, self._shared.signatures.body(content, content_type))
         call = self._shared.signatures.from_request(method, target, content, content_type)
         return self._answer_route(call, self._store)
 
-    def tool_for(self, method: str, target: str) -> str | None:
-        """The name of the tool that a route belongs to, served or not."""
-        found = self._shared.signatures.route(method, target.partition("?")[0])
+    def tool_for(self, method: str, target: str, content: bytes = b"") -> str | None:
+        """The name of the tool that a route belongs to, served or not. At an endpoint, the body tells."""
+        signatures, (path, _, query) = self._shared.signatures, target.partition("?")
+        if endpoint := endpoints.endpoint_at(self.model.endpoints, method, path):
+            with suppress(Refusal):
+                request = Request(method, path, signatures.query(query), signatures.body(content, ""))
+                for plain in endpoints.plain_requests(endpoint, request):
+                    return signatures.from_plain(replace(plain, query=())).tool.name
+        found = signatures.route(method, path)
         return found[0].name if found else None
 
     def last_written(self, type: str, collection: str) -> int | None:
@@ -207,12 +219,15 @@ class Environment:
         if self.mode == "unavailable":
             raise BadInput("the state is unavailable: it is over the 32 MiB limit", "state_unavailable")
 
-    def _through_endpoint(self, run: Callable[[Resources], Reply]) -> Answer:
-        def route(request: Request, store: Store) -> Answer:
-            return self._answer_route(self._shared.signatures.from_plain(request), store)
+    def _through_endpoint(self, endpoint: Endpoint, request: Request) -> Answer:
+        def route(plain: Request, store: Store) -> Answer:
+            return self._answer_route(self._shared.signatures.from_plain(plain), store)
 
         transaction = Transaction(self.model, self._store, route)
-        answer = transaction.answer(run(transaction))
+        try:
+            answer = transaction.answer(endpoints.answer(endpoint, request, transaction))
+        except Refusal as refusal:
+            raise procedures.in_own_words(refusal, self.model) from None
         self._store = transaction.store
         return answer
 

@@ -13,6 +13,7 @@ from rea.compare.calls import Call
 from rea.compare.live import parse_header, parse_origin
 from rea.errors import ReaError
 from rea.explore.safety import is_off_limits
+from rea.explore.translation import Translator
 from rea.record.reader import Answer, json_reply
 from rea.record.traffic import Message, Traffic
 from rea.values.pointers import ABSENT
@@ -43,6 +44,7 @@ class Client:
         self._headers = dict(map(parse_header, headers))
         self.origin = str(self._url).rstrip("/")
         self.accept = "application/json"
+        self.translator = Translator()
         self.calls = 0
         self.has_written = False  # since the data was last put back
         self.may_call: Callable[[], bool] = lambda: True
@@ -72,7 +74,7 @@ class Client:
 
         `is_read` is for a POST that only reads.
         """
-        if is_off_limits(call):
+        if is_off_limits(call) or self.translator.outgoing(call) is None:
             return None
         is_write = call.may_write and not is_read
         try:
@@ -120,8 +122,8 @@ class Client:
             if name not in self._headers or name == "accept" or may_authenticate(name)
         )
         received = tuple(pair for pair in response.headers.multi_items() if pair[0] != "content-encoding")
-        return Traffic(
-            call.method,
+        traffic = Traffic(
+            request.method,
             str(request.url),
             Message(sent, request.content),
             started,
@@ -129,8 +131,10 @@ class Client:
             response.status_code,
             Message(received, response.content),
         )
+        return self.translator.incoming(call, traffic, self.origin)
 
     def _request(self, call: Call) -> httpx.Request:
+        call = self.translator.outgoing(call) or call
         usual = {"accept": self.accept, "accept-encoding": "identity", "content-type": call.content_type}
         headers = {name: value for name, value in usual.items() if value} | call.conditions | self._headers
         url = self._url.copy_with(raw_path=httpx.URL(f"http://host/{call.target.removeprefix('/')}").raw_path)

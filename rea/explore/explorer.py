@@ -19,9 +19,11 @@ from rea.explore.figure import Figure, Score, digest_of
 from rea.explore.folder import Folder
 from rea.explore.scoring import Scorer, merit
 from rea.explore.session import Round, Session
+from rea.explore.translation import Translator
 from rea.explore.turns import Trial, in_turns
 from rea.learn.pipeline import Learned
 from rea.model.model import Model
+from rea.styles.endpoints import endpoint_at
 from rea.values import paths
 
 # The most that each experiment may take, of the calls that the earlier ones left.
@@ -70,7 +72,8 @@ class Explorer:
         self._crashed = [Round("earlier calls", file, ()) for file in folder.pending()]
         self._first = self._twin = scorer.learn(self._given)
         own = [_api_calls(exchanges, self._first.model) for exchanges in folder.users_own]
-        recorded = [moved(exchange, client.origin) for exchanges in own for exchange in exchanges]
+        client.translator = Translator(self._first.model.endpoints)
+        recorded = [moved(exchange, client.origin) for exchange in _of_routes(own, self._first)]
         if not recorded:
             raise BadInput("the recordings hold no call to explore from; record the application's API first")
         random = Random(f"{seed} {len(self._given)}")  # Exploring again makes other calls.
@@ -252,12 +255,27 @@ def _api_calls(exchanges: Sequence[Exchange], model: Model) -> list[Exchange]:
         and exchange.record.request.text is not None
         and exchange.record.origin
         == (model.origin if _has(exchanges, model.origin) else exchange.record.origin)
-        and any(
-            tool.method == exchange.record.method
-            and paths.match(tool.path_template, exchange.record.path) is not None
-            for tool in model.tools
+        and (
+            _is_of_an_endpoint(exchange, model)
+            or any(
+                tool.method == exchange.record.method
+                and paths.match(tool.path_template, exchange.record.path) is not None
+                for tool in model.tools
+            )
         )
     ]
+
+
+def _is_of_an_endpoint(exchange: Exchange, model: Model) -> bool:
+    return endpoint_at(model.endpoints, exchange.record.method, exchange.record.path) is not None
+
+
+def _of_routes(recordings: Sequence[Sequence[Exchange]], twin: Learned) -> list[Exchange]:
+    """With GraphQL and RPC as the calls of plain routes that the learner saw."""
+    own = [each for exchanges in recordings for each in exchanges if not _is_of_an_endpoint(each, twin.model)]
+    records = (event.record for event in twin.recordings.timeline.events)
+    plain = (record for record in records if record.path in twin.model.plain_routes)
+    return own + [Exchange(record, paths.with_query(record.path, record.query)) for record in plain]
 
 
 def _has(exchanges: Sequence[Exchange], origin: str) -> bool:

@@ -18,6 +18,7 @@ from rea.explore.reader import Reader
 from rea.explore.reset import Reset
 from rea.explore.routes import SLOT, bare
 from rea.explore.safety import is_off_limits
+from rea.explore.translation import on_the_wire
 from rea.explore.writer import Writer
 from rea.model.model import Model
 from rea.values.exact import JsonObject
@@ -97,7 +98,7 @@ class Session:
         """Whatever ends the work, its calls are saved and the data is put back, all within the allowance."""
         client, file, self._limit = self.client, self._folder.begin(), self.client.calls + allowance
         client.may_call = lambda: client.calls + self._calls_to_put_back() < self._limit
-        self.reader.record = file.add
+        self.reader.record = lambda traffic: file.add(on_the_wire(traffic))
         self.reader.forget_answers()
         made = Round(experiment, file.path, file.exchanges)
         try:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from rea.engine.answers import Answer, ToolSpec
+from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
 from rea.errors import BadInput, Refusal
 from rea.values import exact
@@ -42,14 +43,22 @@ def choose_read(environment: Environment) -> Read:
 def _reads(environment: Environment) -> Iterator[Read]:
     """Each read tool's first recorded calls, made again."""
     model = environment.model
-    for tool in filter(is_read, environment.tools):
+    offered = {tool.name for tool in environment.tools if is_read(tool)}
+    for tool in (
+        each
+        for each in model.tools
+        if each.name in offered or (each.path_template in model.plain_routes and not each.changes_state)
+    ):
         for recording in model.recordings.get(tool.name, ())[:_CALLS_TRIED]:
             arguments: JsonObject = dict(recording.query)
-            arguments |= zip(model.tool[tool.name].params, map(unquote, recording.spelled), strict=True)
+            arguments |= zip(tool.params, map(unquote, recording.spelled), strict=True)
             if recording.body is not None:
                 arguments["body"] = recording.body
             with suppress(Refusal):
-                yield Read(tool.name, arguments, environment.call(tool.name, arguments))
+                is_own = tool.name in offered
+                name, given = (tool.name, arguments) if is_own else as_offered(model, tool.name, arguments)
+                if name in offered:
+                    yield Read(name, given, environment.call(name, given))
 
 
 def verifier_source(environment: Environment, read: Read) -> str:

@@ -111,7 +111,9 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
     text: str  # the document, or the method's name
     operations: tuple[int, ...]  # those that it may invoke, by position
     places: dict[str, str] = {}  # by each of its arguments, a pointer into those of the operation
-    schema: JsonObject = {}
+    schema: JsonObject = {}  # of the recorded arguments
+    operation_name: str = ""  # within the document
+    enums: tuple[str, ...] = ()  # the inline values that stand without quotes
 
 
 class Endpoint(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -124,7 +126,7 @@ class Endpoint(Struct, frozen=True, omit_defaults=True, dict=True):
     namespaces: tuple[str, ...] = ()  # the fields that only group operations, such as `query.admin`
     connections: dict[str, Connection] = {}  # by operation
     fields: tuple[str, ...] = ()  # every field that a recorded answer had
-    typenames: dict[str, str] = {}  # by field, where it always had one type
+    typenames: dict[str, str] = {}  # by namespace, and by field where it always had one type
     persisted: dict[str, str] = {}  # documents, by the hash or id that stands for them
 
     @cached_property

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from rea.model.endpoints import Endpoint, PlainRoutes
+from rea.model.endpoints import Endpoint, PlainRoutes, Procedure
 from rea.model.etags import ETagRule
 from rea.model.logins import Login
 from rea.model.notes import NO_NOTES, ToolNotes
@@ -57,6 +57,10 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def plain_routes(self) -> PlainRoutes:
         return PlainRoutes(self.endpoints)
+
+    @cached_property
+    def procedure(self) -> dict[str, tuple[Endpoint, Procedure]]:
+        return {each.name: (endpoint, each) for endpoint in self.endpoints for each in endpoint.procedures}
 
     @cached_property
     def is_listed(self) -> frozenset[tuple[str, str]]:

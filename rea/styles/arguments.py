@@ -13,6 +13,7 @@ from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
+FIXED = ("selector", "constant", "credential")  # the roles in which a caller has no choice
 _WITHOUT_BODY = ("GET", "DELETE")
 
 
@@ -87,7 +88,8 @@ def _members(operation: Operation, arguments: Json) -> JsonObject:
     for constant in (each for each in operation.arguments if each.role == "constant"):
         if not exact.same(pointers.get(arguments, constant.at), constant.example):
             raise Refusal(
-                f"the recording shows only {quoted(constant.example)} at {quoted(constant.at)}", "unrecorded_value"
+                f"the recording shows only {quoted(constant.example)} at {quoted(constant.at)}",
+                "unrecorded_value",
             )
     for at, value in given(arguments, operation.wrappers):
         step = pointers.split(at)[-1]

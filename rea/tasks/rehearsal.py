@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rea.engine.arguments import as_sent
+from rea.engine.arguments import as_sent, route_calls
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.model.model import Model
@@ -64,6 +64,11 @@ class Rehearsal:
 
     def play(self, step: Step) -> Outcome | None:
         """Make the call; `None` for a read. Raises `Refusal`, or `BadInput` when a write is rejected."""
+        calls = route_calls(self.twin.model, step.tool, step.arguments)
+        outcomes = [self._play(Step(*call)) for call in calls]
+        return next(filter(None, outcomes), None)
+
+    def _play(self, step: Step) -> Outcome | None:
         before = self.twin.fork()
         answer = self.twin.answer(step.tool, step.arguments)
         plan = self.twin.model.plan.get(self.twin.model.tool[step.tool].name)

@@ -59,7 +59,9 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
             self._install(start, trial)
             for step in self.reference:
                 status = trial.call(step.tool, step.arguments).status
-                if status >= 400 and trial.model.tool[step.tool].changes_state:
+                if status >= 400 and (
+                    step.tool in trial.model.procedure or trial.model.tool[step.tool].changes_state
+                ):
                     raise BadInput(f"{step.tool} answers {status} to its reference")
         except ReaError as error:
             raise unplayable(self.name, error.message) from None

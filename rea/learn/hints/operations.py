@@ -9,7 +9,7 @@ from rea.values.words import singular, squash, vocabulary, words
 Verb = Literal["read", "count", "create", "update", "upsert", "delete", "act"]
 
 _VERBS: dict[Verb, frozenset[str]] = {
-    "count": vocabulary("count"),
+    "count": vocabulary("count aggregate"),
     "read": vocabulary(
         "get list read search find fetch show query filter lookup browse describe retrieve tell view info "
         "exists has is"

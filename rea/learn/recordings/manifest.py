@@ -76,7 +76,8 @@ def build_manifest(
     if not api:
         raise BadInput(_no_api(origin))
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
-    tools = renamed(options.corrections, with_short_names(_tools(api, plain)))
+    offered = {procedure.name for endpoint in endpoints for procedure in endpoint.procedures}
+    tools = renamed(options.corrections, with_short_names(_tools(api, plain, offered)))
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
     return Manifest(
         origin,
@@ -157,13 +158,19 @@ def _adopt_error_pages(errors: Sequence[Record], api: dict[tuple[str, str], list
                 break
 
 
-def _tools(groups: dict[tuple[str, str], list[Record]], plain: PlainRoutes) -> tuple[Tool, ...]:
+def _tools(
+    groups: dict[tuple[str, str], list[Record]], plain: PlainRoutes, taken: set[str]
+) -> tuple[Tool, ...]:
     tools: dict[str, Tool] = {}
     # Sorted, so that a name does not depend on which route the recording met first.
     for (method, template), group in sorted(groups.items(), key=lambda item: (len(item[0][1]), item[0])):
         base = _name(method, template)
-        suffixes = ("" if n == 1 else f"_{n}" for n in range(1, len(groups) + 2))
-        name = next(n for s in suffixes if (n := base[: _LONGEST_NAME - len(s)].rstrip("_") + s) not in tools)
+        suffixes = ("" if n == 1 else f"_{n}" for n in range(1, len(groups) + len(taken) + 2))
+        name = next(
+            n
+            for s in suffixes
+            if (n := base[: _LONGEST_NAME - len(s)].rstrip("_") + s) not in {*tools, *taken}
+        )
         statuses = tuple(sorted({record.status for record in group}))
         is_query = (
             method == "POST" and 201 not in statuses and _names_a_query(template) and template not in plain

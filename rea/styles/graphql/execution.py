@@ -1,12 +1,14 @@
 """Answers a GraphQL request from the twin's plain routes."""
 
+from collections.abc import Iterator
+
 from rea.errors import Refusal
 from rea.model.endpoints import Connection, Endpoint, Operation
 from rea.rules.expression import quoted
 from rea.styles.calls import Outcome, Reply, Request, Resources
 from rea.styles.graphql import connections, errors
 from rea.styles.graphql.documents import TYPENAME, Field, malformed
-from rea.styles.graphql.roots import UNKNOWN_DOCUMENT, Message, Root, below, merged, messages
+from rea.styles.graphql.roots import UNKNOWN_DOCUMENT, Message, Root, below, merged, messages, roots
 from rea.styles.graphql.selections import Projection, selection_of
 from rea.styles.resolving import operation_for, resolve
 from rea.values import basis
@@ -35,6 +37,16 @@ def _answer_message(endpoint: Endpoint, request: Request, message: Message, twin
     if request.method == "GET" and root.name != "query":
         raise malformed(f"a {root.name} needs a POST")
     return execute(endpoint, root, twin)
+
+
+def invoked(endpoint: Endpoint, request: Request) -> Iterator[tuple[str, JsonObject]]:
+    """Each operation's name and arguments. The size of a page is no concern of its route."""
+    for message in messages(request):
+        for root in roots(message.root(endpoint.persisted), endpoint.namespaces):
+            arguments = root.arguments
+            if root.name in endpoint.connections:
+                arguments = {name: value for name, value in arguments.items() if name != "first"}
+            yield root.name, arguments
 
 
 def execute(endpoint: Endpoint, root: Field, twin: Resources) -> Reply:
@@ -68,7 +80,7 @@ class _Execution:
                 break
             if field.name == TYPENAME:
                 usual = UNKNOWN if parent.keys else basis.assumed(parent.name.capitalize())
-                data[field.key] = self._endpoint.typenames.get(parent.field.name, usual)
+                data[field.key] = self._endpoint.typenames.get(parent.name, usual)
             elif root.name in self._endpoint.namespaces:
                 data[field.key] = self.namespace(root)
             else:

@@ -6,7 +6,7 @@ from itertools import chain, combinations, permutations
 
 from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
-from rea.errors import BadInput, ReaError
+from rea.errors import BadInput, ReaError, Refusal
 from rea.tasks.completion import complete
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.recipes import any_move
@@ -25,13 +25,17 @@ _MOST_PERMUTED = 3
 
 def proved(script: Script, kind: str) -> Task:
     model = script.stage.twin.model
+    try:
+        reference = tuple(Step(*as_offered(model, step.tool, step.arguments)) for step in script.steps)
+    except Refusal:
+        raise Unfit from None
     draft = Task(
         rea_task=1,
         name=kind,
         kind=kind,
         prompt=script.prompt(),
         expect=tuple(script.expect),
-        reference=tuple(Step(*as_offered(model, step.tool, step.arguments)) for step in script.steps),
+        reference=reference,
     )
     try:
         task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0

@@ -1,7 +1,11 @@
 """Small working applications in the common styles of GraphQL and RPC, and twins learned from them."""
 
+import json
 import tempfile
+import threading
+from contextlib import contextmanager
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import rea
@@ -71,3 +75,37 @@ class Table:
     def where(self, **wanted):
         given = {name: value for name, value in wanted.items() if value is not None}
         return [row for row in self.rows.values() if given.items() <= row.items()]
+
+
+@contextmanager
+def running(application):
+    """The application on a loopback port. A `DELETE` puts its starting data back."""
+    live = [application()]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            try:
+                self._reply(200, live[0].answer(self.path, body))
+            except (TypeError, ValueError, KeyError, AttributeError) as error:
+                self._reply(400, {"error": {"message": type(error).__name__}})
+
+        def do_DELETE(self):
+            live[0] = application()
+            self._reply(200, {})
+
+        def _reply(self, status, body):
+            content = json.dumps(body).encode()
+            self.send_response(status)
+            self.send_header("content-type", "application/json")
+            self.send_header("content-length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()

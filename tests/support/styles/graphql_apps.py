@@ -98,7 +98,8 @@ class Library(Application):
         ask(ONE_BOOK, id=book(6)), ask(BOOKS), ask(ONE_AUTHOR, id=author(2)),
         ask(CREATE_BOOK, input={"title": "Low Tide", "authorId": author(1)}), ask(ONE_BOOK, id=book(7)),
         ask(UPDATE_BOOK, input={"id": book(6), "title": "Day Ferry"}), ask(ONE_BOOK, id=book(6)),
-        ask(UPDATE_BOOK, input={"id": book(2), "pages": 99, "authorId": author(3)}), ask(ONE_BOOK, id=book(2)),
+        ask(UPDATE_BOOK, input={"id": book(2), "pages": 99, "authorId": author(3)}),
+        ask(ONE_BOOK, id=book(2)),
         ask(PUBLISH_BOOK, id=book(6)), ask(ONE_BOOK, id=book(6)), ask(PUBLISH_BOOK, id=book(4)), ask(BOOKS),
         ask(DELETE_BOOK, id=book(7)), ask(ONE_BOOK, id=book(7)), ask(DELETE_BOOK, id=book(1)), ask(BOOKS),
         ask(ONE_AUTHOR, id=author(1)),
@@ -206,10 +207,12 @@ class Generated(Application):
         change('insert_todos(objects: [{title: "Dig", rank: 3}, {title: "Sow", rank: 4}])'
                f"{{ affected_rows returning {TODO} }}"), todos(),
         change(f"update_todos_by_pk(pk_columns: {{id: 6}}, _set: {{done: true}}) {TODO}"), todo(6),
-        change(f'update_todos_by_pk(pk_columns: {{id: 2}}, _set: {{title: "Rake", rank: 9}}) {TODO}'), todo(2),
+        change(f'update_todos_by_pk(pk_columns: {{id: 2}}, _set: {{title: "Rake", rank: 9}}) {TODO}'),
+        todo(2),
         change("update_todos(where: {id: {_eq: 3}}, _set: {rank: 77}) { affected_rows }"), todo(3),
         change("update_todos(where: {id: {_eq: 8}}, _set: {rank: 61}) { affected_rows }"), todos(),
-        change("delete_todos_by_pk(id: 7) { id }"), todo(7), change("delete_todos_by_pk(id: 4) { id }"), todos(),
+        change("delete_todos_by_pk(id: 7) { id }"), todo(7), change("delete_todos_by_pk(id: 4) { id }"),
+        todos(),
         change("delete_todos(where: {id: {_eq: 9}}) { affected_rows }"), todos(), todo(90),
         change(f"update_todos_by_pk(pk_columns: {{id: 91}}, _set: {{done: true}}) {TODO}"),
         change("update_todos(where: {id: {_eq: 92}}, _set: {rank: 5}) { affected_rows }"),
@@ -218,7 +221,9 @@ class Generated(Application):
 
     def __init__(self):
         rows = ("Mow the lawn", 30), ("Paint", 10), ("Fix the tap", 50), ("Weed", 20), ("Prune", 40)
-        self.table = Table(*({"title": title, "rank": rank, "done": rank in (10, 50)} for title, rank in rows))
+        self.table = Table(
+            *({"title": title, "rank": rank, "done": rank in (10, 50)} for title, rank in rows)
+        )
 
     def todos(self, _, where=None, order_by=None, limit=None, offset=0):
         tests = [(name, _TESTS[op], v) for name, test in (where or {}).items() for op, v in test.items()]
@@ -258,10 +263,13 @@ PAGES = "query Pages { pages { list { id path title __typename } __typename } }"
 ONE_PAGE = f"query Page($id: Int!) {{ pages {{ single(id: $id) {{ {_PAGE} }} __typename }} }}"
 _DONE = "responseResult { succeeded message __typename }"
 CREATE_PAGE = f"""mutation CreatePage($path: String!, $title: String!) {{
-  pages {{ create(path: $path, title: $title) {{ {_DONE} page {{ id __typename }} __typename }} __typename }} }}"""
+  pages {{ create(path: $path, title: $title) {{ {_DONE} page {{ id __typename }} __typename }}
+    __typename }} }}"""
 RENAME_PAGE = f"""mutation RenamePage($id: Int!, $title: String!) {{
   pages {{ update(id: $id, title: $title) {{ {_DONE} __typename }} __typename }} }}"""
-DELETE_PAGE = f"mutation DeletePage($id: Int!) {{ pages {{ delete(id: $id) {{ {_DONE} __typename }} __typename }} }}"
+DELETE_PAGE = (
+    f"mutation DeletePage($id: Int!) {{ pages {{ delete(id: $id) {{ {_DONE} __typename }} __typename }} }}"
+)
 SITE = "query Site { site { title theme __typename } }"
 UPDATE_SITE = "mutation UpdateSite($theme: String) { updateSite(theme: $theme) }"
 
@@ -290,7 +298,8 @@ class Wiki(Application):
         ask(RENAME_PAGE, id=2, title="First steps"), ask(PAGES),
         ask(DELETE_PAGE, id=5), ask(ONE_PAGE, id=5), ask(DELETE_PAGE, id=3), ask(PAGES),
         ask(UPDATE_SITE, theme="dark"), ask(SITE), ask(UPDATE_SITE, theme="sepia"), ask(SITE),
-        ask(CREATE_PAGE, path="home", title="Again"), ask(ONE_PAGE, id=90), ask(DELETE_PAGE, id=91), ask(PAGES),
+        ask(CREATE_PAGE, path="home", title="Again"), ask(ONE_PAGE, id=90), ask(DELETE_PAGE, id=91),
+        ask(PAGES),
     )  # fmt: skip
 
     def __init__(self):

@@ -41,14 +41,15 @@ class Board(Application):
         call("getTask", task_id=1), call("getTask", task_id=3), call("getAllComments", task_id=1),
         call("getAllComments", task_id=2),
         call("createTask", title="Order tiles", project_id=1, color="red"), call("getTask", task_id=6),
-        tasks_of(1), call("createTask", title="Buy bulbs", project_id=2), call("getTask", task_id=7), tasks_of(2),
+        tasks_of(1), call("createTask", title="Buy bulbs", project_id=2), call("getTask", task_id=7),
+        tasks_of(2),
         call("updateTask", id=6, title="Order more tiles"), call("getTask", task_id=6),
         call("updateTask", id=2, color="green"), call("getTask", task_id=2),
         call("closeTask", task_id=6), call("getTask", task_id=6), tasks_of(1), tasks_of(1, 0),
         call("closeTask", task_id=3), call("getTask", task_id=3),
         call("createComment", task_id=1, content="Which shade?"), call("getAllComments", task_id=1),
         call("createComment", task_id=2, content="Done by May"), call("getAllComments", task_id=2),
-        call("removeComment", comment_id=3), call("getAllComments", task_id=1),
+        call("removeComment", comment_id=4), call("getAllComments", task_id=2),
         call("removeTask", task_id=7), call("getTask", task_id=7), tasks_of(2),
         call("createProject", name="Attic"), call("getProjectById", project_id=3), call("getAllProjects"),
         call("createTask", title="Nowhere", project_id=90), call("getTask", task_id=91),
@@ -140,7 +141,12 @@ class Monitor(Application):
     )  # fmt: skip
 
     def __init__(self):
-        rows = ("web-1", "0", "Front"), ("db-1", "0", "Orders"), ("web-2", "1", ""), ("backup", "1", "Nightly")
+        rows = (
+            ("web-1", "0", "Front"),
+            ("db-1", "0", "Orders"),
+            ("web-2", "1", ""),
+            ("backup", "1", "Nightly"),
+        )
         self.hosts = Table(*(dict(zip(("host", "status", "description"), r, strict=True)) for r in rows))
 
     def user_login(self, username, password):
@@ -156,7 +162,9 @@ class Monitor(Application):
     def host_create(self, host, description=""):
         if self.hosts.where(host=host):
             raise Fault(f'Host with the same name "{host}" already exists.')
-        return {"hostids": [str(self.hosts.add({"host": host, "status": "0", "description": description})["id"])]}
+        return {
+            "hostids": [str(self.hosts.add({"host": host, "status": "0", "description": description})["id"])]
+        }
 
     def host_update(self, hostid, **members):
         self._held(hostid).update(members)
@@ -327,4 +335,6 @@ class Reader:
             feed["title"] = body["title"]
         elif name == "deleteFeed":
             return {"ok": bool(self.feeds.rows.pop(feed["id"]))}
-        return json.loads(json.dumps({"ok": True} | ({"feed": feed} if feed else {"feeds": self.feeds.where()})))
+        return json.loads(
+            json.dumps({"ok": True} | ({"feed": feed} if feed else {"feeds": self.feeds.where()}))
+        )

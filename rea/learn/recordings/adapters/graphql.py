@@ -48,9 +48,10 @@ def read_documents(exchanges: Sequence[Exchanged]) -> tuple[list[Answered], dict
 
 def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], Endpoint]:
     """Also the endpoint, as yet without operations."""
-    namespaces = tuple(
+    grouping = dict(
         _namespaces([(Root(d.root.name, {}, d.root, ()), d.answer.get("data")) for d in documents])
     )
+    namespaces = tuple(grouping)
     by_name: dict[str, list[tuple[Root, Invoked]]] = {}
     for document in documents:
         for root, call in _calls(document, namespaces):
@@ -74,6 +75,7 @@ def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], 
         if at and "#" not in at:
             by_field.setdefault(at.rpartition("/")[2], set()).update(kinds)
     usual = {name: next(iter(kinds)) for name, kinds in by_field.items() if len(kinds) == 1}
+    usual |= {name: kind for name, kind in grouping.items() if kind}
     return methods, Endpoint(
         path, (), namespaces=namespaces, connections=paged, fields=tuple(sorted(fields)), typenames=usual
     )
@@ -97,8 +99,8 @@ def _names(parent: Field) -> Iterator[str]:
         yield from _names(field)
 
 
-def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[str]:
-    """The fields that are no entities, and only lead to others that take arguments."""
+def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[tuple[str, Json]]:
+    """The fields that are no entities, and only lead to others that take arguments; each with its type."""
     by_name: dict[str, list[tuple[Root, Json]]] = {}
     for parent, value in parents:
         for field in parent.field.fields:
@@ -117,7 +119,8 @@ def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[str]:
             and not any(field.name == "id" for field in inner)
             and not any(type(value) is list or connections.is_connection(root.field) for root, value in own)
         ):
-            yield name
+            shown = (connections.shown_by_name(root.field, value).get(TYPENAME) for root, value in own)
+            yield name, next(filter(None, shown), None)
             yield from _namespaces(own)
 
 

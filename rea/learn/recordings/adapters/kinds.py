@@ -88,7 +88,9 @@ def _is_document(kind: Kind, payloads: Mapping[Method, Payload | None]) -> bool:
     calls = (call for method in kind.methods for call in method.calls)
     sent = {exact.spell(value) for call in calls for _, value in pointers.leaves(call.arguments)}
     has_several = any(m.verb == "create" or ((p := payloads[m]) and p.is_array) for m in kind.methods)
-    has_key = any(call.arguments for m in kind.methods if not m.writes for call in m.calls) and not ids.isdisjoint(sent)
+    has_key = any(
+        call.arguments for m in kind.methods if not m.writes for call in m.calls
+    ) and not ids.isdisjoint(sent)
     is_only_read_whole = any(not call.arguments for m in kind.methods if not m.writes for call in m.calls)
     return len(ids) == 1 and not has_several and not has_key and is_only_read_whole
 

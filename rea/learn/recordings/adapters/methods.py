@@ -106,14 +106,19 @@ def _shared(groups: Sequence[Sequence[Invoked]]) -> Iterator[Argument]:
         name = at.rpartition("/")[2]
         if len(groups) < 2 or len(found) < 0.8 * len(calls):
             continue
-        if all(_is_credential(name, exact.spell(value)) for value in found):
+        if all(is_credential(name, exact.spell(value)) for value in found):
             yield Argument(at, name, "credential", found[0])
-        elif len(groups) >= _FEWEST_SHARING and len(set(found)) == 1 and not words.names_identity(name) and name not in PROJECTION_WORDS:
+        elif (
+            len(groups) >= _FEWEST_SHARING
+            and len(set(found)) == 1
+            and not words.names_identity(name)
+            and name not in PROJECTION_WORDS
+        ):
             yield Argument(at, name, "constant", found[0])
 
 
 def with_scopes(methods: Sequence[Method]) -> list[Method]:
-    """A named argument that several methods always send with one value, and nothing shows, sets their scope."""
+    """An argument that several methods always send with one value, and nothing shows, is a constant."""
     shown = {at.rpartition("/")[2] for m in methods for c in m.successes for at, _ in pointers.walk(c.result)}
     values: dict[str, set[Json]] = {}
     always: dict[Method, list[Argument]] = {}
@@ -141,7 +146,7 @@ def with_scopes(methods: Sequence[Method]) -> list[Method]:
     return list(map(scoped, methods))
 
 
-def _is_credential(name: str, text: str) -> bool:
+def is_credential(name: str, text: str) -> bool:
     return (
         text.startswith("token:")
         or names.may_authenticate(name.lower())

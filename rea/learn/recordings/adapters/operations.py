@@ -43,7 +43,10 @@ def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Rou
     signing = (
         Operation(m.name, "", arguments=m.fixed, result=Result(m.successes[0].result, None)) for m in logins
     )
-    return [*map(_with_aliases, _with_ids_shown(router.routed)), *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True))]
+    return [
+        *map(_with_aliases, _with_ids_shown(router.routed)),
+        *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True)),
+    ]
 
 
 def _precedence(
@@ -94,7 +97,7 @@ class _Router:
         return self._write(routed) if method.writes else _with_fields(self._read(routed))
 
     def _read(self, routed: Routed) -> Routed:
-        _, method, calls, kind, payload, key, _ = routed
+        _, _, calls, kind, payload, key, _ = routed
         showing = [c for c in calls if not c.failed and payload and _has_payload(c, payload)]
         if kind and payload and key:
             result = results.of_entities(showing, payload, [len(payload.rows(call)) for call in showing])
@@ -287,8 +290,19 @@ def _shows_new(routed: Routed) -> bool:
 
 def _with_aliases(routed: Routed) -> Routed:
     """The other fields by which a call named an entity in place of its id."""
-    named = [(kind, name) for call in routed.calls for kind, field, name in _named(routed, call) if field == kind.identity]
-    found = (f for kind, name in named if not str(name).isdecimal() and not kind.shows(kind.identity, name) for f in kind.keys if kind.shows(f, name))
+    named = [
+        (kind, name)
+        for call in routed.calls
+        for kind, field, name in _named(routed, call)
+        if field == kind.identity
+    ]
+    found = (
+        f
+        for kind, name in named
+        if not str(name).isdecimal() and not kind.shows(kind.identity, name)
+        for f in kind.keys
+        if kind.shows(f, name)
+    )
     return routed._replace(operation=replace(routed.operation, aliases=tuple(dict.fromkeys(found))))
 
 

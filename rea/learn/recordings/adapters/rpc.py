@@ -11,6 +11,7 @@ from rea.errors import Refusal
 from rea.learn.hints import operations as hints
 from rea.learn.hints.errors import OUTCOME_CODES, OUTCOME_FLAGS
 from rea.learn.recordings.adapters.calls import Invoked
+from rea.learn.recordings.adapters.methods import is_credential
 from rea.learn.recordings.adapters.traffic import Exchanged
 from rea.model.endpoints import Envelope
 from rea.styles import rpc
@@ -88,7 +89,11 @@ def _with_replies(envelope: Envelope, exchanges: Sequence[Exchanged]) -> Envelop
         ids = (name for name in hints.ID_MEMBERS if _is_repeated(name, singles, envelope))
         id = next(ids, "id" if envelope.name_member == "method" and envelope.arguments_member else "")
         own = (envelope.name_member, envelope.arguments_member, id)
-        request = {name: value for name, value in _shared(sent).items() if name not in own}
+        request = {
+            name: value
+            for name, value in _shared(sent).items()
+            if name not in own and not is_credential(name, exact.spell(value))
+        }
         envelope = replace(envelope, id_member=id, request=request if envelope.arguments_member else {})
     answers = (_several(e.answer) if rpc.is_batch(envelope, e.request) else [e.answer] for e in exchanges)
     replies = [reply for each in answers for reply in each if type(reply) is dict]

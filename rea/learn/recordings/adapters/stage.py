@@ -1,16 +1,17 @@
 """The adapters in one piece: records in, and records of plain routes out."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rea.capture.records import Body, Record
-from rea.learn.recordings.adapters import answers, methods, rpc
+from rea.learn.recordings.adapters import answers, methods, procedures, rpc
 from rea.learn.recordings.adapters.answers import Plain
 from rea.learn.recordings.adapters.calls import Invoked, Method
-from rea.learn.recordings.adapters.operations import route_methods
+from rea.learn.recordings.adapters.operations import Routed, route_methods
 from rea.learn.recordings.adapters.projections import with_projections
 from rea.learn.recordings.adapters.traffic import Exchanged, traffic_of
 from rea.learn.recordings.bodies import Bodies
@@ -27,32 +28,41 @@ class Adapted(NamedTuple):
     endpoints: tuple[Endpoint, ...] = ()
 
 
+class _Found(NamedTuple):
+    endpoint: Endpoint
+    methods: list[Method]
+    offer: Callable[[Endpoint, Sequence[Routed]], Endpoint]  # gives it its operations and its tools
+
+
 def adapt(recordings: Sequence[Sequence[Record]], origin: str, bodies: Bodies) -> Adapted:
     traffic = traffic_of(recordings, origin, bodies)
     found = list(_graphql(traffic))
-    taken = {endpoint.path for endpoint, _ in found}
+    taken = {each.endpoint.path for each in found}
     for each in rpc.find_endpoints([each for each in traffic if each.request.path not in taken]):
         own = methods.methods_of(each.path, list(rpc.calls_to(each)))
-        found.append((Endpoint(each.path, (), envelope=each.envelope), own))
+        found.append(
+            _Found(Endpoint(each.path, (), envelope=each.envelope), own, procedures.offering_methods)
+        )
     if not found:
         return Adapted(list(recordings))
     others = [r.path for records in recordings for r in records if r.origin == origin]
-    clocks = _clock_objects([method for _, own in found for method in own])
+    clocks = _clock_objects([method for _, own, _ in found for method in own])
     routes = route_methods(
-        methods.with_scopes([_with_clocks(method, clocks) for _, own in found for method in own]),
+        methods.with_scopes([_with_clocks(method, clocks) for _, own, _ in found for method in own]),
         {segment for path in others for segment in paths.split(path)[:1]},
     )
     presence = answers.Presence(routes)
     taught = (routed for routed in routes if routed.operation.method and not routed.is_derived)
     plain = [each for routed in taught for each in answers.exchanges(routed, presence)]
     routes = answers.passing_over(routes, plain)
-    endpoints = tuple(
-        replace(
-            e,
-            clock_objects=clocks,
-            operations=tuple(r.operation for r in routes if r.method.endpoint == e.path),
-        )
-        for e, _ in found
+    endpoints = procedures.with_tool_names(
+        [
+            offer(
+                replace(endpoint, clock_objects=clocks),
+                [r for r in routes if r.method.endpoint == endpoint.path],
+            )
+            for endpoint, _, offer in found
+        ]
     )
     parts: dict[int, list[Plain]] = {}
     for one in sorted(with_projections(plain), key=lambda one: one.call.position):
@@ -67,7 +77,7 @@ def adapt(recordings: Sequence[Sequence[Record]], origin: str, bodies: Bodies) -
     return Adapted([[new for old in records for new in rewritten(old)] for records in recordings], endpoints)
 
 
-def _graphql(traffic: Sequence[Exchanged]) -> Iterator[tuple[Endpoint, list[Method]]]:
+def _graphql(traffic: Sequence[Exchanged]) -> Iterator[_Found]:
     by_path: dict[str, list[Exchanged]] = {}
     for each in traffic:
         first = each.answer[0] if type(each.answer) is list and each.answer else each.answer
@@ -76,12 +86,14 @@ def _graphql(traffic: Sequence[Exchanged]) -> Iterator[tuple[Endpoint, list[Meth
     for path, exchanges in by_path.items():
         if any("{" in str(dict(each.request.query).get("query") or each.request.body) for each in exchanges):
             # Other recordings must not pay for loading GraphQL's parser.
-            from rea.learn.recordings.adapters import graphql
+            from rea.learn.recordings.adapters import graphql, graphql_tools
 
             documents, persisted = graphql.read_documents(exchanges)
             if documents:
                 own, endpoint = graphql.methods_of(path, documents)
-                yield replace(endpoint, persisted=persisted), own
+                yield _Found(
+                    replace(endpoint, persisted=persisted), own, partial(graphql_tools.offering, documents)
+                )
 
 
 def _clock_objects(found: Sequence[Method]) -> dict[str, JsonObject]:
