@@ -29,6 +29,7 @@ class Draft:
         "renamed",
         "spreading",
         "store",
+        "tickets",
         "unknown_answers",
     )
 
@@ -37,6 +38,7 @@ class Draft:
         self.changes: dict[Key, tuple[Entity | None, Entity | None]] = {}  # before and after
         self.documents: dict[str, tuple[Document, Document]] = {}  # by path, before and after
         self.drawn: list[tuple[Entity, str]] = []
+        self.tickets: set[str] = set()  # the names of those that it has drawn
         self.insert: Insert = LAST
         self.moved: set[Key] = set()  # to the end of their collections
         self.renamed: dict[Key, Key] = {}  # what each entity that has a new key was before
@@ -96,6 +98,8 @@ class Draft:
     def commit(self) -> None:
         for entity, name in self.drawn:
             self.store.note_drawn(entity, name)
+        for name in self.tickets:
+            self.store.tickets = self.store.tickets | {name: self.store.tickets.get(name, 0) + 1}
         for before, after in self.changes.values():
             if after is not None:
                 if self.moved and after.key in self.moved:
@@ -158,6 +162,10 @@ class Surroundings:
 
     def writes_so_far(self) -> int:
         return self._draft.store.writes
+
+    def draw_ticket(self, name: str) -> int:
+        self._draft.tickets.add(name)
+        return self._draft.store.tickets.get(name, 0)
 
     def entropy(self, name: str, attempt: int) -> bytes:
         seed = [self._draft.model.state_evidence_id, self._tool, name, self._draft.store.writes, attempt]

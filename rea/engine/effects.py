@@ -16,7 +16,7 @@ from rea.model.plans import FieldRule, WritePlan
 from rea.model.state import Document, Entity
 from rea.rules import generated
 from rea.rules.expression import Expression, Scope, quoted
-from rea.rules.structures import Merged
+from rea.rules.structures import Merged, Table
 from rea.values import basis, exact, paths, pointers
 from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
@@ -88,9 +88,14 @@ def create(plan: WritePlan, call: Call, draft: Draft, produce: Produce = produce
     if draft.store.get(*entity.key):
         raise Refusal(f"{collection} already holds the entity {quoted(entity.id)}", "conflict")
     draft.insert = plan.insert or draft.insert
-    draft.drawn += [(entity, rule.field) for rule in plan.rules if isinstance(rule.value, generated.Sequence)]
+    draft.drawn += [(entity, rule.field) for rule in plan.rules if _draws_a_number(rule.value)]
     links.change(draft, None, entity)
     return Effect(scope, draft.get(entity.key), list(values))
+
+
+def _draws_a_number(rule: Expression) -> bool:
+    cases = rule.cases.values() if isinstance(rule, Table) else (rule,)
+    return any(isinstance(case, generated.Sequence) for case in cases)
 
 
 def _with_views(entity: Entity, marked: dict[str, JsonObject]) -> Entity:

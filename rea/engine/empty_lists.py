@@ -1,6 +1,6 @@
 """Lists that the recording only ever showed empty, such as the hooks of a project that has none."""
 
-from rea.engine import addressing, rendering
+from rea.engine import items, rendering
 from rea.engine.answers import Answer
 from rea.engine.calls import Call
 from rea.engine.store import Store
@@ -11,13 +11,7 @@ from rea.model.views import View
 
 def of_new_entity(model: Model, view: View, call: Call, store: Store) -> Answer | None:
     """One that was empty for other entities is assumed to be so for an entity that the run has created."""
-    if view.reason != ALWAYS_EMPTY:
-        return None
-    owners = (
-        address for address, _ in addressing.ancestors(model, call) if address.name == call.tool.params[-1]
-    )
-    found = (addressing.find(address, call.values[-1], call, store) for address in owners)
-    if not any(entity and Store(store.base).get(*entity.key) is None for entity in found):
+    if view.reason != ALWAYS_EMPTY or not items.is_below_new_entity(model, call, store):
         return None
     for recording in model.recordings.get(view.tool, ()):
         if recording.response.status < 300 and set(recording.query) == set(call.query):

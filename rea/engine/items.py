@@ -80,13 +80,22 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
         if view.type
         else view.follows_writes and bool(store.writes or not store.base.learned)
     )
-    if model.has_general_rules and is_stale:
+    if model.has_general_rules and (is_stale or (store.writes and is_below_new_entity(model, call, store))):
         raise Refusal(
             f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
             "miss what has been written since",
             "not_recorded",
         )
     return replay(model, call, exact_only=model.has_general_rules)
+
+
+def is_below_new_entity(model: Model, call: Call, store: Store) -> bool:
+    """One that the run has created may have the id of another that the recording did."""
+    owners = (
+        addressing.find(address, call.named_values[address.name], call, store)
+        for address, _ in addressing.ancestors(model, call)
+    )
+    return any(entity and Store(store.base).get(*entity.key) is None for entity in owners)
 
 
 def render(

@@ -107,6 +107,8 @@ def _of_value(condition: when.OfMember, value: Json, situation: Situation) -> Js
             return _taken(condition, value, situation)
         case when.Precedes():
             holds = precedes(value, _sent_or_held(condition.other, situation))
+        case when.Exceeds() if situation.entity:
+            holds = precedes(_held(condition.field, situation.entity), value)
     return {"value": value} if holds else None
 
 
@@ -184,7 +186,11 @@ def _users(condition: when.InUse, entity: Entity, draft: Draft) -> int:
     return sum(holder.key != entity.key for link in found for holder in links.holders(draft, link, entity))
 
 
+def _held(field: str, entity: Entity) -> Json:
+    if entity.unknown and entity.marked.get(field) is UNKNOWN:
+        raise NeedsUnknown(f"whether this call is allowed depends on {field}, which is unknown")
+    return entity.fields.get(field)
+
+
 def _is_in_state(condition: when.InState, entity: Entity) -> bool:
-    if entity.unknown and entity.marked.get(condition.field) is UNKNOWN:
-        raise NeedsUnknown(f"whether this call is allowed depends on {condition.field}, which is unknown")
-    return exact.same(entity.fields.get(condition.field), condition.value) != condition.negated
+    return exact.same(_held(condition.field, entity), condition.value) != condition.negated

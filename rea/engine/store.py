@@ -46,6 +46,7 @@ class Store:
         "base",
         "growth",
         "marked",
+        "tickets",
         "unknown_answers",
         "writes",
     )
@@ -55,6 +56,7 @@ class Store:
         self.writes = 0
         self.unknown_answers = base.unknown_answers  # replaced, never changed
         self.assumed_types = base.assumed_types
+        self.tickets: dict[str, int] = {}  # how many of each name were drawn; replaced, never changed
         self.growth = 0  # bytes that the state document has gained
         self.marked: set[Key] = set()  # the entities that a read has changed
         self._changed: dict[str, dict[str, Collection]] = {}
@@ -73,7 +75,7 @@ class Store:
         twin.unknown_answers, twin.assumed_types = self.unknown_answers, self.assumed_types
         twin._removed, twin.marked = self._removed.copy(), self.marked.copy()
         twin._documents, twin._spellings = self._documents.copy(), self._spellings.copy()
-        twin._deleted = self._deleted.copy()
+        twin._deleted, twin.tickets = self._deleted.copy(), self.tickets
         for type, noted in self._highest.items():
             twin._highest[type] = {series: numbers.copy() for series, numbers in noted.items()}
         for type, collections in self._changed.items():

@@ -92,6 +92,16 @@ class Precedes(_Condition, frozen=True, tag="precedes"):
         return f"{self.member} is before {self.other}"
 
 
+class Exceeds(_Condition, frozen=True, tag="exceeds"):
+    """An amount that is more than the entity has, as a payment may be of its balance."""
+
+    member: str
+    field: str
+
+    def in_words(self) -> str:
+        return f"{self.member} is more than the entity's {self.field}"
+
+
 class Taken(_Condition, frozen=True, tag="taken"):
     """Another entity of the collection has the value."""
 
@@ -147,7 +157,9 @@ class SameBody(_Condition, frozen=True, tag="same_body"):
         return f"the body is {quoted(self.body)}"
 
 
-OfMember: TypeAlias = Missing | Equal | OfType | NotAmong | Malformed | Beyond | Precedes | Taken | Dangling
+OfMember: TypeAlias = (
+    Missing | Equal | OfType | NotAmong | Malformed | Beyond | Precedes | Exceeds | Taken | Dangling
+)
 
 
 class Inside(_Condition, frozen=True, tag="inside"):

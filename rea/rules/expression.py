@@ -34,6 +34,9 @@ class World(Protocol):
 
     def writes_so_far(self) -> int: ...
 
+    def draw_ticket(self, name: str) -> int:
+        """How many of this name the earlier writes have drawn."""
+
     def entropy(self, name: str, attempt: int) -> bytes: ...
 
     def holds(self, name: str, value: Json) -> bool:

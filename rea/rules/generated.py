@@ -105,6 +105,20 @@ class Tally(Node, frozen=True, tag="tally"):
         return f"one more with every write, from {self.first}"
 
 
+class Ticket(Node, frozen=True, tag="ticket"):
+    """A number that only some writes draw, as those that start a job do."""
+
+    generates: ClassVar[bool] = True
+    name: str
+    first: int
+
+    def produce(self, scope: Scope) -> Json:
+        return self.first + scope.world.draw_ticket(self.name)
+
+    def in_words(self) -> str:
+        return f"one more with every write that has a {self.name}, from {self.first}"
+
+
 class Uuid(Node, frozen=True, tag="uuid"):
     generates: ClassVar[bool] = True
     upper: bool = False

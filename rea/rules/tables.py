@@ -52,6 +52,7 @@ EXPRESSIONS: tuple[type[Node], ...] = (
     generated.Clock,
     generated.Sequence,
     generated.Tally,
+    generated.Ticket,
     generated.Uuid,
     generated.Token,
     transforms.Transform,

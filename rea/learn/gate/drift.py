@@ -4,27 +4,42 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from rea.learn.hints.routes import DIGEST_WORDS
 from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.model import Model
+from rea.model.tools import Tool
 from rea.model.views import View
-from rea.values import exact
+from rea.values import exact, paths, words
 
 
 def with_stale_replays_marked(model: Model, timeline: Timeline) -> Model:
-    views = (
-        replace(view, follows_writes=_follows_writes(view, timeline)) if view.shape == "recorded" else view
-        for view in model.views
-    )
-    return replace(model, views=tuple(views))
+    def marked(view: View) -> View:
+        if view.unseen_after_writes and _is_a_digest(model.tool[view.tool]):
+            view = View(view.tool, "recorded", reason="fields-differ")
+        if view.shape != "recorded":
+            return view
+        follows = _follows_writes(view, timeline)
+        return replace(
+            view, follows_writes=_is_a_digest(model.tool[view.tool]) if follows is None else follows
+        )
+
+    return replace(model, views=tuple(map(marked, model.views)))
 
 
-def _follows_writes(view: View, timeline: Timeline) -> bool:
+def _is_a_digest(tool: Tool) -> bool:
+    last = [step for step in paths.outline(tool.path_template) if step != "{}"][-2:]
+    return any(word in DIGEST_WORDS for step in last for word in words.words(step)[-1:])
+
+
+def _follows_writes(view: View, timeline: Timeline) -> bool | None:
+    """None if no read was repeated after a write."""
     latest: dict[object, Event] = {}
+    verdicts = []
     for read in (read for read in timeline.of_tool[view.tool] if read.ok):
         earlier, latest[read.line] = latest.get(read.line), read
-        if earlier and timeline.changed_between(earlier, read) and not exact.same(earlier.json, read.json):
-            return True
-    return False
+        if earlier and timeline.changed_between(earlier, read):
+            verdicts.append(not exact.same(earlier.json, read.json))
+    return any(verdicts) if verdicts else None
 
 
 def with_drift_disclosed(model: Model, drifting: Mapping[str, set[str]]) -> Model:

@@ -62,6 +62,12 @@ USUAL_CHOICES = vocabulary(
     "internal admin owner member user editor viewer guest manager other"
 )
 
+# States in which an entity is seldom allowed to change.
+FINAL_STATES = vocabulary("cancelled canceled void voided closed completed archived paid refunded deleted")
+
+# A flag of an entity that the application provides, and seldom allows to be deleted.
+BUILT_IN_WORDS = vocabulary("default builtin system protected locked readonly")
+
 # An error that says that a member was not sent.
 SAYS_MISSING = re.compile(
     r"requir|missing|blank|empty|mandatory|provide|specif|suppl|present|null|lacks|needs|\bno \w+ is"
@@ -92,7 +98,10 @@ SIGNED_WORDS = vocabulary("balance delta offset change lat latitude lon lng long
 USUALLY_UNIQUE = vocabulary("username login slug email sku code identifier")
 
 # A field that more often than not must have another value in each entity.
-OFTEN_UNIQUE = vocabulary("name label key number")
+OFTEN_UNIQUE = vocabulary("name label key number url command")
+
+# The last word of a member whose values the application defines, though it may not show them all.
+VOCABULARY_WORDS = vocabulary("severity format action scope permission method protocol frequency")
 
 # Text that is seldom allowed a space.
 UNSPACED_WORDS = vocabulary("username login slug identifier uid key")

@@ -36,3 +36,9 @@ ASSET_PATH = re.compile(
     r"\.(js|mjs|css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf|html?|webmanifest)$"
     r"|/(static|assets|_next|locales?|i18n|lang)/.*\.json$|/manifest\.json$"
 )
+
+# The last word of a route whose answer is worked out from the entities, and so moves with most writes.
+DIGEST_WORDS = vocabulary(
+    "stat stats statistics summary dashboard overview report count counts counters totals usage"
+    " history activity"
+)

@@ -1,13 +1,15 @@
 """How a view shows entities that it never showed, judging by those that it did."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.resources.history import History
+from rea.learn.resources.history import History, Sighting
 from rea.learn.search.explaining import explain
 from rea.learn.search.question import Setting
 from rea.learn.search.samples import Population, Sample
+from rea.learn.search.tables import table_by
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.state import Entity
@@ -21,8 +23,12 @@ from rea.values import clocks, exact, pointers
 from rea.values.exact import Json
 
 
-def with_fills(model: Model, view: View, population: Population, history: History) -> View:
-    reads = {seen.read.record.ordinal for seen in history.of_type[view.type] if seen.tool == view.tool}
+def with_fills(
+    model: Model, view: View, population: Population, history: History, sent: Collection[str]
+) -> View:
+    """`sent` are the names of all members that any write was sent."""
+    sightings = [seen for seen in history.of_type[view.type] if seen.tool == view.tool]
+    reads = {seen.read.record.ordinal for seen in sightings}
     entities = [entity for entity in model.entities if entity.type == view.type]
     shown = [
         (scope, entity.fields | entity.view_fields.get(view.tool, {}))
@@ -39,12 +45,22 @@ def with_fills(model: Model, view: View, population: Population, history: Histor
         if is_partial and name not in readable and samples:
             setting = Setting(model, population, readable, creating=False, at=pointers.join([name]))
             found = explain(setting, samples)
+            if found and name not in sent and _is_belied(name, found, samples, sightings):
+                found = next(filter(None, (table_by(name, by, samples, population) for by in readable)), None)
             if found and not found.is_generated() and _is_enough(found, samples):
                 fills[name] = found
         pairs = [(sample.scope.fields[name], sample.value) for sample in samples]
         if recast := _respelling(name, samples) or _recast(name, pairs):
             recasts[name] = recast
     return replace(view, fills=fills, recasts=recasts)
+
+
+def _is_belied(name: str, rule: Expression, samples: Sequence[Sample], sightings: Sequence[Sighting]) -> bool:
+    """Whether a flag that the first reads agreed on, such as `can_edit`, was otherwise in a later one."""
+    if type(samples[0].value) is not bool:
+        return False
+    rows = (seen.fields for seen in sightings if seen.fields and name in seen.fields)
+    return not all(rule.fits(row[name], dataclasses.replace(samples[0].scope, fields=row)) for row in rows)
 
 
 def _is_enough(found: Expression, samples: Sequence[Sample]) -> bool:

@@ -16,6 +16,7 @@ from rea.learn.reads.queries.samples import ListSample
 from rea.learn.reads.queries.search import learn_queries
 from rea.learn.reads.unstable_order import lists_in_any_order
 from rea.learn.reads.value_lists import reproduced
+from rea.learn.recordings import shapes
 from rea.learn.resources.sources import Source
 from rea.learn.resources.stage import Resources
 from rea.learn.search.error_replies import missing_reply
@@ -42,6 +43,7 @@ def learn_reads(
     usable = {tool: found for tool, found in samples.items() if any(sample.status < 300 for sample in found)}
     id_fields = {tool: model.type[model.view[tool].type].id_field for tool in usable}
     plans, findings = learn_queries(usable, id_fields)
+    sent = {name for event in resources.timeline.changes for name in shapes.member_names(event.sent)}
     finished = []
     for view in model.views:
         if view.shape == "list":
@@ -49,7 +51,7 @@ def learn_reads(
         if view.shape == "item" and view.address:
             view = replace(view, missing=missing_reply(resources.timeline.of_tool[view.tool], view.address))
         if view.required:
-            view = with_fills(model, view, populations[view.type], resources.history)
+            view = with_fills(model, view, populations[view.type], resources.history, sent)
         finished.append(view)
     return replace(model, views=with_borrowed_absences(finished)), findings
 

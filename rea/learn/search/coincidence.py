@@ -62,8 +62,18 @@ def _follows_the_body(rule: Expression, read: Sequence[_Reading], question: Ques
         )
     if isinstance(rule, Sent | Transform) and not _is_telling(value) and _is_contradicted(rule, question):
         return False
+    if isinstance(rule, Sent) and _took_the_number(rule, question):
+        return True
     is_usual = len(question.held) > 1 and not question.varies and not _entities_differ(question)
     return (_is_named(read, question) and value is not None) or (_is_telling(value) and not is_usual)
+
+
+def _took_the_number(rule: Sent, question: Question) -> bool:
+    """Whether an update changed a number to the very one that it was sent, in a member that is no field."""
+    scope, value = question.sample.scope, question.sample.value
+    held = pointers.get(scope.before, question.setting.at)
+    are_numbers = type(held) in (int, float) and type(value) in (int, float)
+    return are_numbers and held != value and abs(value) > 1 and rule.pointer[1:] not in scope.fields
 
 
 def _is_contradicted(rule: Sent | Transform, question: Question) -> bool:

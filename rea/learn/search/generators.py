@@ -12,7 +12,7 @@ from rea.learn.search.samples import SHORTEST_WORD, Population, Sample
 from rea.model.model import Model
 from rea.rules import generated
 from rea.rules.expression import Expression
-from rea.rules.generated import CLOCK_WINDOW, Clock, Tally, Uuid, is_uuid, number_in
+from rea.rules.generated import CLOCK_WINDOW, Clock, Tally, Token, Uuid, is_uuid, number_in
 from rea.values import clocks, exact, pointers, words
 from rea.values.clocks import SECOND
 from rea.values.exact import Json
@@ -61,7 +61,7 @@ def identity_of(samples: Sequence[Sample], population: Population, model: Model)
         is_partial |= not population.initial
         yield replace(best, gaps=True, least=(number_in(value) or 0) * is_partial)
     elif all(type(sample.value) is str for sample in samples) and not all(map(_is_made_of_input, samples)):
-        yield token_of([sample.value for sample in samples])
+        yield token_of([*(sample.value for sample in samples), *alike])
 
 
 def _is_made_of_input(sample: Sample) -> bool:
@@ -87,7 +87,8 @@ def token_of(values: Sequence[str]) -> Expression:
     """Like the first value, keeping a start or an end that all share up to a mark, as in `tok_…`."""
     prefix, suffix = _shared_start(values), _shared_start([value[::-1] for value in values])[::-1]
     middle = values[0][len(prefix) : len(values[0]) - len(suffix)]
-    return replace(generated.token_like(middle), prefix=prefix, suffix=suffix)
+    token = Token(re.sub(r"\w", "x", middle)) if is_uuid(middle) else generated.token_like(middle)
+    return replace(token, prefix=prefix, suffix=suffix)
 
 
 def _shared_start(texts: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from rea.rules.generated import number_in, numbered_like
 from rea.rules.inputs import Own
 from rea.rules.references import Related
 from rea.rules.series import NextInSeries, Series
+from rea.rules.structures import Table, case_of
 from rea.rules.templates import Joined
 from rea.values import exact, pointers, words
 from rea.values.exact import JsonObject
@@ -31,6 +32,25 @@ def running_number(question: Question) -> Iterator[Expression]:
             yield from (Joined((*start, number)) for start in _starts(prefix, question))
         if any(type(held) is str and held.rstrip("0123456789") == prefix for held in question.held):
             yield numbered_like(value)
+    if type(value) is str and number_in(value) is not None:
+        yield from _for_each_kind(question)
+
+
+def _for_each_kind(question: Question) -> Iterator[Expression]:
+    """`INV-0007` and `QUO-0002`: each kind has its prefix, and the kinds count apart or together."""
+    name, population = question.sample.scope.name, question.setting.population
+    rows = [*population.initial, *(sample.scope.fields for sample in question.samples)]
+    for kind in (field for field in question.setting.own if population.choices(field)):
+        numbered = [row for row in rows if kind in row and number_in(row.get(name)) is not None]
+        forms = {case_of(row[kind]): numbered_like(row[name]) for row in numbered}
+        is_regular = all(forms[case_of(row[kind])] == numbered_like(row[name]) for row in numbered)
+        if is_regular and len(set(forms.values())) > 1:
+            at = pointers.join([kind])
+            counted = {
+                case: Joined((Constant(form.prefix), NextInSeries(Series(name, per=at), 1, form.width or 1)))
+                for case, form in forms.items()
+            }
+            yield from (Table(Own(at), dict(counted)), Table(Own(at), dict(forms)))
 
 
 def _for_each_parent(question: Question, width: int) -> Iterator[NextInSeries]:

@@ -28,7 +28,7 @@ from rea.rules.inputs import Own, PathValue, Sent, members_read
 from rea.rules.names import rule_name
 from rea.rules.references import Related
 from rea.rules.series import NextInSeries
-from rea.rules.structures import Except, case_of
+from rea.rules.structures import Except, Table, case_of
 from rea.rules.untested import Assumption, Unknown, may_be_unknown
 from rea.values import exact, pointers
 from rea.values.exact import Json
@@ -204,7 +204,7 @@ class _Rules:
         if name not in self.found:
             chosen = explain(setting, samples, or_constant=False)
             is_own_number = type(samples[0].value) is int and not self._population.link(name)
-            is_counted = chosen and any(isinstance(part, NextInSeries) for part in chosen.walk())
+            is_counted = chosen and any(isinstance(part, NextInSeries | Table) for part in chosen.walk())
             if (
                 chosen
                 and not is_counted

@@ -20,6 +20,7 @@ from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
 from rea.learn.writes.replies import reply_for
+from rea.learn.writes.tallies import with_shared_tallies
 from rea.learn.writes.unsent_members import with_plain_fields, with_unsent_fields_answered
 from rea.learn.writes.updates import plan_update
 from rea.model.model import Model
@@ -57,7 +58,7 @@ class Planner:
 
     def plans(self) -> tuple[WritePlan, ...]:
         plans = borrow_members([self._plan(aim) for aim in self._model.writes], self._model)
-        return tuple(self._widened(plan, plans) for plan in plans)
+        return with_shared_tallies([self._widened(plan, plans) for plan in plans], self._timeline)
 
     def _widened(self, plan: WritePlan, plans: Sequence[WritePlan]) -> WritePlan:
         """The plan, for members that it was never sent."""

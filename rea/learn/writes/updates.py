@@ -14,7 +14,9 @@ from rea.learn.writes.trust import with_untested_rules_marked
 from rea.learn.writes.update_rules import UpdateRules
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
-from rea.rules.inputs import Sent, members_read
+from rea.rules.inputs import Before, Sent, members_read
+from rea.rules.structures import Added, Except, Table, case_of
+from rea.rules.untested import Unknown
 from rea.values import exact, words
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
@@ -34,9 +36,26 @@ def plan_update(
     changes = Changes(model, aim, calls)
     plan = _plan(changes, UpdateRules(changes, population).find(), population)
     plan = with_untested_rules_marked(plan, list(calls.values()), population)
+    plan = replace(plan, rules=tuple(_only_from_nothing(rule, changes) for rule in plan.rules))
     return PlannedUpdate(
         plan, {name: [calls[w].scope.fields for w in changes.of(name)] for name in changes.fields}
     )
+
+
+def _only_from_nothing(rule: FieldRule, changes: Changes) -> FieldRule:
+    """An action that was only seen to fill an empty list or a sum of 0, as a first payment does, may add."""
+    name, value = rule.field, rule.value
+    samples = changes.samples(name, changes.of(name))
+    is_empty = samples and all(
+        not sample.scope.before.get(name) and type(sample.value) in (int, float, list) for sample in samples
+    )
+    is_an_action = changes.model.tool[changes.aim.tool].method == "POST" and not changes.is_at_item
+    stores_its_input = set(members_read(value)) - {name} and not isinstance(value, Added | Table)
+    stores_its_input = stores_its_input and not words.names_identity(name)
+    if is_empty and is_an_action and stores_its_input and Before() not in value.walk():
+        blanks = map(case_of, (ABSENT, None, 0, []))
+        return replace(rule, value=Except(Unknown(), Before(), dict.fromkeys(blanks, value)))
+    return rule
 
 
 def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> WritePlan:

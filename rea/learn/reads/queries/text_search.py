@@ -12,6 +12,7 @@ from rea.learn.reads.queries.trials import Trial, Trials
 from rea.rules.queries.fields import Field, values_at
 from rea.rules.queries.filters import Match
 from rea.values.exact import JsonObject
+from rea.values.words import words
 
 _ROWS_TRIED = 200  # to propose fields; the proposal is then checked on every row
 _MANNERS = (
@@ -43,12 +44,18 @@ def searches(tool: ListTool, trials: Trials) -> Iterator[Match]:
             if any(is_named(field, PERSONAL_FIELDS) for field in needed)
             else PROSE_FIELDS
         )
-        prose = [f for f in hits if f in needed or (is_named(f, usual) and not _embeds(f, needed, rows))]
+        likely = [f for f in hits if is_named(f, usual) or _is_a_name(f)]
+        prose = [f for f in hits if f in needed or (f in likely and not _embeds(f, needed, rows))]
         for fields in dict.fromkeys((tuple(prose), tuple(needed))):
             if len(fields) == 1 and manner.syntax == "words" and manner.operator == "contains":
                 yield replace(manner, fields=fields, syntax="plain")
             if fields:
                 yield replace(manner, fields=fields)
+
+
+def _is_a_name(field: Field) -> bool:
+    """Such as `company_name`."""
+    return len(field.path) == 1 and words(field.path[0])[-1:] == ("name",)
 
 
 def _hits(manner: Match, field: Field, calls: list[Trial]) -> set[tuple[int, int]] | None:

@@ -6,20 +6,32 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rea.learn.hints import errors
-from rea.learn.hints.fields import is_naming
+from rea.learn.hints.fields import REMARK_WORDS, is_naming
 from rea.learn.search.samples import Population
-from rea.learn.writes.rejections import member_faults
+from rea.learn.writes.rejections import member_faults, state_faults
 from rea.learn.writes.rejections.attempts import Attempt, Attempts
 from rea.learn.writes.rejections.member_faults import Fault
 from rea.learn.writes.rejections.phrasebook import Precedent
 from rea.learn.writes.rejections.profiles import FORMS, SPELLINGS, Profile
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.rejections import Beyond, InUse, Malformed, Missing, Precedes, Present, Taken
+from rea.model.rejections import (
+    Beyond,
+    InState,
+    InUse,
+    Malformed,
+    Missing,
+    NotAmong,
+    Precedes,
+    Present,
+    Taken,
+)
+from rea.rules.untested import Unknown
 from rea.values import exact, words
 
 _LONGEST_NAME = 100
 _FEWEST_ALIKE = 4
+_ROOM_FOR_UNREAD = 30
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,7 @@ def likely_faults(setting: Setting, precedents: Sequence[Precedent]) -> Iterator
     for profile in setting.profiles.values():
         yield from member_faults.of_form(profile)
         yield from _of_choices(profile, setting.model, is_strict=bool(precedents))
+        yield from _of_strangers(profile)
         yield from _of_shape(profile, setting)
         yield from _of_size(profile)
         yield from _of_spans(profile, setting.profiles)
@@ -49,8 +62,24 @@ def likely_faults(setting: Setting, precedents: Sequence[Precedent]) -> Iterator
     plan = setting.attempts.plan
     if plan.effect == "delete" and any(isinstance(one.fault.when[0], InUse) for one in precedents):
         yield from _of_dependants(plan, setting.model)
+    if setting.population and plan.effect in ("update", "delete"):
+        yield from state_faults.untried_states(
+            setting.attempts, setting.population, _guarded(plan, precedents)
+        )
+    if setting.population and plan.effect == "delete":
+        yield from state_faults.protected(setting.population)
     if plan.effect == "create" and plan.address and plan.address.source == "path":
         yield Fault(("identity",), "", (Taken("", setting.model.type[plan.type].id_field),))
+
+
+def _guarded(plan: WritePlan, precedents: Sequence[Precedent]) -> dict[str, bool]:
+    """The fields by which a write to the type was rejected, and for each whether it was this one."""
+    found: dict[str, bool] = {}
+    for one in precedents:
+        other, first = one.case.attempts.plan, one.fault.when[0]
+        if other.type == plan.type and isinstance(first, InState):
+            found[first.field] = found.get(first.field, False) or other.tool == plan.tool
+    return found
 
 
 def is_refused_anyway(fault: Fault, plan: WritePlan) -> bool:
@@ -89,6 +118,17 @@ def _of_required_members(setting: Setting, precedents: Sequence[Precedent]) -> I
             )
             fault = member_faults.missing(profile)
             yield dataclasses.replace(fault, when=(*fault.when, *([Present(rest)] if rest else [])))
+        elif takes_all and is_always_there and profile.type != "array" and _has_no_known_default(name, plan):
+            others = tuple(
+                other for other in usual if other != name and not setting.profiles[other].is_ever_empty
+            )
+            yield Fault((), name, (Missing(name), Present(others)))
+
+
+def _has_no_known_default(name: str, plan: WritePlan) -> bool:
+    readers = (rule for rule in plan.rules if rule.when_sent == (name,) and rule.field == name)
+    is_remark = not REMARK_WORDS.isdisjoint(words.words(name))
+    return not is_remark and any(isinstance(rule.otherwise, Unknown) for rule in readers)
 
 
 def _always_sent(accepted: Sequence[Attempt]) -> list[str]:
@@ -117,6 +157,16 @@ def _of_choices(profile: Profile, model: Model, *, is_strict: bool = False) -> I
         profile.is_reference or (profile.is_named_as_choice and profile.has_few_values)
     ):
         yield member_faults.unheard_of(profile)
+
+
+def _of_strangers(profile: Profile) -> Iterator[Fault]:
+    """Doubts for a new word in the application's own vocabulary, and for an id far above those in use."""
+    name, seen = profile.name, profile.spellings
+    is_closed = words.singular("".join(words.words(name)[-1:])) in errors.VOCABULARY_WORDS
+    if is_closed and profile.sent and profile.type in ("string", "array") and profile.has_few_values:
+        yield Fault((), name, (NotAmong(name, seen),))
+    elif profile.type == "integer" and profile.is_reference and not profile.refers_to and seen:
+        yield Fault((), name, (Beyond(name, "above", 2 * max(map(int, seen)) + _ROOM_FOR_UNREAD),))
 
 
 def _of_duplicates(

@@ -71,6 +71,8 @@ def _proposals(case: Case) -> Iterator[Fault]:
         yield from member_faults.plain_faults(profile, attempt, is_blamed=profile in blamed)
     for profile in suspects:
         yield from member_faults.out_of_order(profile, attempt, named if len(named) > 1 else sent)
+    for profile in suspects:
+        yield from member_faults.exceeding(profile, attempt, complaint.text)
     for profile in blamed:
         yield from member_faults.novel_faults(profile, attempt, complaint.text, case.standard_kinds)
     for profile in suspects:

@@ -16,6 +16,7 @@ from rea.model.rejections import (
     Condition,
     Dangling,
     Equal,
+    Exceeds,
     Inside,
     Malformed,
     Missing,
@@ -26,7 +27,7 @@ from rea.model.rejections import (
     Taken,
 )
 from rea.rules.queries.regexes import searcher
-from rea.values import exact
+from rea.values import exact, words
 from rea.values.exact import Json
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d{1,15}(?:\.\d{1,9})?(?!\w)")
@@ -204,6 +205,21 @@ def _quoted_pattern(text: str) -> str:
     except ValueError:
         return ""
     return pattern
+
+
+def exceeding(profile: Profile, attempt: Attempt, text: str) -> Iterator[Fault]:
+    """The error states how much the entity has left. How it writes other numbers is not known."""
+    entity, stated = attempt.situation.entity, set(map(float, _NUMBER.findall(text)))
+    value = attempt.body[profile.name]
+    if entity is None or profile.is_reference or profile.name in entity.fields:
+        return
+    for name, held in entity.fields.items():
+        if (
+            magnitude(held, by_length=False) in stated
+            and precedes(held, value)
+            and not words.names_identity(name)
+        ):
+            yield Fault((), profile.name, (Exceeds(profile.name, name),), is_certain=False)
 
 
 def _beyond(profile: Profile, value: Json, text: str) -> Iterator[Fault]:

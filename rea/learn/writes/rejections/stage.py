@@ -22,7 +22,7 @@ from rea.learn.writes.rejections.frameworks import recognised, standard_messages
 from rea.learn.writes.rejections.member_faults import Fault
 from rea.learn.writes.rejections.phrasebook import Phrasebook, Precedent
 from rea.learn.writes.rejections.profiles import profiles_of, writes_fields
-from rea.learn.writes.rejections.wording import wording_of
+from rea.learn.writes.rejections.wording import speaks_of_another_entity, wording_of
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 
@@ -95,4 +95,7 @@ def _cases(settings: Iterable[Setting]) -> tuple[Framework | None, list[Case]]:
 def _precedent(case: Case, fault: Fault) -> Precedent:
     found = met(fault.when, case.attempt.situation) or {}
     said = next((one for one in case.said if one.message.kind in fault.kinds), next(iter(case.said), None))
-    return Precedent(case, fault, wording_of(case.complaint, case.attempt, fault, found, said))
+    wording = wording_of(case.complaint, case.attempt, fault, found, said)
+    if speaks_of_another_entity(wording, case.attempt):
+        fault = dataclasses.replace(fault, is_certain=False)
+    return Precedent(case, fault, wording)

@@ -1,20 +1,23 @@
 """What about the entity may have made the application reject a call, the likeliest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rea.engine import links
-from rea.learn.hints.errors import SAYS_IN_USE
+from rea.learn.hints.errors import BUILT_IN_WORDS, FINAL_STATES, SAYS_IN_USE
 from rea.learn.hints.fields import ENUM_WORDS, WORKFLOW_WORDS, is_naming
 from rea.learn.resources.nouns import noun_of
-from rea.learn.search.samples import SHORTEST_WORD
+from rea.learn.search.samples import SHORTEST_WORD, Population
 from rea.learn.writes.rejections.attempts import Attempt, Attempts
 from rea.learn.writes.rejections.complaints import mentioned
 from rea.learn.writes.rejections.member_faults import Fault
 from rea.model.rejections import Asked, Condition, Equal, InState, InUse
 from rea.model.state import Entity
+from rea.rules.expression import Constant
 from rea.rules.templates import token_spans
 from rea.values import words
 from rea.values.exact import Json
+
+_STEM = 6
 
 
 def in_use(attempt: Attempt, attempts: Attempts) -> Iterator[Fault]:
@@ -63,6 +66,11 @@ def in_state(attempt: Attempt, attempts: Attempts) -> Iterator[Fault]:
             yield Fault((), "", (held,))
         if before and attempts.allow([held]):
             unnamed.append((held,))
+    for name, value in entity.fields.items():
+        # "Dependencies not met", of an entity whose `depends_on` has some, as no accepted call's had.
+        has_some = (InState(name, [], negated=True),)
+        if type(value) is list and value and _stems(name) & _stems(said) and attempts.allow(has_some):
+            unnamed.append(has_some)
     is_about_the_entity = not attempt.body or attempt.event.record.status in (403, 409, 423)
     if is_about_the_entity:
         # Once the entity has left this state, the call is only in doubt.
@@ -70,10 +78,40 @@ def in_state(attempt: Attempt, attempts: Attempts) -> Iterator[Fault]:
         yield Fault((), "", this, (*_likeliest(unnamed), this[:1]))
 
 
+def untried_states(
+    attempts: Attempts, population: Population, guarded: Mapping[str, bool]
+) -> Iterator[Fault]:
+    """Doubts for the states in which no accepted call met its entity, where the workflow is strict.
+
+    `guarded` has the fields by which a write to the type was rejected, and whether it was this tool's.
+    """
+    sets = {rule.field for rule in attempts.plan.rules if isinstance(rule.value, Constant)}
+    is_at_item = attempts.plan.address is not None and attempts.plan.address.name == "id"
+    for name, is_own in guarded.items():
+        for value in population.choices(name):
+            is_final = type(value) is str and value.lower() in FINAL_STATES
+            if is_own or name in sets or (is_final and is_at_item):
+                yield Fault((), "", (InState(name, value),))
+
+
+def protected(population: Population) -> Iterator[Fault]:
+    """Doubts for deleting what the application itself provides: the default, or a built-in entity."""
+    for row in population.initial:
+        for name, value in row.items():
+            is_flagged = value is True and words.squash(name).removeprefix("is") in BUILT_IN_WORDS
+            is_named = is_naming(name) and type(value) is str and "default" in words.words(value)[:1]
+            if is_flagged or is_named:
+                yield Fault((), "", (InState(name, value),))
+
+
 def _is_state(name: str, value: Json) -> bool:
     return type(value) is bool or (
         type(value) in (str, int) and not ENUM_WORDS.union(WORKFLOW_WORDS).isdisjoint(words.words(name)[-1:])
     )
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in words.words(text) if len(word) >= _STEM}
 
 
 def _speaks_of(said: str, name: str, value: Json) -> bool:
@@ -88,7 +126,7 @@ def _likeliest(states: Sequence[tuple[Condition, ...]]) -> list[tuple[Condition,
 
     def is_usual(state: Condition) -> bool:
         return isinstance(state, InState) and (
-            state.value is True or not WORKFLOW_WORDS.isdisjoint(words.words(state.field))
+            state.value is True or state.negated or not WORKFLOW_WORDS.isdisjoint(words.words(state.field))
         )
 
     return [one for one in states if is_usual(one[0])] or list(states)

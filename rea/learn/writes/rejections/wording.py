@@ -15,6 +15,7 @@ import inflection
 from msgspec.structs import replace
 
 from rea.learn.hints.errors import ECHO_MEMBERS, ERROR_CODE_WORDS, ERROR_MEMBERS
+from rea.learn.hints.fields import TITLE_FIELDS
 from rea.learn.hints.frameworks import Message
 from rea.learn.resources.nouns import noun_of
 from rea.learn.search.samples import SHORTEST_WORD
@@ -138,6 +139,17 @@ def _repeated(
     yield from _fields("own", entity.fields if entity else {})
     yield from _fields("other", found.get("other", {}))
     yield from ((text, f"{{{slot}}}") for slot, text in _nouns(attempt.situation.type).items())
+
+
+def speaks_of_another_entity(wording: Wording, attempt: Attempt) -> bool:
+    """Whether it keeps the name of an entity that the call refers to, which is untrue of the next one."""
+    draft = attempt.situation.draft
+    ids = [exact.spell(value) for value in attempt.body.values() if type(value) in (str, int)]
+    named = (entity for type in draft.model.type for id in ids for entity in draft.store.with_id(type, id))
+    names = (value for entity in named for name, value in entity.fields.items() if name in TITLE_FIELDS)
+    return any(
+        type(name) is str and len(name) > SHORTEST_WORD and token_spans(wording.prose, name) for name in names
+    )
 
 
 def _fields(source: str, values: JsonObject) -> Iterator[tuple[str, str]]:
