@@ -159,7 +159,9 @@ class Composer:
         rows += [
             e.members for e in self.writer.examples if e.collection == example.collection and not e.is_guess
         ]
-        rows += [self.extras.get(e.route, {}) for e in self.writer.examples if e.collection == example.collection]
+        rows += [
+            self.extras.get(e.route, {}) for e in self.writer.examples if e.collection == example.collection
+        ]
         found: dict[str, list[Json]] = {}
         for row in rows:
             for name, value in flat(row).items():

@@ -178,3 +178,10 @@ def test_a_new_entity_does_not_get_the_replays_of_the_recorded_one_with_its_id()
     twin = app.twin()
     twin.request("POST", "/api/notes", {"title": "Tea"})
     assert refusal(twin, "GET", "/api/notes/4/preview") == "not_recorded"
+
+
+def test_a_position_that_was_the_first_in_each_recorded_call_is_unknown():
+    app = Collection(*(row(id, position=place) for id, place in enumerate((0, 0, 1, 2), 1)))
+    for id in (5, 6):
+        app.create({"title": f"Card {id}"}, row(id, f"Card {id}", position=0))
+    assert unknown(app.twin().request("POST", "/api/notes", {"title": "New"})) == ["/position"]

@@ -15,6 +15,7 @@ _PUBLIC = re.compile(
     r"(?:data:[\w/+.-]+;base64,|iVBORw0KGgo|/9j/4|R0lGOD|JVBERi0|sha\d+-|(?:ssh-\w+|ecdsa-sha2-\w+) )[\w+/]+"
     r"|-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY)[^-]*-----[^-]+"
 )
+_LENGTH_SLACK = 2  # ids that spell a number lose their leading zeros
 _Column = tuple[str, str, str, str]  # an origin, a member's parent and name, and the form of its value
 
 
@@ -75,10 +76,11 @@ class Roles:
             self.note(span.value, sign if record.status == 404 else _both(sign, Sign.PRESENT))
             if not field.is_pair and " " not in field.text and field.part != "path":
                 name = field.name if field.role == "string" else ""
-                form = f"{span.start} {len(field.text)} {bool(re.search('[G-Z]', span.value))}"
-                column = record.origin, field.parent, name, form
-                self._columns[span.value].add(column)
-                self._members[column].add(span.value)
+                has_capitals = bool(re.search("[G-Z]", span.value))
+                for length in range(len(field.text), len(field.text) + _LENGTH_SLACK + 1):
+                    column = record.origin, field.parent, name, f"{span.start} {length} {has_capitals}"
+                    self._columns[span.value].add(column)
+                    self._members[column].add(span.value)
         if spans and (public := [match.span() for match in _PUBLIC.finditer(field.text)]):
             for span in spans:
                 if any(start < span.end and span.start < end for start, end in public):

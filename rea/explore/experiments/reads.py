@@ -129,7 +129,9 @@ def _note_unlisted(reader: Reader, answered: Sequence[str]) -> None:
         if reader.routes.template(f"{before}/{segment}").endswith(SLOT) and (
             reader.routes.collection(home) == home and home not in listed
         ):
-            reader.rows.setdefault(before, []).append({reader.routes.key(home) or "id": paths.decode(segment)})
+            reader.rows.setdefault(before, []).append(
+                {reader.routes.key(home) or "id": paths.decode(segment)}
+            )
 
 
 def _depth(reader: Reader, template: str) -> float:

@@ -59,7 +59,9 @@ USUAL_CHOICES = vocabulary(
     "new open opened closed pending active inactive draft published archived done todo doing in_progress "
     "completed complete cancelled canceled blocked resolved approved rejected sent paid unpaid overdue "
     "failed paused none lowest low normal medium high highest urgent critical minor major public private "
-    "internal admin owner member user editor viewer guest manager other"
+    "internal admin owner member user editor viewer guest manager other review in_review backlog "
+    "waiting on_hold ready started scheduled confirmed processing shipped delivered refunded void expired "
+    "won lost disabled enabled suspended"
 )
 
 # States in which an entity is seldom allowed to change.

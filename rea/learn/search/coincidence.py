@@ -29,6 +29,8 @@ def is_convincing(rule: Expression, question: Question) -> bool:
     read = [part for part in rule.walk() if isinstance(part, _Reading)]
     if any(isinstance(part, Before) for part in rule.walk()):
         return isinstance(rule, Template) or question.varies
+    if isinstance(rule, Related) and not question.sample.value and not question.is_akin(rule.pointer):
+        return False
     if not read or any(isinstance(part, Item) for part in read):
         return True
     if isinstance(rule, Related) and rule.pointer and not question.varies:

@@ -36,10 +36,19 @@ def element_by_element(question: Question, explain: Explain) -> Iterator[Express
         for source in (given.expression, Transform(given.expression, "sorted")):
             elements = list(_elements(question, given.expression, source))
             are_rows = all(type(one.value) is type(one.scope.item) is dict for one in elements)
+            if are_rows and not any(map(_keeps_a_value, elements)):
+                continue  # Two lists are often of one length by chance.
             becomes = _row(inner, elements, explain) if are_rows else explain(inner, elements)
             becomes = becomes or _named_row(elements)
             if becomes and any(isinstance(part, Item) for part in becomes.walk()):
                 yield _each(source, becomes, [one.scope.item for one in elements] if are_rows else [])
+
+
+def _keeps_a_value(row: Sample) -> bool:
+    given, made = (
+        {exact.spell(v) for _, v in pointers.leaves(one) if v} for one in (row.scope.item, row.value)
+    )
+    return not given.isdisjoint(made)
 
 
 def _named_row(elements: Sequence[Sample]) -> Expression | None:

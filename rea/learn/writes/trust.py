@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rea.learn.hints.fields import ENUM_WORDS, WORKFLOW_WORDS, is_secret
+from rea.learn.hints.fields import ENUM_WORDS, POSITION_WORDS, WORKFLOW_WORDS, is_secret
 from rea.learn.search.samples import Population, Sample
 from rea.learn.writes.path_values import constants_in
 from rea.model.plans import FieldRule, WritePlan
@@ -26,6 +26,7 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 DOUBTFUL_BLANK = "default: a blank that the entities do not bear out"
+FIRST_PLACE = "a position that was always the first"
 
 # The kinds that are right less than nine times in ten.
 POOR = frozenset(
@@ -35,6 +36,7 @@ POOR = frozenset(
         "one call: a table",
         "default: the usual value",
         DOUBTFUL_BLANK,
+        FIRST_PLACE,
         "a checksum",
         "a revision that skips numbers",
     }
@@ -77,6 +79,8 @@ def _was_fitted_to(rule: FieldRule, call: Sample, plan: WritePlan) -> bool:
 def _untested(rule: FieldRule, plan: WritePlan, fitted: Sequence[Sample], population: Population) -> str:
     """The kind of a rule that gave just one value, and that no other entity bears out."""
     value, at = rule.value, pointers.join([rule.field])
+    if plan.effect == "create" and _is_a_first_place(rule, population):
+        return FIRST_PLACE
     if isinstance(value, Constant | Omitted):
         return "one call: an update sets a constant" if plan.effect != "create" and len(fitted) < 2 else ""
     is_as_sent = isinstance(value, PathValue) or value in (Sent(""), Sent(at))
@@ -97,6 +101,13 @@ def _untested(rule: FieldRule, plan: WritePlan, fitted: Sequence[Sample], popula
     if (kept and not is_a_link) or isinstance(value, Elements):
         return "one call: recorded text or elements around the input"
     return "one call: another form of the input"
+
+
+def _is_a_first_place(rule: FieldRule, population: Population) -> bool:
+    """Each recorded entity may have been the first of its column, where the others count on."""
+    is_a_place = not POSITION_WORDS.isdisjoint(words.words(rule.field))
+    held = [row.get(rule.field) for row in population.rows] if is_a_place else []
+    return any(rule.value == Constant(first) and first + 1 in held for first in (0, 1))
 
 
 def _names_its_cases(table: Table) -> bool:

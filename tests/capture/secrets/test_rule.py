@@ -340,3 +340,9 @@ def test_evidence_cannot_give_back_what_was_replaced():
     saved = msgspec.json.encode(parse_capture(har(*reply({"badge": R}))))
     with pytest.raises(rea.BadInput, match="no longer holds"):
         parse_capture(saved, keep=["badge"])
+
+
+def test_an_id_that_lost_a_leading_zero_is_an_id_like_the_others_in_its_place():
+    rows = [{"handle": HEX}, {"handle": OTHER_HEX[1:]}]
+    capture = capture_of(entry("GET /api/people", rows), entry(f"GET /api/people/{HEX}", rows[0]))
+    assert json.loads(capture.records[0].response.text) == rows

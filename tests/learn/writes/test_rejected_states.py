@@ -33,17 +33,22 @@ def test_no_task_asks_for_a_delete_that_was_refused():
 
 
 @pytest.mark.parametrize(
-    ("said", "rejected"),
-    [("A paid note cannot change", {2, 3}), ("Only a draft can change", {2, 3, 4})],
+    ("said", "is_about_sent_notes"),
+    [("A paid note cannot change", False), ("Only a draft can change", True)],
 )
-def test_a_state_that_the_error_names_holds_for_every_entity(said, rejected):
+def test_a_state_that_the_error_names_holds_for_every_entity(said, is_about_sent_notes):
     app = Collection(*(row(id, status=one) for id, one in enumerate(("draft", "paid", "paid", "sent"), 1)))
     app.update(1, {"title": "Renamed"})
     app.tape.patch("/api/notes/2", {"title": "Too late"}, {"error": said}, 400)
     twin = app.twin()
-    for id in (1, 2, 3, 4):
-        answer = twin.request("PATCH", f"/api/notes/{id}", {"title": "Other"})
-        assert (outcome(answer) == (400, {"error": said})) == (id in rejected)
+    assert twin.request("PATCH", "/api/notes/1", {"title": "Other"}).status == 200
+    for id in (2, 3, 4) if is_about_sent_notes else (2, 3):
+        assert outcome(twin.request("PATCH", f"/api/notes/{id}", {"title": "Other"})) == (
+            400,
+            {"error": said},
+        )
+    if not is_about_sent_notes:
+        assert refusal(twin, "PATCH", "/api/notes/4", {"title": "Other"}) == "conflict"
 
 
 def test_an_action_that_cannot_be_repeated_follows_the_state():
