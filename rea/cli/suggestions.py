@@ -53,7 +53,8 @@ def _of_field(plan: WritePlan, rule: FieldRule) -> Suggestion | None:
         return None
     if isinstance(rule.value, Unknown):
         return Suggestion(plan.tool, "it is unknown", f"{key}.value = {_guess(rule.value)}")
-    if isinstance(rule.otherwise, Unknown):
+    is_required = any(member.required for name, member in plan.members.items() if name in rule.when_sent)
+    if isinstance(rule.otherwise, Unknown) and not is_required:
         return Suggestion(
             plan.tool, "it is unknown when left out", f"{key}.default = {_guess(rule.otherwise)}"
         )

@@ -283,6 +283,18 @@ def test_secrets_are_kept_and_replaced_by_place(load, tmp_path, capsys):
     assert word not in run(capsys, "view", "capture", tmp_path).out
 
 
+@pytest.mark.parametrize("value", ["xq", "Zebra", 739, 73915])
+def test_a_short_value_is_replaced_at_its_place(load, value):
+    twin = load(notes(motto=value, rank=739), '[secrets]\nreplace = ["motto"]')
+    assert f'"motto":{json.dumps(value)}'.encode() not in storage.dump(twin.model)
+    assert read(twin, f"{NOTES}/1")["rank"] == 739
+
+
+def test_a_replaced_value_is_followed_elsewhere(load):
+    twin = load(notes(motto="Zebra", hint="It is Zebra"), '[secrets]\nreplace = ["motto"]')
+    assert b"Zebra" not in storage.dump(twin.model)
+
+
 def test_a_place_to_replace_that_no_recording_has_is_reported(load):
     [warning] = load(notes(), '[secrets]\nreplace = ["moto"]').model.warnings
     assert "moto" in warning

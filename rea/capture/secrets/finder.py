@@ -66,6 +66,8 @@ class Finder:
         if self.kept and field.role != "name" and self.kept.covers(field.place):
             for value in field.text, *(span.value for span in self.found(field)):
                 self._keep(value)
+        if self._is_at_a_secret_place(field) and len(field.text) >= _MIN_SECRET_DIGITS:
+            self.known.declare(field.text)
         if names.kind_of(field.name) is names.Kind.PAGE_TOKEN and field.text not in self.known:
             self._page_tokens.add(field.text)
         if names.may_name_session(field.name) and randomness.is_opaque(field.text):
@@ -170,9 +172,13 @@ class Finder:
         is_selector = self._parameters.selects_by_word(self.record.origin, name)
         return value in self._page_tokens or value in self.kept.values or is_selector
 
+    def _is_at_a_secret_place(self, field: Field) -> bool:
+        is_value = bool(self.secret_places and field.text) and field.role != "name"
+        return is_value and self.secret_places.covers(field.place)
+
     def _is_whole_credential(self, field: Field) -> bool:
         name, value = field.name, field.text
-        if self.secret_places and value and field.role != "name" and self.secret_places.covers(field.place):
+        if self._is_at_a_secret_place(field):
             return True
         if not names.kind_of(name) or self._is_data(name, value):
             return False

@@ -48,6 +48,10 @@ class KnownSecrets:
         self._all, self._indexed = set(self._declared), set(self._declared)
         self._short, self._long = _Index(stride=1), _Index(stride=16)
 
+    def declare(self, value: str) -> None:
+        for values in self._declared, self._all, self._indexed:
+            values.add(value)
+
     def add(self, value: str, *, was_sent: bool) -> None:
         """Words that only a reply has under a credential's name may be a label, as in a translation."""
         if value in self._indexed or names.is_mask(value):

@@ -64,7 +64,7 @@ class Corrector:
         return replace(model, writes=tuple(plans.values()), notes=notes, warnings=tuple(warnings))
 
     def _planned(self, model: Model, one: Corrected, plan: WritePlan) -> WritePlan:
-        if plan.creating:
+        if plan.creating and not plan.creating.reason:
             plan = replace(plan, creating=self._planned(model, one, plan.creating))
         rows = self._rows(model, plan)
         if one.says.assume:
