@@ -1,5 +1,6 @@
 """The project's checks. Plain `nox` needs neither Docker nor a browser; `nox --list` shows the rest."""
 
+import json
 import re
 from pathlib import Path
 
@@ -13,6 +14,7 @@ nox.options.error_on_external_run = True
 PROJECT = nox.project.load_toml("pyproject.toml")
 MCP_1, MCP_2 = "mcp<2", "mcp>=2"
 PLAIN_TESTS = "not browser and not docker and not packaging"
+TRAINERS = "tests/trainers/packages"
 SPEAKS_MCP = re.compile(r"^\s*(from|import) (mcp|rea\.serve|tests\.support\.\w*(mcp|serv))", re.MULTILINE)
 
 
@@ -90,6 +92,34 @@ def packaging(session: nox.Session) -> None:
     """Run the tests that build the wheel and install it outside the checkout."""
     install(session, "test", "harness", extras="browser")
     pytest(session, "packaging", *session.posargs)
+
+
+@nox.session(default=False)
+def inspect_ai(session: nox.Session) -> None:
+    """Test the Inspect AI task, and a tool loop with the SDKs of OpenAI and Anthropic."""
+    install(session, "trainer-test", extras="inspect", mcp="mcp")
+    session.install("anthropic", "openai")
+    pytest(session, "", f"{TRAINERS}/test_inspect_ai.py", f"{TRAINERS}/test_model_apis.py", *session.posargs)
+
+
+@nox.session(default=False)
+def trl(session: nox.Session) -> None:
+    """Train a tiny model with TRL."""
+    install(session, "trainer-test", extras="trl")
+    session.env.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
+    pytest(session, "", f"{TRAINERS}/test_trl.py", *session.posargs)
+
+
+@nox.session(default=False, venv_backend="micromamba", python="3.12", venv_params=["--channel=conda-forge"])
+def harbor(session: nox.Session) -> None:
+    """Play an exported task with Harbor in Docker. Harbor needs Python 3.12 and Docker's Compose plugin."""
+    session.conda_install("docker-compose=5.5.1", channel="conda-forge")
+    config = Path(session.create_tmp()).resolve()
+    (config / "config.json").write_text(json.dumps({"cliPluginsExtraDirs": [session.bin]}), encoding="utf-8")
+    session.env["DOCKER_CONFIG"] = str(config)
+    install(session, "trainer-test", "harness", mcp=MCP_2)
+    session.install("harbor")
+    pytest(session, "", f"{TRAINERS}/test_harbor.py", *session.posargs)
 
 
 @nox.session(default=False)

@@ -20,12 +20,15 @@ __all__ = [
     "Refusal",
     "Task",
     "ToolSpec",
+    "call_as_text",
     "generate_tasks",
     "grade",
+    "grpo_arguments",
     "load",
     "load_task",
     "render_report",
     "run_on_ray",
+    "tools_for",
 ]
 __version__ = VERSION
 
@@ -35,12 +38,15 @@ _HOMES = {
     "Grade": "rea.tasks.grading",
     "Task": "rea.tasks.task",
     "ToolSpec": "rea.engine.answers",
+    "call_as_text": "rea.trainers.tool_loop",
     "generate_tasks": "rea.tasks.generation",
     "grade": "rea.tasks.grading",
+    "grpo_arguments": "rea.trainers.trl",
     "load": "rea.loading",
     "load_task": "rea.tasks.loading",
     "render_report": "rea.cli.html.report",
     "run_on_ray": "rea.rollouts",
+    "tools_for": "rea.trainers.tool_loop",
 }
 
 if TYPE_CHECKING:
@@ -53,6 +59,8 @@ if TYPE_CHECKING:
     from rea.tasks.grading import Grade, grade
     from rea.tasks.loading import load_task
     from rea.tasks.task import Task
+    from rea.trainers.tool_loop import call_as_text, tools_for
+    from rea.trainers.trl import grpo_arguments
 else:
 
     def __getattr__(name: str) -> object:

@@ -63,7 +63,9 @@ def on_free_ports(text):
     return re.sub("|".join(free), lambda port: free[port[0]], text)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/python-api.md", "docs/bundles.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/python-api.md", "docs/bundles.md", "docs/trainers.md"]
+)
 def test_the_page_can_be_followed(page, tmp_path):
     with ExitStack() as servers:
         reader = Reader(tmp_path, servers)

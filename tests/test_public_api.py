@@ -17,12 +17,15 @@ PUBLIC = {
     "Refusal",
     "Task",
     "ToolSpec",
+    "call_as_text",
     "generate_tasks",
     "grade",
+    "grpo_arguments",
     "load",
     "load_task",
     "render_report",
     "run_on_ray",
+    "tools_for",
 }
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from rea.errors import BadInput
@@ -26,8 +27,11 @@ def require_vacant(folder: Path) -> None:
         raise BadInput(f"{folder} {problem}; name a new or empty folder", "occupied")
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write `files`, by relative name, aside first, and move them into place once all are there."""
+def write_folder(folder: Path, files: Mapping[str, bytes], *, link_copies: bool = False) -> None:
+    """Write `files`, by relative name, aside first, and move them into place once all are there.
+
+    With `link_copies`, files that have the same content are hard links to one.
+    """
     require_vacant(folder)
     try:
         place = folder.resolve()
@@ -38,18 +42,28 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         _remove(_leftovers(home, _STAGING if home == place else prefix))
         with tempfile.TemporaryDirectory(dir=home, prefix=prefix) as staging:
             Path(staging, _FILES).mkdir()
+            written: dict[bytes, Path] = {}
             for name, content in files.items():
-                _write(Path(staging, _FILES), place.relative_to(home) / name, content)
+                same = written.get(content) if link_copies else None
+                written[content] = _write(
+                    Path(staging, _FILES), place.relative_to(home) / name, content, same
+                )
             _move_all(Path(staging), home)
     except OSError as error:
         raise BadInput(f"cannot write {folder}: {error.strerror}") from None
 
 
-def _write(root: Path, name: Path, content: bytes) -> None:
+def _write(root: Path, name: Path, content: bytes, same: Path | None) -> Path:
     """Fails if `root` has gone, as it has when a later export to the same place took over."""
     for parent in reversed(name.parents[:-1]):
         (root / parent).mkdir(exist_ok=True)
-    (root / name).write_bytes(content)
+    file = root / name
+    if same:
+        with suppress(OSError):  # Some file systems have no hard links, and all have a limit.
+            file.hardlink_to(same)
+            return file
+    file.write_bytes(content)
+    return file
 
 
 def _move_all(staging: Path, home: Path) -> None:

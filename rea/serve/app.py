@@ -28,6 +28,7 @@ class App:
 
     def __init__(self, root: Environment, settings: Settings, guard: Guard, rest_port: int | None) -> None:
         self._name = settings.name
+        self._tools_only = settings.tools_only
         self._guard = guard
         self._rest_port = rest_port
         self._episodes = Episodes(root, most=settings.max_episodes, idle_seconds=settings.idle_seconds)
@@ -58,6 +59,8 @@ class App:
 
     async def _route(self, request: Request) -> Reply:
         path, environment = request.scope["path"].removesuffix("/"), self._episodes.root
+        if self._tools_only and path != MCP_PATH:
+            raise Rejected(404, "unknown_route", f"this port serves only {MCP_PATH}")
         if path == EPISODES_PATH:
             return await self._begin_episode(request)
         if path.startswith(_EPISODE_PREFIX):

@@ -60,7 +60,7 @@ class DataPlane:
                 return jsonrpc.success(id, {})
             _check_unused(params)
             if method == GET:
-                return jsonrpc.success(id, {"parts": [_state_part(environment)]})
+                return jsonrpc.success(id, {"parts": [state_part(environment)]})
             environment.reset()
             return jsonrpc.success(id, {})
         except BadInput as error:
@@ -68,7 +68,7 @@ class DataPlane:
             return jsonrpc.failure(id, number, error)
 
 
-def _state_part(environment: Environment) -> JsonObject:
+def state_part(environment: Environment) -> JsonObject:
     return {"kind": "data", "data": environment.state(), "metadata": environment.metadata()}
 
 

@@ -23,6 +23,7 @@ class Settings:
     allow_download: bool = False
     max_episodes: int = MAX_EPISODES
     idle_seconds: float = IDLE_SECONDS
+    tools_only: bool = False  # the MCP port then has no data plane, episodes or card
 
     def __post_init__(self) -> None:
         for port in (self.port, self.rest_port or 0):

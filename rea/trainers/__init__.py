@@ -1,0 +1,1 @@
+"""A twin and its tasks, in the forms that trainers and tool loops take."""
