@@ -31,7 +31,7 @@ def routes_of(model: Model, endpoint: Endpoint, procedure: Procedure) -> list[tu
 
 def is_shown(model: Model, name: str) -> bool:
     hidden = (model.notes_on(tool.name).is_hidden for _, tool in routes_of(model, *model.procedure[name]))
-    return not (model.notes and any(hidden))
+    return not (model.notes and (model.notes_on(name).is_hidden or any(hidden)))
 
 
 def specs(model: Model, describe: Callable[[Tool], ToolSpec | None]) -> Iterator[ToolSpec]:
@@ -39,7 +39,8 @@ def specs(model: Model, describe: Callable[[Tool], ToolSpec | None]) -> Iterator
     for endpoint, procedure in model.procedure.values():
         routes = routes_of(model, endpoint, procedure)
         plain = [spec for _, tool in routes if (spec := describe(tool))]
-        if not plain or len(plain) < len(routes):
+        notes = model.notes_on(procedure.name)
+        if not plain or len(plain) < len(routes) or notes.is_hidden:
             continue
         said = [_purpose(operation, spec) for (operation, _), spec in zip(routes, plain, strict=True)]
         fields = ", ".join(dict.fromkeys(operation.name.partition(".")[2] for operation, _ in routes))
@@ -47,7 +48,9 @@ def specs(model: Model, describe: Callable[[Tool], ToolSpec | None]) -> Iterator
         hints = {name: all(spec.annotations[name] for spec in plain) for name in plain[0].annotations}
         yield ToolSpec(
             procedure.name,
-            " ".join([*dict.fromkeys(said), f"Calls {called}."]),
+            " ".join(
+                [*dict.fromkeys([notes.description] if notes.description else said), f"Calls {called}."]
+            ),
             portable_schema(_schema(model, endpoint, procedure)),
             hints | {"destructiveHint": any(spec.annotations["destructiveHint"] for spec in plain)},
         )

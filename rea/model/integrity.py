@@ -96,7 +96,7 @@ def _model(model: Model) -> Faults:
     yield from among("reply_layouts", model.reply_layouts, tools, "tool")
     yield from among("request_layouts", model.request_layouts, tools, "tool")
     yield from among("batches", model.batches, writes, "write tool")
-    yield from among("notes", model.notes, tools, "tool")
+    yield from among("notes", model.notes, {*tools, *model.procedure}, "tool")
     yield from among("operations", filter(None, model.operations.values()), tools, "tool")
     yield from among("etags", model.etags, tools, "tool")
     yield from among("recordings", model.recordings, tools, "tool")

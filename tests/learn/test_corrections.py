@@ -1,6 +1,7 @@
 """`rea.toml`: each correction, its effect on calls that were never recorded, and what contradicts it."""
 
 import json
+import shutil
 
 import pytest
 
@@ -66,6 +67,24 @@ def test_a_hidden_tool_is_in_no_catalog_or_task_and_its_route_still_answers(load
     tasks = rea.generate_tasks(twin, count=10)
     assert tasks and not any(b"delete_notes_by_id" in task.to_json() for task in tasks)
     assert twin.request("DELETE", f"{NOTES}/1").status == 204
+
+
+def test_an_rpc_method_is_renamed_described_and_hidden(tmp_path):
+    shutil.copy(ROOT / "showcase/transmission/capture.har.gz", tmp_path)
+    corrections = (
+        '[tools]\nsession_get = { name = "settings", description = "Ours." }\ntorrent_remove.hide = true'
+    )
+    (tmp_path / "rea.toml").write_text(corrections)
+    twin = rea.Environment(storage.load(storage.dump(rea.load(tmp_path).model)))
+    tools = {tool.name: tool for tool in twin.tools}
+    assert tools["settings"].description.startswith("Ours. Calls")
+    assert tools.keys().isdisjoint(["session_get", "torrent_remove"])
+    assert refused(twin, "torrent_remove", ids=[1]).code == "unknown_tool"
+    assert not any(b"torrent_remove" in task.to_json() for task in rea.generate_tasks(twin, count=6))
+
+    (tmp_path / "rea.toml").write_text("tools.torrent_remove.assume = true")
+    with pytest.raises(rea.BadInput, match=r"line 1: put assume under the route .*: delete_torrents_by_id"):
+        rea.load(tmp_path)
 
 
 def test_a_route_template_holds_for_the_paths_below_it(load):

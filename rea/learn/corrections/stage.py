@@ -12,6 +12,7 @@ from rea.engine.snapshot import Snapshot
 from rea.engine.store import Store
 from rea.learn.corrections.assuming import assumed
 from rea.learn.corrections.fields import FieldCorrector
+from rea.learn.corrections.procedures import with_corrected_procedures
 from rea.learn.corrections.refusals import rejection_of
 from rea.learn.hints.corrected_tools import Corrected, corrected_tools
 from rea.learn.hints.corrections_file import CorrectionsFile
@@ -38,7 +39,7 @@ class Corrector:
     def before_the_gate(self, model: Model) -> Model:
         """The plans with their corrected rules, which the gate then judges as it does any others."""
         plans = dict(model.plan)
-        for one in corrected_tools(self.file, model.tools):
+        for one in corrected_tools(self.file, model.tools, model.endpoints):
             if one.tool.changes_state:
                 plans[one.tool.name] = self._planned(model, one, plans[one.tool.name])
             elif key := next((k for k in ("assume", "required", "fields") if getattr(one.says, k)), None):
@@ -47,7 +48,7 @@ class Corrector:
 
     def after_the_gate(self, model: Model) -> Model:
         plans, notes, warnings = dict(model.plan), dict(model.notes), list(model.warnings)
-        for one in corrected_tools(self.file, model.tools):
+        for one in corrected_tools(self.file, model.tools, model.endpoints):
             name, says = one.tool.name, one.says
             own = notes.get(name, NO_NOTES)
             own = replace(own, description=says.description or own.description, is_hidden=says.hide)
@@ -61,7 +62,8 @@ class Corrector:
             else:
                 own = replace(own, rejections=self._refusals(model, one, self._reads(model, one)))
             notes[name] = own
-        return replace(model, writes=tuple(plans.values()), notes=notes, warnings=tuple(warnings))
+        model = replace(model, writes=tuple(plans.values()), notes=notes, warnings=tuple(warnings))
+        return with_corrected_procedures(self.file, model)
 
     def _planned(self, model: Model, one: Corrected, plan: WritePlan) -> WritePlan:
         if plan.creating and not plan.creating.reason:

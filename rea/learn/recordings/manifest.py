@@ -77,7 +77,7 @@ def build_manifest(
         raise BadInput(_no_api(origin))
     _adopt_error_pages([record for record in own if _is_page_or_asset(record) and record.status >= 400], api)
     offered = {procedure.name for endpoint in endpoints for procedure in endpoint.procedures}
-    tools = renamed(options.corrections, with_short_names(_tools(api, plain, offered)))
+    tools = renamed(options.corrections, with_short_names(_tools(api, plain, offered)), endpoints)
     used = {ordinal for tool in tools for ordinal in tool.record_ordinals}
     return Manifest(
         origin,
