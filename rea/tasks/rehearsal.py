@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rea.engine.arguments import as_sent, route_calls
 from rea.engine.environment import Environment
-from rea.errors import BadInput
+from rea.errors import BadInput, Refusal
 from rea.model.model import Model
 from rea.model.plans import FieldRule, WritePlan
 from rea.rules.expression import Expression
@@ -64,6 +64,8 @@ class Rehearsal:
 
     def play(self, step: Step) -> Outcome | None:
         """Make the call; `None` for a read. Raises `Refusal`, or `BadInput` when a write is rejected."""
+        if self.twin.model.notes_on(step.tool).is_hidden:
+            raise Refusal(f"{step.tool} is hidden from agents", "unknown_tool", True)
         calls = route_calls(self.twin.model, step.tool, step.arguments)
         outcomes = [self._play(Step(*call)) for call in calls]
         return next(filter(None, outcomes), None)
