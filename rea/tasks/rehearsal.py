@@ -1,5 +1,7 @@
 """Run calls on a twin, and note what each one changes."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from rea.engine.arguments import as_sent, route_calls
@@ -13,6 +15,7 @@ from rea.rules.layouts import PLAIN
 from rea.rules.structures import Table, case_of
 from rea.tasks.excerpts import excerpt
 from rea.tasks.portable.diff import Change, state_diff
+from rea.tasks.portable.patterns import overlaps
 from rea.tasks.provenance import WHOLE_BODY, made_up_by, stored_rules, values_at
 from rea.tasks.task import Step
 from rea.values import exact, pointers
@@ -28,6 +31,11 @@ class Outcome(Struct, frozen=True):
     sent: frozenset[str]  # body members, and parameters as `{name}`
     direct: tuple[Change, ...]  # to what the call named
     indirect: tuple[Change, ...]  # through links
+    assumed: tuple[str, ...] = ()  # the places in the direct changes; "" if the write or a cascade is
+
+    def is_assumed_at(self, places: Iterable[str]) -> bool:
+        """Whether a task that expects values at these places would rest on a rule that nothing tested."""
+        return "" in self.assumed or any(overlaps(at, self.assumed) for at in places)
 
     def made_up(self, change: Change) -> list[str]:
         """Pointers to what the application did make up, by the branch that each rule took."""
@@ -86,7 +94,12 @@ class Rehearsal:
         changes = state_diff(*sides, self._ignored, ordered=self._ordered)
         direct = tuple(change for change in changes if _is_direct(change, plan, answer.state))
         indirect = tuple(change for change in changes if change not in direct)
-        self.outcomes.append(Outcome(plan, _sent(self.twin.model, plan, step), direct, indirect))
+        changed = (self.twin.held(c[1:2] if c.verb == "document" else c[1:4]) for c in direct)
+        assumed = [at for held in changed if held for at in held.assumed]
+        assumed += [""] if "" in answer.state.get("assumed", ()) else []
+        self.outcomes.append(
+            Outcome(plan, _sent(self.twin.model, plan, step), direct, indirect, tuple(assumed))
+        )
         return self.outcomes[-1]
 
     def made_up_values(self) -> list[Json]:

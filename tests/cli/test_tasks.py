@@ -21,7 +21,7 @@ def test_it_writes_one_file_a_task(capsys, tmp_path):
 
 
 def test_it_warns_when_there_are_fewer_than_asked_for(capsys, tmp_path):
-    model = tracker(writes=[plan for plan in WRITES if plan.tool == "delete_labels"]).model
+    model = tracker(writes=[plan for plan in WRITES if plan.tool == "delete_tags"]).model
     (tmp_path / "model.json").write_bytes(storage.dump(model))
     ran = run(capsys, "tasks", tmp_path / "model.json", "--out", tmp_path / "tasks")
     assert (ran.status, len(files_in(tmp_path / "tasks"))) == (0, 3)

@@ -167,8 +167,16 @@ def test_a_title_that_is_shared_or_awkward_gives_way_to_the_id(name):
     entities = [
         replace(e, fields=e.fields | {"name": name}) if e.key == (LABELS, LABELS, "2") else e
         for e in ENTITIES
+        if e.type == LABELS
     ]
     assert "Delete the label with the ID 2. Change nothing else." in prompts(entities, "delete_labels")
+
+
+def test_no_task_rests_on_an_assumed_rule():
+    # Every label is on some ticket, and what deleting one does to those was never recorded.
+    twin = tracker(writes=[plan for plan in WRITES if plan.tool in ("delete_labels", "delete_tags")])
+    assert "" in twin.fork().call("delete_labels", {"id": 1}).state["assumed"]
+    assert {step.tool for task in rea.generate_tasks(twin) for step in task.reference} == {"delete_tags"}
 
 
 def test_nothing_goes_by_a_value_that_no_list_shows():

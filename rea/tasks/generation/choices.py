@@ -22,7 +22,7 @@ from rea.values.words import names_identity
 
 T = TypeVar("T")
 
-_ANY_SECRET = "Sample-4821-pass"  # always the same, so that a confirmation matches
+ANY_SECRET = "Sample-4821-pass"  # always the same, so that a confirmation matches
 _IDENTITY = re.compile(r" (?:ID|UUID|id|uuid|uid|guid|pk|key|slug|name|URL)(s?)$")
 
 
@@ -81,7 +81,7 @@ def any_value(samples: Samples, input: Input, random: Random) -> Choice:
     is_telling = samples.is_title(input) or input.name in PROSE or names_identity(input.name)
     if is_telling or input.target or isinstance(input.source, PathValue):
         raise Unfit
-    value = _ANY_SECRET if is_secret(input.name) else one_of(samples.recorded(input), random)
+    value = ANY_SECRET if is_secret(input.name) else one_of(samples.recorded(input), random)
     if type(value) in (list, dict):
         raise Unfit
     return Choice(input, value, f"any {as_noun(input.name)}")

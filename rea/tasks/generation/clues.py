@@ -1,6 +1,5 @@
 """Entities described by what they hold, so that an agent must look before it writes."""
 
-import re
 from collections.abc import Iterator
 from random import Random
 
@@ -8,7 +7,7 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.naming import TITLES, folded
 from rea.tasks.generation.stage import Stage
-from rea.tasks.generation.wording import as_noun, is_code, is_opaque, is_plain, is_secret
+from rea.tasks.generation.wording import as_noun, is_address, is_code, is_opaque, is_plain, is_secret
 from rea.tasks.portable.patterns import overlaps
 from rea.tasks.provenance import marked_places
 from rea.values import exact, pointers
@@ -17,7 +16,6 @@ from rea.values.exact import Json
 from rea.values.words import names_identity
 
 _MOST_FOUND = 4
-_ADDRESS = re.compile(r"URL|url$|\b(uri|href|self|link)s?$")
 
 
 def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str]:
@@ -67,7 +65,7 @@ def _is_plumbing(stage: Stage, entity: Entity, field: str) -> bool:
     name = in_words(field)
     links = (link for link in stage.twin.model.links if (link.holder, link.field) == (entity.type, field))
     holds_ids = any(in_words(link.key) not in TITLES for link in links)
-    return holds_ids or names_identity(field) or is_secret(name) or bool(_ADDRESS.search(name))
+    return holds_ids or names_identity(field) or is_secret(name) or is_address(name)
 
 
 def _is_sayable(value: Json) -> bool:

@@ -14,7 +14,7 @@ from rea.tasks.generation.stage import Write
 from rea.tasks.generation.wording import is_opaque
 from rea.tasks.portable.diff import Change
 from rea.tasks.portable.patterns import matches, overlaps
-from rea.values import clocks, exact, paths, pointers
+from rea.values import clocks, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 from rea.values.words import names_identity
@@ -68,13 +68,12 @@ def _home(script: Script, write: Write, link: Linking | None) -> tuple[str, str,
 
 def _under(script: Script, write: Write, parent: New) -> tuple[str, str, str]:
     type, entity = write.plan.type, parent.entity
-    _, key = script.stage.names.parent_of[type]
-    above = [paths.encode(value) for value in path_values(entity.type, entity.collection)]
-    if len(above) + 1 != len(paths.parameters(type)) or key not in entity.fields:
+    names = script.stage.names
+    collection = names.collection_under(type, entity)
+    spelled = names.collection_under(type, entity, f"{{{parent.name}.{names.parent_of[type][1]}}}")
+    if collection is None or spelled is None:
         raise Unfit
-    collection = paths.fill(type, [*above, paths.encode(exact.spell(entity.fields[key]))])
-    spelled = paths.fill(type, [*above, f"{{{parent.name}.{key}}}"])
-    return collection, spelled, script.stage.names.under(type, entity.type, parent.phrase)
+    return collection, spelled, names.under(type, entity.type, parent.phrase)
 
 
 def _details(script: Script, write: Write, collection: str, link: Linking | None) -> list[Choice]:
@@ -146,7 +145,7 @@ def configure(script: Script, write: Write) -> None:
     choices = _changes(script, write, "", held)
     if not choices or (query and len(write.documents) > 1):
         raise Unfit
-    arguments = write.arguments(placing | write.query(), _values(write, document, held, choices))
+    arguments = write.arguments(placing | write.query(), values_to_send(write, document, held, choices))
     change = script.play(write, arguments, "document")[0]
     script.expect.append({"document": change.collection, "fields": _fields(script, write, change, choices)})
     topic = documents.topic(script.stage, read.path_template, write.plan.pointer)
@@ -166,7 +165,7 @@ def _changes(script: Script, write: Write, collection: str, fields: Json) -> lis
     return [choose(script.stage, write, input, random, collection, fields) for input in inputs]
 
 
-def _values(
+def values_to_send(
     write: Write, holder: Entity | Document, fields: Json, choices: list[Choice]
 ) -> list[tuple[Input, Json]]:
     """The choices, and what a call must send again for the rest of the entity to stay as it is."""
@@ -182,7 +181,8 @@ def _values(
     return [(input, value) for input, value in values if value is not ABSENT]
 
 
-def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], verb: str) -> Change:
+def aimed(write: Write, entity: Entity, choices: list[Choice]) -> JsonObject:
+    """The arguments with which an update or a delete names the entity, and makes the choices."""
     plan, address = write.plan, write.plan.address
     assert address
     id = pointers.get(entity.fields, write.id_at)
@@ -195,10 +195,13 @@ def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], ve
         placing[address.name] = f"{address.prefix}{id}" if address.prefix else id
     else:
         raise Unfit
+    return write.arguments(placing, values_to_send(write, entity, entity.fields, choices), body)
+
+
+def _aim(script: Script, write: Write, entity: Entity, choices: list[Choice], verb: str) -> Change:
+    arguments = aimed(write, entity, choices)
     script.mention_place(entity.type, entity.collection)
-    changes = script.play(
-        write, write.arguments(placing, _values(write, entity, entity.fields, choices), body), verb
-    )
+    changes = script.play(write, arguments, verb)
     if [change[1:4] for change in changes] != [entity.key]:
         raise Unfit
     return changes[0]

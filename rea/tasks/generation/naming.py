@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 from rea.engine.environment import Environment
 from rea.model.nouns import Nouns
@@ -27,22 +28,24 @@ PROSE = (
     "message",
     "excerpt",
 )
-_PEOPLE = ("user", "person", "customer", "member")
+PEOPLE = ("user", "person", "customer", "member")
 _LONGEST_TITLE = 80
 
 
 class Names:
     def __init__(self, twin: Environment) -> None:
-        self._model = twin.model
-        self.sight = Sight(twin)
+        self._model, self._twin = twin.model, twin
         nouns = Nouns(twin.model)
         self.noun, self.container = nouns.noun, nouns.container
-        self.entities: dict[str, list[Entity]] = {type: [] for type in twin.model.type}
+        self.entities: dict[str, list[Entity]] = {type: list(twin.entities(type)) for type in twin.model.type}
         self._unknown: dict[str, set[str]] = {}  # by collection, in any of its entities
-        for entity in twin.model.entities:
+        for entity in chain.from_iterable(self.entities.values()):
             self._unknown.setdefault(entity.collection, set()).update(entity.unknown)
-            self.entities[entity.type].append(entity)
         self._counts: dict[str, Counter[str]] = {}
+
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight(self._twin)
 
     def of(self, entity: Entity, *, within: str = "") -> str | None:
         """A phrase that fits this entity alone; `None` if there is no fair one.
@@ -107,7 +110,7 @@ class Names:
     def under(self, type: str, parent_type: str, parent: str) -> str:
         """The place of a collection, given the phrase for the entity that it is under."""
         container = "" if self.container[type] in parent else self.container[type]
-        return f"{container} {'for' if self.noun[parent_type] in _PEOPLE else 'in'} {parent}"
+        return f"{container} {'for' if self.noun[parent_type] in PEOPLE else 'in'} {parent}"
 
     @cached_property
     def parent_of(self) -> dict[str, tuple[str, str]]:
@@ -125,6 +128,14 @@ class Names:
                 ) == depth:
                     found[type] = link.target, link.key
         return found
+
+    def collection_under(self, type: str, parent: Entity, key: str = "") -> str | None:
+        """The path of the parent's collection of the type. `key` is spelled in place of the parent's own."""
+        field = self.parent_of[type][1]
+        above = [paths.encode(value) for value in path_values(parent.type, parent.collection)]
+        if len(above) + 1 != len(paths.parameters(type)) or field not in parent.fields:
+            return None
+        return paths.fill(type, [*above, key or paths.encode(exact.spell(parent.fields[field]))])
 
     def parent(self, type: str, collection: str) -> Entity | None:
         if type not in self.parent_of:

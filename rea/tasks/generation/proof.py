@@ -13,7 +13,7 @@ from rea.tasks.generation.recipes import any_move
 from rea.tasks.generation.script import Script
 from rea.tasks.generation.stage import Stage
 from rea.tasks.grading import grade
-from rea.tasks.portable.patterns import overlaps
+from rea.tasks.portable.patterns import overlaps, places
 from rea.tasks.provenance import marked_places
 from rea.tasks.task import Step, Task
 from rea.values import exact, pointers
@@ -59,6 +59,12 @@ def proved(script: Script, kind: str) -> Task:
     ):
         raise Unfit
     return task
+
+
+def rests_on_assumption(script: Script) -> bool:
+    """Whether a write, or a value that the task expects of one, follows a rule that nothing tested."""
+    expected = [at for change in script.expect for at, _ in places(change.get("fields", {}))]
+    return any(outcome.is_assumed_at(expected) for outcome in script.rehearsal.outcomes)
 
 
 def _asks_for_a_mark(task: Task, stage: Stage) -> bool:

@@ -7,6 +7,7 @@ from rea.engine.environment import Environment
 from rea.errors import Refusal
 from rea.model.model import Model
 from rea.model.state import Document, Entity
+from rea.model.views import View
 from rea.tasks.portable.patterns import overlaps
 from rea.values import basis, exact, paths, pointers
 from rea.values.exact import JsonObject
@@ -44,13 +45,16 @@ def opened(twin: Environment) -> Environment:
     """A fork in which every entity has been read by each tool that leaves a mark."""
     fork, model = twin.fork(), twin.model
     for view in (view for view in model.views if view.read_sets):
-        assert view.address
-        params = model.tool[view.tool].params
-        for entity in (entity for entity in model.entities if entity.type == view.type):
-            placing = dict(zip(params, path_values(view.type, entity.collection), strict=False))
+        for entity in twin.entities(view.type):
             with suppress(Refusal):
-                fork.call(view.tool, placing | {view.address.name: view.address.prefix + entity.id})
+                fork.call(view.tool, item_arguments(model, view, entity))
     return fork
+
+
+def item_arguments(model: Model, view: View, entity: Entity) -> JsonObject:
+    assert view.address
+    placing = zip(model.tool[view.tool].params, path_values(view.type, entity.collection), strict=False)
+    return dict(placing) | {view.address.name: view.address.prefix + entity.id}
 
 
 def _lookups(model: Model) -> Iterator[tuple[str, JsonObject]]:

@@ -1,6 +1,7 @@
 """What all of one twin's tasks are made from, worked out once."""
 
 from collections import Counter
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -87,12 +88,9 @@ class Write:
 
 
 class Stage:
-    def __init__(self, environment: Environment) -> None:
-        model = environment.model
-        self.twin = environment.fork()
-        self.twin.reset()
+    def __init__(self, twin: Environment) -> None:
+        self.twin, model = twin, twin.model
         self.ignored, self.ordered = ignored_places(model), ordered_places(model)
-        self.opened = opened(self.twin)
         self.names = Names(self.twin)
         writes = (
             Write(model, plan, self.names.entities.get(plan.type, []), self.ordered)
@@ -101,6 +99,10 @@ class Stage:
         # A token that every call must repeat, such as one document's revision, is nothing an agent can know.
         self.writes = [write for write in writes if not any(map(is_opaque, write.query().values()))]
         self.used: Counter[str] = Counter()  # by tool, the tasks that call it so far
+
+    @cached_property
+    def opened(self) -> Environment:
+        return opened(self.twin)
 
     def collections(self, type: str) -> list[str]:
         listed = (collection for held_type, collection in self.twin.model.listed if held_type == type)

@@ -12,6 +12,7 @@ _AWKWARD = re.compile(r'["\\<>]|&#?\w+;|redacted-|^\s|\s$')
 _MASK = re.compile(r"(?i)[*•●]{3}|^x{4,}$|^[\[(_]+(redacted|hidden|masked|filtered|encrypted)[\])_]+$")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={1,2}")
 _SECRET = re.compile(r"(password|passwd|passphrase|passcode|secret|\bpwd|\bpin)( ?\d| confirm\w*| again)?$")
+_ADDRESS = re.compile(r"URL|url$|\b(uri|href|self|link)s?$")
 _LITTLE_WORDS = frozenset({"at", "by", "for", "from", "has", "in", "is", "on", "to", "what", "when", "who"})
 _CODES = (
     *("ID", "ids", "code", "status", "state", "type", "kind", "mode", "level", "week", "port", "version"),
@@ -42,6 +43,10 @@ def is_opaque(value: Json) -> bool:
 
 def is_secret(name: str) -> bool:
     return bool(_SECRET.search(name))
+
+
+def is_address(name: str) -> bool:
+    return bool(_ADDRESS.search(name))
 
 
 def is_code(name: str) -> bool:

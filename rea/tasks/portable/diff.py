@@ -1,6 +1,7 @@
 """What differs between two states: entities created, updated and deleted, and documents changed."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rea.tasks.portable.patterns import MISSING, below, normal, overlaps, steps_of
@@ -42,11 +43,20 @@ def state_diff(
                 changes.append(Change("delete", *place, was, MISSING))
             if now is not MISSING:
                 changes.append(Change("create", *place, MISSING, now))
-        elif repr(was) != repr(now):  # `==` would take `true` for `1`
-            pointers = changed_at(was, now, ignored.get(key[0], []), (ordered or {}).get(key[0], []))
+        elif repr((parts := _unshared(was, now))[0]) != repr(parts[1]):  # `==` would take `true` for `1`
+            pointers = changed_at(*parts, ignored.get(key[0], []), (ordered or {}).get(key[0], []))
             if pointers:
                 changes.append(Change("document" if is_document else "update", *place, was, now, pointers))
     return sorted(changes, key=lambda change: change[:4])
+
+
+def _unshared(before: Any, after: Any) -> tuple[Any, Any]:
+    """Both values, less the members that are one and the same object, as most are in a twin's own states."""
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        return before, after
+    shared = {name for name, member in before.items() if after.get(name, MISSING) is member}
+    was, now = ({name: side[name] for name in side if name not in shared} for side in (before, after))
+    return was, now
 
 
 def contents(state: dict[str, Any]) -> dict[tuple[str, ...], Any]:
@@ -92,9 +102,14 @@ def differences(before: Any, after: Any, pointer: str = "") -> Iterator[str]:
 
 
 def without(value: Any, pointers: Iterable[str]) -> Any:
-    for pointer in pointers:
-        value = _dropped(value, steps_of(pointer))
+    for steps in map(_steps, pointers):
+        value = _dropped(value, steps)
     return value
+
+
+@lru_cache(maxsize=4096)
+def _steps(pointer: str) -> list[str]:
+    return steps_of(pointer)
 
 
 def _dropped(value: Any, steps: list[str]) -> Any:

@@ -1,0 +1,88 @@
+"""Hard tasks: a grown world, and requests that are composed from selections and edits of its tables."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rea.engine.environment import Environment
+from rea.tasks.generation.choices import Unfit
+from rea.tasks.generation.hard import changes
+from rea.tasks.generation.hard.declines import decline, with_warning
+from rea.tasks.generation.hard.growth import grow
+from rea.tasks.generation.hard.merges import merge
+from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.proof import drafted, proved, require_pitfalls, with_places
+from rea.tasks.generation.hard.questions import question
+from rea.tasks.generation.hard.requests import Request
+from rea.tasks.generation.hard.rules import following, write_rules
+from rea.tasks.generation.hard.tables import Tables
+from rea.tasks.generation.stage import Stage
+from rea.tasks.task import Task
+from rea.tasks.world import World
+from rea.values import exact
+
+_ATTEMPTS = 400  # in a row without a new task, after which a kind has run dry
+
+
+class Grounded(Struct, frozen=True):
+    """A task, and the values that its outcome depends on."""
+
+    task: Task
+    needs: list[Need]
+
+
+class Composer:
+    """One world, and the tasks that can be set in it."""
+
+    def __init__(self, start: Environment, rows: int, random: Random) -> None:
+        stage, self._random = Stage(start), random
+        grown, self.made = grow(stage, rows, random)
+        rules, written = write_rules(Tables(stage, grown), random)
+        self.made += written
+        self.world = World.of(grown)
+        self.world.install(grown)
+        self.tables = Tables(stage, grown)
+        self._seen: set[bytes] = set()
+        self._kinds: dict[str, Callable[[Topic], Request]] = {
+            "bulk": changes.bulk,
+            "question": question,
+            "join": changes.join,
+            "rule": partial(following, rules),
+            "lookup": changes.lookup,
+            "decline": decline,
+            "condition": changes.condition,
+            "merge": merge,
+            "compute": changes.compute,
+        }
+
+    def tasks(self, count: int) -> list[Grounded]:
+        """The kinds take turns, for as long as each has more to give."""
+        found: list[Grounded] = []
+        kinds = list(self._kinds) if self.tables.by_scope else []
+        while kinds and len(found) < count:
+            kind = kinds.pop(0)
+            if made := self._next(kind):
+                found.append(replace(made, task=replace(made.task, name=f"{len(found) + 1:03}-{kind}")))
+                kinds.append(kind)
+        return found
+
+    def _next(self, kind: str) -> Grounded | None:
+        for _ in range(_ATTEMPTS):
+            with suppress(Unfit):
+                request = self._kinds[kind](
+                    Topic(self.tables, self.tables.any_table(self._random), self._random)
+                )
+                if kind not in ("question", "decline"):
+                    request = with_warning(request)
+                require_pitfalls(request)
+                draft = drafted(request, kind, self.world)
+                goal = b"\n".join(sorted(map(exact.canonical, (*draft.expect, draft.answer))))
+                if goal not in self._seen:
+                    task = proved(draft, request)
+                    self._seen.add(goal)
+                    return Grounded(task, with_places(request))
+        return None

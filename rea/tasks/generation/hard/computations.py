@@ -1,0 +1,87 @@
+"""Edits whose value the prompt does not give: it is another row's, or is worked out from the row's own."""
+
+from decimal import Decimal
+
+from rea.model.state import Entity
+from rea.tasks.generation.choices import Unfit, one_of
+from rea.tasks.generation.hard.edits import Edit, Mover, Setter, setters
+from rea.tasks.generation.hard.invention import DAY, suffix_for
+from rea.tasks.generation.hard.phrases import Topic
+from rea.tasks.generation.naming import TITLES
+from rea.values import clocks
+from rea.values.english import literal
+from rea.values.exact import Json
+from rea.values.pointers import ABSENT
+
+_MARKS = ("done", "checked", "retired", "moved", "paused")
+
+
+def copied(topic: Topic, avoiding: tuple[str, ...]) -> Edit:
+    """`set its author to that of the book "Dune"`."""
+    kinds = ("category", "amount", "date", "reference", "text")
+    options = [s for s in setters(topic, *kinds) if s.column.at not in avoiding and can_be_shared(topic, s)]
+    setter = one_of(options, topic.random)
+    source = topic.to_name([row for row in topic.table.rows if setter.column.of(row) is not None])
+    phrase, lookalike = topic.mention(source, setter.column), topic.lookalike(source)
+    needs = (topic.need(setter.column), *phrase.needs)
+    mistaken = taking(topic, setter, lookalike) if lookalike else None
+    order = f"set {setter.its} to that of {phrase.words}"
+    return Edit(order, taking(topic, setter, source), setter.column.at, needs, mistaken)
+
+
+def can_be_shared(topic: Topic, setter: Setter) -> bool:
+    """Whether rows may have the value in common, as some do. A flag would be guessed."""
+    held = [repr(value) for row in topic.table.rows if (value := setter.column.of(row)) is not None]
+    is_tree = setter.column.link is not None and setter.column.link.target == topic.table.scope.type
+    is_own = setter.input.mode != "set" or setter.column is topic.table.title or is_tree
+    return not is_own and 2 < len(set(held)) < len(held)
+
+
+def taking(topic: Topic, setter: Setter, source: Entity) -> Mover:
+    return setter.giving(topic, lambda _: setter.input.held_in(source.fields))
+
+
+def computed(topic: Topic, avoiding: tuple[str, ...] = ()) -> Edit:
+    """`raise its price by 5`."""
+    found = (
+        s for s in setters(topic, "amount", "date", "text") if s.input.mode == "set" and not s.input.distance
+    )
+    options = [
+        s
+        for s in found
+        if s.column.at not in avoiding and (s.column.kind != "text" or s.column.name in TITLES)
+    ]
+    setter = one_of(options, topic.random)
+    step, own = topic.random.randint(2, 14), topic.table.title_of(topic.random.choice(topic.table.rows))
+    suffix = suffix_for(own, topic.random.choice(_MARKS))
+    orders = {
+        "amount": f"{topic.random.choice(('raise', 'increase'))} {setter.its} by {step}",
+        "date": f"move {setter.its} {step} days later",
+        "text": f"put {literal(suffix)} at the end of {setter.its}",
+    }
+    greatest = (
+        max((setter.column.measure(row) or 0 for row in topic.table.rows), default=0)
+        if setter.column.kind == "amount"
+        else 0
+    )
+
+    def value_for(row: Entity) -> Json:
+        held = setter.column.of(row)
+        if held is None:
+            return ABSENT
+        if setter.column.kind == "text":
+            if not (" " in held or held[-1].isalnum()) or (" " not in held and set(held) & set("@/:.")):
+                raise Unfit  # An address or a file name has to keep its ending.
+            return held + suffix if suffix[0] != " " or suffix_for(held, "x")[0] == " " else ABSENT
+        if reading := clocks.read(held, dates=True):
+            return clocks.write(reading.instant + step * DAY, reading.format)
+        total = Decimal(str(held)) + step
+        # The application may have a bound that nothing showed, as a percentage has.
+        return type(held)(total) if total <= greatest else ABSENT
+
+    return Edit(
+        orders[setter.column.kind],
+        setter.giving(topic, value_for),
+        setter.column.at,
+        (topic.need(setter.column),),
+    )

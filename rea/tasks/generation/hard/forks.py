@@ -1,0 +1,61 @@
+"""A test that decides, row by row, between two edits."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+
+from rea.model.state import Entity
+from rea.tasks.generation.choices import Unfit
+from rea.tasks.generation.hard.edits import Edit, plain_edit
+from rea.tasks.generation.hard.filters import Test, plain_test
+from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.requests import Doing, Work, move_of, slips_of
+from rea.tasks.generation.hard.selections import Selection, Slip, holds
+
+_TRIES = 12
+
+
+class Fork(Struct, frozen=True):
+    test: Test
+    then: Edit
+    otherwise: Edit
+
+    def words(self, noun: str, *, among_them: bool = False) -> str:
+        each, other = (
+            ("each of them", "each of the rest") if among_them else (f"each {noun}", f"any other {noun}")
+        )
+        return f"For {each} {self.test.words}, {self.then.order}. For {other}, {self.otherwise.order}."
+
+    @property
+    def needs(self) -> tuple[Need, ...]:
+        return (*self.test.needs, *self.then.needs, *self.otherwise.needs)
+
+    @property
+    def slips(self) -> set[Slip]:
+        """Doing the same to all is taking no notice of the exception."""
+        return {"exception", *slips_of(self.then, self.otherwise)}
+
+    def splits(self, rows: list[Entity]) -> bool:
+        return 0 < sum(map(self.test.holds, rows)) < len(rows)
+
+    def work(self, selection: Selection) -> Doing:
+        def work(slip: Slip) -> Work:
+            is_blind = slip == "exception" and not selection.exception
+            edits = {True: self.otherwise if is_blind else self.then, False: self.otherwise}
+            return Work(
+                [move_of(edits[holds(self.test, row, slip)], row, slip) for row in selection.rows(slip)]
+            )
+
+        return work
+
+
+def fork_for(topic: Topic, rows: list[Entity], avoiding: tuple[str, ...] = ()) -> Fork:
+    """One that sends a fair share of the rows each way. Neither edit changes what it tests."""
+    for _ in range(_TRIES):
+        with suppress(Unfit):
+            test = plain_test(topic, topic.random.choice(rows), avoiding)
+            if 0.2 <= sum(map(test.holds, rows)) / len(rows) <= 0.8:
+                then, otherwise = (plain_edit(topic, (test.at,)) for _ in range(2))
+                if then.order.split()[1:] != otherwise.order.split()[1:]:
+                    return Fork(test, then, otherwise)
+    raise Unfit

@@ -1,0 +1,88 @@
+"""A task before it is proved: its words, what it rests on, and what comes of it, rightly done or not."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from rea.model.state import Entity
+from rea.tasks.generation.hard.edits import Edit
+from rea.tasks.generation.hard.moves import Move
+from rea.tasks.generation.hard.phrases import Need, Topic, place_of
+from rea.tasks.generation.hard.selections import Selection, Slip
+from rea.tasks.task import Step
+from rea.values.english import capitalised
+from rea.values.exact import Json
+
+_FRAMES = (
+    "for every {noun}{which}, {order}.",
+    "go through the {nouns}{which}. For each one, {order}.",
+    "this is about the {nouns}{which}. For each of them, please {order}.",
+    "some {nouns} need attention, namely those{which}. For each, {order}.",
+    "whichever {noun} you find{which}, {order}.",
+)
+_EXCEPTIONS = (
+    "Leave out any {test}.",
+    "Those {test} are an exception, and must stay as they are.",
+    "Do not touch the ones {test}, though.",
+    "This does not apply to any {noun} {test}.",
+)
+
+
+class Work(Struct, frozen=True):
+    moves: list[Move] = []
+    answer: Json = None
+
+    @property
+    def writes(self) -> list[Step]:
+        return [move.step for move in self.moves if not move.is_idle]
+
+
+Doing: TypeAlias = Callable[[Slip], Work]
+
+
+class Request(Struct, frozen=True):
+    topic: Topic
+    text: str
+    work: Doing
+    needs: tuple[Need, ...]
+    slips: set[Slip]  # each must fail
+    selection: Selection | None = None  # the rows that it changes
+
+
+def placed(topic: Topic, sentence: str) -> str:
+    """The table's place goes first, where no test can seem to be about it."""
+    place = place_of(topic.tables, topic.table).words.strip()
+    return capitalised(f"{place}, {sentence}" if place else sentence)
+
+
+def ordering(topic: Topic, selection: Selection, order: str) -> str:
+    table, random = topic.table, topic.random
+    sentence = random.choice(_FRAMES).format(
+        noun=table.noun, nouns=table.nouns, which=selection.words, order=order
+    )
+    return placed(topic, sentence) + excepting(topic, selection)
+
+
+def excepting(topic: Topic, selection: Selection) -> str:
+    if selection.exception is None:
+        return ""
+    return " " + topic.random.choice(_EXCEPTIONS).format(
+        noun=topic.table.noun, test=selection.exception.words
+    )
+
+
+def move_of(edit: Edit, row: Entity, slip: Slip) -> Move:
+    return (edit.mistaken if slip == "lookalike" and edit.mistaken else edit.move)(row)
+
+
+def slips_of(*edits: Edit) -> set[Slip]:
+    return {"lookalike" for edit in edits if edit.mistaken}
+
+
+def editing(topic: Topic, selection: Selection, edit: Edit) -> Request:
+    def work(slip: Slip) -> Work:
+        return Work([move_of(edit, row, slip) for row in selection.rows(slip)])
+
+    text, needs = ordering(topic, selection, edit.order), (*selection.needs, *edit.needs)
+    return Request(topic, text, work, needs, selection.slips | slips_of(edit), selection)
