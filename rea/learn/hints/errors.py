@@ -102,6 +102,9 @@ USUALLY_UNIQUE = vocabulary("username login slug email sku code identifier")
 # A field that more often than not must have another value in each entity.
 OFTEN_UNIQUE = vocabulary("name label key number url command")
 
+# The last word of a longer name, whose field must often have another value in each entity.
+KEY_ENDINGS = vocabulary("id key number code")
+
 # The last word of a member whose values the application defines, though it may not show them all.
 VOCABULARY_WORDS = vocabulary("severity format action scope permission method protocol frequency")
 

@@ -56,7 +56,8 @@ def likely_faults(setting: Setting, precedents: Sequence[Precedent]) -> Iterator
         yield from _of_spans(profile, setting.profiles)
         for part in profile.parts:
             faults = *member_faults.of_form(part), *_of_size(part), *_of_choices(part, setting.model)
-            yield from member_faults.inside(profile, faults)
+            spans = _of_spans(part, {other.name: other for other in profile.parts})
+            yield from member_faults.inside(profile, (*faults, *spans))
         if setting.population and profile.field and setting.siblings:
             yield from _of_duplicates(profile, setting, precedents, setting.population)
     plan = setting.attempts.plan
@@ -180,12 +181,21 @@ def _of_duplicates(
         yield Fault(("duplicate",), name, when)
     elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents):
         yield Fault((), name, when)
+    elif _is_an_outside_key(profile) and population.tells_apart(profile.field):
+        yield Fault((), name, when)
     elif name.lower() in errors.OFTEN_UNIQUE and profile.is_text and population.tells_apart(profile.field):
         if setting.attempts.rejected:
             return  # Whoever tried this tool's errors seldom left out a duplicate that it rejects.
         sent = (one for one in setting.profiles.values() if one.sent and one.name == one.field)
         parents = tuple(one.name for one in sent if one.is_reference and one.type != "array")
         yield Fault((), name, (Taken(name, profile.field, parents),))
+
+
+def _is_an_outside_key(profile: Profile) -> bool:
+    """Such as `external_id` or `serial_number`, by which another system knows the entity."""
+    said = words.words(profile.name)
+    is_named_so = said[-1:] != said[:1] and said[-1] in errors.KEY_ENDINGS
+    return is_named_so and profile.type == "string" and not (profile.refers_to or profile.may_refer_to)
 
 
 def _of_dependants(plan: WritePlan, model: Model) -> Iterator[Fault]:
