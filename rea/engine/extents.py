@@ -66,7 +66,8 @@ def check_part(model: Model, view: View, call: Call, store: Store) -> bool:
 def check_filtered_fields(model: Model, view: View, call: Call, entities: Sequence[Entity]) -> None:
     """Refuses a filter on a field that only item reads show, while some entity was never read so."""
     assert view.query
-    for argument in _arguments(call) if call.query or call.body is not ABSENT else ():
+    sent = _arguments(call) if call.query or call.body is not ABSENT else ()
+    for argument in (*sent, *(f"{{{name}}}" for name in call.tool.params)):
         rule = view.query.selection.filters.get(argument)
         fields = rule.match.fields if rule and rule.match else ()
         if len(fields) == 1 and (name := fields[0].path[0]) not in view.fields:

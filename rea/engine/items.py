@@ -7,7 +7,7 @@ from rea.engine.answers import Answer
 from rea.engine.calls import Call, Query, line_of
 from rea.engine.draft import Draft, Surroundings
 from rea.engine.existence import is_ruled_out, may_be_unread
-from rea.engine.replay import replay
+from rea.engine.replay import replay, was_recorded_late
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -85,6 +85,10 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
             f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
             "miss what has been written since",
             "not_recorded",
+        )
+    if model.has_general_rules and (view.type or view.follows_writes) and was_recorded_late(model, call):
+        raise Refusal(
+            f"this call of {view.tool} was recorded only after writes, which its answer may show", "not_recorded"
         )
     return replay(model, call, exact_only=model.has_general_rules)
 

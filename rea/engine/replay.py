@@ -40,6 +40,12 @@ def repeats(model: Model, call: Call, ordinals: Sequence[int]) -> bool:
     return any(_likeness(call, recording)[0] for recording in chosen)
 
 
+def was_recorded_late(model: Model, call: Call) -> bool:
+    """Whether the call was first made, and succeeded, when the recording had already written."""
+    late = (one for one in model.recordings.get(call.tool.name, ()) if one.after_writes)
+    return any(one.response.status < 300 and _likeness(call, one)[0] for one in late)
+
+
 def _likeness(call: Call, recording: Recording) -> tuple[bool, int, bool, int]:
     pairs = list(zip(recording.spelled, call.spelled, call.values, strict=True))
     in_path = sum(held == written or value in (held, paths.decode(held)) for held, written, value in pairs)

@@ -42,10 +42,16 @@ def _is_named_elsewhere(fork: Fork, value: str) -> bool:
 
     The only shop that they speak of stays in the route: a caller would have no other name to give.
     """
-    if value in ROUTE_WORDS or fork.lists_rows(value):
+    if value in ROUTE_WORDS:
         return False
     if not fork.is_resource_root:
-        return fork.shown.names_one_of_several(value, fork.previous)
+        # One word that answers with a list may be a route, as `/orders/open` is; two such names are not.
+        others = (other for other in fork.branches if other != value and other not in ROUTE_WORDS)
+        return fork.shown.names_one_of_several(value, fork.previous) and (
+            not fork.lists_rows(value) or any(fork.shown.names_one_of_several(o, fork.previous) for o in others)
+        )
+    if fork.lists_rows(value):
+        return False
     # With no noun before it, only an address that stands above several collections will do.
     below = {rest[0] for _, rest in fork.calls(value) if rest}
     collections = [segment for segment in below if words.singular(segment) != segment]

@@ -213,7 +213,8 @@ def _identity_names(lists: Sequence[Sequence[JsonObject]], noun: str, written: s
     )
     strong, weak = words.IDENTITY_NAMES[:-_WEAK_NAMES], words.IDENTITY_NAMES[-_WEAK_NAMES:]
     used = (n for n in own if written and written <= {str(item.get(n)) for items in lists for item in items})
-    return [*strong, *used, *(name for name in own if words.akin(name, noun)), *weak, *own]
+    named = (name for name in own if words.akin(name, noun))
+    return [*strong, *used, *named, *weak, *own, words.singular(noun)]
 
 
 def _read_as_something_else(source: Source, sources: Sources, timeline: Timeline) -> Sources:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rea.engine.rejecting import rejected
 from rea.errors import Refusal
 from rea.learn.hints.errors import SAYS_CREATING
+from rea.learn.resources.nouns import noun_of
 from rea.learn.writes.rejections.absences import says_absent
 from rea.learn.writes.rejections.assumptions import Setting, is_refused_anyway, likely_faults
 from rea.learn.writes.rejections.attempts import Attempt
@@ -18,7 +19,7 @@ from rea.learn.writes.rejections.wording import Wording, in_plural, reply_of
 from rea.model.plans import WritePlan
 from rea.model.rejections import Asked, Condition, InUse, Missing, Rejection, SameBody, Taken
 from rea.model.views import Reply
-from rea.values import exact
+from rea.values import exact, words
 from rea.values.pointers import ABSENT
 
 
@@ -101,6 +102,8 @@ def _borrowed(precedent: Precedent, setting: Setting) -> Iterator[Rejection]:
     is_identity = isinstance(fault.when[0], Taken) and id_fields == {ours.field} and plan.effect == "create"
     if is_same_field or is_identity:
         is_portable = plan.effect == "create" or not SAYS_CREATING.search(precedent.case.attempt.said)
+        said = words.nouns(precedent.wording.prose)
+        is_portable &= is_same_field or not any(words.nouns(noun_of(type)) & said for type in setting.model.type)
         yield _rejection(
             fault, precedent.wording if is_portable else None, setting, "another tool's rejection"
         )
