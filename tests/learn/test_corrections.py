@@ -114,6 +114,13 @@ def test_a_types_identity_is_set(load):
     assert [entity.id for entity in twin.model.entities] == ["bolt", "nut"]
 
 
+def test_an_entity_is_still_read_by_the_field_that_its_path_had(load):
+    twin = load(written(), '[types."/api/notes"]\nidentity = "code"')
+    assert [entity.id for entity in twin.model.entities] == ["N1x", "N2x", "N3x"]
+    assert twin.request("PATCH", f"{NOTES}/2", {"title": "Tea"}).status == 200
+    assert read(twin, f"{NOTES}/2")["title"] == "Tea"
+
+
 def test_an_identity_that_a_list_repeats_is_contradicted(error):
     assert error(parts("nut", "nut"), '[types."/api/parts"]\nidentity = "sku"') == (
         'rea.toml, line 2: record 0, GET /api/parts, contradicts this: two entities have the sku "nut"'
@@ -173,6 +180,25 @@ def test_an_update_recomputes_a_field_when_its_source_changes(load):
     answer = twin.request("PATCH", f"{NOTES}/2", {"title": "tea"})
     assert answer.body["loud"] == "TEA"
     assert "/loud" in assumed(answer)
+
+
+def test_a_documents_field_is_corrected_and_checked(load, error):
+    tape = Tape()
+    tape.get("/api/settings", {"city": "Graz", "code": "GRAZ"})
+    tape.patch("/api/settings", {"city": "Linz"}, {"city": "Linz", "code": "LINZ"})
+    tape.get("/api/settings", {"city": "Linz", "code": "LINZ"})
+    corrections = '[tools.patch_settings.fields]\ncode = { member = "city", transform = "upper" }'
+    assert load(tape, corrections).request("PATCH", "/api/settings", {"city": "Wels"}).body["code"] == "WELS"
+    assert "contradicts this" in error(tape, corrections.replace("upper", "lower"))
+
+
+def test_the_last_of_many_calls_contradicts_too(error):
+    app = notes(rank=1)
+    for id in range(4, 260):
+        made = row(id, f"Note {id}", rank=1 + (id == 259))
+        record = app.tape.post(NOTES, {"title": made["title"], "rank": made["rank"]}, made)
+    for corrections in "fields.rank.value = 1", 'refuse = [{ when = [{ member = "rank", is = 2 }] }]':
+        assert f"record {record}, POST" in error(app, f"[tools.post_notes]\n{corrections}")
 
 
 def test_a_contradicted_rule_names_its_line_and_the_record(error):

@@ -17,9 +17,11 @@ from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Sample, call_sample
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, WritePlan
+from rea.rules import generated
 from rea.rules.expression import Constant, Expression, quoted
 from rea.rules.inputs import Sent, fields_read, members_read
 from rea.rules.names import rule_name
+from rea.rules.transforms import Increment
 from rea.rules.untested import Unknown
 from rea.values import basis, exact, pointers
 from rea.values.exact import Json, JsonObject
@@ -97,7 +99,7 @@ class FieldCorrector:
         """Whether any call tested the value. Raises at the first that it does not fit."""
         is_tested = False
         for write in self.writes:
-            if not write.store or rule.field not in (write.after or {}):
+            if not _can_test(write, rule) or rule.field not in (write.after or {}):
                 continue
             call = call_sample(self.model, plan, write)
             if _applies(rule, call, plan) != where_it_applies:
@@ -141,6 +143,14 @@ class FieldCorrector:
 def _needs(rule: FieldRule) -> set[str]:
     otherwise = fields_read(rule.otherwise) if rule.otherwise else ()
     return {*fields_read(rule.value), *otherwise, *rule.when_changed} - {rule.field}
+
+
+def _can_test(write: Write, rule: FieldRule) -> bool:
+    """The state that a call met is not always known, and is kept only for a tool's first calls."""
+    if isinstance(rule.value, generated.Sequence) and not write.store:
+        return False
+    reads_the_entity = rule.when_changed or fields_read(rule.value) or isinstance(rule.value, Increment)
+    return write.effect == "create" or bool(write.before) or not reads_the_entity
 
 
 def _applies(rule: FieldRule, call: Sample, plan: WritePlan) -> bool:

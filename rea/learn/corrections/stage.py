@@ -11,6 +11,7 @@ from rea.engine.schemas import query_arguments
 from rea.engine.snapshot import Snapshot
 from rea.engine.store import Store
 from rea.learn.corrections.assuming import assumed
+from rea.learn.corrections.documents import document_writes
 from rea.learn.corrections.fields import FieldCorrector
 from rea.learn.corrections.procedures import with_corrected_procedures
 from rea.learn.corrections.refusals import rejection_of
@@ -77,7 +78,8 @@ class Corrector:
         if plan.effect == "delete":
             raise self.file.mistake([*one.at, "fields"], f"{plan.tool} deletes, so it stores no field")
         own = (w for w in self.state.writes if w.event.request.tool.name == plan.tool and not w.follows)
-        corrector = FieldCorrector(self.file, model, [w for w in own if w.effect == plan.effect], rows)
+        writes = document_writes(model, plan, self.timeline) if plan.effect == "document" else own
+        corrector = FieldCorrector(self.file, model, [w for w in writes if w.effect == plan.effect], rows)
         for name, says in one.says.fields.items():
             plan = corrector.corrected(plan, name, says, [*one.at, "fields", name])
         return plan
@@ -96,6 +98,8 @@ class Corrector:
                 )
                 raise self.file.contradicted([*one.at, *at], record, next(shown, "it shows another effect"))
         plan = self._with_required(one, self._with_optional(one, attempts), attempts)
+        if not one.says.refuse:
+            return plan
         # What the recordings show is answered as they show it, and what is only assumed gives way.
         known = [each for each in plan.rejections if each.reply and not each.assumed]
         others = [each for each in plan.rejections if each not in known]

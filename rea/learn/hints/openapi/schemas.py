@@ -62,9 +62,9 @@ class Schema:
 
     @property
     def example(self) -> Json:
-        """None unless it is a text, a number or a flag."""
+        """None unless it is a text, a number, a flag, or an array of those."""
         given = [self._first("example"), *array_in(self._first("examples")), self._first("default")]
-        return next(filter(_is_scalar, given), None)
+        return next((each for each in given if all(map(_is_scalar, array_in(each) or [each]))), None)
 
     @property
     def element(self) -> "Schema":

@@ -70,7 +70,8 @@ class Attempts:
 
 def recorded_attempts(model: Model, plan: WritePlan, timeline: Timeline, state: State) -> list[Attempts]:
     first = {write.event: write for write in reversed(state.writes)}
-    return attempts_of(model, plan, timeline.of_tool[plan.tool], first, state.met_by_failures)
+    events = timeline.of_tool[plan.tool]
+    return attempts_of(model, plan, events, first, state.met_by_failures, len(events))
 
 
 def attempts_of(
@@ -79,6 +80,7 @@ def attempts_of(
     events: Sequence[Event],
     writes: Mapping[Event, Write],
     met_by_failures: Mapping[Event, Store],
+    most_accepted: int = _MOST_ACCEPTED,
 ) -> list[Attempts]:
     """For each of the plan's branches."""
     empty = Store(Snapshot((), ()))
@@ -89,7 +91,7 @@ def attempts_of(
             write = writes.get(event)
             branch = int(bool(whole.creating and write and write.effect == "create"))
             entity, store = (write.before, write.store) if write else (None, None)
-            if len(accepted[branch]) < _MOST_ACCEPTED:
+            if len(accepted[branch]) < most_accepted:
                 draft = Draft(model, store or empty, None)
                 situation = situation_of(whole.branches[branch], event.request, entity, draft)
                 accepted[branch].append(Attempt(event, situation, knows_state=store is not None))
