@@ -15,6 +15,7 @@ from rea.capture import har, sniffing
 from rea.capture.bodies import is_json
 from rea.capture.packing import MAX_KEPT_BYTES, Attachments
 from rea.capture.records import Body
+from rea.values.multipart import MULTIPART, text_fields
 
 MAX_TEXT_LENGTH = 16 * 1024  # of a body that is not JSON
 
@@ -57,6 +58,8 @@ def read_body(
     """The body. `expected` says that the message had one, so that finding none makes it unknown."""
     content_type = declared_type(content, headers)
     coding = headers.get("content-encoding", "").lower()
+    if media_type(content_type) == MULTIPART and (form := _multipart_as_form(content, content_type)):
+        return form
     if not is_data(content_type) and not (
         may_hold_json(content_type) and sniffing.is_saved_as_json(content, attachment)
     ):
@@ -134,6 +137,17 @@ def _form(content: har.Content) -> str:
     if all(re.fullmatch(r"(?:[\w.*~+!'()-]|%[0-9A-Fa-f]{2})*", part, re.ASCII) for f in fields for part in f):
         fields = [(unquote_plus(name), unquote_plus(value)) for name, value in fields]
     return urlencode(fields)
+
+
+def _multipart_as_form(content: har.Content, content_type: str) -> Body | None:
+    """Its fields say the same as those of a plain form, in which secrets are found."""
+    with suppress(msgspec.DecodeError, UnicodeError):
+        if len(content.text) <= MAX_TEXT_LENGTH:
+            text = har.text_of(content) or ""
+            data = _from_base64(text) if content.encoding == "base64" else text.encode()
+            if fields := data and text_fields(data, content_type):
+                return Body(FORM, urlencode(fields))
+    return None
 
 
 def _from_base64(text: str) -> bytes | None:

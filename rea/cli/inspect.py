@@ -129,6 +129,7 @@ def _row(tool: ToolSummary) -> Text:
         text(f"{tool.verdict:<11}", _STYLES[tool.verdict]),
         text(tool.name),
         text(f"  {tool.method} {tool.path_template}", "dim"),
+        text("".join(f"  {name}" for name in tool.operations)),
     )
 
 

@@ -1,7 +1,7 @@
 """From tool arguments, or a request to one of the application's routes, to a call."""
 
 from collections.abc import Mapping
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from rea.engine.calls import Call, Query
 from rea.engine.portable import has_other_names, portable_names, renamed
@@ -16,6 +16,7 @@ from rea.styles.endpoints import plain_requests
 from rea.styles.procedures import calls_for
 from rea.values import exact, paths
 from rea.values.exact import Json, JsonObject
+from rea.values.multipart import MULTIPART, text_fields
 from rea.values.pointers import ABSENT
 
 FORM = "application/x-www-form-urlencoded"
@@ -69,10 +70,19 @@ class Signatures:
                 return tool, spelled
         return None
 
+    def own_route(self, method: str, path: str) -> tuple[Tool, list[str]] | None:
+        """As `route`, for a path as the application spells it. A plain route is none of its own."""
+        spelling = self._model.spelling
+        plain = spelling.plain(path)
+        is_own = plain not in self._model.plain_routes and paths.decode(
+            spelling.spelled(plain)
+        ) == paths.decode(path)
+        return self.route(method, plain) if is_own else None
+
     def from_request(self, method: str, target: str, content: bytes | None, content_type: str) -> Call:
         _check(target, "/target")
         path, _, query_text = target.partition("?")
-        found = None if path in self._model.plain_routes else self.route(method, path)
+        found = self.own_route(method, path)
         if found is None:
             raise Refusal(
                 f"the recording holds no route like {method.upper()} {quoted(path, 200)}", "unknown_route"
@@ -105,6 +115,10 @@ class Signatures:
     def body(self, content: bytes | None, content_type: str) -> Json:
         if not content:
             return ABSENT
+        if content_type.lower().startswith(MULTIPART):
+            if (fields := text_fields(content, content_type)) is None:
+                raise Refusal("a multipart form is taken only whole, and without files", "invalid_body")
+            return form_members(urlencode(fields))
         # curl labels JSON as a form unless it is told otherwise.
         if content_type.lower().startswith(FORM) and content.lstrip()[:1] not in (b"{", b"["):
             try:

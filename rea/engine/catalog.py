@@ -43,7 +43,7 @@ def catalog(model: Model, *, from_state: bool) -> tuple[ToolSpec, ...]:
 def _spec(
     model: Model, tool: Tool, view: View | None, plan: WritePlan | None, manual: Manual | None
 ) -> ToolSpec:
-    route = f"{tool.method} {tool.path_template}"
+    route = f"{tool.method} {model.spelling.spelled(tool.path_template)}"
     purpose = model.notes_on(tool.name).description
     if manual:
         called = [] if tool.path_template in model.plain_routes else [f"Calls {route}."]

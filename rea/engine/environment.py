@@ -151,7 +151,7 @@ class Environment:
                 request = Request(method, path, signatures.query(query), signatures.body(content, ""))
                 for plain in endpoints.plain_requests(endpoint, request):
                     return signatures.from_plain(replace(plain, query=())).tool.name
-        found = signatures.route(method, path)
+        found = signatures.own_route(method, path)
         return found[0].name if found else None
 
     def last_written(self, type: str, collection: str) -> int | None:

@@ -43,8 +43,8 @@ def specs(model: Model, describe: Callable[[Tool], ToolSpec | None]) -> Iterator
         if not plain or len(plain) < len(routes) or notes.is_hidden:
             continue
         said = [_purpose(operation, spec) for (operation, _), spec in zip(routes, plain, strict=True)]
-        fields = ", ".join(dict.fromkeys(operation.name.partition(".")[2] for operation, _ in routes))
-        called = f"the method {quoted(procedure.text)}" if endpoint.envelope else f"GraphQL's {fields}"
+        fields = ", ".join(dict.fromkeys(operation.label for operation, _ in routes))
+        called = f"the method {quoted(fields)}" if endpoint.envelope else f"GraphQL's {fields}"
         hints = {name: all(spec.annotations[name] for spec in plain) for name in plain[0].annotations}
         yield ToolSpec(
             procedure.name,
@@ -116,9 +116,6 @@ def in_own_words(refusal: Refusal, model: Model) -> Refusal:
     """The caller knows the operation, and not the route that stands for it."""
     tools = {(tool.method, tool.path_template): tool.name for tool in model.tools}
     operations = (each for endpoint in model.endpoints for each in reversed(endpoint.operations))
-    names = {
-        tools.get((each.method, each.path)): re.sub(r"^(query|mutation)\.", "", each.name)
-        for each in operations
-    }
+    names = {tools.get((each.method, each.path)): each.label for each in operations}
     message = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), refusal.message)
     return Refusal(message, refusal.code, refusal.malformed)

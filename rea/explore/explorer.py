@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from rea.capture.records import Exchange
 from rea.compare.probes import moved
 from rea.errors import BadInput
@@ -72,7 +74,7 @@ class Explorer:
         self._crashed = [Round("earlier calls", file, ()) for file in folder.pending()]
         self._first = self._twin = scorer.learn(self._given)
         own = [_api_calls(exchanges, self._first.model) for exchanges in folder.users_own]
-        client.translator = Translator(self._first.model.endpoints)
+        client.translator = Translator(self._first.model)
         recorded = [moved(exchange, client.origin) for exchange in _of_routes(own, self._first)]
         if not recorded:
             raise BadInput("the recordings hold no call to explore from; record the application's API first")
@@ -259,7 +261,7 @@ def _api_calls(exchanges: Sequence[Exchange], model: Model) -> list[Exchange]:
             _is_of_an_endpoint(exchange, model)
             or any(
                 tool.method == exchange.record.method
-                and paths.match(tool.path_template, exchange.record.path) is not None
+                and paths.match(tool.path_template, model.spelling.plain(exchange.record.path)) is not None
                 for tool in model.tools
             )
         )
@@ -275,6 +277,7 @@ def _of_routes(recordings: Sequence[Sequence[Exchange]], twin: Learned) -> list[
     own = [each for exchanges in recordings for each in exchanges if not _is_of_an_endpoint(each, twin.model)]
     records = (event.record for event in twin.recordings.timeline.events)
     plain = (record for record in records if record.path in twin.model.plain_routes)
+    own = [replace(e, record=replace(e.record, path=twin.model.spelling.plain(e.record.path))) for e in own]
     return own + [Exchange(record, paths.with_query(record.path, record.query)) for record in plain]
 
 

@@ -1,6 +1,5 @@
 """Exploring speaks of plain routes. To a GraphQL or RPC endpoint, a call goes as a recorded operation."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -8,7 +7,9 @@ from msgspec.structs import replace
 from rea.capture.secrets import placeholders
 from rea.compare.calls import Call, body_of
 from rea.learn.recordings.adapters.live import plain_reply
-from rea.model.endpoints import Endpoint, Operation, PlainRoutes
+from rea.model.endpoints import Operation, PlainRoutes
+from rea.model.model import Model
+from rea.model.spellings import PathSpelling
 from rea.record.traffic import Message, Traffic
 from rea.styles.calls import Request
 from rea.styles.procedures import ToolCall, calls_for
@@ -30,13 +31,17 @@ def on_the_wire(traffic: Traffic) -> Traffic:
 
 
 class Translator:
-    def __init__(self, endpoints: Sequence[Endpoint] = ()) -> None:
-        self._endpoints, self._routes = endpoints, PlainRoutes(endpoints)
+    def __init__(self, model: Model | None = None) -> None:
+        self._endpoints = model.endpoints if model else ()
+        self._routes, self._spelling = (
+            PlainRoutes(self._endpoints),
+            model.spelling if model else PathSpelling(),
+        )
 
     def outgoing(self, call: Call) -> Call | None:
         """None if no recorded operation can make the call, or only with a credential that was replaced."""
         if call.path not in self._routes:
-            return call
+            return replace(call, path=self._spelling.spelled(call.path))
         if not (found := self._operation(call)):
             return None
         request = _as_taken(found[1])

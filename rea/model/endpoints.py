@@ -64,6 +64,12 @@ class Operation(Struct, frozen=True, omit_defaults=True):
         return next((argument for argument in self.arguments if argument.role == role), None)
 
     @property
+    def label(self) -> str:
+        """As people call it: `createNote`, or `res.partner.write` of a generic method."""
+        selected = [argument.example for argument in self.arguments if argument.role == "selector"]
+        return ".".join(selected[-2:]) or self.name.removeprefix("query.").removeprefix("mutation.")
+
+    @property
     def collection(self) -> str:
         return paths.join(paths.split(self.path)[:1])
 

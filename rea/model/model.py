@@ -9,6 +9,7 @@ from rea.model.etags import ETagRule
 from rea.model.logins import Login
 from rea.model.notes import NO_NOTES, ToolNotes
 from rea.model.plans import WritePlan
+from rea.model.spellings import PathSpelling
 from rea.model.state import Document, Entity, EntityType, Link
 from rea.model.tools import Recording, Tool
 from rea.model.views import View
@@ -40,6 +41,7 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     ignored_query: tuple[str, ...] = ()  # names that carry a credential or only defeat caches
     etags: dict[str, ETagRule] = {}  # by tool, of those whose answers had one
     logins: tuple[Login, ...] = ()
+    spelling: PathSpelling = PathSpelling()
     endpoints: tuple[Endpoint, ...] = ()  # of GraphQL and RPC
     notes: dict[str, ToolNotes] = {}  # by tool
     operations: dict[str, str] = {}  # those of an API description, each with its tool if it has one

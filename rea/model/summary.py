@@ -33,6 +33,7 @@ class ToolSummary(Struct, frozen=True):
     contradiction: Contradiction | None = None
     is_limited: bool = False  # a write that takes only its recorded values
     open_questions: tuple[OpenQuestion, ...] = ()
+    operations: tuple[str, ...] = ()  # the GraphQL fields or RPC methods that its route stands for
 
     @property
     def verdict(self) -> Literal["state", "recording", "served", "limited", "withheld"]:
@@ -69,7 +70,12 @@ def summarize(model: Model) -> Summary:
         found = (
             _write(tool, model.plan[tool.name]) if tool.changes_state else _read(tool, model.view[tool.name])
         )
-        found = replace(found, open_questions=open_questions(model, tool.name))
+        found = replace(
+            found,
+            open_questions=open_questions(model, tool.name),
+            operations=_operations(model, tool),
+            path_template=model.spelling.spelled(tool.path_template),
+        )
         grouped.setdefault(_resource_of(model, tool), []).append(found)
     resources = tuple(
         ResourceSummary(
@@ -93,6 +99,13 @@ def summarize(model: Model) -> Summary:
         writes_limited=sum(map(is_limited, model.writes)),
         resources=resources,
         warnings=model.warnings,
+    )
+
+
+def _operations(model: Model, tool: Tool) -> tuple[str, ...]:
+    operations = (each for endpoint in model.endpoints for each in endpoint.operations)
+    return tuple(
+        each.label for each in operations if (each.method, each.path) == (tool.method, tool.path_template)
     )
 
 

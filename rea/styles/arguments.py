@@ -54,12 +54,12 @@ def requests(operation: Operation, arguments: Json) -> list[Request]:
     batch = ABSENT if operation.batch is None else pointers.get(arguments, operation.batch)
     if operation.batch is None or batch is ABSENT:
         return _requests(operation, arguments)
-    singles = (pointers.put(arguments, operation.batch, [one]) for one in _several(batch))
+    singles = (pointers.put(arguments, operation.batch, [one]) for one in several(batch))
     return [request for single in singles for request in _requests(operation, single)]
 
 
-def _several(value: Json) -> list[Json]:
-    return value if type(value) is list else [value]
+def several(value: Json) -> list[Json]:
+    return value if type(value) is list else [] if is_blank(value) else [value]
 
 
 def _requests(operation: Operation, arguments: Json) -> list[Request]:
@@ -71,15 +71,20 @@ def _requests(operation: Operation, arguments: Json) -> list[Request]:
     query: Query = ()
     body: Json = members if members or operation.argument("member") else ABSENT
     if operation.method in _WITHOUT_BODY:
-        query, body = tuple((n, exact.spell(v)) for n, v in members.items() if not is_blank(v)), ABSENT
+        query, body = (
+            tuple(
+                (n, exact.spell(v)) for n, v in members.items() if not is_blank(v) and (n, v) != ("offset", 0)
+            ),
+            ABSENT,
+        )
     if key is None:
         return [Request(operation.method, operation.path, query, body)]
-    if is_blank(names) or any(type(name) not in (str, int) or name == "" for name in _several(names)):
+    if is_blank(names) or any(type(name) not in (str, int) or name == "" for name in several(names)):
         raise Refusal(
             f"the recording shows {quoted(operation.name)} only with an id at {quoted(key.at)}",
             "missing_argument",
         )
-    filled = (paths.fill(operation.path, [paths.encode(str(name))]) for name in _several(names))
+    filled = (paths.fill(operation.path, [paths.encode(str(name))]) for name in several(names))
     return [Request(operation.method, path, query, body) for path in filled]
 
 
@@ -124,7 +129,7 @@ def arguments_of(operation: Operation, request: Request) -> Json:
     arguments = operation.blank
     if key := operation.argument("key"):
         name = name_in(operation, request)
-        is_number = type(_several(key.example)[0]) is int and name.isdecimal()
+        is_number = type(several(key.example)[0]) is int and name.isdecimal()
         typed = int(name) if is_number else name
         arguments = pointers.put(arguments, key.at, [typed] if type(key.example) is list else typed)
     named = {a.name: a for a in operation.arguments if a.role in ("member", "conditions", "order")}

@@ -85,7 +85,7 @@ def _call(endpoint: Endpoint, procedure: Procedure, operation: Operation, reques
 
 def _are_alike(made: list[Request], wanted: Request) -> bool:
     def line(request: Request) -> object:
-        query = {pair for pair in request.query if pair != ("offset", "0")}
+        query = set(request.query) - {("offset", "0")}
         return (
             request.method,
             paths.decode(request.path),

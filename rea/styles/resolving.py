@@ -36,7 +36,7 @@ def resolve(
         reply = _sent(operation, request, twin)
         if reply.status < 300:
             replies.append(_shown(operation, arguments, reply, twin, wanted))
-        elif not (reply.status == 404 and operation.passes_over):
+        elif not (reply.status == 404 and operation.passes_over and _is_an_id(operation, request)):
             return _failure(operation, reply, is_alone=len(requests) == 1)
     return Outcome(clock_objects.with_objects(results.result_of(operation, replies), endpoint.clock_objects))
 
@@ -50,6 +50,13 @@ def _sent(operation: Operation, request: Request, twin: Resources) -> Reply:
         if operation.passes_over and refusal.code == "entity_not_found":
             return Reply(404)
         raise
+
+
+def _is_an_id(operation: Operation, request: Request) -> bool:
+    """A word among numbers, such as `all`, may well mean something."""
+    key, name = operation.argument("key"), wire.name_in(operation, request)
+    example = exact.spell(wire.several(key.example)[0]) if key else ""
+    return name.isdecimal() or not example.isdecimal()
 
 
 def _failure(operation: Operation, reply: Reply, *, is_alone: bool) -> Outcome:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from rea.capture.records import Exchange, Pairs, Record
-from rea.capture.secrets import encoded, fields, headers, names, randomness, shapes
+from rea.capture.secrets import encoded, fields, headers, names, positional, randomness, shapes
 from rea.capture.secrets.fields import Field
 from rea.capture.secrets.kept import Kept, SecretPlace
 from rea.capture.secrets.known import KnownSecrets
@@ -92,12 +92,15 @@ class Finder:
         """A body whose random values are all plain ids and digests, is only skimmed for them."""
         is_new = text not in self._skims
         may_issue = names.issues_credentials(self.record.method, self.record.path)
-        if self.kept or self.secret_places or may_issue or self.skim(text).needs_reading:
+        if self.kept or self.secret_places or may_issue or self.positional() or self.skim(text).needs_reading:
             return True
         if is_new:
             for value, sign in self._skims[text].signs:
                 self.roles.note(value, sign)
         return False
+
+    def positional(self) -> frozenset[str]:
+        return positional.credentials(self.record.request.text or "")
 
     def skim(self, text: str) -> Skim:
         if text not in self._skims:
@@ -180,6 +183,8 @@ class Finder:
         name, value = field.name, field.text
         if self._is_at_a_secret_place(field):
             return True
+        if field.part == "request body" and field.role == "string" and value in self.positional():
+            return value not in self.kept.values
         if not names.kind_of(name) or self._is_data(name, value):
             return False
         if field.role == "integer" and (len(value) < _MIN_SECRET_DIGITS or name == "pass"):

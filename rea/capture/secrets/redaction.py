@@ -155,7 +155,7 @@ class Redactor:
         finder = self._finder
         skim = finder.skim(text)
         is_suspect = skim.needs_reading or any(finder.roles.is_credential(value) for value, _ in skim.signs)
-        return is_suspect or bool(finder.secret_places or finder.known.present(text))
+        return is_suspect or bool(finder.secret_places or finder.positional() or finder.known.present(text))
 
     def _placed(self, spans: Iterable[Span], name: str) -> Iterator[_Edit]:
         place = f"{self._finder.record.origin} {name}"

@@ -73,7 +73,7 @@ BUILT_IN_WORDS = vocabulary("default builtin system protected locked readonly")
 # An error that says that a member was not sent.
 SAYS_MISSING = re.compile(
     r"requir|missing|blank|empty|mandatory|provide|specif|suppl|present|null|lacks|needs|\bno \w+ is"
-    r"|\b(no|not|must be) \w* ?(set|given)",
+    r"|\b(no|not|must be) \w* ?(set|given)|^no \w+$",
     re.IGNORECASE,
 )
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -19,6 +19,7 @@ from rea.learn.recordings.bodies import Bodies
 from rea.learn.recordings.logins import Route, login_calls
 from rea.learn.recordings.templates import templates
 from rea.model.endpoints import Endpoint, PlainRoutes
+from rea.model.spellings import PathSpelling
 from rea.model.tools import Tool, with_short_names
 from rea.values import paths, words
 from rea.values.budget import Budget
@@ -43,6 +44,7 @@ class Manifest:
     excluded: tuple[Excluded, ...]
     logins: dict[Route, list[Record]]
     endpoints: tuple[Endpoint, ...]
+    spelling: PathSpelling = field(default_factory=PathSpelling)
 
 
 def build_manifest(

@@ -38,14 +38,15 @@ class Recordings:
 def grouped(
     captures: Sequence[Capture], bodies: Bodies, options: Options, budget: Budget
 ) -> tuple[list[Sequence[Record]], Manifest]:
-    """Each recording's records, and the tools that they make together."""
+    """Each recording's records, as calls of plain routes, and the tools that they make together."""
     recorded = joined([capture.records for capture in captures], options.origin)
     origin = primary_origin(recorded[0], options.origin)
-    recorded, endpoints = adapt(recorded, origin, bodies) if options.rules == "all" else Adapted(recorded)
-    records = [record for one in recorded for record in one]
-    return recorded, build_manifest(
-        records, endpoints, bodies, dataclasses.replace(options, origin=origin), budget
+    recorded, endpoints, spelling = (
+        adapt(recorded, origin, bodies) if options.rules == "all" else Adapted(recorded)
     )
+    records = [record for one in recorded for record in one]
+    manifest = build_manifest(records, endpoints, bodies, dataclasses.replace(options, origin=origin), budget)
+    return recorded, dataclasses.replace(manifest, spelling=spelling)
 
 
 def read_recordings(captures: Sequence[Capture], options: Options, budget: Budget) -> Recordings:
@@ -64,6 +65,7 @@ def read_recordings(captures: Sequence[Capture], options: Options, budget: Budge
         recordings={tool.name: timeline.first_answers(tool) for tool in timeline.tools},
         etags=learn_etags(with_etags, timeline.tools, bodies),
         logins=learn_logins(manifest.logins, bodies),
+        spelling=manifest.spelling,
         endpoints=manifest.endpoints,
         ignored_query=(*_distinct(capture.credential_parameters for capture in captures), *busters),
         warnings=(*_distinct(capture.warnings for capture in captures), *_limitations(timeline)),

@@ -154,6 +154,8 @@ def _check(name: Operator, text: str, folded: bool, field: Field) -> Check:
         return lambda value: type(value) is str and test(fold(value), wanted)
     compare, kind = ORDERINGS.get(name, operator.eq), field.kind
     as_truth, as_number = truth(text), number(text)
+    if kind == "number" and text in ("true", "false"):  # A database may hold a flag as 0 or 1.
+        as_number = int(text == "true")
     as_instant = instant(text if as_number is None else as_number)
     if kind == "boolean" and as_truth is None:
         raise ValueError("takes true or false")

@@ -6,7 +6,8 @@ from rea.learn.hints import operations as hints
 from rea.learn.recordings.adapters.calls import Invoked, Method
 from rea.learn.recordings.adapters.kinds import Kind
 from rea.learn.recordings.adapters.payloads import Payload
-from rea.learn.recordings.adapters.signatures import Key, several, values_at
+from rea.learn.recordings.adapters.signatures import Key, values_at
+from rea.styles.arguments import several
 from rea.styles.conditions import is_condition
 from rea.values import exact, pointers, words
 from rea.values.exact import Json

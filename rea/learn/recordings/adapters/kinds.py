@@ -84,7 +84,7 @@ def find_kinds(payloads: Mapping[Method, Payload | None]) -> dict[Method, Kind]:
 
 def _is_document(kind: Kind, payloads: Mapping[Method, Payload | None]) -> bool:
     """One object that nothing lists, makes or names, such as the settings, though it has an id."""
-    ids = {exact.spell(row.get(kind.identity)) for _, row in kind.sightings}
+    ids = {exact.spell(row[kind.identity]) for _, row in kind.sightings if kind.identity in row}
     calls = (call for method in kind.methods for call in method.calls)
     sent = {exact.spell(value) for call in calls for _, value in pointers.leaves(call.arguments)}
     has_several = any(m.verb == "create" or ((p := payloads[m]) and p.is_array) for m in kind.methods)

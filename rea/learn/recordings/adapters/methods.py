@@ -107,7 +107,7 @@ def _shared(groups: Sequence[Sequence[Invoked]]) -> Iterator[Argument]:
         if len(groups) < 2 or len(found) < 0.8 * len(calls):
             continue
         if all(is_credential(name, exact.spell(value)) for value in found):
-            yield Argument(at, name, "credential", found[0])
+            yield Argument(at, name, "credential", "redacted-credential")
         elif (
             len(groups) >= _FEWEST_SHARING
             and len(set(found)) == 1

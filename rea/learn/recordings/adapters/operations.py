@@ -14,11 +14,13 @@ from rea.learn.recordings.adapters.keys import find_key
 from rea.learn.recordings.adapters.kinds import Kind, find_kinds
 from rea.learn.recordings.adapters.methods import is_login
 from rea.learn.recordings.adapters.payloads import Payload, find_payload
-from rea.learn.recordings.adapters.signatures import Key, several, signature_of
+from rea.learn.recordings.adapters.signatures import Key, signature_of
 from rea.model.endpoints import Operation, Result
-from rea.styles.arguments import is_blank, requests
+from rea.styles.arguments import is_blank, requests, several
 from rea.styles.resolving import spelled_fields
 from rea.values import english, pointers, words
+
+_SHAPING = ("member", "conditions", "order")
 
 
 class Routed(NamedTuple):
@@ -44,7 +46,7 @@ def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Rou
         Operation(m.name, "", arguments=m.fixed, result=Result(m.successes[0].result, None)) for m in logins
     )
     return [
-        *map(_with_aliases, _with_ids_shown(router.routed)),
+        *_with_aliases(_with_ids_shown(_with_positions_named(router.routed))),
         *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True)),
     ]
 
@@ -210,9 +212,7 @@ def _lists_ids(routed: Routed) -> bool:
 
 def _like(whole: Routed, routed: Routed, result: Result) -> Routed:
     """On the route of a list, with that list's names for the positions that both have."""
-    theirs = {
-        each.at: each for each in whole.operation.arguments if each.role in ("member", "conditions", "order")
-    }
+    theirs = {each.at: each for each in whole.operation.arguments if each.role in _SHAPING}
     own = {each.at: each for each in routed.operation.arguments if each.role != "member"}
     arguments = {each.at: each for each in routed.operation.arguments} | theirs | own
     operation = replace(routed.operation, method="GET", path=whole.operation.path, result=result)
@@ -288,22 +288,50 @@ def _shows_new(routed: Routed) -> bool:
     )
 
 
-def _with_aliases(routed: Routed) -> Routed:
-    """The other fields by which a call named an entity in place of its id."""
-    named = [
+def _with_aliases(routes: Sequence[Routed]) -> list[Routed]:
+    """Where one call named an entity by another field than its id, its other methods may too."""
+    named = (
         (kind, name)
-        for call in routed.calls
-        for kind, field, name in _named(routed, call)
+        for r in routes
+        for call in r.calls
+        for kind, field, name in _named(r, call)
         if field == kind.identity
-    ]
-    found = (
-        f
+    )
+    others = [
+        (kind, name)
         for kind, name in named
         if not str(name).isdecimal() and not kind.shows(kind.identity, name)
-        for f in kind.keys
-        if kind.shows(f, name)
+    ]
+    aliases = dict.fromkeys(
+        (kind, field) for kind, name in others for field in kind.keys if kind.shows(field, name)
     )
-    return routed._replace(operation=replace(routed.operation, aliases=tuple(dict.fromkeys(found))))
+
+    def own(routed: Routed) -> tuple[str, ...]:
+        is_by_id = routed.key is not None and routed.key.field == routed.operation.identity
+        return tuple(field for kind, field in aliases if kind is routed.kind and is_by_id)
+
+    return [each._replace(operation=replace(each.operation, aliases=own(each))) for each in routes]
+
+
+def _with_positions_named(routes: Sequence[Routed]) -> list[Routed]:
+    """`invoice.search` takes its positional arguments as `party.search` does."""
+
+    def form(routed: Routed) -> str | None:
+        is_list = not (routed.method.writes or routed.key) and "." in routed.method.label
+        return routed.method.label.rpartition(".")[2] if is_list else None
+
+    def named(routed: Routed) -> Routed:
+        alike = (other.operation for other in routes if form(routed) and form(other) == form(routed))
+        theirs = {
+            a.at: a
+            for other in alike
+            for a in other.arguments
+            if a.role in _SHAPING and a.at[-1:].isdecimal()
+        }
+        own = {a.at: a for a in routed.operation.arguments if a.at not in theirs or a.role != "member"}
+        return routed._replace(operation=replace(routed.operation, arguments=tuple((theirs | own).values())))
+
+    return list(map(named, routes))
 
 
 def _with_ids_shown(routes: Sequence[Routed]) -> list[Routed]:

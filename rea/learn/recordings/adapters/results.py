@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rea.learn.recordings.adapters.calls import Invoked
 from rea.learn.recordings.adapters.kinds import Kind
 from rea.learn.recordings.adapters.payloads import Payload, constant_part, is_constant, lone_value
-from rea.learn.recordings.adapters.signatures import several
 from rea.model.endpoints import Result
+from rea.styles.arguments import several
 from rea.values import exact, pointers
 from rea.values.exact import Json
 

@@ -15,8 +15,9 @@ from rea.learn.recordings.adapters.methods import is_credential
 from rea.learn.recordings.adapters.traffic import Exchanged
 from rea.model.endpoints import Envelope
 from rea.styles import rpc
+from rea.styles.arguments import several
 from rea.values import exact, paths
-from rea.values.exact import Json, JsonObject
+from rea.values.exact import JsonObject
 
 _FEWEST_METHODS = 3
 _MOSTLY = 0.8
@@ -47,7 +48,7 @@ def find_endpoints(traffic: Sequence[Exchanged]) -> Iterator[Found]:
 
 
 def _named_by_member(exchanges: Sequence[Exchanged]) -> Envelope | None:
-    bodies = [body for each in exchanges for body in _several(each.request.body) if type(body) is dict]
+    bodies = [body for each in exchanges for body in several(each.request.body) if type(body) is dict]
     places: dict[Literal["body", "query"], list[JsonObject]] = {
         "body": bodies,
         "query": [dict(each.request.query) for each in exchanges],
@@ -78,13 +79,9 @@ def _are_methods(names: set[str], exchanges: Sequence[Exchanged]) -> bool:
     )
 
 
-def _several(body: Json) -> list[Json]:
-    return body if type(body) is list else [body]
-
-
 def _with_replies(envelope: Envelope, exchanges: Sequence[Exchanged]) -> Envelope:
     singles = [each for each in exchanges if type(each.answer) is dict and type(each.request.body) is dict]
-    sent = [body for each in exchanges for body in _several(each.request.body) if type(body) is dict]
+    sent = [body for each in exchanges for body in several(each.request.body) if type(body) is dict]
     if envelope.named_in == "body":
         ids = (name for name in hints.ID_MEMBERS if _is_repeated(name, singles, envelope))
         id = next(ids, "id" if envelope.name_member == "method" and envelope.arguments_member else "")
@@ -95,7 +92,7 @@ def _with_replies(envelope: Envelope, exchanges: Sequence[Exchanged]) -> Envelop
             if name not in own and not is_credential(name, exact.spell(value))
         }
         envelope = replace(envelope, id_member=id, request=request if envelope.arguments_member else {})
-    answers = (_several(e.answer) if rpc.is_batch(envelope, e.request) else [e.answer] for e in exchanges)
+    answers = (several(e.answer) if rpc.is_batch(envelope, e.request) else [e.answer] for e in exchanges)
     replies = [reply for each in answers for reply in each if type(reply) is dict]
     outcome = _signs_of_success(replies)
     good = [reply for reply in replies if not rpc.tells_failure(reply, outcome)]
@@ -147,7 +144,7 @@ def calls_to(found: Found) -> Iterator[Invoked]:
                 call = rpc.invocation(found.path, envelope, each.request, message)
                 replies = [each.answer]
                 if is_batch:
-                    objects = (one for one in _several(each.answer) if type(one) is dict)
+                    objects = (one for one in several(each.answer) if type(one) is dict)
                     replies = [one for one in objects if one.get(envelope.id_member) == call.id]
                 for reply in replies[:1]:
                     outcome = rpc.outcome_of(envelope, each.record.status, reply)

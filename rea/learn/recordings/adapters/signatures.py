@@ -9,7 +9,7 @@ from rea.learn.recordings.adapters.calls import Invoked, Method
 from rea.learn.recordings.adapters.kinds import Kind
 from rea.learn.recordings.adapters.payloads import Payload
 from rea.model.endpoints import Argument
-from rea.styles.arguments import given, is_blank
+from rea.styles.arguments import FIXED, given, is_blank, several
 from rea.styles.conditions import is_condition, is_order
 from rea.values import exact, pointers, words
 from rea.values.exact import Json
@@ -26,10 +26,6 @@ class Signature(NamedTuple):
     wrappers: tuple[str, ...]
     blank: Json
     batch: str | None
-
-
-def several(value: Json) -> list[Json]:
-    return value if type(value) is list else [] if is_blank(value) else [value]
 
 
 def values_at(calls: Sequence[Invoked], at: str) -> list[Json]:
@@ -148,7 +144,11 @@ def _argument(
             return Argument(at, "fields", "fields")
         if name == "cursor" and kind and values and all(kind.shows(kind.identity, one) for one in values):
             return Argument(at, "after")
-    if not _is_position(at):
+    # Small numbers are alike by chance, so the learner would want their names to agree.
+    is_count = method.writes and all(type(value) is int for value in values) and len(set(values)) > 2
+    if is_count and kind and not words.names_identity(name) and name not in kind.fields:
+        name = _stored_as(calls, kind, at) or name
+    if not name.isdecimal():
         return Argument(at, name)
     known = _stored_as(calls, kind, at) if method.writes else _paging_role(calls, payload, at)
     return Argument(at, known or f"argument_{name}")
@@ -197,8 +197,8 @@ def _blank(
 ) -> Json:
     """A position takes `null`, or what holds nothing. A named argument is left out."""
     argument = next((each for each in arguments if each.at == at), None)
-    if argument and argument.role in ("selector", "constant", "credential", "fields"):
-        return value if not is_blank(value) else argument.example
+    if argument and argument.role in (*FIXED, "fields"):
+        return argument.example
     if at and at not in wrappers:
         if not _is_position(at):
             return ABSENT

@@ -13,9 +13,11 @@ from rea.learn.recordings.adapters.answers import Plain
 from rea.learn.recordings.adapters.calls import Invoked, Method
 from rea.learn.recordings.adapters.operations import Routed, route_methods
 from rea.learn.recordings.adapters.projections import with_projections
+from rea.learn.recordings.adapters.spellings import find_spelling, with_plain_paths
 from rea.learn.recordings.adapters.traffic import Exchanged, traffic_of
 from rea.learn.recordings.bodies import Bodies
 from rea.model.endpoints import Endpoint
+from rea.model.spellings import PathSpelling
 from rea.styles import clock_objects
 from rea.styles.endpoints import endpoint_at
 from rea.values import exact, paths, pointers
@@ -26,6 +28,7 @@ from rea.values.pointers import ABSENT
 class Adapted(NamedTuple):
     recordings: list[Sequence[Record]]
     endpoints: tuple[Endpoint, ...] = ()
+    spelling: PathSpelling = PathSpelling()
 
 
 class _Found(NamedTuple):
@@ -35,6 +38,12 @@ class _Found(NamedTuple):
 
 
 def adapt(recordings: Sequence[Sequence[Record]], origin: str, bodies: Bodies) -> Adapted:
+    spelling = find_spelling([r for records in recordings for r in records if r.origin == origin])
+    plain = [with_plain_paths(records, origin, spelling) for records in recordings]
+    return _with_plain_routes(plain, origin, bodies)._replace(spelling=spelling)
+
+
+def _with_plain_routes(recordings: Sequence[Sequence[Record]], origin: str, bodies: Bodies) -> Adapted:
     traffic = traffic_of(recordings, origin, bodies)
     found = list(_graphql(traffic))
     taken = {each.endpoint.path for each in found}
