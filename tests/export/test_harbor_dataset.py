@@ -42,7 +42,7 @@ def sidecar(task, logs):
 
 
 def rewards(task, logs):
-    files = [logs / name for name in ("state.json", "trajectory.json", "reward.json")]
+    files = [logs / name for name in ("state.json", "answer.txt", "trajectory.json", "reward.json")]
     done = subprocess.run([*BARE_PYTHON, task / "tests/verifier.py", *files], capture_output=True)
     return None if done.returncode else json.loads(files[-1].read_bytes())
 
@@ -65,6 +65,9 @@ def test_the_solution_scores_1_by_its_changes_and_its_final_message(dataset, tmp
         assert rewards(task, tmp_path) == {"reward": int(progress), "progress": progress}
     trajectory.write_text("[")
     assert rewards(task, tmp_path) == {"reward": 0, "progress": 0.5}
+    (tmp_path / "answer.txt").write_text(f"\ufeff{right['message']}\r\n", encoding="utf-8")
+    assert rewards(task, tmp_path) == {"reward": 1, "progress": 1}
+    assert "answer.txt" in (dataset / "change/instruction.md").read_text()
 
 
 def test_only_the_tools_are_served_and_an_idle_agent_scores_0(dataset, tmp_path):

@@ -1,4 +1,4 @@
-"""Assemble a Harbor dataset: a folder for each task, with all that its three containers are built from."""
+"""Assemble a Harbor dataset: a folder for each task, with all that its containers are built from."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -18,11 +18,13 @@ from rea.values import exact
 
 _SERVICE = "twin"
 _URL = f"http://{_SERVICE}:{AGENTENV_PORT}/mcp"
+_ANSWER = "/logs/artifacts/answer.txt"
+# Not every agent leaves a trajectory in which the verifier could find its final message.
+_ASK_FOR_THE_ANSWER = f" If you can write files, also save your final message as `{_ANSWER}`."
 _TEMPLATES = {
     "environment/Dockerfile": "agent.Dockerfile",
     "environment/docker-compose.yaml": "docker-compose.yaml",
     "solution/solve.sh": "solve.sh",
-    "tests/Dockerfile": "verifier.Dockerfile",
     "tests/test.sh": "test.sh",
 }
 
@@ -32,10 +34,13 @@ def export_dataset(model: Model, destination: Destination, task_folder: Path | N
     environment = Environment(model)
     tasks = load_tasks(task_folder, environment) if task_folder else generate_tasks(environment)
     common = _common_files(model, destination)
+    preamble = f"Use the tools of the MCP server `{destination.name}`."
+    if any(task.reference_answer for task in tasks):  # Said in all, so that it gives no decline away.
+        preamble += _ASK_FOR_THE_ANSWER
     written = {
         f"{task.name}/{name}": content
         for task in tasks
-        for name, content in (common | _own_files(task, destination)).items()
+        for name, content in (common | _own_files(task, preamble, destination)).items()
     }
     write_folder(destination.folder, written, link_copies=True)
     return tasks
@@ -55,18 +60,18 @@ def _common_files(model: Model, destination: Destination) -> dict[str, bytes]:
         **{name: _render(template, destination) for name, template in _TEMPLATES.items()},
         **{f"environment/{_SERVICE}/{name}": content for name, content in twin.items()},
         **{f"tests/rea/tasks/portable/{file.name}": file.read_bytes() for file in grader},
+        "environment/.dockerignore": f"{_SERVICE}\n".encode(),
         "tests/verifier.py": files(__package__).joinpath("verifier.py").read_bytes(),
         "solution/oracle.py": files(__package__).joinpath("oracle.py").read_bytes(),
     }
 
 
-def _own_files(task: Task, destination: Destination) -> dict[str, bytes]:
+def _own_files(task: Task, preamble: str, destination: Destination) -> dict[str, bytes]:
     """A starting state has files of its own, which are the same for all the tasks of a world."""
     key = dict(task.key())
     start = key.pop("state")
-    instruction = f"Use the tools of the MCP server `{destination.name}`.\n\n{task.prompt}\n"
     return {
-        "instruction.md": instruction.encode(),
+        "instruction.md": f"{preamble}\n\n{task.prompt}\n".encode(),
         "task.toml": _render("task.toml", destination, task=task.name),
         f"environment/{_SERVICE}/start.json": exact.encode(task.start),
         "tests/key.json": exact.encode(key),
@@ -85,6 +90,7 @@ def _render(template: str, destination: Destination, **more: str) -> bytes:
         url=_URL,
         pipe="/data/pipe",
         state="/data/state.json",
+        answer=_ANSWER,
         trajectory="/logs/agent/trajectory.json",
         **more,
     )

@@ -1,4 +1,4 @@
-"""The verifier's container: `python verifier.py STATE TRAJECTORY REWARD`. It needs no installed package."""
+"""The verifier's container: `python verifier.py STATE ANSWER TRAJECTORY REWARD`. It needs only Python."""
 
 import json
 import sys
@@ -8,18 +8,22 @@ from rea.tasks.portable.remote import read_reply
 from rea.tasks.portable.verdict import judge, progress_of
 
 
-def main(state: Path, trajectory: Path, reward: Path) -> None:
+def main(state: Path, answer: Path, trajectory: Path, reward: Path) -> None:
     """A state that is missing is a fault of the run. It writes no reward, so Harbor reports an error."""
     here = Path(__file__)
     key = json.loads(here.with_name("key.json").read_bytes())
     key["state"] = json.loads(here.with_name("start.json").read_bytes())
-    checks = judge(key, *read_reply(json.loads(state.read_bytes())), _final_message(trajectory))
+    is_saved = answer.is_file()
+    message = (
+        answer.read_text(encoding="utf-8-sig", errors="replace") if is_saved else _last_message(trajectory)
+    )
+    checks = judge(key, *read_reply(json.loads(state.read_bytes())), message)
     print(json.dumps(checks, indent=2))
     score = int(all(check["passed"] for check in checks))
     reward.write_text(json.dumps({"reward": score, "progress": progress_of(key, checks)}), encoding="utf-8")
 
 
-def _final_message(trajectory: Path) -> str | None:
+def _last_message(trajectory: Path) -> str | None:
     """The agent's last message in Harbor's trajectory format, ATIF: text, or a list of parts."""
     try:
         steps = json.loads(trajectory.read_bytes())["steps"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness.containers import docker_run
-from harness.images import Images
+from harness.images import PYTHON_VERSION, Images
 from rea.cli.app import main
 from tests.support.world_tasks import write_world_tasks
 
@@ -29,7 +29,9 @@ def dataset(tmp_path_factory):
     model, tasks, _ = write_world_tasks(folder)
     with docker_run() as docker:
         images = Images(docker)
-        options = ["--tasks", tasks, "--base-image", images.for_this_run(images.base()), "--vendor-wheels"]
+        base = f"rea-harness/python{PYTHON_VERSION}:{docker.id}"  # The name says which wheels to vendor.
+        docker.client.images.get(images.for_this_run(images.base())).tag(base)
+        options = ["--tasks", tasks, "--base-image", base, "--vendor-wheels"]
         assert main([*map(str, ["export", model, folder / "dataset", "--format", "harbor", *options])]) == 0
         yield folder / "dataset"
 

@@ -80,9 +80,9 @@ def test_a_model_that_never_stops_is_graded_at_the_limit(play):
 
 
 def test_a_long_result_is_not_cut(play):
-    name = "x" * 20_000
-    log = play(lambda task: [Step("post_labels", {"body": {"name": name}}), "Done."], sample_id="change")
-    assert json.loads(log.samples[0].messages[2].text)["body"]["name"] == name
+    calls = [Step("post_labels", {"body": {"name": "x" * 20_000}}), Step("get_labels")]
+    log = play(lambda task: [*calls, "Done."], sample_id="change")
+    assert log.samples[0].messages[-2].text.count("x") >= 20_000
 
 
 def test_generated_tasks_of_a_real_recording_are_solved():
