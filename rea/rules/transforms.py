@@ -41,6 +41,11 @@ def _duration(seconds: Json, hour_digits: int) -> Json:
     return f"{seconds // 3600:0{hour_digits}}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
+def _by_name(rows: Json) -> Json:
+    is_named = all(type(row) is dict and type(row.get("name")) is str for row in rows)
+    return sorted(rows, key=lambda row: row["name"].casefold()) if is_named else ABSENT
+
+
 _ZONE_OFFSETS = range(-12 * 3600, 14 * 3600 + 1, 1800)
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
 # name: (the JSON type that it takes, the function, its words). In the order tried.
@@ -67,6 +72,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "negate": ("boolean", lambda flag: not flag, "negated"),
     "bit": ("boolean", int, "as 0 or 1"),
     "sorted": ("array", lambda items: sorted(items, key=_sort_key), "sorted"),
+    "by-name": ("array", _by_name, "sorted by name"),
     "join": ("array", lambda items: ",".join(map(exact.spell, items)), "joined by commas"),
     "repr": ("object", repr, "as Python prints it"),
     "outline": ("object", _outline, "by its type and members"),

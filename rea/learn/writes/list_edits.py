@@ -51,7 +51,7 @@ def added_or_removed(
             operand = explained(chosen)
             if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
                 change = _by_name(operand) if kind is Removed else kind(operand)
-                yield from (change, Transform(change, "sorted"))
+                yield from (change, Transform(change, "sorted"), Transform(change, "by-name"))
 
 
 def _by_name(gone: Expression) -> Removed:

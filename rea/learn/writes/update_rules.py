@@ -313,7 +313,9 @@ class UpdateRules:
 
     def _as_recorded(self, name: str) -> Iterator[FieldRule]:
         """A member that is stored in a form that no rule explains is known for the recorded values alone."""
-        changed = self._changes.of(name)
+        changed, link = self._changes.of(name), self._population.link(name)
+        if link and link.member:  # The same id may be another entity's next time.
+            return
         for member in self._sent if changed or name in self._sent else ():
             samples = self._changes.samples(name, self._changes.sending(member))
             pairs = [(sample.scope.body[member], sample.value) for sample in samples]
