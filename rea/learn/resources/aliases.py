@@ -9,6 +9,7 @@ from rea.learn.hints.routes import ROUTE_WORDS
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.memberships import is_membership
+from rea.learn.resources.nouns import names_type
 from rea.learn.resources.sources import CORRECTED, Sources
 from rea.values import exact, paths, words
 from rea.values.exact import JsonObject
@@ -83,13 +84,16 @@ def _united(
 ) -> Sources:
     posted = {paths.outline(tool.path_template) for tool in timeline.tools if tool.changes_state}
 
-    def as_home(type: str) -> tuple[bool, int, bool, bool, int]:
+    references = {name for held in rows.values() for row in held[:1] for name in row if words.names_identity(name)}
+
+    def as_home(type: str) -> tuple[bool, int, bool, bool, bool, int]:
         listed, by_id = sources.of_type(type, "list"), sources.of_type(type, "item")
         return (
             not listed,
             len(paths.parameters(type)),
             paths.outline(type) not in posted,
             not by_id,
+            not any(names_type(name, type) for name in references),
             -len(rows[type]),
         )
 

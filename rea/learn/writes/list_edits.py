@@ -47,7 +47,10 @@ def added_or_removed(
         if new and old:
             yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old))
     for kind, parts in ((Added, added), (Removed, gone)):
-        for chosen in filter(None, (parts, _singly(parts))) if any(part.value for part in parts) else ():
+        # A call may name an element that is there already, or gone already. The one that changed most shows all.
+        telling = sorted((part for part in parts if part.value), key=lambda part: -len(part.value))
+        groups = [parts, telling][: 2 if len(telling) < len(parts) else 1] + [telling[:1]] * (len(parts) > 2)
+        for chosen in filter(None, (each for group in groups if telling for each in (group, _singly(group)))):
             operand = explained(chosen)
             if operand and not isinstance(operand, Constant) and rule_name(name, operand) != "built":
                 change = _by_name(operand) if kind is Removed else kind(operand)

@@ -142,6 +142,7 @@ def _note(
     if any(call.branch is None for call in calls):
         return  # A call that is not modelled may explain anything, and is never served.
     if suspects:
-        trial.evidence.surprises.append(Surprise({c.branch: unsettled(c) for c in suspects if c.branch}))
+        blamed = ({c.branch: unsettled(c) for c in each if c.branch} for each in (suspects, calls))
+        trial.evidence.surprises.append(Surprise(*blamed))
     else:
         trial.evidence.drifting.setdefault(read.request.tool.name, set()).add(at)

@@ -46,7 +46,8 @@ class OwnEffect:
 class Surprise:
     """A difference that is no write's own effect. For each write that may be its cause, what to unsettle."""
 
-    suspects: dict[Branch, Unsettled]
+    suspects: dict[Branch, Unsettled]  # the nearest to what differs
+    since: dict[Branch, Unsettled]  # all that were made since it was last seen to agree
 
 
 @dataclass

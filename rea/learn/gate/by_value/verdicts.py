@@ -63,13 +63,21 @@ class ByValue(Policy):
 
 
 def _unsettled(surprises: Sequence[Surprise]) -> dict[Branch, list[Unsettled]]:
-    """A difference with several suspects falls on all, unless one of them caused the same by itself."""
+    """A difference falls on all its suspects, unless a write since is known to cause it.
+
+    The clearest cases are taken first: those where few kinds of write came between two reads.
+    """
     found: dict[Branch, list[Unsettled]] = {}
-    for surprise in sorted(surprises, key=lambda surprise: len(surprise.suspects)):
-        if not any(unsettled in found.get(branch, ()) for branch, unsettled in surprise.suspects.items()):
+    for surprise in sorted(surprises, key=lambda surprise: (len(surprise.since), len(surprise.suspects))):
+        causes = (*surprise.suspects.items(), *surprise.since.items())
+        if not any(_covers(known, one) for branch, one in causes for known in found.get(branch, ())):
             for branch, unsettled in surprise.suspects.items():
                 found.setdefault(branch, []).append(unsettled)
     return found
+
+
+def _covers(known: Unsettled, other: Unsettled) -> bool:
+    return known in (other, replace(other, named=False))
 
 
 def _judged(plan: WritePlan, calls: Sequence[Call], unsettled: Sequence[Unsettled]) -> WritePlan:

@@ -217,6 +217,7 @@ class _Proposer:
         neighbours = (pair for run in self._runs[:3] for pair in pairwise(run))
         tied = [(a, b) for a, b in neighbours if all(key.rank(a) == key.rank(b) for key in keys)]
         for field, descending in product(dict.fromkeys(fields), (False, True)):
-            key = next(keys_for(field, self._collation, descending))
+            usual = next(keys_for(field, self._collation, descending))
+            key = usual if all(map(usual.orders, tied)) else replace(usual, nulls_high=True)
             if all(map(key.orders, tied)) and any(key.rank(a) != key.rank(b) for a, b in tied):
                 yield (*keys, key)
