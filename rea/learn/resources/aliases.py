@@ -84,7 +84,9 @@ def _united(
 ) -> Sources:
     posted = {paths.outline(tool.path_template) for tool in timeline.tools if tool.changes_state}
 
-    references = {name for held in rows.values() for row in held[:1] for name in row if words.names_identity(name)}
+    references = {
+        name for held in rows.values() for row in held[:1] for name in row if words.names_identity(name)
+    }
 
     def as_home(type: str) -> tuple[bool, int, bool, bool, bool, int]:
         listed, by_id = sources.of_type(type, "list"), sources.of_type(type, "item")

@@ -47,7 +47,7 @@ def added_or_removed(
         if new and old:
             yield from (Transform(Swapped(new, old), "sorted"), Swapped(new, old))
     for kind, parts in ((Added, added), (Removed, gone)):
-        # A call may name an element that is there already, or gone already. The one that changed most shows all.
+        # A call may name an element that is there already, or gone. The one that changed most shows all.
         telling = sorted((part for part in parts if part.value), key=lambda part: -len(part.value))
         groups = [parts, telling][: 2 if len(telling) < len(parts) else 1] + [telling[:1]] * (len(parts) > 2)
         for chosen in filter(None, (each for group in groups if telling for each in (group, _singly(group)))):

@@ -1,0 +1,62 @@
+"""Calls that an exploration adds to a recording, and that must not make its twin worse."""
+
+from tests.support.collections import Collection, column, read, row, unknown
+
+LABELS = {1: "urgent", 2: "bug", 3: "docs", 4: "art"}
+
+
+def labels(*ids):
+    return sorted(({"id": id, "name": LABELS[id]} for id in ids), key=lambda label: label["name"])
+
+
+def test_adding_an_element_that_is_there_already_hides_no_addition_to_a_list_sorted_by_name():
+    known = Collection(*labels(*LABELS), path="/api/labels")
+    app = Collection(row(1, labels=labels(1)), row(2, labels=labels(2)), row(3, labels=[]), tape=known.tape)
+    for id, sent, held in (1, [2, 3], (1, 2, 3)), (2, [2, 4], (2, 4)), (3, [1], (1,)):
+        app.update(id, {"labels": sent}, {"labels": labels(*held)}, "POST", "/labels")
+    twin = app.twin()
+    twin.request("POST", "/api/notes/1/labels", {"labels": [4]})
+    assert read(twin, "/api/notes/1")["labels"] == labels(1, 4)
+
+
+def test_a_second_sort_key_may_put_nulls_last():
+    class Agenda(Collection):
+        def look(self):
+            rows = sorted(self.rows.values(), key=lambda one: (one["done"], one["due"] is None, one["due"]))
+            self.tape.get(self.path, rows)
+
+    dues = {1: "2027-01-12", 2: "2027-01-08", 3: "2026-12-18", 4: None, 5: "2027-01-05"}
+    app = Agenda(*(row(id, done=id == 3, due=due) for id, due in dues.items()))
+    for id, due in (6, "2027-01-10"), (7, "2027-01-01"):
+        app.create({"title": f"Note {id}", "due": due}, row(id, f"Note {id}", done=False, due=due))
+    twin = app.twin()
+    twin.request("POST", "/api/notes", {"title": "Soon", "due": "2027-01-09"})
+    assert column(twin, "/api/notes", "due")[:4] == ["2027-01-05", "2027-01-08", "2027-01-09", "2027-01-12"]
+
+
+def test_a_list_that_shows_the_same_entities_does_not_take_their_name():
+    stages = [{"id": id, "name": name} for id, name in enumerate(("Lead", "Offer", "Closed"), 1)]
+    tape = Collection().tape
+    tape.get("/api/board", [stage | {"wide": True} for stage in stages])
+    tape.get("/api/stages", stages)
+    app = Collection(row(1, stage_id=1), row(2, stage_id=3), path="/api/deals", tape=tape)
+    for id, stage in (3, stages[1]), (4, stages[0]):
+        app.create(
+            {"title": f"Deal {id}", "stage": stage["name"]}, row(id, f"Deal {id}", stage_id=stage["id"])
+        )
+    assert app.twin().request("POST", "/api/deals", {"title": "New", "stage": "Closed"}).body["stage_id"] == 3
+
+
+def test_a_difference_that_one_write_is_known_to_cause_is_not_put_down_to_the_next():
+    app = Collection(*(row(id, heat=heat, pinned=False) for id, heat in ((1, 17), (2, 40), (3, 23))))
+    app.change(2, heat=71)
+    app.act(1, "pin", pinned=True)
+    app.change(1, heat=58)
+    app.tape.post("/api/notes/3/pin", reply=app.change(3, pinned=True), status=200)
+    app.tape.patch("/api/notes/2", {"title": "Renamed"}, app.change(2, title="Renamed"))
+    app.look()
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/2", {"title": "Again"})
+    assert unknown(twin.request("GET", "/api/notes")) == []
+    twin.request("POST", "/api/notes/2/pin")
+    assert unknown(twin.request("GET", "/api/notes/1")) == ["/heat"]
