@@ -16,6 +16,12 @@ from rea.values.exact import JsonObject
 _ID_IN_TEXT = re.compile(r"[\w-]{8,}|(?<=/)[0-9]+\b")
 
 
+def for_members(plan: WritePlan, sent: JsonObject) -> WritePlan:
+    """The plan, unsettling only what a call with these members may change."""
+    due = (one for one in plan.unsettles if not (sent and sent.keys() <= set(one.spares)))
+    return replace(plan, unsettles=tuple(due))
+
+
 def own_fields(plan: WritePlan, marked: JsonObject) -> JsonObject:
     """The marked fields of what the plan writes, less those that it unsettles."""
     for unsettled in plan.unsettles:

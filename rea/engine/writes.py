@@ -133,6 +133,8 @@ def perform(
     plan: WritePlan, call: Call, found: list[Entity], draft: Draft, produce: Produce = effects.produce_anew
 ) -> Effect:
     """Put the plan's effect into the draft. The gate replays recorded writes through this."""
+    if any(one.spares for one in plan.unsettles):
+        plan = unsettling.for_members(plan, effects.scope_for(plan, call, draft, "").body)
     effect = _own_effect(plan, call, found, draft, produce)
     if plan.unsettles:
         unsettling.elsewhere(plan, call, [*found, *filter(None, [effect.entity])], draft)

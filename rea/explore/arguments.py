@@ -150,7 +150,8 @@ class Guesses:
         is_state = bool(words.nouns(field) & {"state", "status"})
         hunches = [",".join(values[:2])] * (len(values) > 1) + ["all", "*", "closed", "open"] * is_state
         missing = "987654" if held[-1].isdecimal() else NOTHING
-        return Argument(name, (*values, missing), tuple(each for each in hunches if each not in values))
+        recased = [value.swapcase() for value in held[-1:] if re.fullmatch(r"[A-Za-z_]+", value)]
+        return Argument(name, (*values, missing, *recased), tuple(each for each in hunches if each not in values))
 
     def _bounds(self, forms: Sequence[str], field: str) -> Iterator[Argument]:
         values = _middles(self._columns[field])

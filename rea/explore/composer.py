@@ -131,7 +131,7 @@ class Composer:
         fresh = self.values.body(recorded, seen)
         key = self.reader.routes.key(example.collection) or "id"
         for name, value in recorded.items():
-            collection = self.referred_by(name, value) if name != key or not example.collection else None
+            collection = self.referred_by(name, value, example) if name != key or not example.collection else None
             if item and name in (key, "id") and name in item.fields and example.effect == "update":
                 fresh[name] = item.fields[name]
             elif self._mends[example.collection, name] >= _MENDS_UNTIL_FIXED and self._may_keep(
@@ -168,8 +168,8 @@ class Composer:
                 found.setdefault(name, []).extend(distinct([reference(value), label(value)]))
         return found
 
-    def referred_by(self, name: str, value: Json) -> str | None:
-        templates = references.collections_named(self.reader, name, value)
+    def referred_by(self, name: str, value: Json, example: Example | None = None) -> str | None:
+        templates = references.collections_named(self.reader, name, value, example.collection if example else "")
         creatable = [each for each in templates if self.writer.examples_of("create", each)]
         return next(iter(creatable or templates), None)
 
@@ -214,7 +214,7 @@ class Composer:
         """Not a value that names an entity which is not its own, since the call might change that."""
         if self.writer.may_touch_others:
             return True
-        if (collection := self.referred_by(name, recorded)) and self.writer.examples_of("create", collection):
+        if (collection := self.referred_by(name, recorded, example)) and self.writer.examples_of("create", collection):
             return False
         is_a_name = name.lower() in UNIQUE or name == self.reader.routes.key(example.collection)
         others = (
@@ -225,6 +225,8 @@ class Composer:
     def _reference(self, recorded: Json, collection: str, near: str, other_than: Item | None) -> Json:
         if not self.writer.may_touch_others and self.writer.examples_of("create", collection):
             items = list(filter(None, [self.own(collection, near)]))  # Referring to one may change it.
+            if other_than and items and items[0].path == other_than.path:
+                items = list(filter(None, [self.make(self.writer.examples_of("create", collection)[0])]))
             if not items:
                 return [] if type(recorded) is list else None
         else:

@@ -7,11 +7,19 @@ from rea.explore.reader import Item, Reader
 from rea.explore.routes import SLOT, noun, prefixes
 from rea.values import paths, pointers
 from rea.values.exact import Json
-from rea.values.words import nouns, singular, words
+from rea.values.words import names_identity, nouns, singular, vocabulary, words
+
+# Words in the names of members that refer to an entity of the same kind, or to a person.
+_OF_ITS_KIND = vocabulary("parent depend dependency blocked blocker related predecessor successor duplicate")
+_ROLES = vocabulary("assignee assigned owner author payer payed paid reviewer reporter manager watcher")
+_PEOPLE = vocabulary("user member person employee participant agent")
 
 
-def collections_named(reader: Reader, name: str, value: Json) -> list[str]:
-    """The templates of the lists that a member such as `project_id` or `labels` may name an entity of."""
+def collections_named(reader: Reader, name: str, value: Json, own: str) -> list[str]:
+    """The templates of the lists that a member such as `project_id` or `labels` may name an entity of.
+
+    `own` is that of the entity which has the member.
+    """
     sample = value[0] if type(value) is list and value else value
     if type(sample) is dict and len(sample) == 1:
         [sample] = sample.values()
@@ -22,7 +30,12 @@ def collections_named(reader: Reader, name: str, value: Json) -> list[str]:
     said = [singular(word) for word in words(name) if singular(word) in nouns(name)]
     templates = [each for each in reader.routes.keys if each not in reader.routes.collections]
     whole = [each for each in templates if noun(each) == "".join(said)]  # `product_class`: `/productclasses`
-    return whole or [each for each in templates if [noun(each)] == said[-1:]]
+    if found := whole or [each for each in templates if [noun(each)] == said[-1:]]:
+        return found
+    is_an_id = type(sample) is int or names_identity(name)
+    if is_an_id and own and _OF_ITS_KIND.intersection(said):
+        return [own]
+    return [each for each in templates if is_an_id and _ROLES.intersection(said) and noun(each) in _PEOPLE]
 
 
 def naming(reader: Reader, items: Sequence[Item], recorded: Json) -> Json:

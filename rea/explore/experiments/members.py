@@ -14,7 +14,7 @@ from rea.explore.surroundings import Reach
 from rea.explore.turns import Trial
 from rea.explore.values import held_like, is_choice
 from rea.explore.writer import was_refused
-from rea.values import exact
+from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 from rea.values.words import nouns
 
@@ -64,11 +64,12 @@ def _create_trials(composer: Composer, example: Example, members: JsonObject) ->
 def _update_trials(composer: Composer, example: Example, members: JsonObject) -> Iterator[Trial]:
     """Each member alone, and then with each of its other choices and its blank."""
     seen, update = composer.seen(example, ""), partial(_update, composer, example)
+    plain: JsonObject = {}
     firsts, seconds = list[Trial](), list[Sequence[Trial]]()
     for name, value in members.items():
         held = seen.get(name, [])
         blanks = [{name: each} for each in distinct(held) if each in (None, "", []) and each is not False][:1]
-        if composer.referred_by(name, value):
+        if composer.referred_by(name, value, example):
             firsts.append(partial(update, {name: value}, None, Reach.LISTS))
             seconds.append([firsts[-1], *(partial(update, each, each, Reach.LISTS) for each in blanks)])
         elif type(value) is bool or (type(value) in (str, int) and is_choice(name, held)):
@@ -78,12 +79,13 @@ def _update_trials(composer: Composer, example: Example, members: JsonObject) ->
             firsts.append(first)
             seconds.append(rest)
         else:
-            firsts.append(partial(update, {name: value}, None, Reach.ITEM))
+            plain |= {name: value} if type(value) is str and not clocks.read(value, dates=True) else {}
+            firsts.append(partial(update, {name: value}, None, Reach.ITEM if name in plain else Reach.LISTS))
             seconds.append([partial(update, each, each, Reach.ITEM) for each in blanks])
     yield from firsts
+    if plain:  # Texts seldom change anything else, which one call can show for all.
+        yield partial(update, plain, None, Reach.ALL)
     yield from filter(None, chain(*zip_longest(*seconds)))
-    if len(members) > 1:
-        yield from [partial(update, members, None, Reach.LISTS)] * 2
 
 
 def _create(composer: Composer, example: Example, members: JsonObject, fixed: Json = None) -> None:

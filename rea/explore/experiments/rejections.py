@@ -80,7 +80,7 @@ def faults(composer: Composer, example: Example) -> list[Fault]:
     ranked = []
     for name, value in members.items():
         if name != "id":
-            is_named = bool(composer.referred_by(name, value))
+            is_named = bool(composer.referred_by(name, value, example))
             bad = _bad_values(
                 composer, name, value, is_named or is_choice(name, seen.get(name, [])), is_named
             )
@@ -101,7 +101,7 @@ def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_
     if type(value) is bool:
         return ["perhaps"]
     if type(value) in (int, float):
-        return [_NOBODY] if is_one_of else ["many", -1, 0]
+        return [_NOBODY] + [-1] * (not words.names_identity(name) and not is_named) if is_one_of else ["many", -1, 0]
     if type(value) is not str:
         return []
     if is_named:

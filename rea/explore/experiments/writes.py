@@ -40,7 +40,7 @@ def _each_route(
 
 
 def _position(example: Example) -> tuple[int, int]:
-    """Parents are created before their children, and deleted after them."""
+    """Parents are created before their children, and deleted after them. The rest keep the recorded order."""
     depth = example.collection.count("/")
     if example.effect == "delete":
         return 2, -depth
@@ -51,6 +51,11 @@ def _change(composer: Composer, example: Example, *, existing: bool) -> None:
     if not example.collection:
         composer.apply(example, None)
         return
-    for _ in range(_TRIES_OF_AN_ACTION if existing and example.effect == "other" else 1):
-        if (item := composer.target(example, existing=existing)) and composer.apply(example, item):
+    for attempt in range(_TRIES_OF_AN_ACTION if example.effect == "other" else 1):
+        creates = composer.writer.examples_of("create", example.collection)
+        if attempt and creates and not existing:
+            item = composer.make(creates[0]) if attempt == 1 else None
+        else:
+            item = composer.target(example, existing=existing)
+        if item and composer.apply(example, item):
             return

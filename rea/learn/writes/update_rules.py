@@ -93,10 +93,22 @@ class UpdateRules:
             if m not in changes.fields or write in changes.of(m)
         }
         causes = [member for member in self._sent if member not in spared]
-        is_caused = spared and all(not sample.scope.body.keys().isdisjoint(causes) for sample in samples)
+        for body in (sample.scope.body for sample in samples):
+            if body.keys().isdisjoint(causes):  # Then it depends on the value, or on the entity.
+                causes += [member for member in self._sent if member in body]
+        is_caused = spared - set(causes) and all(not s.scope.body.keys().isdisjoint(causes) for s in samples)
         parts = {at for s in samples for at in _differing(s.scope.before.get(name), s.value)}
-        value = Unknown(parts=() if "" in parts else tuple(sorted(parts)))
+        value = self._unless_blank(name, Unknown(parts=() if "" in parts else tuple(sorted(parts))))
         return _rule(name, value, when_sent=tuple(causes) if is_caused else ())
+
+    def _unless_blank(self, name: str, unknown: Expression) -> Expression:
+        """A field that calls only ever cleared stays as it is where it is blank already."""
+        left = [sample.value for sample in self._changes.samples(name, self._changes.of(name))]
+        blank = left[0]
+        if blank not in (None, "", [], {}) or any(value != blank for value in left):
+            return unknown
+        kept = sum(sample.scope.before.get(name, ABSENT) == blank for sample in self._changes.samples(name))
+        return Except(unknown, Before(), {case_of(blank): constant(blank)}) if kept > 1 else unknown
 
     def _may_merge(self, rule: FieldRule) -> bool:
         if rule.value == Sent(""):

@@ -143,6 +143,6 @@ def _note(
         return  # A call that is not modelled may explain anything, and is never served.
     if suspects:
         blamed = ({c.branch: unsettled(c) for c in each if c.branch} for each in (suspects, calls))
-        trial.evidence.surprises.append(Surprise(*blamed))
+        trial.evidence.surprises.append(Surprise(read, suspects, *blamed))
     else:
         trial.evidence.drifting.setdefault(read.request.tool.name, set()).add(at)

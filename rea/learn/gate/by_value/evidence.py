@@ -1,5 +1,6 @@
 """What the replay finds out: which calls were confirmed or contradicted, and what differed besides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rea.learn.gate.policy import Branch
@@ -46,6 +47,8 @@ class OwnEffect:
 class Surprise:
     """A difference that is no write's own effect. For each write that may be its cause, what to unsettle."""
 
+    read: Event
+    calls: Sequence[Call]  # the suspects
     suspects: dict[Branch, Unsettled]  # the nearest to what differs
     since: dict[Branch, Unsettled]  # all that were made since it was last seen to agree
 

@@ -8,6 +8,7 @@ from rea.learn.gate.by_value.entities import check_document, check_item
 from rea.learn.gate.by_value.evidence import Call, Surprise
 from rea.learn.gate.by_value.lists import check_list, check_values, note_starting_list
 from rea.learn.gate.by_value.trial import Trial
+from rea.learn.gate.by_value.unsettled import merged, unsettled_by_branch
 from rea.learn.gate.by_value.writes import replay_write
 from rea.learn.gate.drift import with_drift_disclosed
 from rea.learn.gate.policy import Branch, Policy
@@ -49,7 +50,7 @@ class ByValue(Policy):
         calls: dict[Branch | None, list[Call]] = {}
         for call in evidence.calls:
             calls.setdefault(call.branch, []).append(call)
-        unsettled = _unsettled(evidence.surprises)
+        unsettled = unsettled_by_branch(evidence, self._trial.timeline)
 
         def judged(plan: WritePlan) -> WritePlan:
             branch = plan.tool, plan.effect
@@ -60,24 +61,6 @@ class ByValue(Policy):
             model, writes=tuple(map(judged, model.writes)), views=tuple(self._trial.views.values())
         )
         return with_drift_disclosed(model, evidence.drifting)
-
-
-def _unsettled(surprises: Sequence[Surprise]) -> dict[Branch, list[Unsettled]]:
-    """A difference falls on all its suspects, unless a write since is known to cause it.
-
-    The clearest cases are taken first: those where few kinds of write came between two reads.
-    """
-    found: dict[Branch, list[Unsettled]] = {}
-    for surprise in sorted(surprises, key=lambda surprise: (len(surprise.since), len(surprise.suspects))):
-        causes = (*surprise.suspects.items(), *surprise.since.items())
-        if not any(_covers(known, one) for branch, one in causes for known in found.get(branch, ())):
-            for branch, unsettled in surprise.suspects.items():
-                found.setdefault(branch, []).append(unsettled)
-    return found
-
-
-def _covers(known: Unsettled, other: Unsettled) -> bool:
-    return known in (other, replace(other, named=False))
 
 
 def _judged(plan: WritePlan, calls: Sequence[Call], unsettled: Sequence[Unsettled]) -> WritePlan:
@@ -94,7 +77,7 @@ def _judged(plan: WritePlan, calls: Sequence[Call], unsettled: Sequence[Unsettle
         plan = narrowed
     if not (confirmed or plan.is_assumed):
         return replace(plan, reason="unconfirmed")
-    return replace(plan, is_assumed=not confirmed, unsettles=_merged([*plan.unsettles, *unsettled]))
+    return replace(plan, is_assumed=not confirmed, unsettles=merged([*plan.unsettles, *unsettled]))
 
 
 def _without(plan: WritePlan, odd: Call, confirmed: Sequence[Call]) -> WritePlan | None:
@@ -113,20 +96,3 @@ def _without(plan: WritePlan, odd: Call, confirmed: Sequence[Call]) -> WritePlan
     path = {f"{{{name}}}": value for name, value in odd.event.request.named_values.items()}
     is_alone = all(call.event.request.named_values != odd.event.request.named_values for call in confirmed)
     return replace(plan, set_aside=(*plan.set_aside, path)) if path and is_alone else None
-
-
-def _merged(unsettled: Sequence[Unsettled]) -> tuple[Unsettled, ...]:
-    """One for each place, without the pointers that lie below another."""
-    places: dict[Unsettled, set[str]] = {}
-    for one in unsettled:
-        places.setdefault(replace(one, pointers=()), set()).update(one.pointers)
-    for place, found in places.items():
-        if place.named:
-            found -= places.get(replace(place, named=False), set())
-    return tuple(
-        replace(
-            place, pointers=tuple(sorted(p for p in found if not any(p.startswith(f"{q}/") for q in found)))
-        )
-        for place, found in places.items()
-        if found
-    )
