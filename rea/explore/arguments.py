@@ -62,11 +62,7 @@ class Guesses:
         field = self._field_for(name, earlier)
         if last in SEARCH_WORDS or said & {"like", "contains", "icontains"}:
             found = self.search(name, [field] if field and last not in SEARCH_WORDS else self._texts)
-            if ":" in earlier:  # as in `tag:work`
-                key, _, term = earlier.partition(":")
-                held = self._columns.get(self._field_for(key, term) or "", [])
-                return replace(found, values=tuple(f"{key}:{value}" for value in _commonest(held)[:3]))
-            return found
+            return Argument(name, (earlier,), tuple(self._terms())) if ":" in earlier else found
         if clocks.read(earlier, dates=True) and (dates := self._dates(field)):
             return Argument(name, tuple(value[: 10 if len(earlier) == 10 else None] for value in dates))
         if field and not (words.truth(earlier) is not None and not self._akin(name)):
@@ -137,6 +133,15 @@ class Guesses:
         if self._texts:
             yield [Argument(name, tuple(self._columns)[:3]) for name in conventions.PROJECTIONS]
 
+    def _terms(self) -> Iterator[str]:
+        """For a search that takes terms such as `tag:work` and `is:unread`."""
+        for field, values in list(self._columns.items())[:_MOST_FIELDS]:
+            key = words.singular(field.lower())
+            if type(values[0]) is bool:
+                yield from (f"is:{key}", f"is:un{key}")
+            elif type(values[0]) is str and not (words.names_identity(field) or field in self._ordered):
+                yield from (f"{key}:{word}" for word in _rare_words(values)[:3])
+
     def _equals(self, name: str, field: str) -> Argument:
         held, sent = _commonest(self._columns[field]), _commonest(self._sent.get(field, []))
         if len(held) == 1 and len(self._columns[field]) == self._count:  # Rows with others may be hidden.
@@ -151,7 +156,9 @@ class Guesses:
         hunches = [",".join(values[:2])] * (len(values) > 1) + ["all", "*", "closed", "open"] * is_state
         missing = "987654" if held[-1].isdecimal() else NOTHING
         recased = [value.swapcase() for value in held[-1:] if re.fullmatch(r"[A-Za-z_]+", value)]
-        return Argument(name, (*values, missing, *recased), tuple(each for each in hunches if each not in values))
+        return Argument(
+            name, (*values, missing, *recased), tuple(each for each in hunches if each not in values)
+        )
 
     def _bounds(self, forms: Sequence[str], field: str) -> Iterator[Argument]:
         values = _middles(self._columns[field])

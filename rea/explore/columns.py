@@ -32,7 +32,8 @@ def label(value: Json) -> Json:
     """Likewise, as its name."""
     if type(value) is list:
         return [label(each) for each in value]
-    return next((value[name] for name in _LABELS if name in value), value) if type(value) is dict else value
+    named = {name.lower(): each for name, each in value.items()} if type(value) is dict else {}
+    return next((named[name] for name in _LABELS if name in named), value)
 
 
 def columns(rows: Iterable[JsonObject]) -> dict[str, list[Json]]:

@@ -1,7 +1,7 @@
 """Turns a recorded write into a new one: picks its target and what it refers to, and varies the rest."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 
 from rea.explore import references, safety
 from rea.explore.columns import distinct, flat, label, reference
@@ -23,6 +23,8 @@ class Composer:
         self.writer, self.reader, self.random = writer, writer.reader, writer.random
         self.values = Values(writer.random)
         self.extras: dict[str, JsonObject] = {}  # by route: members that it stores, though none was recorded
+        # The values that an argument of the list at a path is known to take.
+        self.selections: Callable[[str, str], Sequence[str]] = lambda *_: ()
         self._making: list[str] = []  # the collections whose creates are waiting for another's
         # By collection and member, how often a call worked only once the member had its recorded value.
         self._mends: Counter[tuple[str, str]] = Counter()
@@ -131,7 +133,9 @@ class Composer:
         fresh = self.values.body(recorded, seen)
         key = self.reader.routes.key(example.collection) or "id"
         for name, value in recorded.items():
-            collection = self.referred_by(name, value, example) if name != key or not example.collection else None
+            collection = (
+                self.referred_by(name, value, example) if name != key or not example.collection else None
+            )
             if item and name in (key, "id") and name in item.fields and example.effect == "update":
                 fresh[name] = item.fields[name]
             elif self._mends[example.collection, name] >= _MENDS_UNTIL_FIXED and self._may_keep(
@@ -169,20 +173,23 @@ class Composer:
         return found
 
     def referred_by(self, name: str, value: Json, example: Example | None = None) -> str | None:
-        templates = references.collections_named(self.reader, name, value, example.collection if example else "")
+        templates = references.collections_named(
+            self.reader, name, value, example.collection if example else ""
+        )
         creatable = [each for each in templates if self.writer.examples_of("create", each)]
         return next(iter(creatable or templates), None)
 
     def _query(self, example: Example) -> Query:
-        """The recorded one, naming other entities."""
-        named = ((name, value, self.referred_by(name, value)) for name, value in example.call.query)
-        return tuple(
-            (
-                name,
-                exact.spell(self._reference(value, collection, "", None) or value) if collection else value,
-            )
-            for name, value, collection in named
-        )
+        """The recorded one, naming or selecting other entities."""
+        pairs = []
+        for name, value in example.call.query:
+            if collection := self.referred_by(name, value):
+                pairs.append((name, exact.spell(self._reference(value, collection, "", None) or value)))
+            else:
+                pairs.append(
+                    (name, self.random.choice(self.selections(bare(example.call.path), name) or [value]))
+                )
+        return tuple(pairs)
 
     def _attached(self, delete: Example) -> Item | None:
         """For `DELETE /tasks/7/links/3`, where no list has links: one that `POST /tasks/7/links` adds."""
@@ -214,7 +221,9 @@ class Composer:
         """Not a value that names an entity which is not its own, since the call might change that."""
         if self.writer.may_touch_others:
             return True
-        if (collection := self.referred_by(name, recorded, example)) and self.writer.examples_of("create", collection):
+        if (collection := self.referred_by(name, recorded, example)) and self.writer.examples_of(
+            "create", collection
+        ):
             return False
         is_a_name = name.lower() in UNIQUE or name == self.reader.routes.key(example.collection)
         others = (

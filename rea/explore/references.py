@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from rea.explore.answers import usual_key
 from rea.explore.reader import Item, Reader
 from rea.explore.routes import SLOT, noun, prefixes
+from rea.learn.hints.fields import names_a_person, names_its_own_kind
 from rea.values import paths, pointers
 from rea.values.exact import Json
-from rea.values.words import names_identity, nouns, singular, vocabulary, words
-
-# Words in the names of members that refer to an entity of the same kind, or to a person.
-_OF_ITS_KIND = vocabulary("parent depend dependency blocked blocker related predecessor successor duplicate")
-_ROLES = vocabulary("assignee assigned owner author payer payed paid reviewer reporter manager watcher")
-_PEOPLE = vocabulary("user member person employee participant agent")
+from rea.values.words import names_identity, nouns, singular, words
 
 
 def collections_named(reader: Reader, name: str, value: Json, own: str) -> list[str]:
@@ -33,9 +29,9 @@ def collections_named(reader: Reader, name: str, value: Json, own: str) -> list[
     if found := whole or [each for each in templates if [noun(each)] == said[-1:]]:
         return found
     is_an_id = type(sample) is int or names_identity(name)
-    if is_an_id and own and _OF_ITS_KIND.intersection(said):
+    if is_an_id and own and names_its_own_kind(name):
         return [own]
-    return [each for each in templates if is_an_id and _ROLES.intersection(said) and noun(each) in _PEOPLE]
+    return [each for each in templates if is_an_id and names_a_person(name, noun(each))]
 
 
 def naming(reader: Reader, items: Sequence[Item], recorded: Json) -> Json:

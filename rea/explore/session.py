@@ -64,7 +64,11 @@ class Session:
 
         def read() -> None:
             survey.find_the_way(self.reader, records, model)
+            listed = dict(self.reader.rows)
             survey.read_everything(self.reader, records)
+            if survey.reading_has_changed(self.reader, listed) and self._reset:
+                self.client.has_written = True
+                self._starting_rows = self.reader.rows
 
         if self._reset:
             self._reset.run(self._first_read)
@@ -72,6 +76,7 @@ class Session:
         examples = self.writer.examples = find_examples(self._recorded, self.reader.routes)
         self.queries = Queries(self.reader, survey.recorded_reads(records), examples, self.writer.random)
         self.writer.around.overviews = self._overviews()
+        self.writer.around.written = [bare(path) for path in self._watched()]
         self._first_read = self.client.known_read or self._first_read
         return made
 
@@ -79,6 +84,7 @@ class Session:
         """A filter may show rows that the plain lists hide, which are then read too."""
         reader = self.reader
         done = {path + ending for each, ending in reader.readable.items() for path in reader.paths(each)}
+        self.composer.selections = self.queries.values_of
         self.queries.explore()
         if reader.widest:
             survey.read_the_rest(

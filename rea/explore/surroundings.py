@@ -28,6 +28,7 @@ class Surroundings:
         self._reader = reader
         self.reach = Reach.LISTS
         self.overviews: list[str] = []  # bare paths that no write is aimed at, and any may change
+        self.written: list[str] = []  # those that writes are aimed at
 
     @contextmanager
     def reaching(self, reach: Reach) -> Iterator[None]:
@@ -65,6 +66,13 @@ class Surroundings:
         overviews = self.overviews[:_MOST_OVERVIEWS] if self.reach == Reach.ALL else []
         for path in (*wider[:2], *parent, *list(dict.fromkeys(self._referred_to(body)))[:2], *overviews):
             self.read(path)
+
+    def look_everywhere(self, path: str, body: Json) -> None:
+        """For a write whose path names no entity, such as one to settings or to several entities at once."""
+        self.look_around(path, body)
+        if self.reach == Reach.ALL or (self.reach == Reach.LISTS and path in self._reader.rows):
+            for each in self.written[:_MOST_BELOW]:
+                self.read(each)
 
     def read(self, path: str) -> None:
         if spelled := self._reader.spelled(path):

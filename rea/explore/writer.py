@@ -151,7 +151,7 @@ class Writer:
         if item:
             self.around.look_at(item, body, path)
         elif self.around.reach:
-            self.around.look_around(path, body)
+            self.around.look_everywhere(path, body)
 
     def _send(self, example: Example, path: str, body: Json, query: Query | None = None) -> Answer | None:
         conditions = {}

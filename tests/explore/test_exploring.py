@@ -2,7 +2,10 @@
 
 import json
 
+import pytest
+
 import rea
+from rea.explore.scoring import Scorer
 from tests.support import workshop
 from tests.support.commands import files_in, run
 
@@ -82,3 +85,32 @@ def test_the_twin_starts_from_the_applications_data(shop, explore, twin):
     explore()
     held = [each["fields"] for each in rea.load(twin).state()["rea_state"]["entities"]]
     assert [fields for fields in held if "title" in fields] == workshop.SEED["tasks"]
+
+
+@pytest.mark.parametrize("harm", ["worse", "crash"])
+def test_a_round_that_does_harm_is_set_aside(monkeypatch, explore, twin, harm):
+    """Here every round that holds a refused write does."""
+
+    def learn(scorer, files):
+        if not any(b'"status":400' in file.read_bytes() for file in files):
+            return usual(scorer, files)
+        if harm == "crash":
+            raise KeyError("a fault of the learner's")
+        return usual(scorer, files[:1])
+
+    usual = Scorer.learn
+    monkeypatch.setattr(Scorer, "learn", learn)
+    ran = explore()
+    assert ran.status == 0
+    assert "set aside as" in ran.err
+    harmful = [name for name, content in files_in(twin).items() if b'"status":400' in content]
+    assert harmful
+    assert all(name.startswith("unused") for name in harmful)
+    assert rea.load(twin).call("get_tasks_by_id", {"id": "7"}).status == 200
+
+
+def test_a_list_may_be_read_by_post(tmp_path, shop, explore, twin):
+    calls = [("POST /api/tasks/search", {"limit": 3}), *workshop.CASUAL[2:]]
+    assert explore(source=workshop.record(tmp_path / "posted.har", calls), calls=500).status == 0
+    answer = rea.load(twin).request("POST", "/api/tasks/search", {"state": "doing"})
+    assert answer.body["results"] == [task for task in workshop.SEED["tasks"] if task["state"] == "doing"]

@@ -157,6 +157,15 @@ def test_a_lost_login_stops_the_run(shop, explore, twin, answer):
     assert rea.load(twin).call("get_tasks_by_id", {"id": "7"}).status == 200
 
 
+def test_a_401_for_one_entity_is_no_lost_login(shop, explore):
+    def hiding(request):
+        status, body = shop.answer(*request)
+        return (401 if status == 404 else status), body
+
+    shop.intercept = hiding
+    assert (explore().status, shop.data) == (0, SEED)
+
+
 @pytest.mark.parametrize("reads_too", [True, False])
 def test_a_run_of_server_errors_stops_the_run(shop, explore, reads_too):
     after_writes(shop, 4, lambda request: (500, {}) if request.is_write or reads_too else None)

@@ -1,6 +1,6 @@
 """Calls that an exploration adds to a recording, and that must not make its twin worse."""
 
-from tests.support.collections import Collection, column, read, row, unknown
+from tests.support.collections import Collection, column, read, refusal, row, unknown
 
 LABELS = {1: "urgent", 2: "bug", 3: "docs", 4: "art"}
 
@@ -60,3 +60,37 @@ def test_a_difference_that_one_write_is_known_to_cause_is_not_put_down_to_the_ne
     assert unknown(twin.request("GET", "/api/notes")) == []
     twin.request("POST", "/api/notes/2/pin")
     assert unknown(twin.request("GET", "/api/notes/1")) == ["/heat"]
+
+
+def test_what_one_member_unsettles_stays_known_after_another():
+    app = Collection(*(row(id, heat=heat, state="open") for id, heat in ((1, 17), (2, 40), (3, 23))))
+    app.change(2, heat=71)
+    app.update(1, {"state": "done"})
+    app.update(3, {"title": "Renamed"})
+    twin = app.twin()
+    twin.request("PATCH", "/api/notes/2", {"title": "Again"})
+    assert unknown(twin.request("GET", "/api/notes/1")) == []
+    twin.request("PATCH", "/api/notes/2", {"state": "done"})
+    assert unknown(twin.request("GET", "/api/notes/1")) == ["/heat"]
+
+
+def test_a_field_that_an_update_may_clear_stays_known_where_it_is_blank():
+    app = Collection(row(1, plan=["Monday"]), row(2, plan=[]), row(3, plan=[]), row(4, plan=["Friday"]))
+    app.update(4, {"title": "Kept"})
+    app.update(1, {"title": "Cleared"}, {"title": "Cleared", "plan": []})
+    for id in 2, 3:
+        app.update(id, {"title": f"Blank {id}"})
+    twin = app.twin()
+    assert twin.request("PATCH", "/api/notes/2", {"title": "Again"}).body["plan"] == []
+    assert unknown(twin.request("PATCH", "/api/notes/1", {"title": "Again"})) == ["/plan"]
+
+
+def test_an_assignee_is_any_of_the_users():
+    users = Collection(
+        *({"id": id, "name": name} for id, name in enumerate(("Ada", "Bo", "Cy"), 7)), path="/api/users"
+    )
+    app = Collection(*(row(id, assignee_id=7 + id % 2) for id in (1, 2, 3, 4)), tape=users.tape)
+    app.update(1, {"assignee_id": 7})
+    twin = app.twin()
+    assert twin.request("PATCH", "/api/notes/2", {"assignee_id": 9}).body["assignee_id"] == 9
+    assert refusal(twin, "PATCH", "/api/notes/2", {"assignee_id": 55}) == "unknown_reference"

@@ -82,6 +82,9 @@ class Workshop:
                 return 200, self.data["settings"]
             case "GET", ["api", name] if name in SEED:
                 return 200, self._page(name, dict(parse_qsl(url.query)))
+            case "POST", ["api", "tasks", "search"]:
+                page = self._page("tasks", {name: str(value) for name, value in body.items()})
+                return 200, {"count": page["count"], "results": page["results"]}
             case "POST", ["api", name] if name in SEED:
                 return self._create(name, body)
             case _, ["api", name, id] if name in SEED and name != "settings":

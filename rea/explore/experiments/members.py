@@ -29,10 +29,12 @@ def member_trials(composer: Composer) -> Iterator[list[Trial]]:
             yield list(_create_trials(composer, example, members))
         elif example.effect == "delete":
             yield [partial(_delete_a_parent, composer, example)]
-        elif example.effect == "update" or not example.collection:
-            yield list(_update_trials(composer, example, members))
-        else:
+        elif example.effect == "other" and example.collection:
             yield [partial(_act, composer, example, item) for item in _one_in_each_state(composer, example)]
+        elif not example.collection and _names_its_targets(composer, example):
+            yield [partial(composer.apply, example, None)] * 3
+        else:
+            yield list(_update_trials(composer, example, members))
 
 
 def known_members(composer: Composer, example: Example) -> JsonObject:
@@ -47,6 +49,11 @@ def replaces_whole(composer: Composer, example: Example) -> bool:
     creates = composer.writer.examples_of("create", example.collection)
     usual = len(creates[0].members) if creates else 4
     return example.call.method == "PUT" and len(example.members) >= max(2, 0.75 * usual)
+
+
+def _names_its_targets(composer: Composer, example: Example) -> bool:
+    """In its query or its body. Without them, it might be aimed at everything."""
+    return bool(example.call.query) or any(composer.referred_by(*pair) for pair in example.members.items())
 
 
 def _create_trials(composer: Composer, example: Example, members: JsonObject) -> Iterator[Trial]:

@@ -19,6 +19,7 @@ from rea.explore.routes import bare, noun
 from rea.explore.turns import take_turns
 from rea.record.reader import Answer
 from rea.values import exact
+from rea.values.exact import JsonObject
 
 _AT_ONCE = 24
 _Steps = Generator[None, None, list[Argument]]  # pauses after each call, and gives the arguments that work
@@ -36,9 +37,10 @@ class Queries:
         """Of the lists of one route, the longest is tried, and any whose rows are of another kind."""
         rows, template = self._reader.rows, self._reader.routes.template
         for path in sorted(rows, key=lambda path: -len(rows[path])):
-            if len(rows[path]) > 1 and self._reader.spelled(path) and not self._trials_for(path):
+            is_telling = rows[path] and len(self._all_rows(path)) > 1
+            if is_telling and self._reader.spelled(path) and not self._trials_for(path):
                 sent = [each.members for each in self._examples if each.collection == template(path)]
-                self.lists.append(ListTrials(self._reader, path, Guesses(rows[path], sent)))
+                self.lists.append(ListTrials(self._reader, path, Guesses(self._all_rows(path), sent)))
         take_turns(each.explore(self._reads) for each in self.lists)
         take_turns(self._combine(each) for each in self.lists)
 
@@ -49,6 +51,10 @@ class Queries:
         pairs = (pair for each in chosen for pair in each.given(self._random.choice(each.values)))
         return tuple(dict(pairs).items())
 
+    def values_of(self, path: str, name: str) -> Sequence[str]:
+        known = (each for trials in self.lists if trials.path == path for each in trials.known)
+        return [value for each in known if each.name == name for value in each.values]
+
     def _combine(self, trials: "ListTrials") -> Iterator[None]:
         """Arguments together, and on the other lists of the route."""
         alike = [path for path in self._reader.rows if self._trials_for(path) is trials]
@@ -56,6 +62,15 @@ class Queries:
             path = self._random.choice(alike) if turn % 2 else trials.path
             self._reader.get(self._reader.spelled(path) or path, self.some(path, 2), is_guess=True)
             yield
+
+    def _all_rows(self, path: str) -> list[JsonObject]:
+        """A search shows a few of the rows that a longer list with the same members has."""
+        rows = self._reader.rows
+        if self._reader.routes.template(path) not in self._reader.standing:
+            return rows[path]
+        return max(
+            (each for each in rows.values() if each and each[0].keys() == rows[path][0].keys()), key=len
+        )
 
     def _trials_for(self, path: str) -> "ListTrials | None":
         template, members = self._reader.routes.template, set[str]().union(*self._reader.rows.get(path, []))
@@ -82,7 +97,9 @@ class ListTrials:
         self._ignores_others = self._listed(((NOTHING, "1"),)) == self._listed(())
         own = [read for read in reads if bare(template(read.path)) == self._template]
         for name, value in dict.fromkeys(pair for read in own for pair in read.query):
-            yield from self.vary(guesses.like(name, value), is_recorded=True)
+            argument = guesses.like(name, value)
+            if argument.values not in (each.values for each in self.known):
+                yield from self.vary(argument, is_recorded=True)
         yield from self._find_paging()
         if not own:  # Nobody was seen to use this list.
             return

@@ -1,6 +1,6 @@
 """The first experiment: read everything that the recorded routes reach, before any write."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from rea.learn.hints.routes import QUERY_WORDS
 from rea.learn.recordings.manifest import is_write
 from rea.model.model import Model
 from rea.values import paths, words
+from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
 _FIRST_PASS = 3  # paths of each route, so that a long list does not use up the calls of the others
@@ -105,6 +106,21 @@ def read_everything(reader: Reader, records: Sequence[Record]) -> None:
         if query and not may_stop_the_application(path):
             reader.get(path, query, is_guess=True)
     read_the_rest(reader)
+
+
+def reading_has_changed(reader: Reader, listed: Mapping[str, list[JsonObject]]) -> bool:
+    """Read again the lists whose items have been opened, which may have marked those as seen."""
+    reader.forget_answers()
+    opened = [path for path in listed if any(reader.spelled(item.path) for item in reader.items(path)[:1])]
+    for path in opened[:_FIRST_PASS]:
+        rows = reader.pages(reader.spelled(path) or path, most=1)
+        if _flags(rows) != _flags(listed[path][: len(rows)]):
+            return True
+    return False
+
+
+def _flags(rows: Sequence[JsonObject]) -> list[bool]:
+    return [value for row in rows for value in row.values() if type(value) is bool]
 
 
 def read_the_rest(reader: Reader, done: set[str] | None = None) -> None:

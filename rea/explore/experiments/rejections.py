@@ -91,6 +91,14 @@ def faults(composer: Composer, example: Example) -> list[Fault]:
 
 
 def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_named: bool) -> list[Json]:
+    if type(value) is dict or (type(value) is list and value and type(value[0]) is dict):
+        inner = value if type(value) is dict else value[0]
+        spoiled = (
+            inner | {n: bad}
+            for n, v in inner.items()
+            for bad in _bad_values(composer, n, v, False, False)[:1]
+        )
+        return [each if type(value) is dict else [each] for each in spoiled][:2]
     if type(value) is list:
         is_plain = value and type(value[0]) in (str, int)
         return (
@@ -101,7 +109,11 @@ def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_
     if type(value) is bool:
         return ["perhaps"]
     if type(value) in (int, float):
-        return [_NOBODY] + [-1] * (not words.names_identity(name) and not is_named) if is_one_of else ["many", -1, 0]
+        return (
+            [_NOBODY] + [-1] * (not words.names_identity(name) and not is_named)
+            if is_one_of
+            else ["many", -1, 0]
+        )
     if type(value) is not str:
         return []
     if is_named:

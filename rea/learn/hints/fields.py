@@ -1,7 +1,7 @@
 """What the name of an entity's field suggests."""
 
 from rea.values import words
-from rea.values.words import vocabulary
+from rea.values.words import nouns, vocabulary
 
 # A field that may address an entity, besides its id and its name.
 ALTERNATE_KEYS = vocabulary("username login identifier code handle hostname email")
@@ -120,3 +120,18 @@ PROSE_FIELDS = vocabulary(
 
 # A field by whose value a list may hide entities unasked.
 STATE_WORDS = WORKFLOW_WORDS | vocabulary("visibility lifecycle")
+
+
+_OF_ITS_KIND = vocabulary("parent depend dependency blocked blocker related predecessor successor duplicate")
+_ROLES = vocabulary("assignee assigned owner author payer payed paid reviewer reporter manager watcher")
+_PEOPLE = vocabulary("user member person employee participant agent")
+
+
+def names_its_own_kind(name: str) -> bool:
+    """As `parent_id` and `depends_on` do."""
+    return not _OF_ITS_KIND.isdisjoint(nouns(name))
+
+
+def names_a_person(name: str, noun: str) -> bool:
+    """Whether a member such as `assignee_id` may name one of the entities that are called by the noun."""
+    return not (_ROLES.isdisjoint(nouns(name)) or _PEOPLE.isdisjoint(nouns(noun)))

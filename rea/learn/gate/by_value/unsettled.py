@@ -37,7 +37,7 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
 def _harmless_members(
     branch: Branch, surprises: Sequence[Surprise], calls: Sequence[Call], timeline: Timeline
 ) -> tuple[str, ...]:
-    """If only a new `status` reorders a list, a new `title` was seen not to: by the same read, right after."""
+    """Those of calls after which the same read showed no difference: a `title`, where a `status` did."""
     if branch[1] != "update":
         return ()
     suspects = {call for surprise in surprises for call in surprise.calls if call.branch == branch}
@@ -47,7 +47,10 @@ def _harmless_members(
     def was_watched(call: Call) -> bool:
         following = timeline.next_change(call.event)
         later = (read for read in reads if read.recording == call.event.recording)
-        return any(call.event.index < read.index and not (following and following.index < read.index) for read in later)
+        return any(
+            call.event.index < read.index and not (following and following.index < read.index)
+            for read in later
+        )
 
     quiet = [call for call in calls if call.branch == branch and call not in suspects and was_watched(call)]
     harmless = {name for call in quiet for name in call.sent}

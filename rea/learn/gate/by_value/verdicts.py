@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rea.learn.gate.by_value.entities import check_document, check_item
-from rea.learn.gate.by_value.evidence import Call, Surprise
+from rea.learn.gate.by_value.evidence import Call
 from rea.learn.gate.by_value.lists import check_list, check_values, note_starting_list
 from rea.learn.gate.by_value.trial import Trial
 from rea.learn.gate.by_value.unsettled import merged, unsettled_by_branch

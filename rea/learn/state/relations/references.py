@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rea.learn.hints.envelopes import ADDRESS_NAMES
+from rea.learn.hints.fields import names_a_person, names_its_own_kind
 from rea.learn.recordings import segments, shapes
 from rea.learn.resources.history import History
 from rea.learn.resources.nouns import names_type, noun_of
@@ -78,13 +79,14 @@ def _reference(
     many = any(type(value) is list for value in values)
     elements = [element for value in values for element in elements_of(value)]
     is_count = not many and words.singular(field) != field
-    is_own_parent = target == holder and "parent" in words.words(field)
+    is_of_its_kind = target == holder and names_its_own_kind(field)
     # A project's `status` is not one of the `issue_statuses`.
     qualifiers = words.nouns(noun_of(target)) - words.nouns(field)
     is_anothers = any(
         words.nouns(noun_of(other)) == qualifiers for other in model.type if other != holder and qualifiers
     )
-    is_named = (names_type(field, target) and not is_count and not is_anothers) or is_own_parent
+    is_named = (names_type(field, target) and not is_count and not is_anothers) or is_of_its_kind
+    is_named |= all(type(element) is int for element in elements) and names_a_person(field, noun_of(target))
     stated = (layout.relations.get(field, "") for layout in model.reply_layouts.values())
     is_named |= any(names_type(kind, target) for kind in stated)
     for key in dict.fromkeys([model.type[target].id_field, "id", "name", *ADDRESS_NAMES]):
