@@ -1,0 +1,3 @@
+. ./services.sh
+netbox migrate --skip-checks
+netbox shell --command "import prepare"
