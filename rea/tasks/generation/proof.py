@@ -7,6 +7,7 @@ from itertools import chain, combinations, permutations
 from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError, Refusal
+from rea.model.model import Model
 from rea.tasks.completion import complete
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.recipes import any_move
@@ -23,19 +24,22 @@ _COLLATERAL_ATTEMPTS = 12
 _MOST_PERMUTED = 3
 
 
-def proved(script: Script, kind: str) -> Task:
-    model = script.stage.twin.model
+def offered(model: Model, steps: Sequence[Step]) -> tuple[Step, ...]:
+    """The calls as an agent that follows the catalog makes them."""
     try:
-        reference = tuple(Step(*as_offered(model, step.tool, step.arguments)) for step in script.steps)
+        return tuple(Step(*as_offered(model, step.tool, step.arguments)) for step in steps)
     except Refusal:
         raise Unfit from None
+
+
+def proved(script: Script, kind: str) -> Task:
     draft = Task(
         rea_task=1,
         name=kind,
         kind=kind,
         prompt=script.prompt(),
         expect=tuple(script.expect),
-        reference=reference,
+        reference=offered(script.stage.twin.model, script.steps),
     )
     try:
         task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0

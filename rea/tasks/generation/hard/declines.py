@@ -81,7 +81,11 @@ def _named(request: Request) -> list[Need]:
     found = []
     for need in request.needs:
         table = request.topic.tables.by_scope[need.scope]
-        if need.named and table.title.name in TITLES and literal(table.title_of(need.named)) in request.text:
+        if (
+            need.named
+            and (table.goes_by_name or table.title.name in TITLES)
+            and literal(table.title_of(need.named)) in request.text
+        ):
             found.append(need)
     return found
 

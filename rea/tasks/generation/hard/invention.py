@@ -43,8 +43,10 @@ def new_title(input: Input, noun: str, recorded: list[str], theme: Theme, random
         return _renumbered(like, random)
     if like.islower() and (plain := _WORDS.fullmatch(like)):
         return (plain[1][0] if plain[1] else "" if is_person else "-").join(words)
-    if not _is_phrase(like) or (" " not in like and names_identity(input.name)):
+    if not _is_phrase(like):
         return qualified(like, "".join(words), is_identifier=True)
+    if not any(" " in text for text in recorded):  # Perhaps the application allows no space.
+        return random.choice([f"{like}-{theme.place}", "-".join(map(str.title, words))])
     if is_person:
         return f"{theme.first_name} {theme.last_name}"
     plain_like = like.partition(" (")[0]

@@ -10,7 +10,6 @@ from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.columns import Column
 from rea.tasks.generation.hard.scopes import Scope
 from rea.tasks.generation.hard.tables import Table, Tables
-from rea.tasks.generation.naming import TITLES
 from rea.tasks.generation.sight import path_values
 from rea.tasks.generation.wording import is_plain
 from rea.values import exact, paths
@@ -58,14 +57,10 @@ class Topic(Struct, frozen=True):
         table = self.tables.holding(row)
         if table is None or not table.is_titled(row):
             raise Unfit
-        title, place = literal(table.title.of(row)), place_of(self.tables, table)
+        title, place = table.called(row), place_of(self.tables, table)
         where = "" if place.words == place_of(self.tables, self.table).words else place.words
         need = Need(table.scope, (table.title.at, *(column.at for column in columns)), row)
-        if table.title.name not in TITLES and not any(
-            map(str.isalpha, row.id[:1] * (table.title_of(row) == row.id))
-        ):
-            title = f"with the {table.title.name} {title}"
-        elif one(role).split()[-1:] == table.noun.split()[-1:] and not where:
+        if table.goes_by_name and one(role).split()[-1:] == table.noun.split()[-1:] and not where:
             return Phrase(title, (need,))
         return Phrase(f"the {table.noun} {title}{where}", (need,))
 
@@ -81,8 +76,7 @@ def place_of(tables: Tables, table: Table) -> Phrase:
     above = tables.holding(parent) if parent else None
     if parent and above and above is not table and above.is_titled(parent):
         need, outer = Need(above.scope, (above.title.at,), parent), place_of(tables, above)
-        called = "" if above.title.name in TITLES else f"with the {above.title.name} "
-        phrase = f"the {above.noun} {called}{literal(above.title.of(parent))}{outer.words}"
+        phrase = f"the {above.noun} {above.called(parent)}{outer.words}"
         return Phrase(names.under(scope.type, parent.type, phrase), (need, *outer.needs))
     given = list(zip(paths.parameters(scope.type), path_values(scope.type, scope.collection), strict=True))
     given += [(scope.parent_at.split("/")[1], scope.parent)] if scope.parent_at else []

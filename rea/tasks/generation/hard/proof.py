@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks.completion import complete
@@ -14,6 +13,7 @@ from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.requests import Request
 from rea.tasks.generation.hard.scopes import Scope
+from rea.tasks.generation.proof import offered
 from rea.tasks.grading import grade
 from rea.tasks.portable.answers import spelled_answer
 from rea.tasks.rehearsal import Rehearsal
@@ -49,7 +49,7 @@ def drafted(request: Request, kind: str, world: World) -> Task:
         prompt=text + gap + ending,
         expect=expect,
         answer=work.answer,
-        reference=tuple(Step(*as_offered(topic.tables.twin.model, s.tool, s.arguments)) for s in steps),
+        reference=offered(topic.tables.twin.model, steps),
         start=world.document,
         world=world,
     )

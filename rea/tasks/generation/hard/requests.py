@@ -18,7 +18,7 @@ _FRAMES = (
     "for every {noun}{which}, {order}.",
     "go through the {nouns}{which}. For each one, {order}.",
     "this is about the {nouns}{which}. For each of them, please {order}.",
-    "some {nouns} need attention, namely those{which}. For each, {order}.",
+    "some {nouns} need attention, namely those{which}. For each one, {order}.",
     "whichever {noun} you find{which}, {order}.",
 )
 _EXCEPTIONS = (

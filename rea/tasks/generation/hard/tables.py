@@ -1,5 +1,6 @@
 """A world as an agent can come to know it: tables of rows, each with the calls that show it."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
@@ -15,9 +16,13 @@ from rea.tasks.generation.stage import Stage
 from rea.tasks.generation.wording import is_plain
 from rea.tasks.provenance import made_up, marked_places, served_plans
 from rea.values import exact, pointers
-from rea.values.english import in_words, many
+from rea.values.english import in_words, literal, many
 
 _MOST_SCOPES = 4  # of one type
+_NAMES = ("title", "subject", "label", "name")
+_WORDY = re.compile(
+    r"(?!.*[a-z][A-Z].*[a-z][A-Z])(?!.*\d.*[A-Za-z].*\d).*[A-Za-z]{3}.*"
+)  # no token, and no number
 
 
 class Table:
@@ -54,11 +59,32 @@ class Table:
         """What rows are called by: a text that few share, or else the id."""
         own = Column(pointers.join([self.id_field]), in_words(self.id_field), "text")
         texts = [column for column in self.columns if column.kind == "text"]
-        for column in texts and sorted(texts, key=lambda c: (*TITLES, c.name).index(c.name)):
+        for column in sorted(texts, key=lambda c: (*TITLES, c.name).index(c.name)):
             is_title = column.name in TITLES or column.name.endswith((" name", " title", "email"))
-            if is_title and len({column.of(row) for row in self.rows}) > len(self.rows) * 0.7:
+            is_rival = column.name not in _NAMES and self._has_wordy_ids
+            if (
+                is_title
+                and not is_rival
+                and len({column.of(row) for row in self.rows}) > len(self.rows) * 0.7
+            ):
                 return column
         return own
+
+    @cached_property
+    def _has_wordy_ids(self) -> bool:
+        return sum(bool(_WORDY.fullmatch(row.id)) for row in self.rows) > len(self.rows) * 0.7
+
+    @cached_property
+    def goes_by_name(self) -> bool:
+        """Whether a title alone says which row is meant, with no word about its field."""
+        return self.title.name in _NAMES or (
+            self.title.at == pointers.join([self.id_field]) and self._has_wordy_ids
+        )
+
+    def called(self, row: Entity) -> str:
+        """`"bug"`, or `with the login "ada"`."""
+        title = literal(self.title.of(row))
+        return title if self.goes_by_name else f"with the {self.title.name} {title}"
 
     @cached_property
     def titled(self) -> dict[str, Entity]:
