@@ -99,6 +99,7 @@ def explore(
     apps: Names = (),
     all: bool = False,
     careful: bool = False,
+    described: bool = False,
     seed: int = 0,
     update: bool = False,
     base_image: str | None = None,
@@ -110,23 +111,28 @@ def explore(
         apps: This showcase instead of Kinto. Repeatable.
         all: Every showcase that has a live container.
         careful: Explore the careful capture instead, and require that its twin gets no worse.
+        described: Give `rea explore` the OpenAPI description that the application serves.
         seed: The seed of `rea explore`.
         update: Set each floor a margin below what is found.
         base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
         out: The folder for the reports and the explored twins.
     """
-    if careful and update:
-        raise HarnessError("--update sets the floors of casual recordings, and does not go with --careful")
+    if (careful or described) and update:
+        raise HarnessError("--update sets the floors of casual recordings alone: no --careful or --described")
     names = dict.fromkeys(apps or [exploring.CHEAPEST])
     chosen = every_showcase(live=True) if all else [named(name, live=True) for name in names]
-    name = "explore-careful" if careful else "explore"
+    name = "explore" + "-careful" * careful + "-described" * described
     for stale in out.glob(f"{name}.*"):
         stale.unlink()
     results = []
     for each in chosen:
         with docker_run() as docker:
             images, twin = Images(docker, base_image), out / name / each.name
-            results.append(exploring.check(images, each, twin, careful=careful, seed=seed, update=update))
+            results.append(
+                exploring.check(
+                    images, each, twin, careful=careful, described=described, seed=seed, update=update
+                )
+            )
     return _conclude(out, name, results, exploring.totals(results), seed=seed)
 
 

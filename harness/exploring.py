@@ -12,6 +12,7 @@ import msgspec
 
 import rea
 from harness import programs, snapshots
+from harness.guest.steps import send
 from harness.images import Images
 from harness.live import replaceable_application
 from harness.progress import note
@@ -26,14 +27,14 @@ RIGHT_MARGIN, WRONG_MARGIN = 6, 3
 
 
 def check(
-    images: Images, showcase: Showcase, twin: Path, *, careful: bool, seed: int, update: bool
+    images: Images, showcase: Showcase, twin: Path, *, careful: bool, described: bool, seed: int, update: bool
 ) -> Result:
     """The explored twin is left in the folder `twin`, in place of any earlier one."""
     result = Result(showcase)
     with result.check("explore"):
         if twin.exists():
             shutil.rmtree(twin)
-        explore(images, showcase, showcase.capture if careful else showcase.casual, twin, seed)
+        explore(images, showcase, showcase.capture if careful else showcase.casual, twin, seed, described)
         measure(result, twin)
     if not result.failures:
         with result.check("floor"):
@@ -46,12 +47,20 @@ def check(
     return result
 
 
-def explore(images: Images, showcase: Showcase, recording: Path, twin: Path, seed: int) -> None:
+def explore(
+    images: Images, showcase: Showcase, recording: Path, twin: Path, seed: int, described: bool
+) -> None:
     """The application has the port of its recordings, and each reset replaces its container."""
     with (
         replaceable_application(images, showcase, port=showcase.live.port) as (port, start_afresh),
         command_for(start_afresh) as reset,
     ):
+        if described:
+            require(bool(showcase.live.openapi), f"the live.toml of {showcase.name} has no `openapi` path")
+            twin.mkdir(parents=True)
+            (twin / "openapi.json").write_bytes(
+                send(port, "GET", showcase.live.openapi, None, showcase.live.headers)[1]
+            )
         live = (f"--live=http://127.0.0.1:{port}", "--allow-writes", *showcase.live.header_options)
         options = (*live, f"--reset={reset}", f"--seed={seed}", f"--out={twin}")
         with programs.started(*programs.REA, "explore", recording, *options) as explorer:
@@ -74,7 +83,7 @@ def measure(result: Result, twin: Path) -> None:
         comparison = result.comparisons[name] = _on_probes(showcase, each, careful.model.write_clock)
         result.counts[f"{name}_right"] = comparison["agree"]
         result.counts[f"{name}_wrong"] = comparison["wrong"]
-    result.counts["steps"] = comparison["steps"]
+    result.counts.update(steps=comparison["steps"], tools=len(result.twin.tools))
     closing = snapshots.read(twin / "exploration.json", UPDATE_COMMAND)["figure"]
     require(closing is not None, "`rea explore` ended without a figure")
     result.counts.update(closing_right=closing["after"]["right"], closing_steps=closing["after"]["steps"])
@@ -124,6 +133,7 @@ def _figures(counts: Mapping[str, int]) -> Figures:
     shares = ("casual_right", "explored_right", "explored_wrong", "careful_right", "careful_wrong")
     return {
         "steps": counts["steps"],
+        "tools": counts["tools"],
         **{f"{name}_percent": _percent(counts, name) for name in shares},
         "closing_figure_percent": _percent(counts, "closing_right", of="closing_steps"),
     }

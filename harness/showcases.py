@@ -29,6 +29,7 @@ class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ready: str
     headers: dict[str, str]
     packages: Packages = Packages()
+    openapi: str = ""  # the path at which the application describes its API
 
     @property
     def header_options(self) -> list[str]:

@@ -11,17 +11,16 @@ from cyclopts import Parameter
 from rea.capture.packing import read_file
 from rea.cli import terminal
 from rea.cli.app import INTERRUPTED
-from rea.cli.options import DEFAULT_LEARNING, Learning, Source, checked
+from rea.cli.options import DEFAULT_LEARNING, Learning, Source, checked, options_of
 from rea.errors import BadInput
 from rea.explore.client import Client, Stopped
 from rea.explore.explorer import Explorer
 from rea.explore.folder import Folder
 from rea.explore.scoring import Scorer
-from rea.learn.options import TEMPLATE_RULES, Options
 from rea.loading import files_of
 from rea.model import storage
 
-_FEWEST_CALLS = 20
+_FEWEST_CALLS, _USUAL_CALLS = 20, 1500
 
 
 def explore(
@@ -31,7 +30,7 @@ def explore(
     allow_writes: bool = False,
     reset: str | None = None,
     header: Annotated[tuple[str, ...], Parameter(json_list=False)] = (),
-    max_calls: int = 1500,
+    max_calls: int | None = None,
     seed: int = 0,
     learning: Learning = DEFAULT_LEARNING,
 ) -> int | None:
@@ -44,10 +43,10 @@ def explore(
         reset: A shell command that restores the application's data. Without one, only entities that
             exploring created are changed.
         header: A header for the application, as 'Name: value'. Repeatable.
-        max_calls: The most calls to make.
+        max_calls: The most calls to make. By default 1,500, or 3,000 with an OpenAPI description.
         seed: Chooses the calls and their values.
     """
-    if max_calls < _FEWEST_CALLS:
+    if max_calls is not None and max_calls < _FEWEST_CALLS:
         raise BadInput(f"--max-calls must be at least {_FEWEST_CALLS}")
     if learning.rules == "core":
         raise BadInput("the core rules learn from one recording, and exploring makes several")
@@ -56,9 +55,10 @@ def explore(
     files = files_of(checked(sources, learning))
     if learned := [file for file in files if storage.is_model(read_file(file))]:
         raise BadInput(f"{learned[0]} is already learned; explore from its recordings")
-    rules = TEMPLATE_RULES if learning.template_rules is None else learning.template_rules
-    options = Options(template_rules=rules, origin=learning.origin, budget_mib=learning.budget_mib)
-    scorer = Scorer(options, learning.secret, learning.keep)
+    options = options_of([*sources, out] if out.is_dir() else sources, learning)
+    max_calls = max_calls or _USUAL_CALLS * (2 if options.description else 1)
+    secrets, keep = options.corrections.with_secrets(learning.secret, learning.keep)
+    scorer = Scorer(options, secrets, keep)
     with closing(Client(live, header)) as client:
         if not allow_writes:
             raise BadInput(
@@ -66,7 +66,8 @@ def explore(
                 "and delete its data. Nothing was sent; use a disposable copy, and add --allow-writes"
             )
         scorer.learn(files)  # Sources that give no twin are refused before a folder is made.
-        folder = Folder(out, files, learning.secret, learning.keep)
+        folder = Folder(out, files, secrets, keep)
+        folder.copy_knowledge(options)
         explorer = Explorer(
             client, folder, scorer, terminal.progress, reset=reset, max_calls=max_calls, seed=seed
         )

@@ -88,7 +88,8 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
         )
     if model.has_general_rules and (view.type or view.follows_writes) and was_recorded_late(model, call):
         raise Refusal(
-            f"this call of {view.tool} was recorded only after writes, which its answer may show", "not_recorded"
+            f"this call of {view.tool} was recorded only after writes, which its answer may show",
+            "not_recorded",
         )
     return replay(model, call, exact_only=model.has_general_rules)
 

@@ -13,6 +13,7 @@ from rea.compare.probes import moved
 from rea.errors import BadInput
 from rea.explore.client import Client, Interrupted, Stopped
 from rea.explore.composer import Composer
+from rea.explore.described.experiments import Unrecorded
 from rea.explore.experiments import members, rejections
 from rea.explore.experiments.scouting import scout
 from rea.explore.experiments.sequences import Agent
@@ -23,6 +24,7 @@ from rea.explore.scoring import Scorer, merit
 from rea.explore.session import Round, Session
 from rea.explore.translation import Translator
 from rea.explore.turns import Trial, in_turns
+from rea.learn.hints.openapi.description import Api
 from rea.learn.pipeline import Learned
 from rea.model.model import Model
 from rea.styles.endpoints import endpoint_at
@@ -38,9 +40,14 @@ _SHARES = {
     "members": 0.55,
     "rejections": 1,
     "disagreements": 1,
+    "described reads": 0.2,
+    "described operations": 0.3,
+    "described writes": 0.55,
+    "described reads around writes": 1,
 }
 _SCOUTING = 0.3  # of the calls of the round that it ends
 _CLOSING = 0.07  # of all calls
+_DESCRIBED = 0.5  # of all calls, if there is a description
 # A round may cost this share of the steps that twins are judged on, since it also teaches what they lack.
 _TOLERANCE = 0.03
 _SEQUENCE_CALLS = 50
@@ -79,6 +86,8 @@ class Explorer:
         if not recorded:
             raise BadInput("the recordings hold no call to explore from; record the application's API first")
         random = Random(f"{seed} {len(self._given)}")  # Exploring again makes other calls.
+        self._recorded = [each.record.path for each in recorded if each.record.status < 300]
+        self._set_aside = int(max_calls * _DESCRIBED) if scorer.options.description else 0
         self._session = Session(client, folder, recorded, reset, random)
         self._checks: list[Sequence[Exchange]] = [*own[:1]]  # what a twin must not get worse at
         self._score: Score | None = None
@@ -89,6 +98,8 @@ class Explorer:
         figure, ended_by = None, None
         try:
             self._experiment()
+            if self._scorer.options.description:
+                self._try_the_described(self._scorer.options.description.api(self._recorded))
             figure = self._measure()
         except (Stopped, Interrupted) as cause:
             ended_by = cause
@@ -123,6 +134,20 @@ class Explorer:
         self._judge_rounds()
         while self._spare() >= 2 * _SEQUENCE_CALLS and self._follow_disagreements():
             pass
+
+    def _try_the_described(self, api: Api) -> None:
+        """These come last, so that they take no calls from the routes that the user cared to record."""
+        session, self._set_aside = self._session, 0
+        unrecorded = Unrecorded(session, api, self._recorded)
+        self._try("described reads", unrecorded.read)
+        unrecorded.propose_writes()
+        session.note_the_start(self._spare())
+        self._try("described operations", unrecorded.find_writes)
+        unrecorded.drop_unproven_writes()
+        self._try("described writes", unrecorded.write)
+        self._judge_rounds()
+        self._try("described reads around writes", unrecorded.read_around_writes)
+        self._judge_rounds()
 
     def _write(self, writes: Callable[[Composer], None], *, scouts: bool) -> None:
         """Scouting is not recorded, and so can only end a round."""
@@ -212,6 +237,9 @@ class Explorer:
         try:
             twin = self._learn(*(made.file for made in rounds))
             score = self._scorer.score(twin, self._checks)
+        except BadInput as error:  # The recordings outgrow the budget, or contradict a correction.
+            self._progress(f"  {names}: {error.message}")
+            return False
         except Exception as error:  # A fault of the learner's must not cost the other rounds either.
             self._progress(f"  {names}: cannot be learned: {error!r}")
             return False
@@ -245,8 +273,8 @@ class Explorer:
         return int(self._spare() * _SHARES[experiment])
 
     def _spare(self) -> int:
-        """The calls that are left, less those of the closing figure."""
-        return self._max_calls - self._client.calls - int(self._max_calls * _CLOSING)
+        """The calls that are left, less those of the closing figure and of the described operations."""
+        return self._max_calls - self._client.calls - int(self._max_calls * _CLOSING) - self._set_aside
 
 
 def _api_calls(exchanges: Sequence[Exchange], model: Model) -> list[Exchange]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from rea.capture.twin_folder import recordings_in
+from rea.capture.twin_folder import CORRECTIONS, DESCRIPTIONS, recordings_in
 from rea.errors import BadInput
 from rea.values import exact
 
@@ -56,11 +56,12 @@ def read_exploration(folder: Path) -> Exploration:
 
 def digest_of(folder: Path) -> str:
     """Line ends do not count, since Git may change them."""
-    contents = (path.read_bytes().replace(b"\r\n", b"\n") for path in recordings_in(folder))
+    known = filter(Path.is_file, (folder / name for name in (CORRECTIONS, *DESCRIPTIONS)))
+    contents = (path.read_bytes().replace(b"\r\n", b"\n") for path in (*recordings_in(folder), *known))
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
 def current_figure(folder: Path) -> Figure | None:
-    """None as well when the recordings have changed since it was measured."""
+    """None as well when the folder has changed since it was measured."""
     figure = read_exploration(folder).figure
     return figure if figure and figure.recordings == digest_of(folder) else None

@@ -15,9 +15,11 @@ from rea.capture.packing import read_file
 from rea.capture.records import Exchange
 from rea.capture.secrets.redaction import Redactor
 from rea.capture.sources import read_source
-from rea.capture.twin_folder import next_recording, recordings_in
+from rea.capture.twin_folder import CORRECTIONS, DESCRIPTIONS, file_in, next_recording, recordings_in
 from rea.errors import BadInput
 from rea.explore.figure import FILE_NAME, Figure, read_exploration
+from rea.learn.hints.openapi.description import read_description
+from rea.learn.options import Options
 from rea.record.har_file import HarFile, write_har, write_whole
 from rea.values import paths
 
@@ -61,10 +63,19 @@ class Folder:
             write_har(copy, self._copies[copy], self._redactor)
             if experiment := read_exploration(source.parent).explored.get(source.name):
                 self._note(explored=self._exploration.explored | {copy.name: experiment})
-            if (corrections := source.parent / "rea.toml").is_file() and not (
-                self.path / "rea.toml"
-            ).exists():
-                write_whole(self.path / "rea.toml", corrections.read_bytes())
+
+    def copy_knowledge(self, options: Options) -> None:
+        """The corrections and the description, so that the folder alone gives the same twin."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        if options.description:
+            text, held = options.description.text, file_in([self.path], *DESCRIPTIONS)
+            if held is None:
+                name = "openapi.json" if text.lstrip().startswith("{") else "openapi.yaml"
+                write_whole(self.path / name, text.encode())
+            elif read_description(held, self._secrets).text.splitlines() != text.splitlines():
+                raise BadInput(f"{held} is another description; replace it, or leave out --openapi")
+        if options.corrections.text and not (self.path / CORRECTIONS).exists():
+            write_whole(self.path / CORRECTIONS, options.corrections.text.encode())
 
     def pending(self) -> list[Path]:
         """What an exploration that crashed left behind."""

@@ -11,22 +11,22 @@ _TRIES_OF_AN_ACTION = 3  # It may be allowed only in some states.
 
 def first_writes(composer: Composer) -> None:
     """To its own entities alone. The last ones stay, to show whether a reset works."""
-    _each_route(composer, 0, Reach.ALL, lambda _: True)
-    _each_route(composer, 1, Reach.LISTS, lambda example: example.effect != "delete")
+    each_route(composer, 0, Reach.ALL, lambda _: True)
+    each_route(composer, 1, Reach.LISTS, lambda example: example.effect != "delete")
 
 
 def change_existing(composer: Composer) -> None:
     """To entities that were there before, which have a past and dependants."""
     for turn, reach in enumerate((Reach.ALL, Reach.LISTS)):
-        _each_route(composer, turn, reach, lambda example: example.effect != "create", existing=True)
+        each_route(composer, turn, reach, lambda example: example.effect != "create", existing=True)
 
 
 def write_again(composer: Composer, routes: Collection[str]) -> None:
     for turn in range(4):
-        _each_route(composer, turn, Reach.LISTS, lambda each: each.route in routes, existing=turn % 2 == 0)
+        each_route(composer, turn, Reach.LISTS, lambda each: each.route in routes, existing=turn % 2 == 0)
 
 
-def _each_route(
+def each_route(
     composer: Composer, turn: int, reach: Reach, is_due: Callable[[Example], bool], *, existing: bool = False
 ) -> None:
     writer = composer.writer

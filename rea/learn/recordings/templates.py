@@ -48,7 +48,8 @@ def _is_named_elsewhere(fork: Fork, value: str) -> bool:
         # One word that answers with a list may be a route, as `/orders/open` is; two such names are not.
         others = (other for other in fork.branches if other != value and other not in ROUTE_WORDS)
         return fork.shown.names_one_of_several(value, fork.previous) and (
-            not fork.lists_rows(value) or any(fork.shown.names_one_of_several(o, fork.previous) for o in others)
+            not fork.lists_rows(value)
+            or any(fork.shown.names_one_of_several(o, fork.previous) for o in others)
         )
     if fork.lists_rows(value):
         return False

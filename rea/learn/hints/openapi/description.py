@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rea.capture.packing import read_file, unpack
+from rea.capture.secrets.kept import SecretPlace
 from rea.errors import BadInput
 from rea.learn.hints.known_routes import SLOT, KnownRoutes, outline_of
 from rea.learn.hints.openapi.document import Document, array_in, object_in
@@ -60,7 +61,7 @@ def read_description(path: Path, secrets: Sequence[str] = ()) -> Description:
     data = read_file(path)
     try:
         text = str(unpack(data).text, "utf-8", "replace")
-        for secret in filter(None, secrets):
+        for secret in (each for each in secrets if each and not isinstance(each, SecretPlace)):
             text = text.replace(secret, "redacted")
         document = Document(text)
         if not (operations := list(operations_in(document))):

@@ -103,7 +103,9 @@ def _borrowed(precedent: Precedent, setting: Setting) -> Iterator[Rejection]:
     if is_same_field or is_identity:
         is_portable = plan.effect == "create" or not SAYS_CREATING.search(precedent.case.attempt.said)
         said = words.nouns(precedent.wording.prose)
-        is_portable &= is_same_field or not any(words.nouns(noun_of(type)) & said for type in setting.model.type)
+        is_portable &= is_same_field or not any(
+            words.nouns(noun_of(type)) & said for type in setting.model.type
+        )
         yield _rejection(
             fault, precedent.wording if is_portable else None, setting, "another tool's rejection"
         )

@@ -179,9 +179,9 @@ def _of_duplicates(
         return
     if name in errors.USUALLY_UNIQUE and population.tells_apart(profile.field):
         yield Fault(("duplicate",), name, when)
-    elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents):
-        yield Fault((), name, when)
-    elif _is_an_outside_key(profile) and population.tells_apart(profile.field):
+    elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents) or (
+        _is_an_outside_key(profile) and population.tells_apart(profile.field)
+    ):
         yield Fault((), name, when)
     elif name.lower() in errors.OFTEN_UNIQUE and profile.is_text and population.tells_apart(profile.field):
         if setting.attempts.rejected:

@@ -1,0 +1,1 @@
+"""Experiments on the operations that an API description lists and no recording shows."""
