@@ -53,7 +53,7 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     timeline = with_failures_told(recordings.timeline)
     layouts = find_layouts(timeline)
     timeline, batches = with_batches_split(timeline.rewritten(layouts.plain))
-    resources, observations = _observed(timeline, identities(options.corrections))
+    resources, observations = _observed(timeline, recordings.identities | identities(options.corrections))
     check_identities(options.corrections, resources)
     blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
     state = find_state(blank, resources, observations)

@@ -16,6 +16,7 @@ Role = Literal[
     "member",  # of the route's body, or a parameter of its query
     "key",  # names the entity, or several
     "fields",  # lists the members to show
+    "expansion",  # adds the member of its name to those that `fields` lists
     "conditions",  # `[[field, operator, value], ...]`
     "order",  # `[[field, direction], ...]`
     "selector",  # part of the operation's name, as the model and the method are in a generic `execute`
@@ -133,6 +134,8 @@ class Endpoint(Struct, frozen=True, omit_defaults=True, dict=True):
     connections: dict[str, Connection] = {}  # by operation
     fields: tuple[str, ...] = ()  # every field that a recorded answer had
     typenames: dict[str, str] = {}  # by namespace, and by field where it always had one type
+    beside_data: JsonObject = {}  # what every answer had besides, such as `extensions`
+    varying: tuple[str, ...] = ()  # pointers to the parts of that which differed, and so are unknown
     persisted: dict[str, str] = {}  # documents, by the hash or id that stands for them
 
     @cached_property

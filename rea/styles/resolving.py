@@ -1,5 +1,7 @@
 """One operation, carried out on the twin's plain routes."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from rea.errors import Refusal
@@ -99,13 +101,28 @@ def _fields(operation: Operation, arguments: Json) -> list[str] | None:
         return None
     asked = pointers.get(arguments, argument.at)
     if type(asked) is list and asked and all(type(name) is str for name in asked):
-        return [*asked, *operation.always_shown]
+        return [*asked, *operation.always_shown, *_added(operation, arguments)]
     if (shown := operation.shown_for.get(spelled_fields(asked))) is None:
         raise Refusal(
             f"the recording shows {quoted(operation.name)} only with fields at {quoted(argument.at)}",
             "unrecorded_value",
         )
-    return list(shown)
+    return [*shown, *_added(operation, arguments)]
+
+
+def _added(operation: Operation, arguments: Json) -> Iterator[str]:
+    for each in operation.arguments:
+        if each.role == "expansion" and (asked := pointers.get(arguments, each.at)) not in (
+            ABSENT,
+            None,
+            False,
+        ):
+            if not exact.same(asked, each.example):
+                raise Refusal(
+                    f"the recording shows only {quoted(each.example)} at {quoted(each.at)}",
+                    "unrecorded_value",
+                )
+            yield each.name
 
 
 def spelled_fields(asked: Json) -> str:

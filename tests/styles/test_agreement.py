@@ -62,6 +62,8 @@ PROBES = {
         signed("host.update", hostid="2", status="1"), hosts(filter={"status": "1"}, output=["status"]),
         signed("host.delete", "1", "4"), hosts(hostids=["1", "2"]), hosts(sortfield="host", sortorder="DESC"),
         signed("host.create", host="db-1"), signed("host.delete", "70"), hosts(limit=1),
+        hosts(hostids="2", output=["status"], selectTags="extend"), signed("hostgroup.create", name="Cloud"),
+        signed("hostgroup.delete", "1", "2"), r.groups(),
     ],
     r.Ledger: [
         execute("res.partner", "create", {"name": "Bake House", "city": "Spa"}), partner(5, 1),

@@ -46,7 +46,7 @@ def test_a_login_succeeds_with_a_placeholder_and_is_no_tool():
     token = post(twin, call("user.login", username="admin", password="any"), Monitor.PATH).body["result"]
     assert token != r.TOKEN
     assert post(twin, r.hosts() | {"auth": token}, Monitor.PATH).body["result"]
-    assert {tool.name for tool in twin.tools} == {"host_get", "host_create", "host_update", "host_delete"}
+    assert {tool.name.partition("_")[0] for tool in twin.tools} == {"host", "hostgroup"}
 
 
 @pytest.mark.parametrize(

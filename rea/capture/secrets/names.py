@@ -62,8 +62,8 @@ _DOUBTFUL = re.compile(
 )
 _DESCRIBED = re.compile(
     # Digests and revisions.
-    r"(.* )?(\w*(hash|sum|digest|etag)|sha|md|crc|match|fingerprint|thumbprint|integrity|commit|tree|blob"
-    r"|head|rev|revision|seq|version|build|traceparent|boundary"
+    r"(.* )?(\w*(hash|sum|digest|etag)( string| hex)?|sha|md|crc|match|fingerprint|thumbprint|integrity"
+    r"|commit|tree|blob|head|rev|revision|seq|version|build|traceparent|boundary"
     # Other ways to name a thing.
     r"|\w*name|slug|trace|span|number|serial|sku|vin|iban|address|host|branch|tag"
     r"|(idempotency|concurrency|version|change|public|pub|partition|sort|cache|dedup) ?(token|key)"

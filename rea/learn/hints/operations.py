@@ -46,6 +46,9 @@ SELECTORS = ("service", "model", "method")
 # An argument of a read that only holds other arguments.
 WRAPPERS = vocabulary("input args arguments params kwargs options request")
 
+# The first word of an argument that adds a member to each entity, as `selectTags` does.
+EXPANDING_WORDS = vocabulary("select with include expand")
+
 # The type of a result that tells of a failure.
 FAILURE_TYPE = re.compile(
     r"(Error|Errors|Failure|Failed|Exception|Problem|NotFound|Denied|Exists|Taken|Conflict|Unauthori[sz]ed"
@@ -94,17 +97,19 @@ def says_id(name: str, nouns: tuple[str, ...]) -> bool:
     return any(said == owner + ending for owner in {"", *owners} for ending in _ID_NAMES)
 
 
-def identity_rank(name: str, nouns: tuple[str, ...]) -> int | None:
+def identity_rank(name: str, nouns: tuple[str, ...], *, is_first: bool = False) -> int | None:
     """How likely the member is to name its entity; the least is the likeliest."""
     said = words(name)
     if squash(name) in _ID_NAMES:
         return _ID_NAMES.index(squash(name))
     if says_id(name, nouns) and not name.endswith("s"):
         return len(_ID_NAMES)
-    ranks = (rank for rank, word in enumerate(_KEY_WORDS, len(_ID_NAMES) + 1) if word in said)
+    if is_first and len(said) == 1 and name.endswith("id"):  # the `groupid` of a `hostgroup`
+        return len(_ID_NAMES) + 1
+    ranks = (rank for rank, word in enumerate(_KEY_WORDS, len(_ID_NAMES) + 2) if word in said)
     is_own = len(said) == 1 or said[0] in _KEY_WORDS or said[0] in nouns
     return next(ranks, None) if is_own else None
 
 
 def is_id_rank(rank: int | None) -> bool:
-    return rank is not None and rank <= len(_ID_NAMES)
+    return rank is not None and rank <= len(_ID_NAMES) + 1

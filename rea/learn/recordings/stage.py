@@ -25,6 +25,12 @@ class Recordings:
     model: Model  # with its tools and their recorded answers, and no state yet
     timeline: Timeline
 
+    @property
+    def identities(self) -> dict[str, str]:
+        """By type, the member that an endpoint's operations show to name its entities."""
+        operations = (each for endpoint in self.model.endpoints for each in endpoint.operations)
+        return {each.collection: each.identity for each in operations if each.identity.lower().endswith("id")}
+
     def replaying(self, model: Model, same_data: Collection[int]) -> Model:
         """The model without replies that show other data than its own, unless a tool has no others."""
         foreign = {e.record.ordinal for e in self.timeline.events if e.recording not in same_data}

@@ -55,6 +55,7 @@ def execute(endpoint: Endpoint, root: Field, twin: Resources) -> Reply:
     body: JsonObject = {"data": execution.namespace(Root(root.name, {}, root, ()))}
     if execution.fate != "partial":
         body = {"data": None} if execution.fate == "null" else {}
+    body |= basis.forget(endpoint.beside_data, endpoint.varying)
     return Reply(execution.status, body | {"errors": execution.errors} if execution.errors else body)
 
 

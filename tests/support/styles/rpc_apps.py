@@ -123,6 +123,10 @@ def hosts(**arguments):
     return signed("host.get", **{"output": "extend"} | arguments)
 
 
+def groups():
+    return signed("hostgroup.get", output="extend")
+
+
 class Monitor(Application):
     """Methods such as `host.create`, ids that are texts, and a token beside the arguments."""
 
@@ -131,13 +135,16 @@ class Monitor(Application):
         call("user.login", username="admin", password=PASSWORD), hosts(), hosts(hostids=["2"]),
         hosts(hostids=["1", "3"]), hosts(output=["host"]), hosts(filter={"status": "1"}),
         hosts(search={"host": "web"}), hosts(sortfield="host", sortorder="DESC"), hosts(limit=2),
+        hosts(output=["host"], selectTags="extend"), groups(),
+        signed("hostgroup.create", name="Edge"), groups(),
+        signed("hostgroup.create", name="Lab"), groups(), signed("hostgroup.delete", "3"), groups(),
         signed("host.create", host="mail-1", description="Relay"), hosts(hostids=["5"]), hosts(),
         signed("host.create", host="cache-1"), hosts(),
         signed("host.update", hostid="5", description="Outgoing mail"), hosts(hostids=["5"]),
         signed("host.update", hostid="1", status="1"), hosts(),
         signed("host.delete", "6"), hosts(hostids=["6"]), signed("host.delete", "2", "3"), hosts(),
         signed("host.create", host="web-1"), signed("host.update", hostid="90", status="1"),
-        signed("host.delete", "91"), hosts(),
+        signed("host.delete", "91"), hosts(), hosts(hostids="1"),
     )  # fmt: skip
 
     def __init__(self):
@@ -149,14 +156,28 @@ class Monitor(Application):
         )
         self.hosts = Table(*(dict(zip(("host", "status", "description"), r, strict=True)) for r in rows))
 
+        self.groups = Table({"name": "Servers"}, {"name": "Storage"})
+
+    def hostgroup_get(self, output):
+        return [{"groupid": str(row["id"]), "name": row["name"]} for row in self.groups.where()]
+
+    def hostgroup_create(self, name):
+        return {"groupids": [str(self.groups.add({"name": name})["id"])]}
+
+    def hostgroup_delete(self, *ids):
+        return {"groupids": [str(self.groups.rows.pop(int(id))["id"]) for id in ids]}
+
     def user_login(self, username, password):
         return TOKEN
 
-    def host_get(self, output, hostids=None, filter=None, search=None, limit=None, **sorting):
-        rows = [{"hostid": str(row["id"])} | row for row in self.hosts.where(**filter or {})]
+    def host_get(
+        self, output, hostids=None, filter=None, search=None, limit=None, selectTags=None, **sorting
+    ):
+        rows = [{"hostid": str(row["id"]), "tags": []} | row for row in self.hosts.where(**filter or {})]
         rows = [row for row in rows if all(text in row[name] for name, text in (search or {}).items())]
         rows.sort(key=itemgetter(sorting.get("sortfield", "id")), reverse=sorting.get("sortorder") == "DESC")
         shown = ["hostid", *(("host", "status", "description") if output == "extend" else output)]
+        shown += ["tags"] if selectTags else []
         return [{n: row[n] for n in shown} for row in rows if not hostids or row["hostid"] in hostids][:limit]
 
     def host_create(self, host, description=""):

@@ -71,8 +71,9 @@ def exchanges(routed: Routed, presence: Presence) -> list[Plain]:
         for request, reply in _translated(routed, call, presence)
     ]
     absences = [each for each in found if each.reply.status == 404]
-    if routed.method.writes and any(each.reply.body is not results.PASSED_OVER for each in absences):
-        # It tells when an entity is missing, so one that it passed over was there, though nothing showed it.
+    tells = any(each.reply.body is not results.PASSED_OVER for each in absences)
+    if routed.method.writes and (tells or len(absences) == len(found)):
+        # If it tells of a missing entity, or never found any, those were there though nothing showed them.
         return [
             each._replace(reply=Reply(204)) if each.reply.body is results.PASSED_OVER else each
             for each in found

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rea.errors import Refusal
 from rea.learn.recordings.adapters import cursors
 from rea.learn.recordings.adapters.calls import Invoked, Method, tells_failure
@@ -15,7 +17,7 @@ from rea.styles.graphql import connections, errors
 from rea.styles.graphql.documents import TYPENAME, Field
 from rea.styles.graphql.roots import Message, Root, below, messages, roots
 from rea.styles.graphql.selections import selection_of, stored
-from rea.values import pointers
+from rea.values import basis, exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -76,9 +78,29 @@ def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], 
             by_field.setdefault(at.rpartition("/")[2], set()).update(kinds)
     usual = {name: next(iter(kinds)) for name, kinds in by_field.items() if len(kinds) == 1}
     usual |= {name: kind for name, kind in grouping.items() if kind}
-    return methods, Endpoint(
+    endpoint = Endpoint(
         path, (), namespaces=namespaces, connections=paged, fields=tuple(sorted(fields)), typenames=usual
     )
+    return methods, _with_extensions(
+        endpoint, [each.answer for each in documents if not each.answer.get("errors")]
+    )
+
+
+def _with_extensions(endpoint: Endpoint, answers: Sequence[JsonObject]) -> Endpoint:
+    first, *others = [
+        {name: value for name, value in each.items() if name != "data"} for each in answers
+    ] or [{}]
+
+    def varying(at: str) -> Iterator[str]:
+        value, theirs = pointers.get(first, at), [pointers.get(other, at) for other in others]
+        if all(type(each) is dict for each in (value, *theirs)):
+            for name in dict.fromkeys(name for each in (value, *theirs) for name in each):
+                yield from varying(at + pointers.join([name]))
+        elif any(not exact.same(each, value) for each in theirs):
+            yield at
+
+    unknown = tuple(varying(""))
+    return replace(endpoint, beside_data=basis.plain(basis.forget(first, unknown)), varying=unknown)
 
 
 _OF_CONNECTIONS = (
@@ -100,7 +122,7 @@ def _names(parent: Field) -> Iterator[str]:
 
 
 def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[tuple[str, Json]]:
-    """The fields that are no entities, and only lead to others that take arguments; each with its type."""
+    """The fields that lead to others which take arguments, as `viewer` does; each with its type."""
     by_name: dict[str, list[tuple[Root, Json]]] = {}
     for parent, value in parents:
         for field in parent.field.fields:
@@ -111,12 +133,16 @@ def _namespaces(parents: Sequence[tuple[Root, Json]]) -> Iterator[tuple[str, Jso
     for name, own in by_name.items():
         inner = [field for root, _ in own for field in root.field.fields if field.name != TYPENAME]
         takes_arguments = any(root.field.arguments for root, _ in own)
+        is_entity = any(field.name == "id" for field in inner)
         leads_on = all(field.fields for field in inner) or not takes_arguments
         if (
             any(field.arguments for field in inner)
             and leads_on
             and not (takes_arguments and name.startswith("mutation"))
-            and not any(field.name == "id" for field in inner)
+            and not (
+                is_entity
+                and (takes_arguments or not any(field.arguments and field.fields for field in inner))
+            )
             and not any(type(value) is list or connections.is_connection(root.field) for root, value in own)
         ):
             shown = (connections.shown_by_name(root.field, value).get(TYPENAME) for root, value in own)

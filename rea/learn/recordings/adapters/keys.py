@@ -37,8 +37,18 @@ def _places(method: Method) -> Iterator[str]:
         is_ids = values and all(type(one) in (str, int) for value in values for one in several(value))
         parent = at.rpartition("/")[0]
         is_in_condition = any(map(is_condition, [*values, *values_at(method.calls, parent)]))
-        if is_ids and at not in fixed and not is_in_condition and (at or method.verb == "delete"):
+        if is_ids and at not in fixed and not is_in_condition and (at or _takes_only_ids(method)):
             yield at
+
+
+def _takes_only_ids(method: Method) -> bool:
+    """As a delete does that answers with as many."""
+
+    def answers_alike(call: Invoked) -> bool:
+        found = [call.result, *(value for _, value in pointers.walk(call.result))]
+        return any(type(value) is list and len(value) == len(call.arguments) for value in found)
+
+    return method.verb == "delete" and not method.fixed and all(map(answers_alike, method.successes))
 
 
 def _name_at(at: str) -> str:
@@ -57,19 +67,15 @@ def _rank(method: Method, kind: Kind, at: str, field: str) -> int | None:
     nouns = (*kind.nouns, *words.words(kind.typename))
     if name == "/":
         return None
-    if is_identity and (name == field or hints.says_id(name, kind.nouns) or hints.says_id(name, nouns)):
+    if is_identity and (
+        name in (field, f"{field}s") or hints.says_id(name, kind.nouns) or hints.says_id(name, nouns)
+    ):
         return 0
     if not name:
         return 1 if is_identity else 4
     own = [word for word in map(words.singular, words.words(name)) if word not in nouns]
     if own == [word for word in words.words(field) if word not in nouns] and (own or is_identity):
-        return (
-            2
-            if is_identity
-            else 3
-            if hints.identity_rank(field, kind.nouns) is not None or not method.writes
-            else 5
-        )
+        return 2 if is_identity else 5 if hints.identity_rank(field, kind.nouns) is None else 3
     is_vague = own in ([], ["id"], ["key"], ["identifier"], ["ref"], ["node", "id"])
     return 4 if is_vague else None
 
@@ -77,11 +83,17 @@ def _rank(method: Method, kind: Kind, at: str, field: str) -> int | None:
 def _fits(method: Method, kind: Kind, payload: Payload | None, key: Key) -> bool:
     sent = [(call, several(pointers.get(call.arguments, key.at))) for call in method.successes]
     naming = [(call, names) for call, names in sent if names]
+    if any(
+        len(names) > 1 and not any(kind.shows(key.field, name) for name in names[1:])
+        for _, names in naming
+        if method.writes
+    ):
+        return False  # These are several arguments, of which the first may be an id.
     if not method.writes:
         return payload is not None and _selects(method, kind, payload, key, naming, len(sent))
     if len(naming) * 2 <= len(sent):
         return not sent and key.field == kind.identity
-    if method.verb == "create" and key.field != kind.identity:
+    if method.verb == "create" and (key.field != kind.identity or method.nouns in kind.subjects):
         return False
     held = [kind.shows_before(key.field, name, call) for call, names in naming for name in names]
     if method.verb == "create":
@@ -103,7 +115,9 @@ def _selects(
     if payload.is_array:
         steps = [step for step in pointers.split(key.at)[:-1] if not step.isdecimal()]
         is_filter = not hints.WRAPPERS.issuperset(steps) or payload.at.endswith("nodes")
-        is_alone = all(type(pointers.get(call.arguments, key.at)) is list for call, _ in naming)
+        is_alone = bool(_name_at(key.at)) or all(
+            type(pointers.get(call.arguments, key.at)) is list for call, _ in naming
+        )
         if is_filter or key.field != kind.identity or not (is_alone or len(naming) == calls):
             return False
     shown = [(names, row) for call, names in naming for row in payload.rows(call) if key.field in row]

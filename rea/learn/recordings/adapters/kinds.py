@@ -49,6 +49,10 @@ class Kind:
     def shows(self, field: str, value: Json) -> list[Invoked]:
         return self.keys[field].get(exact.spell(value), [])
 
+    def shows_anywhere(self, id: Json) -> bool:
+        """Whether this is one of its ids, and could be no other kind's."""
+        return _is_opaque(id) and any(row.get(self.identity) == id for _, row in self.sightings)
+
     def shows_before(self, field: str, value: Json, call: Invoked) -> bool:
         return any(call.follows(other) for other in self.shows(field, value))
 
@@ -141,32 +145,41 @@ def _founds(method: Method, payload: Payload, kinds: Sequence[Kind]) -> bool:
 
 
 def _named(kinds: Sequence[Kind], method: Method) -> Kind | None:
-    """By its nouns, or by the ids that it is sent."""
+    """By its nouns, or by the ids that it is sent or answers with."""
     if exact_ones := [kind for kind in kinds if method.nouns in kind.subjects]:
         return exact_ones[0]
     if not method.writes:
         return None
-    sent = {value for call in method.successes for _, value in pointers.leaves(call.arguments)}
+    leaves = [pair for call in method.successes for pair in pointers.leaves([call.arguments, call.result])]
+    sent, names = {value for _, value in leaves}, {at.rpartition("/")[2] for at, _ in leaves}
     said = words.words(method.label)
     # In `addTagToTask`, it is the task that changes.
     whole = next(
         (set(map(words.singular, said[n:])) for n, w in enumerate(said) if w in ("to", "from")), set()
     )
 
-    def likeness(kind: Kind) -> tuple[bool, bool, int, bool]:
-        ids = (row.get(kind.identity) for _, row in kind.sightings)
-        is_sent = any(_is_opaque(id) and id in sent for id in ids)
+    def likeness(kind: Kind) -> tuple[bool, bool, int, bool, bool]:
+        is_sent = any(map(kind.shows_anywhere, sent))
         subjects = [set(subject) for subject in kind.subjects if subject]
         within = max((len(s) for s in subjects if s <= set(method.nouns)), default=0)
         is_akin = any(subject[-1:] == method.nouns[-1:] for subject in kind.subjects)
-        return any(s <= whole for s in subjects), is_sent and within > 0, within, is_sent or is_akin
+        is_named = any(hints.says_id(name, kind.nouns) and not hints.says_id(name, ()) for name in names)
+        return (
+            any(s <= whole for s in subjects),
+            is_sent and within > 0,
+            within,
+            within > 0 and is_named,
+            is_sent or is_akin,
+        )
 
     best = max(kinds, key=likeness, default=None)
     if best is None or not any(likeness(best)):
         return None
     # `createTaskLink` makes something else than a task, and answers with its id.
     is_other = method.verb == "create" and not whole and method.nouns[-1:] != best.nouns[-1:]
-    answers_id = any(type(call.result) in (int, str) for call in method.successes)
+    answers_id = any(
+        type(call.result) in (int, str) and not best.shows_anywhere(call.result) for call in method.successes
+    )
     return None if is_other and answers_id else best
 
 

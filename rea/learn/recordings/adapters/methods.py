@@ -25,6 +25,7 @@ def methods_of(path: str, calls: Sequence[Invoked]) -> list[Method]:
         by_name.setdefault(call.name, []).append(call)
     groups = [group for own in by_name.values() for group in _selected(own, ())]
     labels = [_label(path, own[0].name, selectors) for own, selectors in groups]
+    labels = _without_product(labels)
     shared = list(_shared([own for (own, _), label in zip(groups, labels, strict=True) if not _signs(label)]))
     methods = []
     for (own, selectors), label in zip(groups, labels, strict=True):
@@ -76,6 +77,15 @@ def _label(path: str, name: str, selectors: Sequence[Argument]) -> str:
     last = path.rstrip("/").rpartition("/")[2]
     says_little = name == "call" or not (hints.nouns_of(name) or _signs(name))
     return f"{last}.{name}".removesuffix(".call") if says_little else name
+
+
+def _without_product(labels: list[str]) -> list[str]:
+    """A first word that every method has, before nouns of its own, names the application."""
+    prefixes, rests = (
+        zip(*(label.partition(".")[::2] for label in labels), strict=True) if labels else ((), ())
+    )
+    has_own_nouns = sum(bool(hints.nouns_of(rest)) for rest in rests) * 2 > len(rests)
+    return list(rests) if len(set(prefixes)) == 1 and has_own_nouns else labels
 
 
 def _signs(label: str) -> bool:

@@ -92,7 +92,7 @@ class _Router:
         payload: Payload | None,
         key: Key | None,
     ) -> Routed:
-        signature = signature_of(method, calls, kind, payload, key)
+        signature = signature_of(method, method.calls if key and not method.writes else calls, kind, payload, key)
         operation = Operation(method.name, "POST", "/{id}" if key else "/", *signature)
         operation = replace(operation, identity=kind.identity if kind else "", typenames=method.typenames)
         routed = Routed(operation, method, calls, kind, payload, key)
@@ -356,7 +356,8 @@ def _with_fields(routed: Routed) -> Routed:
     for call in routed.method.successes:
         asked = pointers.get(call.arguments, argument.at)
         rows = payload.rows(call) if payload else [call.result]
-        shown = dict.fromkeys(name for row in rows if type(row) is dict for name in row)
+        added = {each.name for each in routed.operation.arguments if each.role == "expansion"}
+        shown = dict.fromkeys(name for row in rows if type(row) is dict for name in row if name not in added)
         if type(asked) is list and asked:
             always |= {name: None for name in shown if name not in asked}
         elif shown:

@@ -50,7 +50,8 @@ def _identity(lists: Sequence[Sequence[JsonObject]], method: Method, *, is_alone
     sent = {exact.spell(value) for call in method.calls for _, value in pointers.leaves(call.arguments)}
     ranked = []
     for name in dict.fromkeys(name for rows in lists for row in rows for name in row):
-        rank = hints.identity_rank(name, method.nouns)
+        is_first = all(next(iter(row), None) == name for rows in lists for row in rows)
+        rank = hints.identity_rank(name, method.nouns, is_first=is_first and not is_alone)
         held = [[row[name] for row in rows if name in row] for rows in lists]
         if rank is None or any(type(value) not in (str, int) for values in held for value in values):
             continue

@@ -140,8 +140,12 @@ def _argument(
             return Argument(at, "filter", "conditions")
         if any(map(is_order, elements)) or (name == "order" and not values):
             return Argument(at, "sort", "order")
-        if _lists_fields(calls, payload, at):
+        added = _expansions(calls, payload)
+        if _lists_fields(calls, payload, at, set(added.values())):
             return Argument(at, "fields", "fields")
+        others = (other for call in calls for other, _ in given(call.arguments, ()) if other not in added)
+        if at in added and any(_lists_fields(calls, payload, other, set(added.values())) for other in others):
+            return Argument(at, added[at], "expansion")
         if name == "cursor" and kind and values and all(kind.shows(kind.identity, one) for one in values):
             return Argument(at, "after")
     # Small numbers are alike by chance, so the learner would want their names to agree.
@@ -154,14 +158,26 @@ def _argument(
     return Argument(at, known or f"argument_{name}")
 
 
-def _lists_fields(calls: Sequence[Invoked], payload: Payload | None, at: str) -> bool:
+def _expansions(calls: Sequence[Invoked], payload: Payload | None) -> dict[str, str]:
+    """By argument, the member of its name that it adds."""
+    found: dict[str, str] = {}
+    for call in (call for call in calls if payload and not call.failed):
+        shown = {name for row in (payload.rows(call) if payload else ()) for name in row}
+        for at, _ in given(call.arguments, ()):
+            first, *rest = words.words(at) or [""]
+            if first in hints.EXPANDING_WORDS:
+                found.update((at, name) for name in shown if words.squash(name) == "".join(rest))
+    return found
+
+
+def _lists_fields(calls: Sequence[Invoked], payload: Payload | None, at: str, added: set[str]) -> bool:
     is_shown = pointers.split(at)[-1] in PROJECTION_WORDS
     for call in (call for call in calls if not call.failed):
         asked = pointers.get(call.arguments, at)
         if type(asked) is list and asked and not call.selection:
             rows = payload.rows(call) if payload else [call.result]
             shown = {name for row in rows if type(row) is dict for name in row}
-            if any(type(name) is not str for name in asked) or len(shown - set(asked)) > 1:
+            if any(type(name) is not str for name in asked) or len(shown - added - set(asked)) > 1:
                 return False
             is_shown |= not shown.isdisjoint(asked)
     return is_shown and any(type(value) is list for value in values_at(calls, at))
