@@ -30,8 +30,8 @@ def routes_of(model: Model, endpoint: Endpoint, procedure: Procedure) -> list[tu
 
 
 def is_shown(model: Model, name: str) -> bool:
-    hidden = (model.notes_on(tool.name).is_hidden for _, tool in routes_of(model, *model.procedure[name]))
-    return not (model.notes and (model.notes_on(name).is_hidden or any(hidden)))
+    routes = routes_of(model, *model.procedure[name]) if model.notes else []
+    return not any(model.notes_on(each).is_hidden for each in (name, *(tool.name for _, tool in routes)))
 
 
 def specs(model: Model, describe: Callable[[Tool], ToolSpec | None]) -> Iterator[ToolSpec]:

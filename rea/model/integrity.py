@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from rea.model.endpoints import Endpoint, Operation
 from rea.model.model import Model
 from rea.model.plans import FieldRule, Member, Unsettled, WritePlan
 from rea.model.reasons import READ_REASONS, WRITE_REASONS
@@ -32,6 +33,12 @@ def reference_faults(struct: Struct, model: Model) -> Faults:
             yield "params", "does not match the path's parameters"
         case EntityType() if not struct.collection_template.startswith("/"):
             yield "collection_template", "is not a path"
+        case Endpoint():
+            invoked = (procedure.operations for procedure in struct.procedures)
+            if not all(own and all(0 <= index < len(struct.operations) for index in own) for own in invoked):
+                yield "procedures", "has one that invokes no operation of the endpoint"
+        case Operation() if len(paths.parameters(struct.path)) != (struct.argument("key") is not None):
+            yield "path", "does not match the operation's key"
         case Entity():
             yield from _entity(struct, model)
         case Document():

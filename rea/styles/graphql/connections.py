@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rea.errors import Refusal
 from rea.model.endpoints import Connection, Cursors
 from rea.rules.queries.tokens import decoded
+from rea.styles.arguments import several
 from rea.styles.graphql.documents import TYPENAME, Field
 from rea.styles.graphql.roots import global_id
 from rea.values import basis, exact
@@ -67,13 +68,16 @@ def shown_by_name(field: Field, shown: Json) -> JsonObject:
 
 def page_in(field: Field, shown: JsonObject) -> Page:
     members = shown_by_name(field, shown)
-    edges = [shown_by_name(f, edge) for f in field.named("edges")[:1] for edge in members.get("edges") or ()]
-    rows = [edge["node"] for edge in edges if "node" in edge] or members.get("nodes") or []
+    edges = [
+        shown_by_name(f, edge) for f in field.named("edges")[:1] for edge in several(members.get("edges"))
+    ]
+    rows = [edge["node"] for edge in edges if "node" in edge] or several(members.get("nodes"))
     info: JsonObject = {}
     for each in field.named("pageInfo"):
         info |= shown_by_name(each, members.get("pageInfo"))
     cursors = {0: info.get("startCursor"), len(rows) - 1: info.get("endCursor")} if rows else {}
-    cursors |= {position: edge["cursor"] for position, edge in enumerate(edges) if "cursor" in edge}
+    if len(edges) == len(rows):
+        cursors |= {position: edge["cursor"] for position, edge in enumerate(edges) if "cursor" in edge}
     total = next((members[name] for name in _TOTALS if type(members.get(name)) is int), None)
     return Page(rows, {at: text for at, text in cursors.items() if type(text) is str}, total, info)
 

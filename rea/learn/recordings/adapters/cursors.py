@@ -1,6 +1,7 @@
 """How a connection spells its cursors, and where each recorded page starts."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -73,9 +74,10 @@ def _best_rule(samples: Sequence[_Sample]) -> Cursors | None:
     plainest = sorted(samples, key=lambda sample: (len(sample.names), -sample.position))[:1]
     best, most = None, 0
     for rule in (rule for sample in plainest for rule in _rules(sample)):
-        fitting = [each for each in samples if spelled(rule, each.position, each.row) == each.cursor]
+        fits = [spelled(rule, each.position, each.row) == each.cursor for each in samples]
+        fitting = list(compress(samples, fits))
         usual = frozenset().union(*(each.names for each in fitting))
-        unlike = [each.names - usual for each in samples if each not in fitting]
+        unlike = [each.names - usual for each, does in zip(samples, fits, strict=True) if not does]
         is_tested = len({each.cursor for each in fitting}) > 1 or len(rule.before + rule.after) < 20
         if len(fitting) > most and all(unlike) and is_tested:
             best, most = replace(rule, unlike=tuple(sorted(frozenset().union(*unlike)))), len(fitting)

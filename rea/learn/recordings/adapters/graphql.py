@@ -62,14 +62,15 @@ def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], 
     mixed = {kind for own in typenames.values() for kinds in own.values() if len(kinds) > 1 for kind in kinds}
     methods, paged = [], {}
     for name, own in by_name.items():
-        if any(connections.is_connection(root.field) for root, _ in own):
+        if any(connections.is_connection(r.field) and not connections.only_counts(r.field) for r, _ in own):
             calls, paged[name] = _as_lists(own)
         else:
             calls = [_with_result(call, stored(root.field, call.result)) for root, call in own]
         calls = [call if call.failed else _with_result(call, _untyped(call.result, mixed)) for call in calls]
         single = {at: next(iter(kinds)) for at, kinds in typenames[name].items() if len(kinds) == 1}
         kind, _, label = name.partition(".")
-        methods.append(Method(path, name, label, tuple(calls), kind == "mutation", typenames=single))
+        if calls:
+            methods.append(Method(path, name, label, tuple(calls), kind == "mutation", typenames=single))
     valid = (d.root for d in documents if d.answer.get("data") or "path" in str(d.answer.get("errors")))
     fields = {name for root in valid for name in _names(root)} | {TYPENAME, *_OF_CONNECTIONS * bool(paged)}
     by_field: dict[str, set[str]] = {}
@@ -208,7 +209,7 @@ def _untyped(value: Json, mixed: set[str]) -> Json:
     """An object keeps its type only where others stand in the same place."""
 
     def members(held: JsonObject) -> JsonObject:
-        kept = (name for name in held if name != TYPENAME or held[name] in mixed)
+        kept = (name for name in held if name != TYPENAME or str(held[name]) in mixed)
         return {name: _untyped(held[name], mixed) for name in kept}
 
     return for_each_object(value, members)

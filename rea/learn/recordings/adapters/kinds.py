@@ -49,9 +49,9 @@ class Kind:
     def shows(self, field: str, value: Json) -> list[Invoked]:
         return self.keys[field].get(exact.spell(value), [])
 
-    def shows_anywhere(self, id: Json) -> bool:
-        """Whether this is one of its ids, and could be no other kind's."""
-        return _is_opaque(id) and any(row.get(self.identity) == id for _, row in self.sightings)
+    def opaque_ids(self) -> set[str]:
+        """Those of its ids so far that could be no other kind's."""
+        return {row[self.identity] for _, row in self.sightings if _is_opaque(row.get(self.identity))}
 
     def shows_before(self, field: str, value: Json, call: Invoked) -> bool:
         return any(call.follows(other) for other in self.shows(field, value))
@@ -159,7 +159,7 @@ def _named(kinds: Sequence[Kind], method: Method) -> Kind | None:
     )
 
     def likeness(kind: Kind) -> tuple[bool, bool, int, bool, bool]:
-        is_sent = any(map(kind.shows_anywhere, sent))
+        is_sent = not kind.opaque_ids().isdisjoint(sent)
         subjects = [set(subject) for subject in kind.subjects if subject]
         within = max((len(s) for s in subjects if s <= set(method.nouns)), default=0)
         is_akin = any(subject[-1:] == method.nouns[-1:] for subject in kind.subjects)
@@ -178,7 +178,7 @@ def _named(kinds: Sequence[Kind], method: Method) -> Kind | None:
     # `createTaskLink` makes something else than a task, and answers with its id.
     is_other = method.verb == "create" and not whole and method.nouns[-1:] != best.nouns[-1:]
     answers_id = any(
-        type(call.result) in (int, str) and not best.shows_anywhere(call.result) for call in method.successes
+        type(call.result) in (int, str) and call.result not in best.opaque_ids() for call in method.successes
     )
     return None if is_other and answers_id else best
 

@@ -92,7 +92,9 @@ class _Router:
         payload: Payload | None,
         key: Key | None,
     ) -> Routed:
-        signature = signature_of(method, method.calls if key and not method.writes else calls, kind, payload, key)
+        signature = signature_of(
+            method, method.calls if key and not method.writes else calls, kind, payload, key
+        )
         operation = Operation(method.name, "POST", "/{id}" if key else "/", *signature)
         operation = replace(operation, identity=kind.identity if kind else "", typenames=method.typenames)
         routed = Routed(operation, method, calls, kind, payload, key)
