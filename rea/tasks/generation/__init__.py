@@ -33,6 +33,7 @@ class Generated(Struct, frozen=True):
     stage: Stage  # before any growth
     growth: list[Made] = []
     needs: dict[str, list[Need]] = {}  # by the name of a hard task
+    largest: int = 0  # the rows of the world's largest table
 
 
 def generate_tasks(
@@ -74,7 +75,8 @@ def generate(
         composer = Composer(twin, rows or DEFAULT_ROWS, random)
         found = composer.tasks(count)
         needs = {one.task.name: one.needs for one in found}
-        made = Generated([one.task for one in found], composer.tables.stage, composer.made, needs)
+        largest = max((len(table.rows) for table in composer.tables.by_scope.values()), default=0)
+        made = Generated([one.task for one in found], composer.tables.stage, composer.made, needs, largest)
         lack = "no list shows all of a collection by rules that the recording tested"
     else:
         twin.reset()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -28,26 +29,39 @@ _DECIMAL = re.compile(r"[0-9]{1,12}\.[0-9]{1,4}")
 _IDENTITY = re.compile(r" (ID|ids|UUID|uuids)$")
 
 
-class Column(Struct, frozen=True):
+class Column(Struct, frozen=True, dict=True):
     at: str
     name: str
     kind: Kind
     link: Link | None = None
 
+    @cached_property
+    def _read(self) -> dict[int, tuple[Entity, Json, Decimal | None]]:
+        """By the row's address, which is its own for as long as the row is kept here."""
+        return {}
+
     def of(self, row: Entity) -> Json:
         """None where it is not set. References are given by their targets' keys, as text."""
+        return (self._read.get(id(row)) or self._note(row))[1]
+
+    def measure(self, row: Entity) -> Decimal | None:
+        """An amount, or a date's instant."""
+        return (self._read.get(id(row)) or self._note(row))[2]
+
+    def _note(self, row: Entity) -> tuple[Entity, Json, Decimal | None]:
+        value, measure = self._value(row), None
+        if reading := self.kind == "date" and clocks.read(value, dates=True):
+            measure = Decimal(reading.instant)
+        elif self.kind == "amount" and value is not None:
+            measure = Decimal(str(value))
+        return self._read.setdefault(id(row), (row, value, measure))
+
+    def _value(self, row: Entity) -> Json:
         if self.link:
             keys = [exact.spell(key) for key in names(self.link, row) if key not in (0, "")]
             return (keys if self.link.many else next(iter(keys), None)) or None
         value = pointers.get(row.fields, self.at)
         return None if value is ABSENT or value in ("", []) else value
-
-    def measure(self, row: Entity) -> Decimal | None:
-        """An amount, or a date's instant."""
-        if (value := self.of(row)) is None:
-            return None
-        reading = clocks.read(value, dates=True) if self.kind == "date" else None
-        return Decimal(reading.instant if reading else str(value))
 
 
 class Shown:
@@ -85,7 +99,7 @@ def columns_of(model: Model, rows: list[Entity], shown: Shown, passed_over: list
                 found.append(Column(at, name, "references" if link.many else "reference", link))
             continue
         for place, name in _places(field, [row.fields.get(field) for row in rows]):
-            values = [v for row in rows if (v := Column(place, name, "text").of(row)) is not None]
+            values = [value for value in map(Column(place, name, "text").of, rows) if value is not None]
             kind = _kind(name, values) if values and not overlaps(place, passed_over) else None
             if kind and shown.shows(place):
                 found.append(Column(place, name, kind))

@@ -44,6 +44,7 @@ def whose(column: Column) -> str:
 
 def plain_test(topic: Topic, pivot: Entity, avoiding: tuple[str, ...] = ()) -> Test:
     columns = [column for column in topic.table.telling if column.at not in avoiding]
+    columns = columns or [column for column in topic.table.telling if column.kind == "text"]  # another word
     if not columns:
         raise Unfit
     column = topic.random.choices(columns, [1 if c.kind == "text" else 4 for c in columns])[0]

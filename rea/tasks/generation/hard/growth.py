@@ -43,7 +43,14 @@ def grow(stage: Stage, rows: int, random: Random) -> tuple[Environment, list[Mad
 def _growing(stage: Stage, type: str) -> list[Scope]:
     if not writes_of(stage, type, "create"):
         return []
-    tied_to = _create(stage, type).plan.tied_to
+    plan, model = _create(stage, type).plan, stage.twin.model
+    # After some creates, the twin no longer knows which rows another type's list has.
+    lost = [
+        model.view[one.answers_of].type for one in plan.unsettles if one.answers_of and "" in one.pointers
+    ]
+    if any(other and _richness(stage, other) > _richness(stage, type) for other in lost):
+        return []
+    tied_to = plan.tied_to
     scopes = (scope for scope in scopes_of(stage.twin, type) if tied_to in (None, scope.collection))
     return [scope for scope in scopes if table_of(stage, stage.twin, scope)][:_SCOPES_GROWN]
 

@@ -33,8 +33,11 @@ def new_title(input: Input, noun: str, recorded: list[str], theme: Theme, random
     is_person = noun.split()[-1] in (*PEOPLE, "contact", "owner", "account")
     is_person |= input.name == "name" and full_names > 0.7 * len(recorded) and len(recorded) > 2
     words = (theme.first_name.lower(), theme.last_name.lower()) if is_person else (theme.topic, theme.thing)
-    if address := re.fullmatch(r"[^@\s/]+(@[^@\s]+)", like):
-        return f"{theme.first_name}.{theme.last_name}{address[1]}".lower()
+    # The application may write to an address or fetch one, so a new one leads nowhere.
+    if re.fullmatch(r"[^@\s/]+@[^@\s]+", like):
+        return f"{theme.first_name}.{theme.last_name}@example.com".lower()
+    if re.match("https?://", like):
+        return f"https://example.com/{'-'.join(words)}"
     if is_opaque(like) and re.fullmatch(r"[0-9a-fA-F:-]+", like):  # The first digits may say what kind it is.
         return like[:-5] + re.sub(r"\w", lambda _: str(random.randrange(10)), like[-5:])
     if re.fullmatch(r"v?[0-9]+(\.[0-9]+)+(/[0-9]+)?", like) or (

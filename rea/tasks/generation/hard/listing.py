@@ -78,7 +78,7 @@ def _apart(twin: Environment, pagers: list[Pager]) -> tuple[Pager, ...]:
 
 
 def _plain_pagers(twin: Environment, view: View, scope: Scope) -> list[Pager]:
-    """With no argument but those that say where; then as the recorded calls that filtered nothing."""
+    """With no argument but those that say where; or as a recorded call, less its filters."""
     assert view.address
     params, values = twin.model.tool[view.tool].params, path_values(view.type, scope.collection)
     placed = values if view.address.in_collection else values[: view.address.within]
@@ -102,4 +102,13 @@ def _plain_pagers(twin: Environment, view: View, scope: Scope) -> list[Pager]:
                 arguments = bare.given(name, value, arguments)
         found.append(arguments | placing)
     whole = {exact.canonical(arguments): arguments for arguments in found if arguments.keys() >= set(params)}
-    return [replace(bare, arguments=whole[spelled]) for spelled in sorted(whole, key=len)[:3]]
+    pagers = [replace(bare, arguments=whole[spelled]) for spelled in sorted(whole, key=len)]
+    return sorted(pagers, key=lambda pager: -_width(twin, pager))[:3] if len(pagers) > 1 else pagers
+
+
+def _width(twin: Environment, pager: Pager) -> int:
+    """How many fields it shows, where an argument such as `fields` decides that."""
+    size = 1 if pager.name_of("size") else None
+    return max(
+        (len(row) for page in replace(pager, size=size).pages(twin, most=1) for row in page.rows), default=0
+    )

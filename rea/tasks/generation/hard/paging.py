@@ -48,11 +48,11 @@ class Pager(Struct, frozen=True):
         name = self.paging.name_of(role)
         return name if self.view.query and name in self.view.query.recorded else ""
 
-    def pages(self, source: Answering) -> list[Page]:
+    def pages(self, source: Answering, most: int = _MOST_PAGES) -> list[Page]:
         """As far as they can be read. A call that fails, or whose answer is only assumed, ends them."""
         found: list[Page] = []
         arguments: JsonObject | None = self.given(self.name_of("size"), self.size)
-        while arguments is not None and len(found) < _MOST_PAGES:
+        while arguments is not None and len(found) < most:
             answer = None
             with suppress(Refusal):
                 answer = source.answer(self.view.tool, arguments)
