@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from rea.cli import terminal
 from rea.cli.options import DEFAULT_LEARNING, Learning, Source, open_source
 from rea.engine.environment import Environment
+from rea.errors import BadInput
 from rea.serve import server
 from rea.serve.card import CARD_PATH, DATA_PATH
 from rea.serve.settings import (
@@ -20,6 +21,7 @@ from rea.serve.settings import (
     MAX_EPISODES,
     Settings,
 )
+from rea.tasks.loading import read_json
 
 _MODES = {
     "state": "from the state",
@@ -33,6 +35,7 @@ def serve(
     host: Annotated[str, Parameter(env_var="MCP_HOST")] = LOOPBACK,
     port: Annotated[int, Parameter(env_var="MCP_PORT")] = AGENTENV_PORT,
     rest_port: int | None = None,
+    state: Path | None = None,
     replay_only: bool = False,
     fill_unknown: bool = False,
     name: Annotated[str, Parameter(env_var="ENVIRONMENT_NAME")] = DEFAULT_NAME,
@@ -48,6 +51,7 @@ def serve(
         host: The address to listen on.
         port: The port for MCP, the AgentEnv card, the data plane and episodes. 0 picks a free one.
         rest_port: Also answer the application's own routes, on this port. 0 picks a free one.
+        state: Start from this state document, such as a hard task's world, as if data/add had loaded it.
         replay_only: Answer every call from the recording and keep no state.
         fill_unknown: Put a recorded value where one is unknown, for typed clients that need every member.
         name: The name on the card and in MCP's handshake.
@@ -67,6 +71,11 @@ def serve(
         idle_seconds=idle_seconds,
     )
     environment = open_source(sources, learning, replay_only=replay_only, fill_unknown=fill_unknown)
+    if state:
+        try:
+            environment.load_state(read_json(state))
+        except BadInput as error:
+            raise BadInput(f"{state}: {error.message}", error.code) from None
     gc.collect()
     gc.freeze()  # The model lives as long as the process, so later collections need not walk it.
     server.run(environment, settings, lambda addresses: _announce(environment, addresses))

@@ -1,5 +1,7 @@
 """A starting state that several tasks share, on disk and in memory."""
 
+import base64
+import zlib
 from functools import cached_property
 
 from msgspec import Struct
@@ -31,6 +33,11 @@ class World(Struct, frozen=True, dict=True):
     def graded(self) -> JsonObject:
         """What a task's `grading` would otherwise carry."""
         return graded_part(self.document["rea_state"])
+
+    @cached_property
+    def packed(self) -> str:
+        """`graded`, compressed and in base64."""
+        return base64.b64encode(zlib.compress(exact.encode(self.graded))).decode()
 
     @cached_property
     def _loaded(self) -> dict[int, Environment]:

@@ -5,6 +5,7 @@ import runpy
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -140,6 +141,36 @@ def test_a_generated_task_is_failed_by_idling_and_passed_by_its_reference(har, e
         for step in task.reference:
             twin.call(step.tool, step.arguments)
         assert set(verdicts(bundle, task.name, served.mcp_url)) == {True}
+
+
+def test_hard_tasks_share_one_world_and_are_graded_on_the_last_reply(capsys, export, tmp_path):
+    kinto, folder = ROOT / "showcase/kinto/capture.har.gz", tmp_path / "hard"
+    assert (
+        run(capsys, "tasks", kinto, "--out", folder, "--level", "hard", "--rows", 60, "--count", 2).status
+        == 0
+    )
+    bundle, twin = export(kinto, "--tasks", folder), rea.load(kinto)
+    (world,) = bundle.glob("artifacts/*/state.json")
+    bulk, question = (rea.load_task(path) for path in sorted(folder.glob("*.json")))
+    for task in (bulk, question):
+        assert steps_of(bundle, task.name)["load_artifact"]["artifact_id"] == world.parent.name
+    verify = runpy.run_path(bundle / f"artifacts/{question.name}-check/verify.py")["verify"]
+
+    def passes(*replies):  # in the shape of the run that AgentEnv gives a verifier
+        turns = [SimpleNamespace(reply=text and SimpleNamespace(text=text)) for text in replies]
+        return all(
+            row["result"] for row in asyncio.run(verify(served.mcp_url, run=SimpleNamespace(turns=turns)))
+        )
+
+    twin.load_state(json.loads(world.read_bytes()))
+    with in_background(twin) as served:
+        assert passes("Let me see.", f"I read them all.\n{question.reference_answer}")
+        assert not any([passes(), passes(None), passes(question.reference_answer, "I am not sure.")])
+        assert not all(verdicts(bundle, bulk.name, served.mcp_url))
+        for step in bulk.reference:
+            twin.call(step.tool, step.arguments)
+        assert all(verdicts(bundle, bulk.name, served.mcp_url))
+        assert not passes(question.reference_answer)
 
 
 def test_a_users_task_brings_its_starting_state(har, export, tmp_path):
