@@ -174,7 +174,10 @@ def _taken(condition: when.Taken, value: Json, situation: Situation) -> JsonObje
 
 
 def _are_alike(pair: tuple[Json, Json]) -> bool:
+    """A parent that is sent by its id may be held as a copy."""
     ours, theirs = (None if value is ABSENT else value for value in pair)
+    if type(theirs) is dict and type(ours) is not dict:
+        theirs = theirs.get("id", theirs.get("pk"))
     return exact.spell(ours) == exact.spell(theirs)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.collections import Collection, column, notes, read, refusal, row, unknown
-from tests.support.tape import Tape
+from tests.support.tape import Raw, Tape
 
 
 def test_a_flag_that_only_the_first_reads_agree_on_is_not_filled_in_for_other_entities():
@@ -185,3 +185,57 @@ def test_a_position_that_was_the_first_in_each_recorded_call_is_unknown():
     for id in (5, 6):
         app.create({"title": f"Card {id}"}, row(id, f"Card {id}", position=0))
     assert unknown(app.twin().request("POST", "/api/notes", {"title": "New"})) == ["/position"]
+
+
+def test_a_call_that_was_first_recorded_after_a_write_is_not_replayed_before_it():
+    app = notes()
+    app.tape.get("/api/titles", ["a", "b", "c"])
+    app.create({"title": "Jam"}, row(4, "Jam"))
+    app.tape.get("/api/titles", ["a", "b", "c", "d"])
+    app.tape.get("/api/titles?last=2", ["c", "d"])
+    twin = app.twin()
+    assert twin.request("GET", "/api/titles").body == ["a", "b", "c"]
+    assert refusal(twin, "GET", "/api/titles?last=2") == "not_recorded"
+
+
+def test_what_came_with_a_new_parent_is_no_part_of_the_starting_state():
+    app = notes()
+    app.tape.get("/api/notes/1/steps", [{"id": 11, "name": "Draft"}, {"id": 12, "name": "Send"}])
+    app.create({"title": "Jam"}, row(4, "Jam"))
+    app.tape.get("/api/notes/4/steps", [{"id": 13, "name": "Start on Jam"}])
+    twin = app.twin()
+    assert "Start on Jam" not in str(twin.state())
+    twin.request("POST", "/api/notes", {"title": "Tea"})
+    assert refusal(twin, "GET", "/api/notes/4/steps") == "unknown_value"
+
+
+def test_a_call_about_another_entity_that_is_not_modelled_hides_no_side_effect():
+    app = notes(rank=1)
+    app.tape.get("/api/notes/1/votes", [{"id": 11, "by": "Ada"}])
+    app.tape.call("POST", "/api/export/2", Raw("a,b", "text/csv"), {"ok": True})
+    app.tape.post("/api/notes/1/votes", {"by": "Omar"}, {"id": 12, "by": "Omar"})
+    app.tape.get("/api/notes/1/votes", [{"id": 11, "by": "Ada"}, {"id": 12, "by": "Omar"}])
+    app.tape.get("/api/notes/1", app.change(1, rank=7))
+    twin = app.twin()
+    twin.request("POST", "/api/notes/3/votes", {"by": "Lena"})
+    assert unknown(twin.request("GET", "/api/notes/3")) == ["/rank"]
+
+
+def test_rows_may_be_known_by_a_field_that_is_called_as_their_collection_is():
+    tape = Tape()
+    tape.get("/api/regions", [{"region": "north", "size": 1}, {"region": "south", "size": 1}])
+    tape.get("/api/regions/north", [row(1)])
+    tape.get("/api/regions/south", [row(2)])
+    twin = tape.twin("all")
+    assert [tool.name for tool in twin.tools] == ["get_regions", "get_regions_by_id"]
+    assert column(twin, "/api/regions", "region") == ["north", "south"]
+
+
+def test_a_key_from_another_system_and_a_span_inside_a_row_are_doubted():
+    hours = [{"start": "09:00:00", "end": "17:00:00"}]
+    app = Collection(*(row(id, external_id=f"a-{id}x", hours=hours) for id in (1, 2, 3)))
+    sent = {"title": "Desk", "external_id": "b-9y", "hours": hours}
+    app.create(sent, row(4) | sent)
+    twin, backwards = app.twin(), [{"start": "12:00:00", "end": "10:00:00"}]
+    assert refusal(twin, "POST", "/api/notes", sent | {"external_id": "a-1x"}) == "conflict"
+    assert refusal(twin, "POST", "/api/notes", sent | {"hours": backwards}) == "unrecorded_value"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rea.learn.hints.routes import DIGEST_WORDS
-from rea.learn.recordings.timeline import Event, Timeline
+from rea.learn.recordings.timeline import Event, Timeline, precedes
 from rea.model.model import Model
 from rea.model.tools import Tool
 from rea.model.views import View
@@ -23,7 +23,19 @@ def with_stale_replays_marked(model: Model, timeline: Timeline) -> Model:
             view, follows_writes=_is_a_digest(model.tool[view.tool]) if follows is None else follows
         )
 
-    return replace(model, views=tuple(map(marked, model.views)))
+    views, recordings = tuple(map(marked, model.views)), dict(model.recordings)
+    for tool in (view.tool for view in views if view.follows_writes and view.tool in recordings):
+        # Such an answer may show a write to any route, not only to those beside its own.
+        late = {read.record.ordinal for read in timeline.of_tool[tool] if _is_late(read, timeline)}
+        recordings[tool] = tuple(
+            replace(one, after_writes=one.response.record_ordinal in late) for one in recordings[tool]
+        )
+    return replace(model, views=views, recordings=recordings)
+
+
+def _is_late(read: Event, timeline: Timeline) -> bool:
+    first = timeline.first_change(read.recording)
+    return first is not None and not precedes(read, first)
 
 
 def _is_a_digest(tool: Tool) -> bool:

@@ -7,7 +7,7 @@ from rea.engine import addressing
 from rea.engine.store import Store
 from rea.learn.recordings import shapes
 from rea.learn.recordings.timeline import Event, Timeline, precedes
-from rea.learn.resources.history import History, Sighting, collection_in, plain
+from rea.learn.resources.history import History, Sighting, collection_in, path_of, plain
 from rea.learn.resources.nouns import noun_of
 from rea.learn.resources.sources import Sources
 from rea.model.plans import Effect, WritePlan
@@ -216,11 +216,11 @@ def next_writes(writes: list[Write], timeline: Timeline) -> Iterator[tuple[Write
         places = []
         for write in aimed.get(event.index, ()):
             if write.key:
-                places.append((*map(paths.decode, paths.stems(write.key[1])), write.key[2]))
+                places.append(path_of(write.key))
             yield write, following.get((event.recording, places[-1])) if write.key else None
         if not places and event.index not in aimed:
             segments = tuple(map(paths.decode, paths.stems(event.record.path)))
             places = [segments[:length] for length in range(1, len(segments) + 1)]
         for old in (write.renamed_from for write in aimed.get(event.index, ()) if write.renamed_from):
-            places.append((*map(paths.decode, paths.stems(old[1])), old[2]))
+            places.append(path_of(old))
         following |= {(event.recording, place): event for place in places}

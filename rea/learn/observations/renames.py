@@ -6,7 +6,7 @@ from dataclasses import replace
 from rea.learn.observations.observer import Write
 from rea.learn.observations.targets import unwrapped
 from rea.learn.recordings import shapes
-from rea.learn.resources.history import History
+from rea.learn.resources.history import History, path_of
 from rea.learn.resources.sources import Sources
 from rea.model.plans import WritePlan
 from rea.model.state import Key
@@ -51,9 +51,9 @@ def _new_key(aim: WritePlan, write: Write, sources: Sources, history: History) -
 
 
 def _below(key: Key, history: History) -> Iterator[Key]:
-    path = [*map(paths.decode, paths.stems(key[1])), key[2]]
+    path = path_of(key)
     for type, sightings in history.of_type.items():
         if len(paths.outline(type)) > len(path):
             for below in dict.fromkeys(sighting.key for sighting in sightings):
-                if list(map(paths.decode, paths.stems(below[1])[: len(path)])) == path:
+                if path_of(below)[:-1][: len(path)] == path:
                     yield below

@@ -38,6 +38,11 @@ def plain(key: Key) -> Key:
     )
 
 
+def path_of(key: Key) -> tuple[str, ...]:
+    """The segments that lead to the entity, with its id last."""
+    return (*map(paths.decode, paths.stems(key[1])), key[2])
+
+
 def collection_in(type: str, call: Call) -> str:
     return paths.fill(type, call.spelled)
 

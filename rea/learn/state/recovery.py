@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from rea.learn.observations.observer import Write
 from rea.learn.recordings import segments
 from rea.learn.recordings.timeline import Event, Timeline, precedes
-from rea.learn.resources.history import Sighting, plain
+from rea.learn.resources.history import Sighting, path_of, plain
 from rea.learn.resources.volatility import view_differences
 from rea.model.state import Key
 from rea.values import paths
@@ -24,6 +24,8 @@ class Recovery:
             if write.key and write.event.recording == recording:
                 self._writes.setdefault(plain(write.key), []).append(write)
                 self._first_of_type.setdefault(write.key[0], write.event)
+        created = (own[0].key for own in self._writes.values() if own[0].effect == "create" and own[0].key)
+        self._new_paths = {path_of(key) for key in created}
         aimed = {write.event.index for write in writes if write.key}
         self._blind: dict[tuple[str, ...], Event] = {}  # by root, the first write with no known target
         for event in timeline.changes:
@@ -54,6 +56,9 @@ class Recovery:
 
         Flags and lists reach no further than their own fields: nothing is likely to be derived from those.
         """
+        above = path_of(sighting.key)[:-1]
+        if any(above[:length] in self._new_paths for length in range(len(above))):
+            return None  # It came with its parent, as a new board's columns may.
         if self._spares(sighting):
             return set()
         aimed = self._writes.get(plain(sighting.key), ())

@@ -80,6 +80,9 @@ def for_value(
             return Unsettled(place, only_in=view.tool if is_own_form else "")
         return Unsettled(place, type=key[0], named=key[2] in call.names)
 
+    if key[0] and any(key in call.keys or key[2] in call.names for call in calls if call.branch):
+        # A call that is not modelled, but named another entity, does not hide one that named this.
+        calls = [call for call in calls if call.branch or not call.names or key[2] in call.names]
     return _note(trial, read, at, calls, _suspects(trial, read, calls, view.type, key), unsettled)
 
 

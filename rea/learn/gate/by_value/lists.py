@@ -12,6 +12,7 @@ from rea.learn.gate.by_value.trial import Trial
 from rea.learn.gate.comparison import skipping
 from rea.learn.gate.differences import compare_list, listed_collections
 from rea.learn.recordings.timeline import Event
+from rea.learn.resources.history import path_of
 from rea.learn.state.tracking import held
 from rea.model.plans import Difference
 from rea.model.state import RETIRED, Key
@@ -30,6 +31,9 @@ def check_list(trial: Trial, view: View, read: Event) -> None:
     for sighting in sightings:
         check_sighting(trial, view, sighting, is_whole=is_whole and not sighting.source.restyled_by(read))
     shown = [entity.key for sighting in sightings if (entity := held(trial.store, sighting.key))]
+    if strangers and (parent := _new_parent(trial, strangers[0])):
+        made = trial.effects[parent][0].call
+        blame.for_answer(trial, view, read, [""], trial.calls_since(made.event.index - 1), parent)
     listing, found = compare_list(trial, view, read, trial.store)
     if listing:
         since = max(trial.last_check(subject, tool=view.tool) for subject in subjects)
@@ -47,6 +51,19 @@ def check_list(trial: Trial, view: View, read: Event) -> None:
         if _lists_all(trial, view, read, listing):
             trial.listed_whole.update(subjects)
     trial.note_checked(read, [*shown, *(subjects if listing else ())])
+
+
+def _new_parent(trial: Trial, child: Key) -> Key | None:
+    """The entity above the child's path, if a recorded call created it."""
+    above = path_of(child)[:-1]
+    links = (link for link in trial.model.links_of[child[0]] if link.holder == child[0] and not link.field)
+    parents = (
+        entity.key for link in links for id in above for entity in trial.store.with_id(link.target, id)
+    )
+    own = (key for key in parents if above[: len(path_of(key))] == path_of(key))
+    return next(
+        (key for key in own if any(one.appears_or_goes for one in trial.effects.get(key, ())[:1])), None
+    )
 
 
 def note_starting_list(trial: Trial, view: View, read: Event) -> None:

@@ -52,7 +52,12 @@ def _from_outcome(trial: Trial, event: Event, observed: Sequence[Write]) -> None
             old = held(trial.store, write.renamed_from or write.key)
             trial.effects.pop(old.key if old else write.key, None)
             take_outcome(trial.model, trial.store, write)
-    trial.evidence.calls.append(Call(event, None))
+    trial.evidence.calls.append(Call(event, None, names=_names_in(event)))
+
+
+def _names_in(event: Event) -> frozenset[str]:
+    """None for a call such as `/recalculate`, which may be about anything."""
+    return unsettling.names_given(event.request, ()) if event.call and event.call.values else frozenset()
 
 
 def _by_plan(trial: Trial, plan: WritePlan, event: Event, observed: Sequence[Write]) -> None:

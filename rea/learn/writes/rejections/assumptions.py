@@ -31,6 +31,7 @@ from rea.values import exact, words
 
 _LONGEST_NAME = 100
 _FEWEST_ALIKE = 4
+_ADDRESS = r"(?=.*\d)[0-9a-fA-F.:/+() -]+"  # of a network, a device or a telephone
 _ROOM_FOR_UNREAD = 30
 
 
@@ -102,7 +103,7 @@ def _of_required_members(setting: Setting, precedents: Sequence[Precedent]) -> I
     takes_all = plan.effect == "create" or not setting.siblings or _replaces_all(setting, creates)
     for name, profile in setting.profiles.items():
         is_always_there = name in usual and not profile.is_ever_empty and profile.type != "boolean"
-        is_always_there &= not profile.is_named_as_choice
+        is_always_there &= profile.refers_to is not None or not profile.is_named_as_choice
         is_name = is_naming(name) and not profile.is_reference and words.squash(name) != "id"
         if name in needed or (is_always_there and is_name):
             if takes_all:
@@ -176,12 +177,13 @@ def _of_duplicates(
     """Where no two entities share a name, three types in four demand that, which is enough for a doubt."""
     name, when = profile.name, (Taken(profile.name, profile.field),)
     if profile.is_shared or not population.is_distinct(profile.field):
+        if name.lower() in errors.OFTEN_UNIQUE:
+            yield from _of_duplicates_in_a_parent(profile, setting, population)
         return
+    is_unique_elsewhere = any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents)
     if name in errors.USUALLY_UNIQUE and population.tells_apart(profile.field):
         yield Fault(("duplicate",), name, when)
-    elif any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents) or (
-        _is_an_outside_key(profile) and population.tells_apart(profile.field)
-    ):
+    elif is_unique_elsewhere or (_is_an_outside_key(profile) and population.tells_apart(profile.field)):
         yield Fault((), name, when)
     elif name.lower() in errors.OFTEN_UNIQUE and profile.is_text and population.tells_apart(profile.field):
         if setting.attempts.rejected:
@@ -189,6 +191,14 @@ def _of_duplicates(
         sent = (one for one in setting.profiles.values() if one.sent and one.name == one.field)
         parents = tuple(one.name for one in sent if one.is_reference and one.type != "array")
         yield Fault((), name, (Taken(name, profile.field, parents),))
+
+
+def _of_duplicates_in_a_parent(profile: Profile, setting: Setting, population: Population) -> Iterator[Fault]:
+    """A name that recurs, but never within one parent, as `eth0` does among the interfaces of devices."""
+    for parent in (one for one in setting.profiles.values() if one.sent and one.refers_to and one.type != "array"):
+        pairs = [exact.canonical([row.get(parent.name), row.get(profile.field)]) for row in population.initial]
+        if len(set(pairs)) == len(pairs):
+            yield Fault((), profile.name, (Taken(profile.name, profile.field, (parent.name,)),))
 
 
 def _is_an_outside_key(profile: Profile) -> bool:
@@ -215,6 +225,8 @@ def _of_shape(profile: Profile, setting: Setting) -> Iterator[Fault]:
     outlines = {re.sub(r"[^\W_]+", r"\\w+", re.escape(text)) for text in texts}
     if len(outlines) == 1 and (outline := outlines.pop()).count(r"\w+") > 2 and " " not in outline:
         yield Fault((), name, (Malformed(name, f"({outline})?", form=f"text like {texts[0]}"),))
+    if all(re.fullmatch(_ADDRESS, text) and not text.isdecimal() for text in texts):
+        yield Fault((), name, (Malformed(name, f"({_ADDRESS})?", form=f"text like {texts[0]}"),))
     plan = setting.attempts.plan
     in_paths = (setting.model.type[plan.type].id_field, *plan.address.keys) if plan.address else ()
     if profile.field in in_paths and not any(" " in text for text in texts):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rea.learn.hints.errors import SAYS_BLANK
 from rea.learn.hints.frameworks import Framework
+from rea.learn.resources.nouns import noun_of
 from rea.learn.writes.rejections.attempts import Attempts
 from rea.learn.writes.rejections.complaints import mentioned, texts
 from rea.learn.writes.rejections.explaining import Case
@@ -13,7 +14,7 @@ from rea.learn.writes.rejections.frameworks import standard_wording
 from rea.learn.writes.rejections.member_faults import Fault
 from rea.learn.writes.rejections.profiles import Profile
 from rea.learn.writes.rejections.wording import Wording
-from rea.values import exact
+from rea.values import exact, words
 
 Phrase = tuple[Wording, str]  # with the kind of assumption that it is
 _STANDARD, _BORROWED = "the framework's message", "another member's message"
@@ -130,7 +131,13 @@ def _is_portable(
             is_same_type = (
                 profile.refers_to is not None and profiles[fault.member].refers_to == profile.refers_to
             )
-            return is_same_type and (profile.name == fault.member or not others)
+            target = profiles[fault.member].refers_to
+            is_for_any_type = (
+                wording.gathered_at is not None
+                and target
+                and not words.akin(noun_of(target[0]), wording.prose)
+            )
+            return bool(is_same_type or is_for_any_type) and (profile.name == fault.member or not others)
         case "choice" | "duplicate":
             return False  # Applications word these one by one.
         case "missing" if not _is_generated(precedent, alike):
