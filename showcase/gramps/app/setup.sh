@@ -7,7 +7,6 @@ SECRET_KEY = "dummy-secret-dummy-secret-dummy-secret"
 USER_DB_URI = "sqlite:///$DATA/users.db"
 SEARCH_INDEX_DB_URI = "sqlite:///$DATA/search.db"
 MEDIA_BASE_DIR = "$DATA/media"
-JWT_ACCESS_TOKEN_EXPIRES = False
 DISABLE_TELEMETRY = True
 END
 python -m prepare >token

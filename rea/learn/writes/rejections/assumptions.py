@@ -180,7 +180,9 @@ def _of_duplicates(
         if name.lower() in errors.OFTEN_UNIQUE:
             yield from _of_duplicates_in_a_parent(profile, setting, population)
         return
-    is_unique_elsewhere = any(one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents)
+    is_unique_elsewhere = any(
+        one.fault.member == name and "duplicate" in one.fault.kinds for one in precedents
+    )
     if name in errors.USUALLY_UNIQUE and population.tells_apart(profile.field):
         yield Fault(("duplicate",), name, when)
     elif is_unique_elsewhere or (_is_an_outside_key(profile) and population.tells_apart(profile.field)):
@@ -195,8 +197,12 @@ def _of_duplicates(
 
 def _of_duplicates_in_a_parent(profile: Profile, setting: Setting, population: Population) -> Iterator[Fault]:
     """A name that recurs, but never within one parent, as `eth0` does among the interfaces of devices."""
-    for parent in (one for one in setting.profiles.values() if one.sent and one.refers_to and one.type != "array"):
-        pairs = [exact.canonical([row.get(parent.name), row.get(profile.field)]) for row in population.initial]
+    for parent in (
+        one for one in setting.profiles.values() if one.sent and one.refers_to and one.type != "array"
+    ):
+        pairs = [
+            exact.canonical([row.get(parent.name), row.get(profile.field)]) for row in population.initial
+        ]
         if len(set(pairs)) == len(pairs):
             yield Fault((), profile.name, (Taken(profile.name, profile.field, (parent.name,)),))
 
