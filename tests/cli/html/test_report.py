@@ -128,7 +128,7 @@ def test_a_click_leads_from_a_withheld_write_to_the_read_that_contradicted_it(br
     write = browser_page.locator(".tool", has=browser_page.locator("summary", has_text="patch_notes_by_id"))
     expect(write.locator("summary .badge")).to_have_text("withheld")
     expect(browser_page.locator(".contradiction")).not_to_be_in_viewport()
-    write.get_by_role("link", name="contradicted: entry 6").click()
+    write.get_by_role("link", name="contradicted: record 6").click()
 
     read = browser_page.locator(":target")
     expect(read).to_be_in_viewport()
