@@ -43,6 +43,7 @@ _SHARES = {
     "described reads": 0.2,
     "described operations": 0.3,
     "described writes": 0.55,
+    "described checks": 0.22,
     "described reads around writes": 1,
 }
 _SCOUTING = 0.3  # of the calls of the round that it ends
@@ -145,7 +146,9 @@ class Explorer:
         self._try("described operations", unrecorded.find_writes)
         unrecorded.drop_unproven_writes()
         self._try("described writes", unrecorded.write)
-        self._judge_rounds()
+        # The earlier sequences know none of the new routes, and so could only count against them.
+        self._checks += self._fresh_sequences(self._allowance("described checks"))
+        self._score = None
         self._try("described reads around writes", unrecorded.read_around_writes)
         self._judge_rounds()
 

@@ -23,8 +23,11 @@ def described_examples(templates: dict[Operation, str], writer: Writer) -> Itera
         home = bare(template) if is_at_the_list else template.rpartition(f"/{SLOT}")[0]
         is_deletable = ("DELETE", f"{routes.homes.get(home, home)}/{SLOT}") in described
         may_stay = effect == "other" or (effect == "create" and not is_deletable)
-        if home and (writer.may_touch_others or not may_stay):
-            body = sample(operation.body) if operation.body and operation.body.type else ABSENT
+        body = sample(operation.body) if operation.body and operation.body.type else ABSENT
+        # Whole entities that are posted to a list and have no route of their own cannot be followed.
+        is_listed = effect == "other" and operation.method == "POST" and ("GET", bare(template)) in described
+        is_lost = is_listed and type(body) is dict and len(body) > 1
+        if home and not is_lost and (writer.may_touch_others or not may_stay):
             call = Call(
                 operation.method, template.replace(SLOT, "sample"), content_type=operation.content_type
             )
