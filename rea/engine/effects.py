@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rea.engine import addressing, admission, links, lists, renaming, unsettling
+from rea.engine import addressing, admission, links, list_rows, lists, renaming, unsettling
 from rea.engine.calls import Call
 from rea.engine.draft import Draft, Surroundings
 from rea.engine.index import Mentions
@@ -44,8 +44,8 @@ def targets(plan: WritePlan, call: Call, draft: Draft) -> tuple[list[str], list[
     if address.source == "search":
         view = draft.model.view[address.name]
         assert view.query
-        _, held = lists.rows_of(view, call, store)
-        rows = lists.as_rows(draft.model, view, held, store)
+        _, held = list_rows.rows_of(view, call, store)
+        rows = list_rows.as_rows(draft.model, view, held, store)
         chosen = set(map(id, view.query.select(lists.list_call(draft.model, view, call), rows)))
         return [], [entity for entity, row in zip(held, rows, strict=True) if id(row) in chosen]
     body = admission.members_of(plan, call.body) if address.source == "body" else None

@@ -1,11 +1,11 @@
 """Whether the state holds all that a list call depends on, where the recording showed only a part."""
 
-from collections.abc import Sequence
-
 from rea.engine import addressing
 from rea.engine.calls import Call
 from rea.engine.draft import Draft
+from rea.engine.index import IsUnknown, facet_of
 from rea.engine.links import names, weight
+from rea.engine.list_rows import Source
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -13,8 +13,9 @@ from rea.model.state import Entity, Link
 from rea.model.views import View
 from rea.rules.queries.arguments import Arguments, arguments_of
 from rea.rules.queries.calls import ListCall
-from rea.values import basis, exact
-from rea.values.basis import UNKNOWN, NeedsUnknown
+from rea.rules.queries.rows import Test, any_passes
+from rea.values import exact
+from rea.values.basis import NeedsUnknown
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
 
@@ -47,7 +48,7 @@ def _naming(link: Link, value: str) -> JsonObject:
 def check_parents(view: View, store: Store) -> None:
     """Refuses to list one parent's entities while some entity may have any parent."""
     for _, at in view.address.parents if view.address else ():
-        if any(e.unknown and basis.get(e.marked, at) is UNKNOWN for e in store.entities(view.type)):
+        if store.having(view.type, IsUnknown(at), "true"):
             raise NeedsUnknown(f"this call depends on `{at[1:]}`, which is unknown for some rows")
 
 
@@ -63,7 +64,7 @@ def check_part(model: Model, view: View, call: Call, store: Store) -> bool:
     return set(_parts_asked(view, call)) <= set(view.partition.values)
 
 
-def check_filtered_fields(model: Model, view: View, call: Call, entities: Sequence[Entity]) -> None:
+def check_filtered_fields(model: Model, view: View, call: Call, source: Source) -> None:
     """Refuses a filter on a field that only item reads show, while some entity was never read so."""
     assert view.query
     sent = _arguments(call) if call.query or call.body is not ABSENT else ()
@@ -72,11 +73,15 @@ def check_filtered_fields(model: Model, view: View, call: Call, entities: Sequen
         fields = rule.match.fields if rule and rule.match else ()
         if len(fields) == 1 and (name := fields[0].path[0]) not in view.fields:
             all_have_it = any(name in other.required for other in model.views if other.type == view.type)
-            if all_have_it and any(name not in entity.fields for entity in entities):
+            if all_have_it and any_passes(_lacks(name, source), source.rows):
                 raise Refusal(
                     f"`{argument}` filters by `{name}`, which the recording did not show for every row",
                     "not_recorded",
                 )
+
+
+def _lacks(name: str, source: Source) -> Test:
+    return Test(("lacks", name), lambda row: name not in source.entity_of(row).fields)
 
 
 def _arguments(call: Call) -> Arguments:
@@ -98,8 +103,11 @@ def _holds_all_of(model: Model, link: Link, place: Entity, store: Store) -> bool
             continue
         if not store.base.learned or Store(store.base).get(*parent.key) is None:
             return True
-        members = store.members(place.type, place.collection)
-        held = [e for e in members if not link.field or name in map(exact.spell, names(link, e))]
+        if link.field:
+            holders = store.having(place.type, facet_of(link), name)
+            held = [entity for entity in holders if entity.collection == place.collection]
+        else:
+            held = list(store.members(place.type, place.collection))
         for counter in link.counters:
             total = sum(weight(counter, entity) for entity in held)
             if not counter.where and exact.same(parent.fields.get(counter.field), float(total)):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rea.model.state import Entity, Key, Link
-from rea.values import exact, paths
+from rea.values import basis, exact, paths
 from rea.values.exact import Json
 
 
@@ -45,7 +45,16 @@ class Segment(Struct, frozen=True):
         return [paths.decode(part) for part in paths.stems(entity.collection)[self.depth : self.depth + 1]]
 
 
-Facet: TypeAlias = Field | Mentions | Segment
+class IsUnknown(Struct, frozen=True):
+    """`true` for an entity whose value at a pointer is unknown."""
+
+    at: str
+
+    def of(self, entity: Entity) -> list[Json]:
+        return [True] if entity.unknown and basis.get(entity.marked, self.at) is basis.UNKNOWN else []
+
+
+Facet: TypeAlias = Field | Mentions | Segment | IsUnknown
 
 
 def facet_of(link: Link) -> Facet:

@@ -4,11 +4,10 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from rea.engine import addressing, extents, items, rendering
+from rea.engine import extents, items, rendering
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
-from rea.engine.draft import Draft
-from rea.engine.links import names
+from rea.engine.list_rows import Source, source_of
 from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.model import Model
@@ -16,8 +15,9 @@ from rea.model.state import RETIRED, Entity
 from rea.model.views import Line, View
 from rea.rules.expression import quoted
 from rea.rules.queries.calls import ListCall, Page
-from rea.values import basis, exact, paths, pointers
-from rea.values.basis import NO_MARKS, UNKNOWN
+from rea.rules.queries.rows import Test, kept
+from rea.values import basis, paths, pointers
+from rea.values.basis import NO_MARKS
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -115,38 +115,6 @@ def list_call(model: Model, view: View, call: Call, *, as_learned: bool = False)
     return ListCall(model.origin + call.path, query, body, unused, as_learned)
 
 
-def rows_of(view: View, call: Call, store: Store) -> tuple[list[str], list[Entity]]:
-    assert view.address
-    collections = addressing.scope_of(view.address, call, store)
-    if view.address.in_collection:
-        collections = collections[:1]
-    entities = [entity for name in collections for entity in store.members(view.type, name)]
-    for name, at in view.address.parents:
-        entities = [e for e in entities if _is_child(e, at, call.named_values[name])]
-    return collections, entities
-
-
-def _is_child(entity: Entity, at: str, parent: str) -> bool:
-    return exact.spell(pointers.get(entity.fields, at)) == parent
-
-
-def as_rows(model: Model, view: View, entities: list[Entity], store: Store) -> list[JsonObject]:
-    """What a query sees of each entity: its fields, and the names of the entities that it refers to.
-
-    `UNKNOWN` stands where a value is unknown, so that nothing is filtered or sorted by it.
-    """
-    rows = [basis.marked(e.fields, e.unknown) if e.unknown else e.fields for e in entities]
-    for join in view.joins:
-        link = next(one for one in model.links if (one.holder, one.field) == (view.type, join.field))
-        draft = Draft(model, store, None)
-        for index, entity in enumerate(entities):
-            found = (draft.find(link.target, link.key, n, *entity.key[:2]) for n in names(link, entity))
-            named = [basis.bare(one.marked.get(join.name)) for one in found if one]
-            is_unknown = UNKNOWN in (rows[index].get(join.field), *named)
-            rows[index] = rows[index] | {join.column: UNKNOWN if is_unknown else named}
-    return rows
-
-
 def _envelope_of(page: Page, view: View) -> Json:
     """The body without its rows, which may be many."""
     has_rows = type(pointers.get(page.body, view.pointer)) is list and page.rows
@@ -155,7 +123,7 @@ def _envelope_of(page: Page, view: View) -> Json:
 
 def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     assert view.query and view.address and view.response
-    collections, entities = rows_of(view, call, store)
+    collections, rows, entity_of = source_of(model, view, call, store)
     listed = not view.address.in_collection or any(
         (view.type, name) in model.is_listed or name == view.unfinished for name in collections
     )
@@ -164,16 +132,14 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     elif not listed and not extents.holds_collection(model, view.type, call, store):
         raise Refusal(f"the recording never listed {call.path}, so its members are unknown", "not_recorded")
     extents.check_parents(view, store)
-    held = len(entities)
+    held = len(rows)
     if all(condition.field.path != (RETIRED,) for condition in view.query.selection.defaults):
-        entities = [entity for entity in entities if RETIRED not in entity.fields]
-    extents.check_filtered_fields(model, view, call, entities)
-    rows = as_rows(model, view, entities, store)
-    by_row = dict(zip(map(id, rows), entities, strict=True))
+        rows = kept(Test(RETIRED, lambda row: RETIRED not in entity_of(row).fields), rows)
+    extents.check_filtered_fields(model, view, call, Source(collections, rows, entity_of))
     marked_rows: list[bool] = []
 
     def show(row: JsonObject) -> JsonObject:
-        shown, may_be_marked = items.shown_by(model, view, by_row[id(row)], store)
+        shown, may_be_marked = items.shown_by(model, view, entity_of(row), store)
         marked_rows.append(may_be_marked)
         return shown
 
@@ -186,7 +152,7 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
     body, marks = page.body, NO_MARKS
     if any(marked_rows) or view.query.restyled_by(asked) or basis.holds_marks(_envelope_of(page, view)):
         body, marks = basis.separated(body)
-    is_assumed = page.by_convention or len(entities) < held or not listed or view.any_order
+    is_assumed = page.by_convention or len(rows) < held or not listed or view.any_order
     is_assumed |= view.type in store.assumed_types
     state = rendering.with_basis(state, marks, all_assumed=is_assumed)
     replay = {
@@ -194,5 +160,5 @@ def _queried(model: Model, view: View, call: Call, store: Store) -> Listing:
         "record_ordinal": view.response.record_ordinal,
     }
     answer = Answer(page.status, view.response.content_type, basis.plain(page.headers), body, replay, state)
-    shown = [by_row[id(row)] for row in page.rows]
-    return Listing(answer, collections, shown, is_whole=len(shown) == len(entities) and not view.query.gap)
+    shown = [entity_of(row) for row in page.rows]
+    return Listing(answer, collections, shown, is_whole=len(shown) == len(rows) and not view.query.gap)

@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import TypeAlias
 
 from rea.engine.index import Facet, Index
+from rea.engine.table import Rows, Table
 from rea.model.state import Document, Entity
 from rea.rules.generated import number_in
 from rea.rules.series import Series
 from rea.values import exact, paths
 
-Rows: TypeAlias = dict[str, Entity]
 Spellings: TypeAlias = dict[tuple[str, tuple[str, ...]], tuple[str, ...]]
 
 
@@ -53,6 +53,7 @@ class Snapshot:
             for collection in held:
                 key = spelling_key(type, collection)
                 self.spellings[key] = (*self.spellings.get(key, ()), collection)
+        self._tables: dict[tuple[str, str], Table] = {}
         self._homes: dict[str, dict[str, list[str]]] = {}
         self._indexes: dict[tuple[str, Facet], Index] = {}
         self._values: dict[tuple[str, str], frozenset[bytes]] = {}
@@ -61,6 +62,14 @@ class Snapshot:
 
     def entities(self, type: str) -> Iterator[Entity]:
         return (entity for rows in self.collections.get(type, {}).values() for entity in rows.values())
+
+    def table(self, type: str, collection: str) -> Table:
+        rows = self.collections.get(type, {}).get(collection)
+        if rows is None:
+            return Table({})
+        if (type, collection) not in self._tables:
+            self._tables[type, collection] = Table(rows)
+        return self._tables[type, collection]
 
     def homes(self, type: str, id: str) -> list[str]:
         """The collections that hold an entity with the id."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from rea.engine.collection import Collection, Place
+from rea.engine.collection import Collection
 from rea.engine.index import Facet, Index
 from rea.engine.snapshot import Snapshot, Spellings, highest_numbers, spelling_key
+from rea.engine.table import Changes, Place
 from rea.model.state import Document, Entity, Key
 from rea.rules.generated import number_in
 from rea.rules.inserts import LAST
@@ -128,6 +129,21 @@ class Store:
             return changed[collection].rows().values()
         return self.base.collections.get(type, {}).get(collection, {}).values()
 
+    def changes(self, type: str, collection: str) -> Changes:
+        """The members, as a table that stores share and what this one has changed in it."""
+        changed = self._changed.get(type, {}).get(collection)
+        return changed.changes() if changed else Changes(self.base.table(type, collection))
+
+    def size(self, type: str, collection: str) -> int:
+        """No less than the number of members."""
+        changed = self._changed.get(type, {}).get(collection)
+        return len(self.base.collections.get(type, {}).get(collection, ())) + len(
+            changed.changed if changed else ()
+        )
+
+    def has_changed(self, type: str) -> bool:
+        return type in self._changed
+
     def collections(self, type: str) -> Iterable[str]:
         return self.base.collections.get(type, {}).keys() if type not in self._changed else self._names(type)
 
@@ -185,9 +201,8 @@ class Store:
         type, name = place.type, place.collection
         changed = self._changed.setdefault(type, {})
         if name not in changed:
-            rows = self.base.collections.get(type, {}).get(name)
-            changed[name] = Collection({} if rows is None else rows)
-            if rows is None:
+            changed[name] = Collection(self.base.table(type, name))
+            if name not in self.base.collections.get(type, ()):
                 key = spelling_key(type, name)
                 self._spellings[key] = (*self._spellings.get(key, ()), name)
         is_in_base = place.id in self.base.collections.get(type, {}).get(name, ())

@@ -1,6 +1,6 @@
 """Reads that list one field's values over a type's entities: their ids, or the tags in use."""
 
-from rea.engine import lists, rendering
+from rea.engine import list_rows, rendering
 from rea.engine.answers import Answer
 from rea.engine.calls import Call, line_of
 from rea.engine.items import recorded
@@ -22,7 +22,7 @@ def read(model: Model, view: View, call: Call, store: Store) -> Answer:
 
 def render(view: View, call: Call, store: Store) -> Json:
     assert view.response
-    held = [basis.plain(e.marked.get(view.fields[0])) for e in lists.rows_of(view, call, store)[1]]
+    held = [basis.plain(e.marked.get(view.fields[0])) for e in list_rows.rows_of(view, call, store)[1]]
     if pointers.ABSENT in held:
         raise NeedsUnknown(f"this call lists the values of `{view.fields[0]}`, and some are unknown")
     found = dict.fromkeys(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rea.engine import items, lists
+from rea.engine import items, list_rows, lists
 from rea.engine.lists import Listing
 from rea.engine.store import Store
 from rea.errors import Refusal
@@ -40,7 +40,7 @@ def item_differences(run: Replay, view: View, read: Event, entity: Entity | None
 
 def listed_collections(view: View, read: Event, store: Store) -> list[str]:
     if view.query:
-        return lists.rows_of(view, read.request, store)[0]
+        return list_rows.collections_of(view, read.request, store)
     line = lists.choose_line(view, read.request)
     return [line.target] if line else []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from rea.engine import extents, lists
+from rea.engine import extents, list_rows, lists
 from rea.engine.store import Store
 from rea.learn.observations.observer import Write
 from rea.learn.reads.queries.samples import ListSample, telling
@@ -75,7 +75,7 @@ class _Sampler:
         samples = self.samples.setdefault(view.tool, [])
         if read.ok and read.json is ABSENT:
             return
-        collections, entities = lists.rows_of(view, read.request, store)
+        collections, entities = list_rows.rows_of(view, read.request, store)
         if self._is_unknown(view, read, collections, store, uncertainty) or _is_not_about_the_rows(read):
             return
         source = self._sources.by_tool[view.tool]
@@ -91,7 +91,7 @@ class _Sampler:
             lists.list_call(self._model, view, read.request, as_learned=read.index in self._initial_reads),
             read.response,
         )
-        rows = list(map(basis.plain, lists.as_rows(self._model, view, entities, store)))
+        rows = list(map(basis.plain, list_rows.as_rows(self._model, view, entities, store)))
         sample = ListSample(
             call,
             rows,

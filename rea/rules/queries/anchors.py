@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rea.rules.queries.operators import number
 from rea.rules.queries.ordering import Key, sort_rows
+from rea.rules.queries.rows import Lookup, Test, first_passing
 from rea.values import basis, exact
 from rea.values.exact import Json, JsonObject
 
@@ -16,7 +17,7 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     next: Json = None  # the identity of the row after it
     inclusive: bool = False  # the place is before `row` instead
 
-    def place(self, identity: str, rows: list[JsonObject], keys: Sequence[Key]) -> int | None:
+    def place(self, identity: str, rows: Sequence[JsonObject], keys: Sequence[Key]) -> int | None:
         """Where the rows, which are sorted by the keys, go on. None if nothing is left to tell by."""
         known = list(takewhile(lambda key: key.path and key.path[0] in self.row, keys))
         own = self._typed(identity, rows)
@@ -31,7 +32,7 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
             return [row is own for row in sort_rows(known, [*rows, own])].index(True)
         return _index_of(self.next, identity, rows)
 
-    def _typed(self, identity: str, rows: list[JsonObject]) -> JsonObject:
+    def _typed(self, identity: str, rows: Sequence[JsonObject]) -> JsonObject:
         """An identity that came in a query is text, even where the rows have numbers."""
         sent = self.row.get(identity)
         if type(sent) is str and rows and type(rows[0].get(identity)) is int and number(sent) is not None:
@@ -39,7 +40,7 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
         return self.row
 
 
-def anchor_at(start: int, identity: str, rows: list[JsonObject], keys: Sequence[Key]) -> Anchor:
+def anchor_at(start: int, identity: str, rows: Sequence[JsonObject], keys: Sequence[Key]) -> Anchor:
     """The place before the row at `start`, which is not the first."""
     names = {identity, *(key.path[0] for key in keys if key.path)}
     before = rows[min(start, len(rows)) - 1]
@@ -47,8 +48,13 @@ def anchor_at(start: int, identity: str, rows: list[JsonObject], keys: Sequence[
     return Anchor(basis.plain({name: value for name, value in before.items() if name in names}), following)
 
 
-def _index_of(wanted: Json, identity: str, rows: list[JsonObject]) -> int | None:
+def _index_of(wanted: Json, identity: str, rows: Sequence[JsonObject]) -> int | None:
     if wanted is None:
         return None
     text = exact.spell(wanted)
-    return next((at for at, row in enumerate(rows) if exact.spell(row.get(identity)) == text), None)
+
+    def spelled(row: JsonObject) -> list[str]:
+        return [exact.spell(row.get(identity))]
+
+    lookup = Lookup(("spelled", identity), spelled, [text])
+    return first_passing(Test(("is", identity, text), lambda row: text in spelled(row), lambda: lookup), rows)

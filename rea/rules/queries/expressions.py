@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from rea.rules.queries.fields import Field, dotted
-from rea.rules.queries.operators import MEANINGS, Meaning, RowCheck, row_check
+from rea.rules.queries.operators import MEANINGS, Meaning, RowCheck, row_check, row_lookup
+from rea.rules.queries.rows import Lookup
 from rea.values.words import squash
 
 _MAX_TOKENS = 200
@@ -22,6 +23,13 @@ def expression_check(text: str, fields: Sequence[Field], folded: bool) -> RowChe
     if parser.ahead:
         raise ValueError(f"has an unexpected `{parser.ahead[-1]}`")
     return check
+
+
+def expression_lookup(text: str, fields: Sequence[Field], folded: bool) -> Lookup | None:
+    """That of the first comparison, where every row must satisfy it."""
+    parser = _Parser(_tokens(text.strip()), fields, folded)
+    parser.alternatives()
+    return row_lookup(*parser.comparisons[0]) if parser.is_conjunction else None
 
 
 def _tokens(text: str) -> list[str]:
@@ -46,11 +54,14 @@ class _Parser:
     def __init__(self, tokens: list[str], fields: Sequence[Field], folded: bool) -> None:
         self.folded = folded  # whether `like` and `~` ignore case
         self.ahead = tokens[::-1]
+        self.comparisons: list[tuple[Meaning, list[Field], list[str]]] = []
+        self.is_conjunction = True
         self.fields = {squash(dotted(field.path)): field for field in reversed(fields)}
 
     def alternatives(self) -> RowCheck:
         checks = [self._conjunction()]
         while self._skip("||", "or"):
+            self.is_conjunction = False
             checks.append(self._conjunction())
         return lambda row: any(check(row) for check in checks)
 
@@ -62,6 +73,7 @@ class _Parser:
 
     def _term(self) -> RowCheck:
         if self._skip("not", "!"):
+            self.is_conjunction = False
             inner = self._term()
             return lambda row: not inner(row)
         if self._skip("("):
@@ -88,10 +100,11 @@ class _Parser:
                 tokens.append(self._take())
             self._expect(closer)
         if meaning.operator == "equals" and tokens[0].lower() in ("null", "''", '""'):
-            return row_check(Meaning("present", meaning.negated), [field], ["false"])
+            meaning, tokens = Meaning("present", meaning.negated), ["false"]
         if tokens[0][0] in "@$":
             raise ValueError(f"takes literal values, not `{tokens[0]}`")
-        return row_check(meaning, [field], [_literal(token) for token in tokens])
+        self.comparisons.append((meaning, [field], [_literal(token) for token in tokens]))
+        return row_check(*self.comparisons[-1])
 
     def _field(self, name: str) -> Field:
         if field := self.fields.get(squash(name)):

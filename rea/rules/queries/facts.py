@@ -16,8 +16,8 @@ class Facts:
     call: ListCall
     arguments: Arguments
     paging: Paging
-    held: list[JsonObject]
-    matched: list[JsonObject]  # in order
+    held: Sequence[JsonObject]
+    matched: Sequence[JsonObject]  # in order
     listed: list[JsonObject]
     start: int
     size: int | None

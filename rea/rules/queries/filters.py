@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from rea.rules.queries.expressions import expression_check
+from rea.rules.queries.expressions import expression_check, expression_lookup
 from rea.rules.queries.fields import Field, dotted
-from rea.rules.queries.operators import MEANINGS, PHRASES, Meaning, Operator, RowCheck, row_check
+from rea.rules.queries.operators import MEANINGS, PHRASES, Meaning, Operator, RowCheck, row_check, row_lookup
+from rea.rules.queries.rows import Lookup, Rows, Test, kept
 from rea.values import basis, exact
 from rea.values.exact import JsonObject
 
@@ -20,6 +21,7 @@ PREFIXES: dict[Syntax, re.Pattern[str]] = {
     "colon": re.compile(r"(\$?not:)?\$?([a-z]+):(.*)", re.DOTALL),
 }
 _PREFIX_EXAMPLES = {"symbol": "`>=5`, `!x` or `~text`", "dot": "`eq.x` or `gte.5`", "colon": "`gte:5`"}
+_SEARCHES = ("contains", "like")  # the operators that a flag can change
 _FINGERPRINT_LENGTH = 12
 _QUOTED_OR_WORD = re.compile(r'"([^"]+)"|(\S+)')
 
@@ -34,6 +36,9 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     def check(self) -> RowCheck:
         meaning = Meaning("equals" if self.values else "present", self.negated)
         return row_check(meaning, [Field(self.field.path)], self.values or ["true"])
+
+    def test(self) -> Test:
+        return Test(self, self.check())
 
     def opposite(self) -> "Condition":
         return Condition(self.field, self.values, not self.negated)
@@ -55,36 +60,49 @@ class Match(Struct, frozen=True, omit_defaults=True):
 
     def check(self, texts: Sequence[str], manner: Operator | None = None) -> RowCheck:
         """Whether a row matches. Raises `ValueError`, saying what is expected, for unusable texts."""
+        if self._is_expression(manner):
+            checks = [expression_check(text, self.fields, self.folded) for text in texts]
+        else:
+            checks = [row_check(meaning, self.fields, some) for meaning, some in self._read(texts, manner)]
+        return checks[0] if len(checks) == 1 else lambda row: all(check(row) for check in checks)
+
+    def test(self, texts: Sequence[str], manner: Operator | None) -> Test:
+        def lookup() -> Lookup | None:
+            if self._is_expression(manner):
+                return expression_lookup(texts[0], self.fields, self.folded)
+            meaning, some = self._read(texts, manner)[0]
+            return row_lookup(meaning, self.fields, some)
+
+        return Test((self, tuple(texts), manner), self.check(texts, manner), lookup)
+
+    def _is_expression(self, manner: Operator | None) -> bool:
+        return self.syntax == "expression" and not (manner and self.operator in _SEARCHES)
+
+    def _read(self, texts: Sequence[str], manner: Operator | None) -> list[tuple[Meaning, Sequence[str]]]:
+        """The comparisons that a row must all satisfy."""
         meaning = Meaning(self.operator, self.negated, self.folded, self.every)
-        if manner and self.operator in ("contains", "like"):
-            return self._compare(meaning._replace(operator=manner), texts)
+        if manner and self.operator in _SEARCHES:
+            return [(meaning._replace(operator=manner), texts)]
         if self.syntax == "words":
             terms = [quoted or word for text in texts for quoted, word in _QUOTED_OR_WORD.findall(text)]
-            return self._compare(meaning._replace(every=True), terms)
-        if self.syntax == "expression":
-            checks = [expression_check(text, self.fields, self.folded) for text in texts]
-        elif self.syntax in PREFIXES and any(prefix_of(text, self.syntax) for text in texts):
-            checks = [self._prefixed(meaning, text) for text in texts]
-        else:
-            return self._compare(meaning, self._split(texts))
-        return lambda row: all(check(row) for check in checks)
+            return [(meaning._replace(every=True), terms)]
+        if self.syntax in PREFIXES and any(prefix_of(text, self.syntax) for text in texts):
+            return [self._prefixed(meaning, text) for text in texts]
+        return [(meaning, self._split(texts))]
 
     def _split(self, texts: Sequence[str]) -> Sequence[str]:
         return [part for text in texts for part in text.split(self.separator)] if self.separator else texts
 
-    def _prefixed(self, plain: Meaning, text: str) -> RowCheck:
+    def _prefixed(self, plain: Meaning, text: str) -> tuple[Meaning, Sequence[str]]:
         meaning, rest = prefix_of(text, self.syntax) or (plain, text)
         if meaning.operator == "equals" and rest in ("null", "*"):
-            return self._compare(Meaning("present", meaning.negated), [str(rest == "*")])
+            return Meaning("present", meaning.negated), [str(rest == "*")]
         if meaning.operator not in ("equals", "between"):
-            return self._compare(meaning, [rest])
+            return meaning, [rest]
         if self.syntax == "dot":
             listed = rest[:1] + rest[-1:] in ("()", "{}")
-            return self._compare(meaning, [v.strip('"') for v in rest[1:-1].split(",")] if listed else [rest])
-        return self._compare(meaning, re.split("[,|]", rest))
-
-    def _compare(self, meaning: Meaning, texts: Sequence[str]) -> RowCheck:
-        return row_check(meaning, self.fields, texts)
+            return meaning, [v.strip('"') for v in rest[1:-1].split(",")] if listed else [rest]
+        return meaning, re.split("[,|]", rest)
 
     def describe(self) -> str:
         if self.syntax == "expression":
@@ -119,15 +137,16 @@ class Outcome(Struct, frozen=True):
     kept: tuple[str, ...]
     dropped: tuple[str, ...]
 
-    def of(self, rows: list[JsonObject]) -> list[JsonObject]:
+    def of(self, rows: Rows) -> Rows:
         """Raises `ValueError` if one of the rows is new or has changed."""
         is_kept = dict.fromkeys(self.kept, True) | dict.fromkeys(self.dropped, False)
-        try:
-            return [row for row in rows if is_kept[fingerprint(row)]]
-        except KeyError:
-            raise ValueError(
-                "follows no known rule, so it cannot judge a row that has been written"
-            ) from None
+
+        def check(row: JsonObject) -> bool:
+            if (verdict := is_kept.get(fingerprint(row))) is None:
+                raise ValueError("follows no known rule, so it cannot judge a row that has been written")
+            return verdict
+
+        return kept(Test(self, check), rows)
 
 
 def fingerprint(row: JsonObject) -> str:

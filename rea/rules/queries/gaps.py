@@ -33,15 +33,15 @@ class Gap(Struct, frozen=True, omit_defaults=True):
     seen: tuple[Arguments, ...] = ()  # filters and sorts whose every row was recorded
 
     def hidden_from(
-        self, arguments: Arguments, paging: Paging, window: Window, matched: list[JsonObject]
+        self, arguments: Arguments, paging: Paging, window: Window, matched: Sequence[JsonObject]
     ) -> int:
         """How many of the rows a call matches. Refuses a call that might list one."""
         narrowing = narrowing_of(arguments, paging)
         if narrowing in self.seen:
             return 0
         if narrowing == self.usual and window.size is not None:
-            onward = matched[max(window.start + window.size - 1, 0) :]
-            if any(landmark(row, self.placed_by) in self.landmarks for row in onward):
+            onward = range(max(window.start + window.size - 1, 0), len(matched))
+            if any(landmark(matched[at], self.placed_by) in self.landmarks for at in onward):
                 return self.rows
         raise Refusal(f"{self.describe()} Record the rest of the list.", "unsupported_query")
 

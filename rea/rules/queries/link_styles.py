@@ -68,7 +68,8 @@ def _start_of(relation: Relation, facts: Facts) -> int:
 
 def _value(role: Role, start: int, facts: Facts) -> str:
     if role in ("after", "from"):
-        row = facts.matched[max(start - (role == "after"), 0) :][:1]
+        at = max(start - (role == "after"), 0)
+        row = facts.matched[at : at + 1]
         return "".join(map(spell, values_at(row, facts.paging.marker)))
     if role == "token":
         return facts.token_for(start)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from rea.rules.queries import regexes
 from rea.rules.queries.fields import Field, values_at
+from rea.rules.queries.rows import Lookup
 from rea.values import clocks
 from rea.values.exact import Json, JsonObject
 from rea.values.words import truth
@@ -142,6 +143,29 @@ def row_check(meaning: Meaning, fields: Sequence[Field], texts: Sequence[str]) -
         return combine(any(map(check, values)) for check in checks) != negated
 
     return passes
+
+
+def row_lookup(meaning: Meaning, fields: Sequence[Field], texts: Sequence[str]) -> Lookup | None:
+    """For an equality: each value is filed under all that `_check` may compare it as."""
+    if meaning.operator != "equals" or meaning.negated or not texts:
+        return None
+    paths = tuple(field.path for field in fields)
+
+    def keys_of(row: JsonObject) -> set[Json]:
+        return {key for path in paths for value in values_at(row, path) for key in _readings(value)} - {None}
+
+    wanted: list[Json] = []
+    for text in texts:
+        wanted += [*_readings(text), truth(text)]
+        if (as_number := number(text)) is not None:
+            wanted += [instant(as_number), as_number * clocks.SECOND]
+    return Lookup(paths, keys_of, wanted)
+
+
+def _readings(value: Json) -> tuple[Json, ...]:
+    if type(value) is str:
+        return value.lower(), number(value), instant(value)
+    return (value, instant(value)) if type(value) in (int, float, bool) else ()
 
 
 def _check(name: Operator, text: str, folded: bool, field: Field) -> Check:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rea.rules.queries.arguments import Arguments, BadArgument
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.operators import instant, number
+from rea.rules.queries.rows import IndexedRows, Rows
 from rea.values.basis import UNKNOWN, NeedsUnknown
 from rea.values.exact import Json, JsonObject
 from rea.values.words import squash, truth, words
@@ -82,7 +83,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
     def may_differ(self, rows: Sequence[JsonObject]) -> bool:
         """Whether this key could put the rows in another order."""
         try:
-            return not self.orders(rows)
+            return not (rows.are_ordered_by(self) if isinstance(rows, IndexedRows) else self.orders(rows))
         except NeedsUnknown:
             return True
 
@@ -95,11 +96,20 @@ class Key(Struct, frozen=True, omit_defaults=True):
         return f"`{dotted(self.path)}`{' descending' * self.descending}{_COLLATIONS[self.collation][1]}"
 
 
-def sort_rows(keys: Sequence[Key], rows: list[JsonObject]) -> list[JsonObject]:
+def deciding(keys: Sequence[Key]) -> tuple[Key, ...]:
+    """The keys up to the stored order, which comes last in any case and leaves no ties."""
     for depth, key in enumerate(keys):
-        if not key.path:  # stored order has no ties, so later keys are idle
-            keys, rows = keys[:depth], rows[::-1] if key.descending else rows
-            break
+        if not key.path:
+            return tuple(keys[: depth + 1])
+    return (*keys, Key())
+
+
+def sort_rows(keys: Sequence[Key], rows: Rows) -> Rows:
+    if type(rows) is not list and isinstance(rows, IndexedRows):
+        return rows.sorted_by(keys)
+    *keys, stored = deciding(keys)
+    if stored.descending:
+        rows = rows[::-1]
     for key in reversed(keys):
         rows = sorted(rows, key=key.rank, reverse=key.descending)
     return rows
@@ -153,7 +163,7 @@ class Ordering(Struct, frozen=True, omit_defaults=True):
     # By filter, the order that replaces the default when it is sent, as relevance does in a search.
     instead: dict[str, tuple[Key, ...]] = {}  # no keys: the recording does not explain it
 
-    def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
+    def apply(self, arguments: Arguments, rows: Rows) -> tuple[Rows, bool]:
         """The rows in order, and whether that rests on a convention."""
         keys = self.keys_for(arguments)
         rows = sort_rows(keys, rows)

@@ -22,8 +22,8 @@ class Window(NamedTuple):
     size: int | None = None
     assumed: bool = False
 
-    def of(self, rows: list[JsonObject]) -> list[JsonObject]:
-        return rows[self.start : None if self.size is None else self.start + self.size]
+    def of(self, rows: Sequence[JsonObject]) -> list[JsonObject]:
+        return list(rows[self.start : None if self.size is None else self.start + self.size])
 
 
 class Paging(Struct, frozen=True, omit_defaults=True):
@@ -41,7 +41,7 @@ class Paging(Struct, frozen=True, omit_defaults=True):
     def name_of(self, role: Role) -> str:
         return next((name for name, own in self.roles.items() if own == role), "")
 
-    def window(self, arguments: Arguments, rows: list[JsonObject], keys: Sequence[Key] = ()) -> Window:
+    def window(self, arguments: Arguments, rows: Sequence[JsonObject], keys: Sequence[Key] = ()) -> Window:
         """The part of the rows, which are sorted by the keys, that a call asks for."""
         sent = {
             role: (name, values[-1])
@@ -78,7 +78,7 @@ class Paging(Struct, frozen=True, omit_defaults=True):
         size = _whole(name, text, least=1)
         return min(size, self.max_size or size)
 
-    def _place_of_token(self, name: str, token: str, rows: list[JsonObject], keys: Sequence[Key]) -> int:
+    def _place_of_token(self, name: str, token: str, rows: Sequence[JsonObject], keys: Sequence[Key]) -> int:
         if (held := self.tokens.read(token)) is None:
             raise BadArgument(name, "takes a token that an earlier page gave", malformed=True)
         place = held.place(self.tokens.identity, rows, keys) if isinstance(held, Anchor) else held

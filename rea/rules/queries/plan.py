@@ -1,7 +1,7 @@
 """A list tool's learned query: select, order, page, project, wrap."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
@@ -58,7 +58,9 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
         """False where a list has the right rows, but in an order that the recording does not explain."""
         return not self.ordering.unexplained
 
-    def run(self, call: ListCall, rows: list[JsonObject], show: Callable[[JsonObject], JsonObject]) -> Page:
+    def run(
+        self, call: ListCall, rows: Sequence[JsonObject], show: Callable[[JsonObject], JsonObject]
+    ) -> Page:
         """Answer a call from rows in stored order, or raise `Refusal`."""
         arguments = self._arguments(call)
         for rejection in self.rejections:
@@ -95,9 +97,9 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
             return []
         return [member for name in self._arguments(call) for member in self.restyled.get(name, ())]
 
-    def select(self, call: ListCall, rows: list[JsonObject]) -> list[JsonObject]:
+    def select(self, call: ListCall, rows: Sequence[JsonObject]) -> list[JsonObject]:
         """The rows that match a call, in its order and without paging."""
-        return self.facts(call, self._arguments(call), rows)[0].matched
+        return list(self.facts(call, self._arguments(call), rows)[0].matched)
 
     def keeps_every_row(self, call: ListCall, listed: int) -> bool:
         """Whether a call that listed so many rows had no filter of its own, and did not fill its page."""
@@ -112,7 +114,7 @@ class QueryPlan(Struct, frozen=True, omit_defaults=True):
             return False
         return window.start == 0 and (window.size is None or listed < window.size)
 
-    def facts(self, call: ListCall, arguments: Arguments, rows: list[JsonObject]) -> tuple[Facts, bool]:
+    def facts(self, call: ListCall, arguments: Arguments, rows: Sequence[JsonObject]) -> tuple[Facts, bool]:
         """The page that a call asks for, and whether it rests on a convention."""
         for name in arguments:
             if not self.accepts(name):

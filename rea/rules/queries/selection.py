@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rea.rules.queries.arguments import Arguments, BadArgument
-from rea.rules.queries.fields import dotted, values_at
+from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.filters import Condition, Filter, Match
 from rea.rules.queries.operators import Operator
+from rea.rules.queries.rows import Rows, Test, any_passes, kept
 from rea.values.basis import NeedsUnknown
 from rea.values.exact import JsonObject
 from rea.values.words import WILDCARDS, truth
@@ -32,9 +33,9 @@ def split_terms(arguments: Arguments, languages: Iterable[str]) -> Arguments:
     return arguments
 
 
-def satisfying(conditions: Iterable[Condition], rows: list[JsonObject]) -> list[JsonObject]:
+def satisfying(conditions: Iterable[Condition], rows: Rows) -> Rows:
     for condition in conditions:
-        rows = list(filter(condition.check(), rows))
+        rows = kept(condition.test(), rows)
     return rows
 
 
@@ -57,10 +58,12 @@ class Selection(Struct, frozen=True, omit_defaults=True):
             value in rule.outcomes or bool(rule.named.get(value, rule.match and value))
         )
 
-    def apply(self, arguments: Arguments, rows: list[JsonObject]) -> tuple[list[JsonObject], bool]:
+    def apply(self, arguments: Arguments, rows: Rows) -> tuple[Rows, bool]:
         """The rows selected, and whether that rests on a convention. Terms are already split."""
-        sent = {name: values for name, values in arguments.items() if name in self.filters}
-        blank = [name for name, values in sent.items() if len(values) == 1 and not values[0].strip(' "')]
+        sent: Arguments = {name: values for name, values in arguments.items() if name in self.filters}
+        blank: list[str] = [
+            name for name, values in sent.items() if len(values) == 1 and not values[0].strip(' "')
+        ]
         sent = {name: values for name, values in sent.items() if name not in blank}
         if self.required and not sent:
             raise BadArgument(self.required, "is required: no recorded call went without it")
@@ -88,9 +91,7 @@ def _is_on(arguments: Arguments, flag: str) -> bool:
     return state
 
 
-def _narrow(
-    rule: Filter, texts: Sequence[str], rows: list[JsonObject], manner: Operator | None
-) -> tuple[list[JsonObject], bool]:
+def _narrow(rule: Filter, texts: Sequence[str], rows: Rows, manner: Operator | None) -> tuple[Rows, bool]:
     spelled = ",".join(texts)
     if spelled.count(",") + spelled.count(" ") > _MAX_VALUES:
         raise ValueError(f"takes at most {_MAX_VALUES} values or words")
@@ -111,9 +112,6 @@ def _narrow(
             return rows, True
         raise ValueError(f"may give `{spelled}` a special meaning, which the recording does not show")
 
-    def kept_by(match: Match) -> list[JsonObject]:
-        return list(filter(match.check(texts, manner), rows))
-
     def differs(match: Match) -> bool:
         if (
             len(texts) == 1
@@ -122,24 +120,30 @@ def _narrow(
         ):
             return False
         try:
-            return list(map(id, kept_by(match))) != list(map(id, kept))
+            test = match.test(texts, manner)
+            return len(kept(test, rows)) != len(matched) or len(kept(test, matched)) != len(matched)
         except ValueError:
             return False  # the value makes no sense under that reading
         except NeedsUnknown:
             return True
 
-    kept, single = kept_by(rule.match), replace(rule.match, separator="", every=False)
+    matched: Rows = kept(rule.match.test(texts, manner), rows)
+    single: Match = replace(rule.match, separator="", every=False)
     if rival := next(filter(differs, rule.rivals), None):
         raise ValueError(
             f"has two readings that the recording cannot tell apart: {_contrast(rule.match, rival)}"
         )
-    return kept, not rule.recorded or any(map(differs, rule.doubts))
+    return matched, not rule.recorded or any(map(differs, rule.doubts))
 
 
-def _is_reserved(match: Match, text: str, rows: list[JsonObject]) -> bool:
+def _is_reserved(match: Match, text: str, rows: Sequence[JsonObject]) -> bool:
     if match.operator != "equals" or text not in _RESERVED:
         return False
-    return not any(text in values_at(row, field.path) for field in match.fields for row in rows)
+    return not any(any_passes(_holds(field.path, text), rows) for field in match.fields)
+
+
+def _holds(path: Path, text: str) -> Test:
+    return Test(("holds", path, text), lambda row: text in values_at(row, path))
 
 
 def _contrast(match: Match, rival: Match) -> str:

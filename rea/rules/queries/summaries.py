@@ -1,6 +1,7 @@
 """Figures that an envelope gives about the rows: counts, sums and tallies."""
 
 from collections import Counter
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Literal, TypeAlias
 
@@ -10,6 +11,7 @@ from rea.rules.queries.facts import Facts
 from rea.rules.queries.fields import Path, dotted, values_at
 from rea.rules.queries.filters import Condition
 from rea.rules.queries.operators import number
+from rea.rules.queries.rows import kept
 from rea.values import exact
 from rea.values.basis import NeedsUnknown
 from rea.values.exact import Json, JsonObject
@@ -23,7 +25,7 @@ _EXTENTS = {
 }
 
 
-def _rows(facts: Facts, extent: Extent) -> list[JsonObject]:
+def _rows(facts: Facts, extent: Extent) -> Sequence[JsonObject]:
     if extent == "following":
         return facts.matched[facts.end :]
     return {"held": facts.held, "matched": facts.matched, "listed": facts.listed}[extent]
@@ -34,7 +36,7 @@ class Count(PageValue, frozen=True, tag="count"):
     scope: Extent
 
     def value(self, facts: Facts) -> Json:
-        return sum(map(self.condition.check(), _rows(facts, self.scope)))
+        return len(kept(self.condition.test(), _rows(facts, self.scope)))
 
     def in_words(self) -> str:
         return f"the number of {_EXTENTS[self.scope]} whose {self.condition.describe()}"
@@ -46,7 +48,7 @@ class Aggregate(PageValue, frozen=True, tag="aggregate"):
     scope: Extent
 
     def value(self, facts: Facts) -> Json:
-        values = values_at(_rows(facts, self.scope), self.path)
+        values = values_at(list(_rows(facts, self.scope)), self.path)
         if self.function in ("first", "last"):
             return values[0 if self.function == "first" else -1] if values else None
         if self.function == "list":
@@ -73,7 +75,7 @@ class DecimalSum(PageValue, frozen=True, tag="decimal-sum"):
     mean: bool = False
 
     def value(self, facts: Facts) -> Json:
-        spelled = map(exact.spell, values_at(_rows(facts, self.scope), self.path))
+        spelled = map(exact.spell, values_at(list(_rows(facts, self.scope)), self.path))
         amounts = [Decimal(text) for text in spelled if number(text) is not None]
         if self.mean and not amounts:
             raise NeedsUnknown("the recording does not show the mean of no rows")
@@ -95,7 +97,7 @@ class Groups(PageValue, frozen=True, tag="groups"):
     zeros_seen: bool = True  # otherwise it is only assumed that they do
 
     def value(self, facts: Facts) -> Json:
-        counts = Counter(map(exact.spell, values_at(_rows(facts, self.scope), self.path)))
+        counts = Counter(map(exact.spell, values_at(list(_rows(facts, self.scope)), self.path)))
         return dict.fromkeys(self.always, 0) | counts
 
     def produce(self, scope: Scope) -> Json:

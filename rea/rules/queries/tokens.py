@@ -36,7 +36,7 @@ class Tokens(Struct, frozen=True, omit_defaults=True):
     identity: str = ""
     anchors: dict[str, Anchor] = {}  # in place of `recorded`
 
-    def write(self, start: int, rows: list[JsonObject], keys: Sequence[Key]) -> str:
+    def write(self, start: int, rows: Sequence[JsonObject], keys: Sequence[Key]) -> str:
         """The token for the page that starts there, in rows that are sorted by the keys."""
         if self.holds == "offset":
             known = next((token for token, at in self.recorded.items() if at == start), None)
