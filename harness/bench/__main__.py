@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from harness import progress
-from harness.bench import calls, episodes, scaling
+from harness.bench import calls, episodes, learning, scaling, worlds
 from harness.bench.figures import table
 from harness.errors import HarnessError
 
@@ -17,7 +17,9 @@ GROUPS = {
     "calls": calls.measure,
     "state": scaling.measure_state,
     "links": scaling.measure_links,
-    "learning": scaling.measure_learning,
+    "worlds": worlds.measure,
+    "learning": learning.measure,
+    "generating": learning.measure_generating,
     "episodes": episodes.measure,
 }
 

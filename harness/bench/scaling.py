@@ -1,4 +1,4 @@
-"""What grows, and what does not, with ten times the entities or the records."""
+"""What grows, and what does not, with ten times the entities."""
 
 import copy
 import gc
@@ -87,30 +87,3 @@ def measure_links(_: Path) -> list[Figure]:
 def _first_call(call: Call, twin: rea.Environment) -> float:
     episodes = [twin.fork() for _ in range(_CALLS)]
     return cpu_seconds_each(lambda n: episodes[n].call(call.tool, call.arguments), _CALLS)
-
-
-def measure_learning(folder: Path) -> list[Figure]:
-    small, large = write_notes(folder, SMALL), write_notes(folder, LARGE)
-    cost = medians(
-        {"small": partial(_learning_seconds, small), "large": partial(_learning_seconds, large)}, 3
-    )
-    less, more = _learning_bytes(small), _learning_bytes(large)
-    sizes = f"{LARGE:,} records against {SMALL:,}"
-    return [
-        times(f"Learning time, {sizes}", cost["large"], cost["small"], at_most=12),
-        Figure(f"Learning memory, {sizes}", megabytes(more), megabytes(less), more / less, 12, "times"),
-    ]
-
-
-def _learning_seconds(capture: Path) -> float:
-    gc.collect()
-    return cpu_seconds_each(lambda _: rea.load(capture), 1)
-
-
-def _learning_bytes(capture: Path) -> int:
-    tracemalloc.start()
-    try:
-        rea.load(capture)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()

@@ -2,14 +2,17 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import rea
 from harness.errors import HarnessError
+
+Exchange: TypeAlias = tuple[str, str, Any, int, Any]  # method, target, body, status and answer
 
 GITEA = Path(__file__).parents[2] / "showcase/gitea/capture.har.gz"
 _START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -66,17 +69,23 @@ def with_more_issues(twin: rea.Environment, entities: int) -> rea.Environment:
 
 def write_notes(folder: Path, records: int) -> Path:
     """A HAR whose first half reads one note a record; its second half writes notes and reads them back."""
+    return write_har(folder / f"notes-{records}.har", islice(_notes(records // 2), records))
+
+
+def write_unread_notes(folder: Path, writes: int) -> Path:
+    """A HAR that reads so many notes, and then makes as many writes, of which no read shows any."""
+    return write_har(folder / f"unread-{writes}.har", _unread_notes(writes))
+
+
+def write_har(path: Path, exchanges: Iterable[Exchange]) -> Path:
     entries = []
-    for second, (method, target, sent, status, answer) in zip(
-        range(records), _notes(records // 2), strict=False
-    ):
+    for second, (method, target, sent, status, answer) in enumerate(exchanges):
         request: dict[str, Any] = {"method": method, "url": f"http://notes.test{target}", "headers": []}
         if sent:
             request["postData"] = {"mimeType": "application/json", "text": json.dumps(sent)}
         content = {"mimeType": "application/json", "text": json.dumps(answer) if answer else ""}
         response = {"status": status, "headers": [], "content": content}
         entries.append({"startedDateTime": _at(second), "time": 1, "request": request, "response": response})
-    path = folder / f"notes-{records}.har"
     path.write_text(json.dumps({"log": {"version": "1.2", "entries": entries}}), encoding="utf-8")
     return path
 
@@ -85,7 +94,7 @@ def draft(number: int) -> dict[str, Any]:
     return {"title": f"Note number {number}", "text": f"Something to remember, {number * 7919:x}. " * 4}
 
 
-def _notes(held: int) -> Iterator[tuple[str, str, Any, int, Any]]:
+def _notes(held: int) -> Iterator[Exchange]:
     for id in range(1, held + 1):
         yield "GET", f"/api/notes/{id}", None, 200, _note(id, -id)
     for cycle in range(held):
@@ -99,6 +108,21 @@ def _notes(held: int) -> Iterator[tuple[str, str, Any, int, Any]]:
         yield "GET", path, None, 200, changed
         yield "DELETE", path, None, 204, None
         yield "GET", path, None, 404, {"error": "no such note"}
+
+
+def _unread_notes(held: int) -> Iterator[Exchange]:
+    """Every tenth write is followed by a read of a note that none has touched."""
+    for id in range(1, held + 1):
+        yield "GET", f"/api/notes/{id}", None, 200, _note(id, -id)
+    for turn in range(held):
+        id, second = turn // 2 + 1, held + turn + turn // 10
+        if turn % 2:
+            change = {"title": f"Renamed {turn} times"}
+            yield "PATCH", f"/api/notes/{id}", change, 200, _note(id, -id) | change | {"updated_at": _at(second)}
+        else:
+            yield "POST", "/api/notes", draft(held + id), 201, _note(held + id, second)
+        if turn % 10 == 9:
+            yield "GET", f"/api/notes/{held}", None, 200, _note(held, -held)
 
 
 def _note(id: int, second: int) -> dict[str, Any]:

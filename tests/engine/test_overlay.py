@@ -176,7 +176,7 @@ def test_changes_stand_where_the_stored_order_has_them(seed):
             assert [one for _, one in placed] == list(store.members("/notes", "/notes"))
 
 
-@pytest.mark.parametrize("name", ["gitea", "kinto", "pocketbase", "vikunja"])
+@pytest.mark.parametrize("name", ["gitea", "kinto", "pocketbase", "redmine"])
 def test_a_twin_answers_alike_from_shared_selections(name, monkeypatch):
     def answers(twin, few_rows):
         monkeypatch.setattr(list_rows, "FEW_ROWS", few_rows)
