@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable
 from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from rea.engine.environment import Environment
@@ -11,6 +13,12 @@ from rea.tasks.grading import Grade, grade
 from rea.tasks.task import Task
 
 Policy: TypeAlias = Callable[[Environment, Task], object]
+
+
+@dataclass(eq=False)
+class _Work:
+    environment: Environment
+    tasks: list[Task]
 
 
 def run_on_ray(
@@ -32,18 +40,25 @@ def run_on_ray(
         raise BadInput(f"batch_size must be 1 or more, not {batch_size}")
     ray = _connected_ray()
     every = list(tasks)
-    twin, player, play = ray.put(environment), ray.put(policy), ray.remote(_play)
-    starts = range(0, len(every), batch_size)
-    batches = ray.get([play.remote(twin, player, every[start : start + batch_size]) for start in starts])
+    work, player, play = ray.put(_Work(environment, every)), ray.put(policy), ray.remote(_play)
+    parts = (slice(start, start + batch_size) for start in range(0, len(every), batch_size))
+    batches = ray.get([play.remote((work,), player, part) for part in parts])  # Ray fetches a bare reference.
     return [result for batch in batches for result in batch]
 
 
-def _play(environment: Environment, policy: Policy, tasks: list[Task]) -> list[Grade]:
-    grades = []
+@lru_cache(maxsize=1)
+def _fetched(reference: Any) -> _Work:
+    """Once for each worker: unpacking a large twin or world takes longer than a batch of episodes."""
+    work: _Work = _connected_ray().get(reference)
+    return work
+
+
+def _play(references: tuple[Any], policy: Policy, part: slice) -> list[Grade]:
+    work, grades = _fetched(*references), []
     # One event loop for the batch, since an async client is tied to the loop on which it was first used.
     with closing(asyncio.Runner()) as runner:
-        for task in tasks:
-            episode = environment.fork()
+        for task in work.tasks[part]:
+            episode = work.environment.fork()
             task.prepare(episode)
             result = policy(episode, task)
             if isinstance(result, Awaitable):

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 import rea
+from harness.local_ray import keep_ray_on_loopback
 from tests.support.commands import GITEA
 from tests.support.tracker import RETITLE, tracker
 
@@ -37,12 +38,6 @@ finally:
 with open(sys.argv[2], "wb") as file:
     pickle.dump(grades, file)
 """
-
-
-def keep_ray_on_loopback(home):
-    """Without a cluster file Ray queries cloud metadata services, even with usage reports off."""
-    (home / "ray_bootstrap_config.yaml").write_text("{}")
-    return {"HOME": str(home), "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 
 
 @needs_ray
