@@ -185,6 +185,11 @@ class Environment:
         self._check_stateful()
         return state_document.report(self.model, self._store)
 
+    def encoded_state(self) -> bytes:
+        """As `state`, in JSON."""
+        self._check_stateful()
+        return state_document.encode(self.model, self._store)
+
     def load_state(self, document: Json) -> None:
         """Replace the whole state, or raise `BadInput` naming the first fault and change nothing."""
         self._check_stateful()

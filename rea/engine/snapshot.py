@@ -74,9 +74,10 @@ class Snapshot:
     def homes(self, type: str, id: str) -> list[str]:
         """The collections that hold an entity with the id."""
         if type not in self._homes:
-            index = self._homes.setdefault(type, {})
+            index: dict[str, list[str]] = {}
             for entity in self.entities(type):
                 index.setdefault(entity.id, []).append(entity.collection)
+            self._homes[type] = index  # Only now, since another thread may be reading.
         return self._homes[type].get(id, [])
 
     def index(self, type: str, facet: Facet) -> Index:

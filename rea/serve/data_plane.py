@@ -1,5 +1,10 @@
 """`/agentenv`: read, replace and reset the state, over JSON-RPC."""
 
+import asyncio
+from itertools import dropwhile
+
+from msgspec import Raw
+
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.serve import jsonrpc
@@ -29,14 +34,34 @@ class DataPlane:
         if not 0 < len(calls) <= jsonrpc.MAX_BATCH_CALLS:
             return json_reply(200, jsonrpc.wrong_batch_size())
         loads = [call.get("params") for call in calls if _is_call(call) and call["method"] == ADD]
-        replies = self._run_all(environment, calls, await self._intake.download(loads))
+        replies = await self._run_aside(environment, calls, await self._intake.download(loads))
         if not replies:
             return Reply(204)
         return Reply(200, b"[%b]" % b",".join(replies) if calls is message else replies[0], JSON)
 
-    def _run_all(self, environment: Environment, calls: list[Json], downloads: Downloads) -> list[bytes]:
-        """Nothing is awaited here, so no other request comes between two calls of a batch."""
-        replies, size = [], 0
+    async def _run_aside(
+        self, environment: Environment, calls: list[Json], downloads: Downloads
+    ) -> list[bytes]:
+        """Work that grows with the state is done on a fork in a thread, while other requests are answered.
+
+        The calls take effect at one moment: reads when they begin, and a new state when it is ready.
+        """
+        methods = [call["method"] for call in calls if _is_call(call)]
+        from_first_read = set(dropwhile(lambda method: method != GET, methods))
+        # A write that came between a read and a replacement would be lost without showing in either.
+        if from_first_read & {ADD, RESET} or not {ADD, GET}.intersection(methods):
+            return self._run_all(environment, calls, downloads)[0]
+        fork = environment.fork()
+        replies, was_replaced = await asyncio.to_thread(self._run_all, fork, calls, downloads)
+        if was_replaced:
+            environment.restart_as(fork)
+        return replies
+
+    def _run_all(
+        self, environment: Environment, calls: list[Json], downloads: Downloads
+    ) -> tuple[list[bytes], bool]:
+        """The replies, and whether a call replaced the state."""
+        replies, size, was_replaced = [], 0, False
         for call in calls:
             if not _is_call(call):
                 reply = _invalid(call)
@@ -44,10 +69,11 @@ class DataPlane:
                 reply = jsonrpc.batch_is_full(call.get("id"))
             else:
                 reply = self._run(environment, call, downloads)
+                was_replaced |= call["method"] != GET and "result" in reply
             if not _is_call(call) or "id" in call:  # A notification gets no reply.
                 replies.append(exact.encode(reply))
                 size += len(replies[-1])
-        return replies
+        return replies, was_replaced
 
     def _run(self, environment: Environment, call: JsonObject, downloads: Downloads) -> JsonObject:
         id, method, params = call.get("id"), call["method"], call.get("params")
@@ -69,7 +95,8 @@ class DataPlane:
 
 
 def state_part(environment: Environment) -> JsonObject:
-    return {"kind": "data", "data": environment.state(), "metadata": environment.metadata()}
+    """To be encoded: the state in it already is."""
+    return {"kind": "data", "data": Raw(environment.encoded_state()), "metadata": environment.metadata()}
 
 
 def _is_call(call: Json) -> bool:

@@ -1,8 +1,10 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
+import rea
 from rea.serve import jsonrpc
 from tests.support.serving import cards, data_part, rpc, serving
 
@@ -144,3 +146,22 @@ def test_the_card_names_the_environment_its_routes_and_its_tools():
     assert card["capabilities"]["tools"] == [
         {"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in cards().tools
     ]
+
+
+@pytest.mark.parametrize(("method", "slow"), [("data/get", "encoded_state"), ("data/add", "load_state")])
+def test_calls_are_answered_while_a_state_is_reported_or_loaded(served, monkeypatch, method, slow):
+    begun, may_end, work = Event(), Event(), getattr(rea.Environment, slow)
+
+    def slowly(*arguments):
+        begun.set()
+        assert may_end.wait(30)
+        return work(*arguments)
+
+    monkeypatch.setattr(rea.Environment, slow, slowly)
+    with ThreadPoolExecutor() as pool:
+        pending = pool.submit(served.data, method, data_part(titled("Loaded")))
+        assert begun.wait(30)
+        assert not served.call("post_cards", body={"title": "Meanwhile", "size": 1})["isError"]
+        may_end.set()
+        assert "Meanwhile" not in json.dumps(pending.result()["result"])
+    assert served.titles() == ([*LEARNED, "Meanwhile"] if method == "data/get" else ["Loaded", LEARNED[1]])
