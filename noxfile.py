@@ -153,5 +153,5 @@ def record_native(session: nox.Session) -> None:
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
     """Run the benchmarks."""
-    install(session, "harness", "bench")
+    install(session, "harness", "bench", extras="ray")
     session.run("python", "-m", "harness.bench", *session.posargs)

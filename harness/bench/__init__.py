@@ -1,1 +1,1 @@
-"""Benchmarks. Each figure is taken beside its baseline in one run, in CPU time."""
+"""Benchmarks. Each figure is taken beside its baseline in one run."""

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from harness import progress
-from harness.bench import calls, episodes, learning, scaling, worlds
+from harness.bench import calls, episodes, learning, rollouts, scaling, waiting, worlds
 from harness.bench.figures import table
 from harness.errors import HarnessError
 
@@ -21,6 +21,8 @@ GROUPS = {
     "learning": learning.measure,
     "generating": learning.measure_generating,
     "episodes": episodes.measure,
+    "waiting": waiting.measure,
+    "ray": rollouts.measure,
 }
 
 

@@ -16,15 +16,19 @@ class Figure:
     baseline: str
     value: float
     bound: float
-    kind: Literal["times less", "times", "MB"]
+    kind: Literal["times less", "times more", "times", "MB", "ms"]
+
+    @property
+    def more_is_better(self) -> bool:
+        return self.kind in ("times less", "times more")
 
     @property
     def met(self) -> bool:
-        return self.value >= self.bound if self.kind == "times less" else self.value <= self.bound
+        return self.value >= self.bound if self.more_is_better else self.value <= self.bound
 
     def row(self) -> str:
         result = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.1f}"
-        target = f"{'≥' if self.kind == 'times less' else '≤'} {self.bound:g}"
+        target = f"{'≥' if self.more_is_better else '≤'} {self.bound:g}"
         cells = self.measure, self.ours, self.baseline, f"{result} {self.kind}", target
         return f"| {' | '.join(cells)} | {'met' if self.met else 'MISSED'} |"
 

@@ -23,6 +23,7 @@ HOST = "127.0.0.1"
 CONNECTIONS = 16
 _PROTOCOL = "2025-11-25"
 _START_SECONDS = 300
+_OWN_META = {"traceparent": f"00-{'4bf92f35' * 4}-00f067aa0ba902b7-01", "example.com/callId": "call-17"}
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Client:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._parser = httptools.HttpResponseParser(self)
-        self._session, self._body, self._complete, self._id = "", b"", False, 0
+        self._session, self._body, self._complete, self._id = "", bytearray(), False, 0
 
     def on_header(self, name: bytes, value: bytes) -> None:
         if name.lower() == b"mcp-session-id":
@@ -86,20 +87,22 @@ class Client:
         self._complete = True
 
     async def post(self, path: str, message: Any) -> bytes:
-        content = json.dumps(message)
+        return await self.post_text(path, json.dumps(message))
+
+    async def post_text(self, path: str, content: str) -> bytes:
         self._writer.write(
             f"POST {path} HTTP/1.1\r\nhost: {HOST}\r\naccept: application/json, text/event-stream\r\n"
             f"content-type: application/json\r\nmcp-protocol-version: {_PROTOCOL}\r\n{self._session}"
             f"content-length: {len(content)}\r\n\r\n{content}".encode()
         )
-        self._body, self._complete = b"", False
+        self._body, self._complete = bytearray(), False
         while not self._complete:
             if not (data := await self._reader.read(2**16)):
                 raise HarnessError(f"the server closed the connection during POST {path}")
             self._parser.feed_data(data)
         if self._parser.get_status_code() >= 300:
-            raise HarnessError(f"POST {path} failed: {self._body[:300]!r}")
-        return self._body
+            raise HarnessError(f"POST {path} failed: {bytes(self._body[:300])!r}")
+        return bytes(self._body)
 
     async def shake_hands(self) -> None:
         hello = {
@@ -113,7 +116,7 @@ class Client:
     async def call(self, call: Call, prefix: str = "") -> None:
         """Only a successful answer counts: a refusal is cheaper."""
         self._id += 1
-        params = {"name": call.tool, "arguments": call.arguments}
+        params = {"name": call.tool, "arguments": call.arguments, "_meta": _OWN_META}
         message = {"jsonrpc": "2.0", "id": self._id, "method": "tools/call", "params": params}
         reply = await self.post(f"{prefix}/mcp", message)
         if b'"structuredContent":{"status":20' not in reply:

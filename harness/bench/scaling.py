@@ -1,14 +1,12 @@
 """What grows, and what does not, with ten times the entities."""
 
 import copy
-import gc
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import rea
-from harness.bench.figures import Figure, cpu_seconds_each, medians, megabytes, times, times_less
+from harness.bench.figures import Figure, cpu_seconds_each, medians, times, times_less
 from harness.bench.workloads import GITEA, Call, draft, linked_calls, with_more_issues, write_notes
 
 SMALL, LARGE = 2_000, 20_000  # records; half as many entities

@@ -34,7 +34,10 @@ def write_tickets(folder: Path, count: int) -> Path:
 
 def grown(twin: rea.Environment, count: int) -> dict[str, Any]:
     """The twin's state document, with so many tickets."""
-    rows = [{"type": _LIST, "collection": _LIST, "id": str(id), "fields": ticket(id)} for id in range(1, count + 1)]
+    rows = [
+        {"type": _LIST, "collection": _LIST, "id": str(id), "fields": ticket(id)}
+        for id in range(1, count + 1)
+    ]
     return {"rea_state": twin.state()["rea_state"] | {"entities": rows}}
 
 
@@ -52,7 +55,7 @@ def writes(first: int) -> list[Call]:
 
 
 def closing_task(folder: Path, twin: rea.Environment, count: int) -> rea.Task:
-    """In a world of so many tickets. Its reference is ten calls: four pages, three items and three updates."""
+    """In a world of so many tickets. Its reference is four pages, three items and three updates."""
     ids = [id for id in range(1, 40) if ticket(id)["status"] == "open"][:3]
     reference = [
         *(page(), page(page=2), page(status="open"), page(sort="title")),

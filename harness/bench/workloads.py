@@ -118,7 +118,13 @@ def _unread_notes(held: int) -> Iterator[Exchange]:
         id, second = turn // 2 + 1, held + turn + turn // 10
         if turn % 2:
             change = {"title": f"Renamed {turn} times"}
-            yield "PATCH", f"/api/notes/{id}", change, 200, _note(id, -id) | change | {"updated_at": _at(second)}
+            yield (
+                "PATCH",
+                f"/api/notes/{id}",
+                change,
+                200,
+                _note(id, -id) | change | {"updated_at": _at(second)},
+            )
         else:
             yield "POST", "/api/notes", draft(held + id), 201, _note(held + id, second)
         if turn % 10 == 9:
