@@ -45,7 +45,9 @@ def find_routes(records: Sequence[Record], listed: Rows, model: Model) -> Routes
             is_list = rows.get(path) and (path in listed or depth > 1)
             if path.count("/") == depth and is_list and not routes.template(path).endswith(SLOT):
                 routes.keys.setdefault(routes.template(path), "")
-    routes.collections = {home: routes.template(path) for home, path in elsewhere.items()}
+    for home, path in elsewhere.items():
+        if not _leads_through(routes, routes.template(path), home):
+            routes.collections[home] = routes.template(path)
     _find_homes(routes, sorted(addressed))
     _find_creates_elsewhere(routes, records, {*addressed, *map(routes.template, lists)})
     for path, found in rows.items():
@@ -102,6 +104,12 @@ def _is_parameter(record: Record, depth: int, model: Model) -> bool:
         for tool in model.tools
         if tool.method == record.method and paths.match(tool.path_template, record.path) is not None
     )
+
+
+def _leads_through(routes: Routes, template: str, home: str) -> bool:
+    """Whether the way to a list passes an entity of that home, which it then cannot be the way to."""
+    above, slot, _ = template.rpartition("/" + SLOT)
+    return bool(slot) and (above == home or _leads_through(routes, routes.collection(above), home))
 
 
 def _find_homes(routes: Routes, addressed: Sequence[str]) -> None:

@@ -5,13 +5,13 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from rea.capture.records import Record
-from rea.compare.calls import body_of
+from rea.compare.calls import Call, body_of
 from rea.explore.answers import rows_in
 from rea.explore.client import Stopped
 from rea.explore.reader import Query, Reader, as_query
 from rea.explore.route_finding import find_routes
 from rea.explore.routes import SLOT, bare, ending, noun, prefixes
-from rea.explore.safety import may_stop_the_application
+from rea.explore.safety import is_off_limits, may_stop_the_application
 from rea.learn.hints.routes import QUERY_WORDS
 from rea.learn.recordings.manifest import is_write
 from rea.model.model import Model
@@ -51,6 +51,12 @@ def recorded_reads(records: Sequence[Record]) -> list[Read]:
 def find_the_way(reader: Reader, records: Sequence[Record], model: Model) -> None:
     """Read the recorded paths and those that lead to them, which shows the routes."""
     reads = recorded_reads(records)
+    if reads and all(is_off_limits(Call("GET", read.path)) for read in reads):
+        raise Stopped(
+            f"every recorded route, such as {reads[0].path}, is named like one for logins or credentials, "
+            "which exploring leaves alone",
+            "off_limits",
+        )
     reader.posted = {read.path: read.posted for read in reads if read.posted is not None}
     created = {bare(record.path) for record in records if record.method == "POST"}
     answered, needed = list[str](), dict[str, Query]()
