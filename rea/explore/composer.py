@@ -113,13 +113,16 @@ class Composer:
         return self.own(makers[0]) if makers else self._attached(example)
 
     def others(self, example: Example) -> list[Item]:
-        """The entities that were there before, if it may change them. None that all else hangs on goes."""
+        """The entities that were there before, if it may change them.
+
+        One that other writes go through, such as the recorded project, is spared where it can be.
+        """
         items = [item for item in self.reader.items_of(example.collection) if self.writer.may_change(item)]
         others = [item for item in items if item.path not in self.writer.own]
-        if example.effect != "delete":
-            return others
-        used = [each.call.path for each in self.writer.examples if each.collection != example.collection]
-        return [item for item in others if not any(is_at_or_below(path, item.path) for path in used)]
+        below = (each for each in self.writer.examples if each.effect == "create")
+        used = [bare(each.call.path) for each in below if each.collection != example.collection]
+        spare = [item for item in others if not any(is_at_or_below(path, item.path) for path in used)]
+        return spare if example.effect == "delete" else spare or others
 
     def body(
         self, example: Example, place: str, item: Item | None = None, members: JsonObject | None = None

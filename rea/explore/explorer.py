@@ -1,6 +1,6 @@
 """The exploration: experiments in the order of their yield, each kept only if the twin is no worse for it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,8 +22,9 @@ from rea.explore.figure import Figure, Score, digest_of
 from rea.explore.folder import Folder
 from rea.explore.scoring import Scorer, merit
 from rea.explore.session import Round, Session
+from rea.explore.surroundings import Reach
 from rea.explore.translation import Translator
-from rea.explore.turns import Trial, in_turns
+from rea.explore.turns import in_turns
 from rea.learn.hints.openapi.description import Api
 from rea.learn.pipeline import Learned
 from rea.model.model import Model
@@ -47,6 +48,7 @@ _SHARES = {
     "described reads around writes": 1,
 }
 _SCOUTING = 0.3  # of the calls of the round that it ends
+_FAULTS = 0.45  # of the calls of the rejections
 _CLOSING = 0.07  # of all calls
 _DESCRIBED = 0.5  # of all calls, if there is a description
 # A round may cost this share of the steps that twins are judged on, since it also teaches what they lack.
@@ -127,11 +129,9 @@ class Explorer:
             self._note_other_data(reads)
         session.unjudged += self._crashed
         self._judge_rounds()
-        self._try("members", partial(self._make_trials, members.member_trials))
+        self._try("members", self._try_members)
         self._judge_rounds()
-        self._try(
-            "rejections", partial(self._make_trials, rejections.missing_trials, rejections.fault_trials)
-        )
+        self._try("rejections", self._try_rejections)
         self._judge_rounds()
         while self._spare() >= 2 * _SEQUENCE_CALLS and self._follow_disagreements():
             pass
@@ -160,9 +160,19 @@ class Explorer:
         if scouts:
             scout(self._session.composer)
 
-    def _make_trials(self, *experiments: Callable[[Composer], Iterable[Sequence[Trial]]]) -> None:
+    def _try_members(self) -> None:
         self._session.read_the_written_lists()
-        in_turns(group for trials in experiments for group in trials(self._session.composer))
+        in_turns(members.member_trials(self._session.composer))
+
+    def _try_rejections(self) -> None:
+        session, composer = self._session, self._session.composer
+        session.read_the_written_lists()
+        with session.sparing(_FAULTS):
+            in_turns([*rejections.missing_trials(composer), *rejections.duplicate_trials(composer)])
+        trials = rejections.fault_trials(composer)
+        session.record_refusals_alone()
+        with session.writer.around.reaching(Reach.NOTHING):
+            in_turns(trials)
 
     def _follow_disagreements(self) -> bool:
         """Repeat the writes that the sequences or the findings leave in doubt."""

@@ -75,7 +75,8 @@ class Reader:
         """Read a path and, if it is a list, its later pages. Gives the first answer, if that is JSON."""
         first = self.get(path, is_guess=is_guess)
         if not first or first.json is ABSENT:
-            self.rows.pop(bare(path), None)
+            if self.spelled(bare(path)):  # Otherwise its rows only stand in for a list that there is not.
+                self.rows.pop(bare(path), None)
             return None
         template = bare(self.routes.template(path))
         if rows_in(first.json, path) is not None and not template.endswith(SLOT):

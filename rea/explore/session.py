@@ -142,6 +142,11 @@ class Session:
         for path in self._watched():
             self.writer.around.read(bare(path))
 
+    def record_refusals_alone(self) -> None:
+        """For the rest of the round."""
+        record = self.reader.record
+        self.reader.record = lambda t: record(t) if 400 <= t.status < 500 and t.method != "GET" else None
+
     def stop_recording(self) -> None:
         """For the rest of the round."""
         self.reader.record = lambda _: None

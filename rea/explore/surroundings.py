@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 
 from rea.explore.columns import flat
-from rea.explore.reader import Item, Reader
+from rea.explore.reader import Item, Query, Reader
 from rea.explore.routes import SLOT, noun
 from rea.values import paths, pointers
 from rea.values.exact import Json
@@ -67,9 +67,11 @@ class Surroundings:
         for path in (*wider[:2], *parent, *list(dict.fromkeys(self._referred_to(body)))[:2], *overviews):
             self.read(path)
 
-    def look_everywhere(self, path: str, body: Json) -> None:
+    def look_everywhere(self, path: str, body: Json, query: Query) -> None:
         """For a write whose path names no entity, such as one to settings or to several entities at once."""
-        self.look_around(path, body)
+        if query and (spelled := self._reader.spelled(path)):
+            self._reader.get(spelled, query, is_guess=True)
+        self.look_around(path, [body, dict(query)])
         if self.reach == Reach.ALL or (self.reach == Reach.LISTS and path in self._reader.rows):
             for each in self.written[:_MOST_BELOW]:
                 self.read(each)

@@ -102,16 +102,15 @@ class Writer:
         if not (is_own or (self.may_touch_others and not is_account and (not item or self.may_change(item)))):
             return None
         path = self.address(example, item) if item else bare(example.call.path)
-        named = [body, dict(query or ())]
         if self.around.reach > Reach.ITEM or not is_own:
-            self._look(item, path, named)
+            self._look(item, path, body, query or ())
         answer = self._send(example, path, body, query)
         if item and example.effect == "delete" and succeeded(answer):
             self._forget(item)
         elif item and succeeded(answer) and answer and example.effect == "update":
             item = self._follow_rename(item, answer, example.members_of(body))
         if answer and example in self.examples and not was_refused(answer):
-            self._look(item, path, named)
+            self._look(item, path, body, query or ())
         return answer
 
     def miss(self, example: Example, gone: Item, body: Json = ABSENT) -> None:
@@ -147,11 +146,11 @@ class Writer:
         is_at_home = SLOT in before or before == self.reader.routes.template(item.home)
         return (item.path if is_at_home else f"{before}/{item.identity}") + after
 
-    def _look(self, item: Item | None, path: str, body: Json) -> None:
+    def _look(self, item: Item | None, path: str, body: Json, query: Query) -> None:
         if item:
-            self.around.look_at(item, body, path)
+            self.around.look_at(item, [body, dict(query)], path)
         elif self.around.reach:
-            self.around.look_everywhere(path, body)
+            self.around.look_everywhere(path, body, query)
 
     def _send(self, example: Example, path: str, body: Json, query: Query | None = None) -> Answer | None:
         conditions = {}

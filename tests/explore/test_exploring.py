@@ -112,5 +112,5 @@ def test_a_round_that_does_harm_is_set_aside(monkeypatch, explore, twin, harm):
 def test_a_list_may_be_read_by_post(tmp_path, shop, explore, twin):
     calls = [("POST /api/tasks/search", {"limit": 3}), *workshop.CASUAL[2:]]
     assert explore(source=workshop.record(tmp_path / "posted.har", calls), calls=500).status == 0
-    answer = rea.load(twin).request("POST", "/api/tasks/search", {"state": "doing"})
-    assert answer.body["results"] == [task for task in workshop.SEED["tasks"] if task["state"] == "doing"]
+    answer = rea.load(twin).request("POST", "/api/tasks/search", {"state": "open"})
+    assert answer.body["results"] == [task for task in workshop.SEED["tasks"] if task["state"] == "open"]

@@ -19,6 +19,15 @@ def test_adding_an_element_that_is_there_already_hides_no_addition_to_a_list_sor
     assert read(twin, "/api/notes/1")["labels"] == labels(1, 4)
 
 
+def test_a_new_entity_may_hold_its_copies_in_the_order_of_their_names():
+    known = Collection(*labels(*LABELS), path="/api/labels")
+    app = Collection(row(1, labels=labels(1)), row(2, labels=labels(2)), tape=known.tape)
+    for id, sent in (3, [1, 2]), (4, [2, 3]):
+        app.create({"title": f"Note {id}", "labels": sent}, row(id, f"Note {id}", labels=labels(*sent)))
+    made = app.twin().request("POST", "/api/notes", {"title": "New", "labels": [3, 4]})
+    assert made.body["labels"] == labels(3, 4)
+
+
 def test_a_second_sort_key_may_put_nulls_last():
     class Agenda(Collection):
         def look(self):

@@ -14,6 +14,7 @@ from rea.explore.surroundings import Reach
 from rea.explore.turns import Trial
 from rea.explore.values import held_like, is_choice
 from rea.explore.writer import was_refused
+from rea.learn.hints.fields import is_naming
 from rea.values import clocks, exact
 from rea.values.exact import Json, JsonObject
 from rea.values.words import nouns
@@ -99,7 +100,9 @@ def _create(composer: Composer, example: Example, members: JsonObject, fixed: Js
     if place := composer.place(example):
         body = example.members_of(composer.body(example, place, members=members)) | (fixed or {})
         with composer.writer.around.reaching(Reach.ITEM), composer.writer.guessing():
-            composer.create(example, place, example.holding(body))
+            _, item = composer.create(example, place, example.holding(body))
+            if item and any(is_naming(name) for name in example.members.keys() - members.keys()):
+                composer.writer.delete(item)  # Without a name, it is not one that later calls should meet.
 
 
 def _create_least(composer: Composer, example: Example) -> None:

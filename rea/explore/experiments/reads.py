@@ -10,7 +10,7 @@ from rea.explore.answers import rows_in
 from rea.explore.client import Stopped
 from rea.explore.reader import Query, Reader, as_query
 from rea.explore.route_finding import find_routes
-from rea.explore.routes import SLOT, bare, ending, noun, prefixes
+from rea.explore.routes import SLOT, bare, ending, prefixes
 from rea.explore.safety import is_off_limits, may_stop_the_application
 from rea.learn.hints.routes import QUERY_WORDS
 from rea.learn.recordings.manifest import is_write
@@ -22,6 +22,7 @@ from rea.values.pointers import ABSENT
 _FIRST_PASS = 3  # paths of each route, so that a long list does not use up the calls of the others
 _MOST_MISSES = 2
 _MOST_GAPS = 4
+_MOST_PARTS = 12
 
 
 class Read(NamedTuple):
@@ -111,6 +112,8 @@ def read_everything(reader: Reader, records: Sequence[Record]) -> None:
     for path, query, _ in reads:
         if query and not may_stop_the_application(path):
             reader.get(path, query, is_guess=True)
+    for path, query in _other_parts(reader, reads):
+        reader.get(path, query, is_guess=True)
     read_the_rest(reader)
 
 
@@ -136,8 +139,6 @@ def read_the_rest(reader: Reader, done: set[str] | None = None) -> None:
     for path in lists:  # They say more, and lead to the items.
         if path not in (done or ()):
             reader.whole(path, is_guess=True)
-    for path, query in _other_parts(reader):
-        reader.get(path, query, is_guess=True)
     for path in filter(None, chain(*zip_longest(*map(reader.paths, readable)), _gaps(reader))):
         if path not in (done or ()):
             reader.whole(path, is_guess=True)
@@ -181,14 +182,15 @@ def _try_route(reader: Reader, template: str, recorded: Sequence[str]) -> None:
             return
 
 
-def _other_parts(reader: Reader) -> Iterator[tuple[str, Query]]:
-    """A read that needs `?folder=docs` is made for each of the folders."""
-    for template, query in reader.standing.items():
-        for name, value in query:
-            lists = (path for thing in words.nouns(name) for path in reader.lists_of(noun(thing)))
-            identities = [paths.decode(item.identity) for path in lists for item in reader.items(path)]
-            for path in filter(None, map(reader.spelled, reader.paths(template)[:1])):
-                yield from ((path, ((name, each),)) for each in identities if value in identities)
+def _other_parts(reader: Reader, reads: Sequence[Read]) -> Iterator[tuple[str, Query]]:
+    """A read with `?folder=docs` alone is made for each of the folders."""
+    for path, query, _ in reads:
+        if len(query) == 1 and reader.spelled(bare(path)):
+            [(name, value)] = query
+            lists = (each for thing in words.nouns(name) for each in reader.lists_of(thing))
+            identities = [paths.decode(item.identity) for each in lists for item in reader.items(each)]
+            if value in identities:
+                yield from ((path, ((name, each),)) for each in identities[:_MOST_PARTS])
 
 
 def _gaps(reader: Reader) -> Iterator[str]:

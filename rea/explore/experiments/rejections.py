@@ -18,7 +18,6 @@ from rea.values.pointers import ABSENT
 
 Fault = tuple[str, Json]  # a member and its bad value; `ABSENT` leaves it out
 _NOBODY = 987_654
-_FAULTS_FOR_A_GOOD_CALL = 4
 
 
 def missing_trials(composer: Composer) -> Iterator[list[Trial]]:
@@ -33,19 +32,22 @@ def missing_trials(composer: Composer) -> Iterator[list[Trial]]:
             yield [partial(write_to_missing, composer, example)]
 
 
-def fault_trials(composer: Composer) -> Iterator[list[Trial]]:
-    for example, *_ in by_route(composer.writer.examples):
-        if example.members and example.route in composer.writer.working:
-            found, size = faults(composer, example), _FAULTS_FOR_A_GOOD_CALL
-            trials: list[Trial] = [
-                partial(send_faults, composer, example, found[at : at + size])
-                for at in range(0, len(found), size)
-            ]
-            if example.effect == "create":
-                trials[1:1] = [
-                    partial(duplicate, composer, example, name) for name in unique_members(example)
-                ]
-            yield trials
+def duplicate_trials(composer: Composer) -> Iterator[list[Trial]]:
+    for example, *_ in by_route(composer.writer.examples_of("create")):
+        if example.route in composer.writer.working:
+            yield [partial(duplicate, composer, example, name) for name in unique_members(example)]
+
+
+def fault_trials(composer: Composer) -> list[list[Trial]]:
+    """Makes a good call on each route, and gives the trials that each spoil one member of it.
+
+    Only their refusals should be recorded, and nothing after them: what an application makes of junk that it
+    accepts would mislead the learner. So all that the trials need is made here.
+    """
+    examples = [example for example, *_ in by_route(composer.writer.examples) if example.members]
+    with composer.writer.around.reaching(Reach.ITEM):
+        working = (example for example in examples if example.route in composer.writer.working)
+        return [spoiled(composer, example, faults(composer, example)) for example in working]
 
 
 def read_missing(composer: Composer, template: str) -> None:
@@ -130,32 +132,31 @@ def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_
     return [NOTHING] if is_one_of and " " not in value else []
 
 
-def send_faults(composer: Composer, example: Example, found: Sequence[Fault]) -> None:
-    """The faulty calls, and then the same with good values. One that is accepted stands for that."""
-    writer, known = composer.writer, known_members(composer, example)
+def spoiled(composer: Composer, example: Example, found: Sequence[Fault]) -> list[Trial]:
+    writer = composer.writer
     item = composer.target(example) if example.collection and example.effect != "create" else None
     place = composer.place(example) if example.effect == "create" else item.collection if item else ""
-    if example.collection and not place:
-        return
-    is_partial = example.effect == "update" and not replaces_whole(composer, example)
-    members = ({} if is_partial else example.members) | {name: known[name] for name, _ in found}
+    if place is None or (example.collection and not place):
+        return []
+    usual = {} if example.effect == "update" and not replaces_whole(composer, example) else example.members
+    is_own = item is not None and item.path in writer.own
 
-    def send(sent: JsonObject) -> bool:
-        body = example.holding({name: value for name, value in sent.items() if value is not ABSENT})
-        if example.effect == "create":
-            return succeeded(composer.create(example, place or "", body)[0])
-        return succeeded(writer.change(example, item, body))
+    def composed(members: JsonObject) -> JsonObject:
+        return example.members_of(composer.body(example, place, item, members))
 
-    with writer.around.reaching(min(Reach.ITEM, writer.around.reach)), writer.guessing():
-        good: JsonObject = {}
-        for name, bad in found:
-            good = good or example.members_of(composer.body(example, place or "", item, members))
-            if send(({} if is_partial else good) | {name: bad}):
-                if is_partial:  # Later calls should not meet what it left.
-                    send({name: good[name]})
-                good = {}
-        if good:
-            send(good)
+    def send(members: JsonObject) -> bool:
+        body = example.holding({name: value for name, value in members.items() if value is not ABSENT})
+        with writer.guessing():
+            if example.effect == "create":
+                return succeeded(composer.create(example, place, body)[0])
+            is_renamed = is_own and item and item.path not in writer.own
+            return not is_renamed and succeeded(writer.change(example, item, body))
+
+    good = composed(usual)
+    if usual and example.effect != "other" and not (send(good) or send(good := composed(usual))):
+        return []
+    names = {name: usual[name] for name in unique_members(example) if name in usual}  # These must not repeat.
+    return [partial(send, good | composed(names) | {name: bad}) for name, bad in found]
 
 
 def unique_members(example: Example) -> list[str]:

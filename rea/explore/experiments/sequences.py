@@ -72,7 +72,8 @@ class Agent:
         if examples := [each for each in self._writer.examples if each.members]:
             example = self._random.choice(examples)
             if found := rejections.faults(self._composer, example):
-                rejections.send_faults(self._composer, example, [self._random.choice(found)])
+                for trial in rejections.spoiled(self._composer, example, [self._random.choice(found)]):
+                    trial()
 
     def _duplicate(self) -> None:
         creates = self._writer.examples_of("create")

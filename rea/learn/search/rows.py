@@ -11,6 +11,7 @@ from rea.rules.expression import Expression, constant
 from rea.rules.generated import number_in
 from rea.rules.inputs import Item, Own, Sent
 from rea.rules.numbers import Arithmetic, Decimals, Total, decimal_of
+from rea.rules.references import Related
 from rea.rules.series import NextInSeries, Series
 from rea.rules.structures import Each, Except, Members, case_of
 from rea.rules.transforms import Transform
@@ -42,6 +43,21 @@ def element_by_element(question: Question, explain: Explain) -> Iterator[Express
             becomes = becomes or _named_row(elements)
             if becomes and any(isinstance(part, Item) for part in becomes.walk()):
                 yield _each(source, becomes, [one.scope.item for one in elements] if are_rows else [])
+        yield from _copies_by_name(question, given.expression, inner, explain)
+
+
+def _copies_by_name(
+    question: Question, ids: Expression, inner: Setting, explain: Explain
+) -> Iterator[Expression]:
+    """Ids that are stored as copies of their entities, in the order of those entities' names."""
+    elements = [
+        sample.at(row, item=row["id"])
+        for sample in question.samples
+        for row in (sample.value if type(sample.value) is list else ())
+        if type(row) is dict and "name" in row and "id" in row
+    ]
+    if elements and isinstance(becomes := explain(inner, elements), Related):
+        yield Transform(_each(ids, becomes, []), "by-name")
 
 
 def _keeps_a_value(row: Sample) -> bool:
