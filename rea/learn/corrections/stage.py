@@ -13,6 +13,7 @@ from rea.engine.store import Store
 from rea.learn.corrections.assuming import assumed
 from rea.learn.corrections.documents import document_writes
 from rea.learn.corrections.fields import FieldCorrector
+from rea.learn.corrections.members import with_optional, with_required
 from rea.learn.corrections.procedures import with_corrected_procedures
 from rea.learn.corrections.refusals import rejection_of
 from rea.learn.hints.corrected_tools import Corrected, corrected_tools
@@ -25,7 +26,7 @@ from rea.model.model import Model
 from rea.model.notes import NO_NOTES
 from rea.model.plans import WritePlan
 from rea.model.reasons import WRITE_REASONS
-from rea.model.rejections import Missing, Rejection
+from rea.model.rejections import Rejection
 from rea.values import pointers
 from rea.values.exact import JsonObject
 
@@ -97,49 +98,13 @@ class Corrector:
                     f"{d.pointer or '/'} was {d.recorded}, and not {d.served}" for d in found.differences
                 )
                 raise self.file.contradicted([*one.at, *at], record, next(shown, "it shows another effect"))
-        plan = self._with_required(one, self._with_optional(one, attempts), attempts)
+        plan = with_required(self.file, one, with_optional(self.file, one, attempts), attempts)
         if not one.says.refuse:
             return plan
         # What the recordings show is answered as they show it, and what is only assumed gives way.
         known = [each for each in plan.rejections if each.reply and not each.assumed]
         others = [each for each in plan.rejections if each not in known]
         return replace(plan, rejections=(*known, *self._refusals(model, one, attempts), *others))
-
-    def _with_optional(self, one: Corrected, attempts: Attempts) -> WritePlan:
-        """A member that has a default may be left out."""
-        plan = attempts.plan
-        for rule in (rule for rule in plan.rules if rule.otherwise and rule.field in one.says.fields):
-            if not one.says.fields[rule.field].has_default:
-                continue
-            optional = {
-                name: replace(plan.members[name], required=False)
-                for name in rule.when_sent
-                if name in plan.members
-            }
-            plan = replace(plan, members=plan.members | optional)
-            lacking = [(Missing(name),) for name in rule.when_sent]
-            for each in (each for each in plan.rejections if each.when in lacking and not each.assumed):
-                for attempt in (one for one in attempts.rejected if each.reply and one.meets(each.when)):
-                    how = f"it was rejected for lack of {each.member}"
-                    raise self.file.contradicted([*one.at, "fields", rule.field], attempt.event.record, how)
-            plan = replace(
-                plan, rejections=tuple(each for each in plan.rejections if each.when not in lacking)
-            )
-        return plan
-
-    def _with_required(self, one: Corrected, plan: WritePlan, attempts: Attempts) -> WritePlan:
-        for index, name in enumerate(one.says.required):
-            at = [*one.at, "required", index]
-            for attempt in (each for each in attempts.accepted if name not in each.body):
-                if any(name in each.body for each in attempts.accepted) or name in plan.members:
-                    raise self.file.contradicted(at, attempt.event.record, f"it succeeded without {name}")
-            if name in plan.members:
-                plan = replace(
-                    plan, members=plan.members | {name: replace(plan.members[name], required=True)}
-                )
-            elif not plan.reason:
-                raise self.file.unknown(at, name, f"member of {plan.tool}", plan.members)
-        return plan
 
     def _refusals(self, model: Model, one: Corrected, attempts: Attempts) -> tuple[Rejection, ...]:
         plan, found = attempts.plan, []
