@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
 
 from rea.capture.records import Exchange
 from rea.compare.probes import moved
+from rea.compare.results import StepResult
 from rea.errors import BadInput
 from rea.explore.client import Client, Interrupted, Stopped
 from rea.explore.composer import Composer
@@ -18,9 +18,11 @@ from rea.explore.experiments import members, rejections
 from rea.explore.experiments.scouting import scout
 from rea.explore.experiments.sequences import Agent
 from rea.explore.experiments.writes import change_existing, first_writes, write_again
-from rea.explore.figure import Figure, Score, digest_of
+from rea.explore.figure import Figure
 from rea.explore.folder import Folder
-from rea.explore.scoring import Scorer, merit
+from rea.explore.judge import Judge
+from rea.explore.routes import noun
+from rea.explore.scoring import Scorer, merit, score_of
 from rea.explore.session import Round, Session
 from rea.explore.surroundings import Reach
 from rea.explore.translation import Translator
@@ -51,8 +53,6 @@ _SCOUTING = 0.3  # of the calls of the round that it ends
 _FAULTS = 0.45  # of the calls of the rejections
 _CLOSING = 0.07  # of all calls
 _DESCRIBED = 0.5  # of all calls, if there is a description
-# A round may cost this share of the steps that twins are judged on, since it also teaches what they lack.
-_TOLERANCE = 0.03
 _SEQUENCE_CALLS = 50
 _SMALLEST_ROUND = 12
 
@@ -80,22 +80,19 @@ class Explorer:
         self._client, self._folder, self._scorer, self._progress = client, folder, scorer, progress
         self._max_calls = max_calls
         folder.copy_sources()
-        self._given = folder.recordings
         self._crashed = [Round("earlier calls", file, ()) for file in folder.pending()]
-        self._first = self._twin = scorer.learn(self._given)
-        own = [_api_calls(exchanges, self._first.model) for exchanges in folder.users_own]
-        client.translator = Translator(self._first.model)
-        recorded = [moved(exchange, client.origin) for exchange in _of_routes(own, self._first)]
+        self._judge = Judge(folder, scorer, progress)
+        first = self._judge.first
+        own = [_api_calls(exchanges, first.model) for exchanges in folder.users_own]
+        client.translator = Translator(first.model)
+        recorded = [moved(exchange, client.origin) for exchange in _of_routes(own, first)]
         if not recorded:
             raise BadInput("the recordings hold no call to explore from; record the application's API first")
-        random = Random(f"{seed} {len(self._given)}")  # Exploring again makes other calls.
+        random = Random(f"{seed} {len(folder.recordings)}")  # Exploring again makes other calls.
         self._recorded = [each.record.path for each in recorded if each.record.status < 300]
         self._set_aside = int(max_calls * _DESCRIBED) if scorer.options.description else 0
         self._session = Session(client, folder, recorded, reset, random)
-        self._checks: list[Sequence[Exchange]] = [*own[:1]]  # what a twin must not get worse at
-        self._score: Score | None = None
-        self._first_score: Score | None = None
-        self._start: list[Path] = []  # the survey, when the application's data is not the twin's
+        self._judge.check_with(own[:1])
 
     def run(self) -> Outcome:
         figure, ended_by = None, None
@@ -116,7 +113,7 @@ class Explorer:
         session = self._session
         self._progress("Reading everything that the recorded routes reach")
         allowance = max(self._allowance("reads"), min(30, self._max_calls // 2))
-        reads = session.survey(self._first.model, allowance)
+        reads = session.survey(self._judge.first.model, allowance)
         self._folder.copy_sources()
         self._try("queries", session.explore_queries)
         session.note_the_start(allowance)
@@ -124,15 +121,20 @@ class Explorer:
         session.trust_the_reset()
         if session.has_reset:
             self._try("writes to existing data", partial(self._write, change_existing, scouts=True))
-        self._checks += self._fresh_sequences(self._allowance("checks"))
-        if reads:
-            self._note_other_data(reads)
+        checks = self._fresh_sequences(self._allowance("checks"))
+        if reads and self._judge.starts_from_other_data(reads):
+            session.unjudged.remove(reads)
+        self._judge.check_with(checks)
         session.unjudged += self._crashed
         self._judge_rounds()
         self._try("members", self._try_members)
         self._judge_rounds()
+        harmed = [self._template(step) for step in self._judge.harmed]
         self._try("rejections", self._try_rejections)
         self._judge_rounds()
+        if harmed:  # One route is often enough to spoil a round.
+            self._try("members", partial(self._try_members, harmed))
+            self._judge_rounds()
         while self._spare() >= 2 * _SEQUENCE_CALLS and self._follow_disagreements():
             pass
 
@@ -147,8 +149,7 @@ class Explorer:
         unrecorded.drop_unproven_writes()
         self._try("described writes", unrecorded.write)
         # The earlier sequences know none of the new routes, and so could only count against them.
-        self._checks += self._fresh_sequences(self._allowance("described checks"))
-        self._score = None
+        self._judge.check_with(self._fresh_sequences(self._allowance("described checks")))
         self._try("described reads around writes", unrecorded.read_around_writes)
         self._judge_rounds()
 
@@ -160,9 +161,13 @@ class Explorer:
         if scouts:
             scout(self._session.composer)
 
-    def _try_members(self) -> None:
-        self._session.read_the_written_lists()
-        in_turns(members.member_trials(self._session.composer))
+    def _try_members(self, but_for: Sequence[str] = ()) -> None:
+        """`but_for` are the templates of routes whose entities are left out."""
+        session = self._session
+        spared = {noun(template) for template in but_for}
+        if examples := [each for each in session.writer.examples if noun(each.collection) not in spared]:
+            session.read_the_written_lists()
+            in_turns(members.member_trials(session.composer, examples))
 
     def _try_rejections(self) -> None:
         session, composer = self._session, self._session.composer
@@ -177,18 +182,16 @@ class Explorer:
     def _follow_disagreements(self) -> bool:
         """Repeat the writes that the sequences or the findings leave in doubt."""
         if self._spare() >= 4 * _SEQUENCE_CALLS:
-            self._checks += self._fresh_sequences(_SEQUENCE_CALLS)
-        before = self._score = self._scorer.score(self._twin, self._checks)
-        writer, template = self._session.writer, self._session.reader.routes.template
+            self._judge.check_with(self._fresh_sequences(_SEQUENCE_CALLS))
+        twin, before = self._judge.twin, merit(score_of(self._judge.results))
+        writer = self._session.writer
         failed = {
-            f"{result.method} {template(result.target.partition('?')[0])}"
-            for result in self._scorer.results(self._twin, self._checks)
-            if result.verdict != "exact"
+            f"{step.method} {self._template(step)}" for step in self._judge.results if step.verdict != "exact"
         }
         doubted = {
             example.route
-            for finding in self._twin.findings
-            if len(finding.survivors) > 1 and (tool := self._twin.model.tool.get(finding.subject.tool))
+            for finding in twin.findings
+            if len(finding.survivors) > 1 and (tool := twin.model.tool.get(finding.subject.tool))
             for example in writer.examples
             if example.call.method == tool.method
             and paths.match(tool.path_template, example.call.path) is not None
@@ -196,12 +199,25 @@ class Explorer:
         routes = (failed | doubted) & writer.working
         self._try("disagreements", partial(write_again, self._session.composer, routes))
         self._judge_rounds()
-        return merit(self._score) > merit(before)
+        return merit(score_of(self._judge.results)) > before
+
+    def _template(self, step: StepResult) -> str:
+        return self._session.reader.routes.template(step.target.partition("?")[0])
 
     def _try(self, experiment: str, work: Callable[[], object]) -> None:
         if (allowance := self._allowance(experiment)) >= _SMALLEST_ROUND:
             self._progress(f"Trying {experiment} ({self._client.calls:,} calls so far)")
-            self._session.round(experiment, allowance, work)
+            self._round(experiment, allowance, work)
+
+    def _round(self, experiment: str, allowance: int, work: Callable[[], object]) -> Round | None:
+        def guarded() -> None:
+            try:
+                work()
+            except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+                # An answer of a form that an experiment did not expect must not cost the other experiments.
+                self._progress(f"  {experiment}: ended early by a fault in rea: {error!r}")
+
+        return self._session.round(experiment, allowance, guarded)
 
     def _fresh_sequences(self, calls: int) -> list[Sequence[Exchange]]:
         """Their files are removed, so that nothing is ever learned from them."""
@@ -211,7 +227,7 @@ class Explorer:
         try:
             for _ in range(count):
                 allowance = min(calls // count, self._max_calls - self._client.calls)
-                if made := session.round("sequence", allowance, partial(agent.play, _SEQUENCE_CALLS)):
+                if made := self._round("sequence", allowance, partial(agent.play, _SEQUENCE_CALLS)):
                     found.append(made.exchanges)
         finally:
             for each in [each for each in session.unjudged if each.experiment == "sequence"]:
@@ -219,68 +235,14 @@ class Explorer:
                 self._folder.discard(each.file)
         return found
 
-    def _note_other_data(self, reads: Round) -> None:
-        """A twin can be held against the application only when both start from the same data."""
-        first = self._scorer.learn([*self._given, reads.file])
-        score = self._scorer.score(first, [reads.exchanges])
-        if score.wrong * 20 <= score.steps:
-            return
-        self._progress(
-            "The application's data is not what the first recording started with. The twin keeps that "
-            "recording's data, and its rules are measured on the application's."
-        )
-        self._session.unjudged.remove(reads)
-        self._start = [self._folder.keep(reads.file, reads.experiment)]
-        self._first = self._twin = self._learn()
-        self._checks = self._checks[1:]
-
     def _judge_rounds(self) -> None:
-        """Learning is what takes the time, so rounds are judged apart only if together they do harm."""
         rounds, self._session.unjudged = self._session.unjudged, []
-        if len(rounds) > 1 and self._admits(rounds):
-            return
-        for made in rounds:
-            if not self._admits([made]):
-                self._progress(f"  {made.experiment}: set aside as {self._folder.set_aside(made.file)}")
-
-    def _admits(self, rounds: Sequence[Round]) -> bool:
-        """Keep the rounds, if the twin is no worse for them."""
-        self._score = self._score or self._scorer.score(self._twin, self._checks)
-        names = ", ".join(made.experiment for made in rounds)
-        try:
-            twin = self._learn(*(made.file for made in rounds))
-            score = self._scorer.score(twin, self._checks)
-        except BadInput as error:  # The recordings outgrow the budget, or contradict a correction.
-            self._progress(f"  {names}: {error.message}")
-            return False
-        except Exception as error:  # A fault of the learner's must not cost the other rounds either.
-            self._progress(f"  {names}: cannot be learned: {error!r}")
-            return False
-        self._progress(f"  {names}: {score}")
-        if merit(score) < self._least_merit(self._score):
-            return False
-        self._twin, self._score = twin, score
-        for made in rounds:
-            self._folder.keep(made.file, made.experiment)
-        return True
-
-    def _least_merit(self, now: Score) -> float:
-        """Never less than that of the twin which the exploration began with."""
-        if self._first_score is None or self._first_score.steps != now.steps:
-            self._first_score = self._scorer.score(self._first, self._checks)
-        return max(merit(now) - _TOLERANCE * now.steps, merit(self._first_score))
+        self._judge.decide(rounds)
 
     def _measure(self) -> Figure | None:
         self._progress("Measuring the twin on fresh calls")
-        if not (runs := self._fresh_sequences(int(self._max_calls * _CLOSING))):
-            return None
-        after, before = (self._scorer.score(twin, runs) for twin in (self._twin, self._first))
-        figure = Figure(after, before, digest_of(self._folder.path))
-        self._folder.note_figure(figure)
-        return figure
-
-    def _learn(self, *more: Path) -> Learned:
-        return self._scorer.learn(list(dict.fromkeys([*self._start, *self._folder.recordings, *more])))
+        runs = self._fresh_sequences(int(self._max_calls * _CLOSING))
+        return self._judge.measure(runs) if runs else None
 
     def _allowance(self, experiment: str) -> int:
         return int(self._spare() * _SHARES[experiment])

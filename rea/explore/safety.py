@@ -58,6 +58,7 @@ def may_stop_the_application(template: str) -> bool:
 def concerns_accounts(template: str) -> bool:
     """Any account may be the acting one, so on such a route only what exploring created is written to."""
     last_names = [segment for segment in template.split("/") if segment and "{}" not in segment]
+    last_names = [name for name in last_names[:-1] if name != "admin"] + last_names[-1:]  # a part of the API
     is_below_an_entity = template.count("{}") > 1
     return bool(_nouns(last_names[-1:] if is_below_an_entity else last_names) & _ACCOUNTS)
 

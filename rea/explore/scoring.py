@@ -34,9 +34,12 @@ class Scorer:
         return against_probes(Environment(twin.model), probes, self.secrets)
 
     def score(self, twin: Learned, runs: Sequence[Sequence[Exchange]]) -> Score:
-        results = self.results(twin, runs)
-        right = sum(result.outcome == "agree" for result in results)
-        return Score(len(results), right, sum(result.verdict == "wrong" for result in results))
+        return score_of(self.results(twin, runs))
+
+
+def score_of(results: Sequence[StepResult]) -> Score:
+    right = sum(result.outcome == "agree" for result in results)
+    return Score(len(results), right, sum(result.verdict == "wrong" for result in results))
 
 
 def merit(score: Score) -> int:

@@ -23,6 +23,8 @@ def explore(capsys, tmp_path, shop, twin):
         source = source or workshop.record(tmp_path / "casual.har", (*workshop.CASUAL, *more))
         login = ("--header", f"X-Api-Key: {workshop.KEY}")
         usual = ("--live", shop.url, "--allow-writes", "--out", twin, "--max-calls", calls)
-        return run(capsys, "explore", source, *usual, *login, *options)
+        ran = run(capsys, "explore", source, *usual, *login, *options)
+        assert "a fault in rea" not in ran.err
+        return ran
 
     return explore

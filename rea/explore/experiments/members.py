@@ -22,9 +22,9 @@ from rea.values.words import nouns
 _MOST_CHOICES = 4
 
 
-def member_trials(composer: Composer) -> Iterator[list[Trial]]:
+def member_trials(composer: Composer, examples: Sequence[Example]) -> Iterator[list[Trial]]:
     """The trials of each route, the most telling first."""
-    for example, *_ in by_route(composer.writer.examples):
+    for example, *_ in by_route(examples):
         members = known_members(composer, example)
         if example.effect == "create" and members:
             yield list(_create_trials(composer, example, members))
