@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 import rea
+from tests.support import showcases
 from tests.support.har import entry, har
 from tests.support.styles import disagreements, learned_from, recording, twin_of
 from tests.support.styles import graphql_apps as g
@@ -144,3 +145,24 @@ def test_a_mutation_that_no_read_confirms_is_withheld():
     twin = learned_from(recording(Library, [ask(g.BOOKS), ask(g.DELETE_BOOK, id=book(1))]))
     assert [tool.name for tool in twin.tools] == ["books"]
     assert refusal(twin, ask(g.DELETE_BOOK, id=book(2))).code == "withheld"
+
+
+def test_extensions_are_repeated_as_far_as_they_never_varied():
+    live, entries = Library(), []
+    for number in (1, 2):
+        call, cost = ask(g.ONE_BOOK, id=book(number)), {"spent": number, "limit": 5000}
+        entries.append(
+            entry("POST /graphql", live.answer("", call) | {"extensions": {"cost": cost}}, sent=call)
+        )
+    answer = post(learned_from(har(*entries)), ask(g.ONE_BOOK, id=book(1)))
+    assert answer.body["extensions"] == {"cost": {"limit": 5000}}
+    assert answer.state["unknown"] == ["/extensions/cost/spent"]
+
+
+def test_labels_that_are_set_by_id_come_back_in_the_applications_order():
+    twin, sent = showcases.twin_of("phoenixgraphql"), [g.gid("DatasetLabel", n) for n in (2, 1, 3)]
+    members = {"datasetId": g.gid("Dataset", 4), "datasetLabelIds": sent}
+    labels = twin.call("set_dataset_labels", {"input": members}).body["data"]["setDatasetLabels"]["dataset"][
+        "labels"
+    ]
+    assert [label["name"] for label in labels] == ["golden", "production", "synthetic"]

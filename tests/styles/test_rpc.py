@@ -67,6 +67,12 @@ def test_a_token_among_the_arguments_is_a_credential_and_no_argument_of_a_tool()
     assert twin.call("files_get", {"gid": rows[0]["gid"]}).body["result"] == rows[0]
 
 
+def test_a_hash_string_is_a_digest_and_no_credential():
+    rows = [{"id": 1, "hashString": "46c8ee24462886d35ff69ad0ed28ba5e0e2cf683"}]
+    twin = learned_from(har(entry("POST /rpc", {"id": 10, "result": rows}, sent=call("files.list"))))
+    assert post(twin, call("files.list"), "/rpc").body["result"] == rows
+
+
 def test_a_constant_argument_is_taken_only_as_it_was_recorded():
     other = r.partners()
     other["params"]["args"][0] = "another-database"

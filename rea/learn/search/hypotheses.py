@@ -15,8 +15,9 @@ from rea.learn.search.samples import SHORTEST_WORD
 from rea.learn.search.tables import known_objects
 from rea.rules.expression import Expression
 from rea.rules.generated import number_in, token_like
-from rea.rules.inputs import Before, Own, PathValue, Sent
+from rea.rules.inputs import Before, Item, Own, PathValue, Sent
 from rea.rules.references import Related
+from rea.rules.structures import Each
 from rea.rules.templates import around_any
 from rea.rules.transforms import TRANSFORMS, Transform, forms_of
 from rea.values import clocks, exact, pointers, words
@@ -61,6 +62,16 @@ def from_another_entity(question: Question) -> Iterator[Expression]:
             )
             if is_named and exact.same(held, value):
                 yield Related(related.of, related.type, related.key, pointers.join([name]))
+
+
+def copies_in_their_own_order(question: Question) -> Iterator[Expression]:
+    """Ids were sent, and their entities came back in another order, as the members of a set do."""
+    rows, link = question.sample.value, question.setting.population.link(question.name)
+    if link and link.member and type(rows) is list and rows and type(rows[0]) is dict:
+        for given in (given for given in question.inputs if type(given.value) is list):
+            copies = Each(given.expression, Related(Item(), link.target, link.key, members=tuple(rows[0])))
+            if not all(copies.fits(sample.value, sample.scope) for sample in question.samples):
+                yield from (Transform(copies, order) for order in ("sorted", "by-name"))
 
 
 def an_object_for_an_id(question: Question) -> Iterator[Expression]:
@@ -147,6 +158,7 @@ HYPOTHESES: tuple[Hypothesis, ...] = (
     in_another_form,
     numbers.with_decimals,
     from_another_entity,
+    copies_in_their_own_order,
     an_object_for_an_id,
     text_around_values,
     numbers.worked_out,

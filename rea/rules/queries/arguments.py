@@ -25,6 +25,7 @@ _FIELD_KEYS = vocabulary("field fieldname key property column col attribute name
 _OPERATOR_KEYS = vocabulary("op opr operator operation comparator comparison condition type")
 _VALUE_KEYS = vocabulary("value values val")
 DIRECTION_KEYS = vocabulary("direction dir sortdir order sortorder desc descending asc ascending reverse")
+_ONE_CLAUSE = [{field, "value"} for field in ("field", "column", "col")]
 _SORT_BY_MEMBER = re.compile(r"(/?[\w$]+)[/\[]([\w.]+)\]?")
 
 
@@ -73,7 +74,9 @@ def _embedded_json(text: str) -> Json:
 
 
 def _flatten(name: str, value: Json) -> Iterator[tuple[str, list[str]]]:
-    if type(value) is dict:
+    if type(value) is dict and name and value.keys() in _ONE_CLAUSE:
+        yield from _clause(name, value)
+    elif type(value) is dict:
         for key, member in value.items():
             yield from _flatten(name if squash(key) == "and" else f"{name}/{key}", member)
     elif type(value) is list and any(type(item) is dict for item in value):

@@ -85,10 +85,8 @@ def _hiders(fields: list[Field], shown: list[JsonObject], held: list[JsonObject]
         for value in ("true", "false")
     )
     for field in telling:
-        if field.kind == "number" and set(distinct(held, field)) == {
-            "0",
-            "1",
-        }:  # a flag, as a database holds it
+        # A database may hold a flag as 0 or 1.
+        if field.kind == "number" and set(distinct(held, field)) == {"0", "1"}:
             yield from (Condition(field, (value,), True) for value in "10")
     for field in sorted(
         filter(_is_state, fields), key=lambda field: (field not in telling, field.kind != "text")
