@@ -26,6 +26,8 @@ from rea.tasks.world import World
 from rea.values import exact
 
 _ATTEMPTS = 400  # in a row without a new task, after which a kind has run dry
+_FEWEST_CALLS = 7
+_ANSWERED = ("question", "decline")  # the kinds that change nothing
 
 
 class Grounded(Struct, frozen=True):
@@ -60,26 +62,30 @@ class Composer:
         }
 
     def tasks(self, count: int) -> list[Grounded]:
-        """The kinds take turns, for as long as each has more to give."""
+        """The kinds take turns, for as long as each has more to give. Short changes are a last resort."""
         found: list[Grounded] = []
-        kinds = list(self._kinds) if self.tables.by_scope else []
-        while kinds and len(found) < count:
-            kind = kinds.pop(0)
-            if made := self._next(kind):
-                found.append(replace(made, task=replace(made.task, name=f"{len(found) + 1:03}-{kind}")))
-                kinds.append(kind)
+        for fewest_calls in (_FEWEST_CALLS, 0):
+            kinds = list(self._kinds) if self.tables.by_scope else []
+            while kinds and len(found) < count:
+                kind = kinds.pop(0)
+                if made := self._next(kind, fewest_calls):
+                    task = replace(made.task, name=f"{len(found) + 1:03}-{kind}")
+                    found.append(replace(made, task=task))
+                    kinds.append(kind)
+                if fewest_calls and set(kinds) <= set(_ANSWERED):
+                    break
         return found
 
-    def _next(self, kind: str) -> Grounded | None:
+    def _next(self, kind: str, fewest_calls: int) -> Grounded | None:
         for _ in range(_ATTEMPTS):
             with suppress(Unfit):
                 request = self._kinds[kind](
                     Topic(self.tables, self.tables.any_table(self._random), self._random)
                 )
-                if kind not in ("question", "decline"):
+                if kind not in _ANSWERED:
                     request = with_warning(request)
                 require_pitfalls(request)
-                draft = drafted(request, kind, self.world)
+                draft = drafted(request, kind, self.world, fewest_calls)
                 goal = b"\n".join(sorted(map(exact.canonical, (*draft.expect, draft.answer))))
                 if goal not in self._seen:
                     task = proved(draft, request)

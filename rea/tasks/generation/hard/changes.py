@@ -1,19 +1,17 @@
 """Requests for changes: a selection and an edit, with what makes each kind hard."""
 
 from rea.tasks.generation.choices import Unfit
-from rea.tasks.generation.hard.computations import computed, copied
-from rea.tasks.generation.hard.edits import plain_edit
+from rea.tasks.generation.hard.computations import any_edit, computed, copied
 from rea.tasks.generation.hard.filters import plain_test
 from rea.tasks.generation.hard.forks import fork_for
 from rea.tasks.generation.hard.lookups import joined, looked_up
-from rea.tasks.generation.hard.phrases import Topic, there
+from rea.tasks.generation.hard.phrases import Topic
 from rea.tasks.generation.hard.requests import (
     Request,
     Work,
     editing,
     excepting,
     move_of,
-    ordering,
     placed,
     slips_of,
 )
@@ -39,13 +37,17 @@ def tested(selection: Selection) -> tuple[str, ...]:
     return tuple(test.at for test in selection.all_tests)
 
 
+def plain(topic: Topic) -> Request:
+    return editing(topic, some_rows(topic, excepted=0), any_edit(topic))
+
+
 def bulk(topic: Topic) -> Request:
-    return editing(topic, some_rows(topic, excepted=1), plain_edit(topic))
+    return editing(topic, some_rows(topic, excepted=1), any_edit(topic))
 
 
 def lookup(topic: Topic) -> Request:
     if topic.random.random() < 0.5:
-        return editing(topic, some_rows(topic, looked_up), plain_edit(topic))
+        return editing(topic, some_rows(topic, looked_up), any_edit(topic))
     selection = some_rows(topic)
     return editing(topic, selection, copied(topic, ()))
 
@@ -55,14 +57,14 @@ def compute(topic: Topic) -> Request:
 
 
 def join(topic: Topic) -> Request:
-    return editing(topic, some_rows(topic, joined), plain_edit(topic))
+    return editing(topic, some_rows(topic, joined), any_edit(topic))
 
 
 def condition(topic: Topic) -> Request:
     """What is done depends on each row, or on a count."""
-    selection = some_rows(topic)
     if topic.random.random() < 0.35:
-        return _by_count(topic, selection)
+        return _by_count(topic)
+    selection = some_rows(topic)
     fork = fork_for(topic, selection.rows(), tested(selection))
     table = topic.table
     opening = topic.random.choice(
@@ -74,21 +76,22 @@ def condition(topic: Topic) -> Request:
     return Request(topic, text, fork.work(selection), needs, selection.slips | fork.slips, selection)
 
 
-def _by_count(topic: Topic, selection: Selection) -> Request:
+def _by_count(topic: Topic) -> Request:
     """The limit is the count itself or one less, so that only an exact count settles it."""
-    counted = select(topic, range(2, len(topic.table.rows)))
+    table, counted = topic.table, select(topic, range(2, len(topic.table.rows)))
     limit = len(counted.rows()) - topic.random.randint(0, 1)
-    then, otherwise = plain_edit(topic), plain_edit(topic)
-    if then.order == otherwise.order:
+    branches = [(select(topic, sizes(topic)), any_edit(topic)) for _ in range(2)]
+    (first, then), (second, otherwise) = branches
+    if first.rows() == second.rows():
         raise Unfit
 
     def work(slip: Slip) -> Work:
-        edit = then if len(counted.rows(slip)) > limit else otherwise
+        selection, edit = branches[len(counted.rows(slip)) <= limit]
         return Work([move_of(edit, row, slip) for row in selection.rows(slip)])
 
-    table, due = topic.table, then if len(counted.rows()) > limit else otherwise
-    text = ordering(topic, selection, "do one of two things")
-    test = f"more than {limit} {table.nouns}{there(topic)}{counted.words}"
-    text += f" If before any change you count {test}, {then.order}. Otherwise, {otherwise.order}."
-    needs = (*selection.needs, *counted.needs, *then.needs, *otherwise.needs)
-    return Request(topic, text, work, needs, selection.slips | slips_of(due))
+    text = placed(topic, f"what is to be done depends on how many {table.nouns} there are{counted.words}.")
+    text += f" If there are more than {limit} now, then for every {table.noun}{first.words}, {then.order}."
+    text += f" If not, then for every {table.noun}{second.words}, {otherwise.order}."
+    needs = (*counted.needs, *first.needs, *second.needs, *then.needs, *otherwise.needs)
+    selection, edit = branches[len(counted.rows()) <= limit]
+    return Request(topic, text, work, needs, selection.slips | slips_of(edit))

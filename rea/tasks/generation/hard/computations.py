@@ -1,10 +1,11 @@
 """Edits whose value the prompt does not give: it is another row's, or is worked out from the row's own."""
 
+from contextlib import suppress
 from decimal import Decimal
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.hard.edits import Edit, Mover, Setter, setters
+from rea.tasks.generation.hard.edits import Edit, Mover, Setter, plain_edit, setters
 from rea.tasks.generation.hard.invention import DAY, suffix_for
 from rea.tasks.generation.hard.phrases import Topic
 from rea.tasks.generation.naming import TITLES
@@ -14,6 +15,14 @@ from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
 _MARKS = ("done", "checked", "retired", "moved", "paused")
+
+
+def any_edit(topic: Topic, avoiding: tuple[str, ...] = ()) -> Edit:
+    """Mostly one whose value is given. Some rows take no other change than a new title."""
+    if topic.random.random() < 0.9:
+        with suppress(Unfit):
+            return plain_edit(topic, avoiding)
+    return computed(topic, avoiding)
 
 
 def copied(topic: Topic, avoiding: tuple[str, ...]) -> Edit:

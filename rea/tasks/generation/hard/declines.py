@@ -9,7 +9,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.hard.changes import bulk, join, lookup, tested
+from rea.tasks.generation.hard.changes import join, lookup, plain, tested
 from rea.tasks.generation.hard.filters import plain_test
 from rea.tasks.generation.hard.invention import marked
 from rea.tasks.generation.hard.phrases import Need, Topic
@@ -24,7 +24,7 @@ _WARNED = 0.2  # the share of the requests that can be met which get each kind o
 
 
 def decline(topic: Topic) -> Request:
-    request = topic.random.choice((bulk, lookup, join))(topic)
+    request = topic.random.choice((plain, lookup, join))(topic)
     if topic.random.random() < 0.5:
         return _guarded(request, is_blocked=True)
     return _for_what_is_missing(request)

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
-from rea.tasks.generation.hard.edits import Edit, plain_edit
+from rea.tasks.generation.hard.computations import any_edit
+from rea.tasks.generation.hard.edits import Edit
 from rea.tasks.generation.hard.filters import Test, plain_test
 from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.requests import Doing, Work, move_of, slips_of
@@ -50,12 +51,14 @@ class Fork(Struct, frozen=True):
 
 
 def fork_for(topic: Topic, rows: list[Entity], avoiding: tuple[str, ...] = ()) -> Fork:
-    """One that sends a fair share of the rows each way. Neither edit changes what it tests."""
+    """One that sends a fair share of the rows each way. If it can, it tests what neither edit changes."""
     for _ in range(_TRIES):
         with suppress(Unfit):
             test = plain_test(topic, topic.random.choice(rows), avoiding)
             if 0.2 <= sum(map(test.holds, rows)) / len(rows) <= 0.8:
-                then, otherwise = (plain_edit(topic, (test.at,)) for _ in range(2))
+                then, otherwise = (
+                    any_edit(topic, (test.at,) if len(topic.table.telling) > 1 else ()) for _ in range(2)
+                )
                 if then.order.split()[1:] != otherwise.order.split()[1:]:
                     return Fork(test, then, otherwise)
     raise Unfit

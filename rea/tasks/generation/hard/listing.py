@@ -103,7 +103,12 @@ def _plain_pagers(twin: Environment, view: View, scope: Scope) -> list[Pager]:
         found.append(arguments | placing)
     whole = {exact.canonical(arguments): arguments for arguments in found if arguments.keys() >= set(params)}
     pagers = [replace(bare, arguments=whole[spelled]) for spelled in sorted(whole, key=len)]
-    return sorted(pagers, key=lambda pager: -_width(twin, pager))[:3] if len(pagers) > 1 else pagers
+    if len(pagers) < 2:
+        return pagers
+    # Another call's arguments may be what it takes: a sort, where the default order is only assumed.
+    widest = max(pagers, key=lambda pager: _width(twin, pager)).arguments
+    joined = {exact.canonical(a): a for a in (widest, *(pager.arguments | widest for pager in pagers))}
+    return [replace(bare, arguments=arguments) for arguments in joined.values()][:3]
 
 
 def _width(twin: Environment, pager: Pager) -> int:

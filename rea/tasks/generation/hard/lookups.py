@@ -15,7 +15,7 @@ _COMPARATIVES = {"amount": ("lower", "higher"), "date": ("earlier", "later")}
 
 def looked_up(topic: Topic, pivot: Entity) -> Test:
     """`whose author is the same as that of the book "Dune"`."""
-    kinds = ("category", "reference", "amount", "date")
+    kinds = ("category", "reference", "amount", "date", "text")
     columns = [
         c for c in topic.table.telling if c.kind in kinds and type(c.of(pivot)) not in (bool, type(None))
     ]

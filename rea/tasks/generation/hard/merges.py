@@ -30,9 +30,7 @@ def merge(topic: Topic) -> Request:
     marked = [row for row in table.rows if _MARK.search(table.title_of(row))]
     delete = one_of(writes_of(topic.tables.stage, table.scope.type, "delete")[:1], random)
     is_few = len(marked) < 8 and not table.standing and random.random() < 0.3
-    selection = (
-        Selection(table, ()) if is_few else select(topic, range(1 + len(marked) // 8, 9), among=marked)
-    )
+    selection = Selection(table, ()) if is_few else select(topic, range(1, 9), among=marked)
     chosen = [row for row in selection.rows() if row in marked]
     originals = [original.id for row in chosen if (original := copies.get(row.id))]
     titles = {table.title_of(row).casefold() for row in (*table.rows, *table.hidden)}

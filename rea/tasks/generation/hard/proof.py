@@ -8,7 +8,7 @@ from rea.errors import BadInput, ReaError
 from rea.tasks.completion import complete
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.expectations import as_fields
-from rea.tasks.generation.hard.edits import plain_edit
+from rea.tasks.generation.hard.computations import any_edit
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.requests import Request
@@ -30,15 +30,17 @@ _CLOSINGS = (
 _COLLATERAL_TRIES = 4
 
 
-def drafted(request: Request, kind: str, world: World) -> Task:
+def drafted(request: Request, kind: str, world: World, fewest_calls: int) -> Task:
     """The task, with what its reference really does as what it expects."""
     topic, work = request.topic, request.work(None)
     moves = [move for move in work.moves if not move.is_idle]
     named = {need.named.key for need in request.needs if need.named}
     if (work.answer is None and len(moves) < 2) or any(move.row.key in named for move in work.moves):
         raise Unfit  # A named row that changes would mean one thing before, and another after.
-    expect = tuple(_expectations(topic, moves))
     steps = [*_reads(request), *(step for move in moves for step in (*move.reads, move.step))]
+    if moves and len(steps) < fewest_calls:
+        raise Unfit
+    expect = tuple(_expectations(topic, moves))
     text, gap, ending = request.text.partition("\n\n")
     if kind != "question":
         text += f" {topic.random.choice(_CLOSINGS)}"
@@ -145,7 +147,7 @@ def _with_collateral(topic: Topic, solved: Environment) -> list[Environment]:
     stage, written = topic.tables.stage, solved.written()
     for _ in range(_COLLATERAL_TRIES):
         with suppress(Unfit, ReaError):
-            move = plain_edit(topic).move(topic.random.choice(topic.table.rows))
+            move = any_edit(topic).move(topic.random.choice(topic.table.rows))
             rehearsal = Rehearsal(solved, stage.ignored, stage.ordered)
             if move.row.key not in written and (outcome := rehearsal.play(move.step)) and outcome.direct:
                 return [rehearsal.twin]

@@ -13,7 +13,7 @@ from rea.errors import ReaError
 from rea.model.state import Entity
 from rea.tasks.generation.choices import ANY_SECRET, Choice, Unfit
 from rea.tasks.generation.hard.invention import is_serial, marked, new_title, new_value
-from rea.tasks.generation.hard.scopes import Scope
+from rea.tasks.generation.hard.scopes import Scope, hiding_places, list_views
 from rea.tasks.generation.hard.vocabulary import COPY, STALE, Theme
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.moves import aimed
@@ -59,6 +59,7 @@ class RowMaker:
         self._recorded: Callable[[Write, int], list[Json]] = cache(
             lambda write, index: write.samples(scope.collection).recorded(write.inputs[index])
         )
+        self._hiding = [at for view in list_views(twin, scope.type) for at in hiding_places(view)]
         self._targets: dict[tuple[str, str], list[Json]] = {}
         self._unique = [i for i in self._inputs if self._is_unique(i)]
         self._unique.sort(key=lambda input: (*TITLES, input.name).index(input.name))
@@ -149,6 +150,11 @@ class RowMaker:
     def _value(self, write: Write, input: Input, like: Json, theme: Theme) -> Json:
         if input.target:
             return self._reference(input)
+        if input.place and overlaps(input.place, self._hiding):
+            # With another value, such as that of a trashed row, no tested call might list it.
+            held = [value for row in self._starting if (value := input.held_in(row.fields)) is not ABSENT]
+            if len(set(map(repr, held))) > 1:
+                return self._random.choice(held)
         recorded = self._seen(write, input)
         if is_secret(input.name) and "string" in input.member.types:
             return ANY_SECRET

@@ -38,6 +38,11 @@ def list_views(twin: Environment, type: str) -> list[View]:
     return [view for view in twin.model.views if view.type == type and view.shape == "list"]
 
 
+def hiding_places(view: View) -> list[str]:
+    """The fields by which a list leaves rows out, unless it is asked for them."""
+    return [pointers.join(rule.field.path) for rule in view.query.selection.defaults] if view.query else []
+
+
 def narrowing(view: View) -> tuple[str, str]:
     """The argument that names the parent whose rows are listed, and where a row names it; or two blanks."""
     if view.partition:

@@ -11,8 +11,9 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.filters import Test, equals, field, plain_test
 from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.scopes import hiding_places
 from rea.tasks.generation.hard.tables import Table
-from rea.values import pointers
+from rea.tasks.portable.patterns import overlaps
 from rea.values.english import listed
 
 # The shortcuts that tempt an agent. `None` is the right way.
@@ -45,14 +46,9 @@ class Selection(Struct, frozen=True):
     @property
     def _aside(self) -> str:
         """Where a list leaves some rows out unless it is asked, the prompt says that they are meant too."""
-        query = self.table.listing.pagers[0].view.query
-        defaults = [pointers.join(rule.field.path) for rule in query.selection.defaults] if query else []
+        defaults = hiding_places(self.table.listing.pagers[0].view)
         tested = [test.at for test in self.tests]
-        columns = [
-            c
-            for c in self.table.columns
-            if c.at not in tested and any(f"{at}/".startswith(f"{c.at}/") for at in defaults)
-        ]
+        columns = [c for c in self.table.columns if c.at not in tested and overlaps(c.at, defaults)]
         return f" (whatever the {listed([field(column) for column in columns])})" if columns else ""
 
     @property
