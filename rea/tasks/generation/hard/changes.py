@@ -1,6 +1,7 @@
 """Requests for changes: a selection and an edit, with what makes each kind hard."""
 
 from rea.tasks.generation.choices import Unfit
+from rea.tasks.generation.hard.aggregates import aggregated
 from rea.tasks.generation.hard.computations import any_edit, computed, copied
 from rea.tasks.generation.hard.filters import plain_test
 from rea.tasks.generation.hard.forks import fork_for
@@ -17,7 +18,7 @@ from rea.tasks.generation.hard.requests import (
 )
 from rea.tasks.generation.hard.selections import Selection, Slip, TestMaker, select, with_exception
 
-_MOST_CHANGED = 12
+_MOST_CHANGED = 16
 
 
 def sizes(topic: Topic, extra: int = 0) -> range:
@@ -27,7 +28,8 @@ def sizes(topic: Topic, extra: int = 0) -> range:
     return range(fewest + extra, _MOST_CHANGED + extra + 1)
 
 
-def some_rows(topic: Topic, first: TestMaker = plain_test, *, excepted: float = 0.25) -> Selection:
+def some_rows(topic: Topic, first: TestMaker | None = None, *, excepted: float = 0.25) -> Selection:
+    first = first or topic.random.choice((plain_test, aggregated, aggregated))
     if topic.random.random() >= excepted:
         return select(topic, sizes(topic), first)
     return with_exception(topic, select(topic, sizes(topic, 1 + len(topic.table.rows) // 150), first))

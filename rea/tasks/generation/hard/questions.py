@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
+from rea.tasks.generation.hard.aggregates import ENDS, aggregated
 from rea.tasks.generation.hard.filters import field, keys_of, plain_test
 from rea.tasks.generation.hard.lookups import joined, looked_up
 from rea.tasks.generation.hard.phrases import Need, Topic
@@ -16,7 +17,6 @@ from rea.tasks.generation.hard.requests import Request, Work, placed
 from rea.tasks.generation.hard.selections import Slip, select, with_exception
 from rea.values.exact import Json
 
-_ENDS = {"amount": ("lowest", "highest"), "date": ("earliest", "latest")}
 _EXCEPTIONS = ("Leave out any {test}.", "Those {test} do not count.")
 
 
@@ -36,7 +36,9 @@ MeasureMaker: TypeAlias = Callable[[Topic], Measure]
 def question(topic: Topic) -> Request:
     random = topic.random
     measure = random.choice(_MEASURES)(topic)
-    selection = select(topic, measure.sizes, random.choice((plain_test, looked_up, joined)))
+    selection = select(
+        topic, measure.sizes, random.choice((plain_test, looked_up, joined, aggregated, aggregated))
+    )
     if len(selection.tests) == 1 or random.random() < 0.3:
         selection = with_exception(topic, selection)
     if measure.of(selection.rows()) is None:
@@ -67,12 +69,12 @@ def _total(topic: Topic) -> Measure:
         return int(whole) if whole == int(whole) else float(whole) if len(str(whole)) < 12 else None
 
     asking = f"what does the {field(column)} add up to, over all {{nouns}}{{which}}?"
-    return Measure(asking, "<number>", total, (topic.need(column),), range(3, 30))
+    return Measure(asking, "<number>", total, (topic.need(column),), range(3, 80))
 
 
 def _extreme(topic: Topic) -> Measure:
     table = topic.table
-    column = one_of([column for column in table.telling if column.kind in _ENDS], topic.random)
+    column = one_of([column for column in table.telling if column.kind in ENDS], topic.random)
     is_last = topic.random.random() < 0.5
 
     def which(rows: list[Entity]) -> Json:
@@ -89,7 +91,7 @@ def _extreme(topic: Topic) -> Measure:
             return None
         return table.title_of(measured[0][1])
 
-    asking = f"of the {{nouns}}{{which}}, which has the {_ENDS[column.kind][is_last]} {field(column)}?"
+    asking = f"of the {{nouns}}{{which}}, which has the {ENDS[column.kind][is_last]} {field(column)}?"
     return Measure(asking, f"<its {table.title.name}>", which, (topic.need(column, table.title),))
 
 
@@ -128,4 +130,4 @@ def _commonest(topic: Topic) -> Measure:
     return Measure(asking, f"<its {there.title.name}>", commonest, needs, range(5, 120))
 
 
-_MEASURES: tuple[MeasureMaker, ...] = (_count, _count, _total, _extreme, _titles, _commonest)
+_MEASURES: tuple[MeasureMaker, ...] = (_count, _count, _total, _total, _extreme, _titles, _commonest)

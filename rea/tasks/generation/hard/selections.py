@@ -87,8 +87,9 @@ def select(
     passing = list(filter(tests[0].holds, rows))
     # A row that the prompt names as a yardstick might or might not be meant itself.
     named = {need.named.key for need in tests[0].needs if need.named}
-    if len(passing) == len(rows):
+    if not 0 < len(passing) < len(rows):
         raise Unfit
+    pivot = pivot if tests[0].holds(pivot) else topic.random.choice(passing)
     for _ in range(_TRIES):
         is_clear = not any(row.key in named for row in passing)
         if len(passing) in sizes and is_clear:
