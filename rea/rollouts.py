@@ -30,7 +30,7 @@ def run_on_ray(
         environment: The twin. It is sent to the cluster once, and is not changed.
         tasks: What to play. Repeat a task to play it again.
         policy: Called with a twin in the task's starting state, and the task. It may be `async`.
-            What it raises ends the run.
+            Text that it returns is its final message. What it raises ends the run.
         batch_size: The tasks that one Ray task plays in turn. Use 1 for a slow policy.
 
     Raises:
@@ -62,15 +62,15 @@ def _play(references: tuple[Any], policy: Policy, part: slice) -> list[Grade]:
             task.prepare(episode)
             result = policy(episode, task)
             if isinstance(result, Awaitable):
-                runner.run(_finish(result))
+                result = runner.run(_finish(result))
             elif isinstance(result, Generator | AsyncGenerator):
                 raise BadInput("the policy returned a generator, so it has not played; run it to its end")
-            grades.append(grade(task, episode))
+            grades.append(grade(task, episode, answer=result if isinstance(result, str) else None))
     return grades
 
 
-async def _finish(playing: Awaitable[object]) -> None:
-    await playing
+async def _finish(playing: Awaitable[object]) -> object:
+    return await playing
 
 
 def _connected_ray() -> Any:

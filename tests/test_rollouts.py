@@ -13,7 +13,7 @@ import pytest
 import rea
 from harness.local_ray import keep_ray_on_loopback
 from tests.support.commands import GITEA
-from tests.support.tracker import RETITLE, tracker
+from tests.support.tracker import RETITLE, call, tracker
 
 needs_ray = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
 
@@ -64,8 +64,12 @@ def play(monkeypatch):
     ray = SimpleNamespace(is_initialized=lambda: True, remote=lambda run: SimpleNamespace(remote=run))
     ray.put = ray.get = lambda value: value
     monkeypatch.setitem(sys.modules, "ray", ray)
-    tasks = [rea.load_task(RETITLE, tracker())] * 2
-    return lambda policy: [grade.score for grade in rea.run_on_ray(tracker(), tasks, policy)]
+
+    def scores(policy, document=RETITLE):
+        tasks = [rea.load_task(document, tracker())] * 2
+        return [grade.score for grade in rea.run_on_ray(tracker(), tasks, policy)]
+
+    return scores
 
 
 async def solve(twin, task):
@@ -100,6 +104,13 @@ class Pending:
 )
 def test_an_async_policy_is_graded_when_it_has_finished(play, policy):
     assert play(policy) == [1, 1]
+
+
+def test_the_text_that_a_policy_returns_is_graded_as_its_answer(play):
+    question = RETITLE | {"expect": [], "reference": [call("get_labels")], "answer": 14}
+    assert play(lambda *_: "ANSWER: 14", question) == [1, 1]
+    assert play(lambda *_: asyncio.sleep(0, "ANSWER: 14"), question) == [1, 1]
+    assert play(lambda *_: "ANSWER: 15", question) == play(lambda *_: 14, question) == [0, 0]
 
 
 def test_what_an_async_policy_raises_ends_the_run(play):
