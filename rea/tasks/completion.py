@@ -6,7 +6,7 @@ from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError
 from rea.tasks import consequences
 from rea.tasks.carried import carried_start, unplayable
-from rea.tasks.excerpts import graded_part, start_and_end
+from rea.tasks.excerpts import start_and_end
 from rea.tasks.goals import Resolver
 from rea.tasks.links import portable_links
 from rea.tasks.ordering import order_asked, ordered_places
@@ -14,6 +14,7 @@ from rea.tasks.portable.diff import contents
 from rea.tasks.portable.verdict import judge
 from rea.tasks.provenance import ignored_places
 from rea.tasks.rehearsal import Rehearsal
+from rea.tasks.start import Start
 from rea.tasks.task import Task
 from rea.tasks.unknowns import require_known, unsettled_by, written_places
 from rea.values import exact
@@ -40,16 +41,24 @@ def is_from_another_twin(task: Task, environment: Environment) -> bool:
 
 
 def _completed(task: Task, environment: Environment, *, is_carried: bool = False) -> Task:
-    twin, model = environment.fork(), environment.model
+    twin = environment.fork()
     try:
         task.prepare(twin)
     except BadInput as error:
         at = "/start" if error.message.startswith("/") else ""
         raise type(error)(at + error.message, error.code) from None
-    whole = (task.world.document if task.world else twin.state())["rea_state"]
-    resolver = Resolver(model, whole)
+    start = task.world.start_on(twin) if task.world else Start(twin)
+    return complete_from(start, task, ordered_places(twin.model), is_carried=is_carried)
+
+
+def complete_from(
+    whole: Start, task: Task, ordered: dict[str, list[str]], *, is_carried: bool = False
+) -> Task:
+    """As `complete`, for a new task whose starting state, and the model's `ordered_places`, are at hand."""
+    twin, model = whole.twin, whole.twin.model
+    resolver = Resolver(whole)
     expected, allowed = resolver.expected(task.expect), resolver.allowed(task.allow)
-    ignored, ordered = ignored_places(model), ordered_places(model)
+    ignored = ignored_places(model)
 
     rehearsal = Rehearsal(twin, ignored, ordered)
     for index, step in enumerate(task.reference):
@@ -91,9 +100,10 @@ def _completed(task: Task, environment: Environment, *, is_carried: bool = False
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     key["met"] = [check["id"] for check in idle if check["passed"] and check["id"].startswith("expect-")]
     del key["state"]
-    if not task.world:
-        key["state"] = graded_part(whole)
-    return replace(task, grading={"seal": _seal(task, key), **key})
+    if task.world:
+        return replace(task, grading={"seal": _seal(task, key), **key})
+    seal = _seal(task, key | {"state": whole.canonical})
+    return replace(task, grading={"seal": seal, **key, "state": whole.graded})
 
 
 def _ask_for_order(key: JsonObject, rehearsal: Rehearsal, solved: JsonObject, answer: str | None) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
 from rea.errors import BadInput
-from rea.model.model import Model
 from rea.rules.expression import quoted
 from rea.tasks.followers import followers
 from rea.tasks.members import Shapes
 from rea.tasks.portable.patterns import is_inside, matches, operator_of, places, value_at
+from rea.tasks.start import Start
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -30,8 +30,8 @@ def goal(verb: str, type: str, collection: str, **members: Json) -> JsonObject:
 class Resolver:
     """Raises `BadInput`, with a JSON pointer, for whatever a task names that its twin lacks."""
 
-    def __init__(self, model: Model, state: JsonObject) -> None:
-        self._model, self._state = model, state
+    def __init__(self, start: Start) -> None:
+        self._model, self._start, self._state = start.twin.model, start, start.state
         self._created: dict[str, str] = {}  # types, by the name that the task gave the entity
         self._fields: dict[str, list[str]] = {}  # by type
         self._patterns: list[tuple[str, JsonObject, str]] = []  # a type, a pattern, its place in the task
@@ -120,13 +120,7 @@ class Resolver:
     def _fields_of(self, type: str) -> list[str]:
         model = self._model
         documents = [held for held in self._state["documents"] if held["path"] == type]
-        held = [entity["fields"] for entity in self._state["entities"] if entity["type"] == type]
-        held += [document["value"] for document in documents if isinstance(document["value"], dict)]
-        names = {name for fields in held for name in fields}
-        holders = [*documents, *(entity for entity in self._state["entities"] if entity["type"] == type)]
-        names.update(
-            name for one in holders for at in one.get("unknown", ()) for name in pointers.split(at)[:1]
-        )
+        names = self._start.members_of(type).copy()
         tools = [document["tool"] for document in documents]
         for plan in (branch for write in model.writes for branch in write.branches):
             if plan.type == type or (plan.document_tool in tools and not plan.pointer):
@@ -150,11 +144,11 @@ class Resolver:
     ) -> list[JsonObject]:
         if not change.keys() & {"id", "where"}:
             _fault(at, "needs `id` or `where`, to say which entity")
+        named = self._start.with_id(exact.spell(change["id"])) if "id" in change else self._state["entities"]
         candidates = [
             entity
-            for entity in self._state["entities"]
+            for entity in named
             if entity["type"] == type
-            and exact.spell(change.get("id", entity["id"])) == entity["id"]
             and paths.related(paths.split(collection), paths.split(entity["collection"]))
         ]
         found = [

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rea.engine.environment import Environment
 from rea.tasks.excerpts import graded_part
+from rea.tasks.start import Start
 from rea.values import exact
 from rea.values.exact import JsonObject
 
@@ -42,6 +43,17 @@ class World(Struct, frozen=True, dict=True):
     @cached_property
     def _loaded(self) -> dict[int, Environment]:
         return {}
+
+    @cached_property
+    def _starts(self) -> dict[int, Start]:
+        return {}
+
+    def start_on(self, environment: Environment) -> Start:
+        if id(environment.model) not in self._starts:
+            twin = environment.fork()
+            self.install(twin)
+            self._starts[id(environment.model)] = Start(twin)
+        return self._starts[id(environment.model)]
 
     def install(self, environment: Environment) -> None:
         """Only the first call for a model reads the document. The others cost the same at any size."""

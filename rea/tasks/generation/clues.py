@@ -1,6 +1,7 @@
 """Entities described by what they hold, so that an agent must look before it writes."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from rea.model.state import Entity
@@ -22,20 +23,22 @@ def describe(stage: Stage, type: str, random: Random) -> tuple[list[Entity], str
     """Some entities of one collection, and the instruction to find exactly those."""
     names = stage.names
     one = one_of(names.entities[type], random)
-    others = [entity for entity in names.entities[type] if entity.collection == one.collection]
+    others = names.members[type][one.collection]
     place = names.place(type, one.collection)
     if place is None:
         raise Unfit
     clues = list(_clues(stage, one))
     random.shuffle(clues)
     for at, value in clues:
+        if not names.all_show(type, one.collection, at):
+            continue  # An agent could not know that it had found them all.
+        holders = (entity for entity in others if _holds(pointers.get(entity.fields, at), value))
+        found = list(islice(holders, _MOST_FOUND + 1))
+        if len(found) > min(_MOST_FOUND, len(others) - 1):
+            continue
         values = [pointers.get(entity.fields, at) for entity in others]
-        found = [entity for entity, held in zip(others, values, strict=True) if _holds(held, value)]
         # Beside "paris", nobody could tell whether "Paris" means both.
-        is_clear = sum(_resembles(held, value) for held in values) == len(found)
-        is_telling = is_clear and len(found) <= min(_MOST_FOUND, len(others) - 1)
-        # Unless the lists show the field for every one, an agent cannot know that it has found them all.
-        if is_telling and all(names.sight.shows(entity, at) for entity in others):
+        if sum(_resembles(held, value) for held in values) == len(found):
             name = in_words(pointers.split(at)[0])
             test = (len(found) == 1 and _extreme(name, value, values)) or _test(name, value, one, at)
             opening = f"{place.strip()}, find" if place else "find"

@@ -13,7 +13,7 @@ from rea.tasks.generation.sight import is_known, path_values
 from rea.tasks.generation.stage import Write
 from rea.tasks.generation.wording import is_opaque
 from rea.tasks.portable.diff import Change
-from rea.tasks.portable.patterns import matches, overlaps
+from rea.tasks.portable.patterns import overlaps
 from rea.values import clocks, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
@@ -38,8 +38,7 @@ def create(script: Script, write: Write, *, parent: New | None = None, link: Lin
     else:
         script.say(sentences.creating(noun, place, choices), choices)
     fields = _fields(script, write, change, choices)
-    others = (held for held in script.stage.names.entities[change.type] if held.collection == collection)
-    if fields and any(matches(fields, held.fields, {}) for held in others):
+    if fields and script.stage.any_matches(fields, change.type, collection):
         raise Unfit  # an agent that looks first would find it done
     script.expect.append({"create": spelled} | ({"fields": fields} if fields else {}))
     entity = Entity(change.type, change.collection, change.id, change.after)
@@ -58,7 +57,7 @@ def _home(script: Script, write: Write, link: Linking | None) -> tuple[str, str,
     ]
     collection = one_of(options, script.random)
     place = stage.names.place(type, collection)
-    is_empty = all(held.collection != collection for held in stage.names.entities[type])
+    is_empty = collection not in stage.names.members[type]
     is_orphan = is_empty and type in stage.names.parent_of and not stage.names.parent(type, collection)
     if place is None or is_orphan:  # an orphan's parent was made later in the recording
         raise Unfit

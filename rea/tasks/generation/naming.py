@@ -39,9 +39,14 @@ class Names:
         self.noun, self.container = nouns.noun, nouns.container
         self.entities: dict[str, list[Entity]] = {type: list(twin.entities(type)) for type in twin.model.type}
         self._unknown: dict[str, set[str]] = {}  # by collection, in any of its entities
+        self.members: dict[str, dict[str, list[Entity]]] = {
+            type: {} for type in self.entities
+        }  # by collection
         for entity in chain.from_iterable(self.entities.values()):
+            self.members[entity.type].setdefault(entity.collection, []).append(entity)
             self._unknown.setdefault(entity.collection, set()).update(entity.unknown)
         self._counts: dict[str, Counter[str]] = {}
+        self._all_shown: dict[tuple[str, str, str], bool] = {}
 
     @cached_property
     def sight(self) -> Sight:
@@ -83,13 +88,19 @@ class Names:
                 return at
         return ""
 
+    def all_show(self, type: str, collection: str, at: str) -> bool:
+        """Whether the lists show the value at the pointer for every entity of the collection."""
+        if (type, collection, at) not in self._all_shown:
+            members = self.members[type][collection]
+            self._all_shown[type, collection, at] = all(self.sight.shows(entity, at) for entity in members)
+        return self._all_shown[type, collection, at]
+
     def _is_alone(self, entity: Entity, text: str) -> bool:
         """Whether no other entity goes by the text, in whichever field."""
         if entity.collection not in self._counts:
             self._counts[entity.collection] = Counter(
                 spelled
-                for other in self.entities[entity.type]
-                if other.collection == entity.collection
+                for other in self.members[entity.type].get(entity.collection, ())
                 for spelled in {other.id.casefold(), *(text.casefold() for _, text in _texts(other))}
             )
         return self._counts[entity.collection][text.casefold()] == 1

@@ -8,7 +8,7 @@ from rea.engine.arguments import as_offered
 from rea.engine.environment import Environment
 from rea.errors import BadInput, ReaError, Refusal
 from rea.model.model import Model
-from rea.tasks.completion import complete
+from rea.tasks.completion import complete_from
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.recipes import any_move
 from rea.tasks.generation.script import Script
@@ -42,7 +42,8 @@ def proved(script: Script, kind: str) -> Task:
         reference=offered(script.stage.twin.model, script.steps),
     )
     try:
-        task = complete(draft, script.stage.twin)  # the reference scores 1, and doing nothing 0
+        # The reference scores 1, and doing nothing 0.
+        task = complete_from(script.stage.start, draft, script.stage.ordered)
     except BadInput:
         raise Unfit from None
     steps, stage = task.reference, script.stage

@@ -38,6 +38,7 @@ class Samples:
     def __init__(self, plan: WritePlan, id_at: str, held: list[JsonObject], calls: list[JsonObject]) -> None:
         """`held` has the fields of existing entities; each of `calls` has a `path` and a `body`."""
         self._id_at, self._held, self._calls = id_at, held, calls
+        self._texts: dict[str, set[str]] = {}  # by place, all that is held there
         conditions = (condition for rejection in plan.rejections for condition in rejection.when)
         refused_twice = (found.field for found in conditions if isinstance(found, Taken))
         self._unique_at = {id_at, *(pointers.join([field]) for field in refused_twice)} - {""}
@@ -94,11 +95,10 @@ class Samples:
         return list({exact.canonical(value): value for value in found if _is_usable(value)}.values())
 
     def _is_held(self, input: Input, value: Json) -> bool:
-        def texts(fields: JsonObject) -> list[str]:
-            held = pointers.get(fields, input.place)
-            return [folded(leaf) for _, leaf in pointers.leaves([held])] if input.place else []
-
-        return any(folded(value) in texts(fields) for fields in self._held)
+        if input.place and input.place not in self._texts:
+            held = [pointers.get(fields, input.place) for fields in self._held]
+            self._texts[input.place] = {folded(leaf) for one in held for _, leaf in pointers.leaves([one])}
+        return folded(value) in self._texts.get(input.place, ())
 
     def _new_title(self, input: Input, like: Json, qualifier: str) -> Json:
         if type(like) is not str or is_opaque(like) or clocks.read(like, dates=True):

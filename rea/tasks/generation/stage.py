@@ -17,7 +17,9 @@ from rea.tasks.generation.samples import Samples
 from rea.tasks.generation.sight import opened, path_values
 from rea.tasks.generation.wording import is_opaque
 from rea.tasks.ordering import ordered_places
+from rea.tasks.portable.patterns import MISSING, matches, normal
 from rea.tasks.provenance import accepted_calls, ignored_places, owners_of, served_plans
+from rea.tasks.start import Start
 from rea.values import paths, pointers
 from rea.values.exact import Json, JsonObject
 
@@ -99,6 +101,14 @@ class Stage:
         # A token that every call must repeat, such as one document's revision, is nothing an agent can know.
         self.writes = [write for write in writes if not any(map(is_opaque, write.query().values()))]
         self.used: Counter[str] = Counter()  # by tool, the tasks that call it so far
+        self._by_value: dict[tuple[str, str, str], dict[str, list[Entity]]] = {}
+
+    @cached_property
+    def start(self) -> Start:
+        """The learned state."""
+        twin = self.twin.fork()
+        twin.reset()
+        return Start(twin)
 
     @cached_property
     def opened(self) -> Environment:
@@ -106,8 +116,22 @@ class Stage:
 
     def collections(self, type: str) -> list[str]:
         listed = (collection for held_type, collection in self.twin.model.listed if held_type == type)
-        held = (entity.collection for entity in self.names.entities[type])
+        held = self.names.members[type]
         return list(dict.fromkeys([*held, *listed])) if paths.parameters(type) else [type]
+
+    def any_matches(self, pattern: JsonObject, type: str, collection: str) -> bool:
+        """Whether an entity of the collection has all that the pattern asks for."""
+        plain = (name for name, wanted in pattern.items() if not isinstance(wanted, dict | list))
+        narrowed = (self._having(type, collection, name, pattern[name]) for name in plain)
+        candidates = min(narrowed, key=len, default=self.names.members[type].get(collection, []))
+        return any(matches(pattern, entity.fields, {}) for entity in candidates)
+
+    def _having(self, type: str, collection: str, field: str, value: Json) -> list[Entity]:
+        if (type, collection, field) not in self._by_value:
+            index = self._by_value[type, collection, field] = {}
+            for entity in self.names.members[type].get(collection, ()):
+                index.setdefault(repr(normal(entity.fields.get(field, MISSING))), []).append(entity)
+        return self._by_value[type, collection, field].get(repr(normal(value)), [])
 
     def near(self, type: str, other_type: str, other_collection: str) -> list[Entity]:
         return [held for held in self.names.entities[type] if self.agree(held, other_type, other_collection)]
