@@ -4,6 +4,7 @@ Names are the application's own here. The catalog offers the schema in its porta
 """
 
 from collections.abc import Iterable
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -60,7 +61,8 @@ def input_schema(model: Model, tool: Tool, view: View | None, plan: WritePlan | 
             and (address.source, address.name) == ("path", name)
             and not (plan and plan.effect == "create")
         ):
-            examples = [entity.id for entity in model.entities if entity.type == address.type][:3] or examples
+            ids = (entity.id for entity in model.entities if entity.type == address.type)
+            examples = list(islice(ids, 3)) or examples
         described = {} if wording.address_named_by(model, tool, index) else notes.arguments.get(name, {})
         properties[name] = _with_notes(_scalar_schema(kind, text, examples), described)
     required = list(tool.params)

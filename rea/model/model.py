@@ -89,6 +89,12 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
         return {found.collection_template: found for found in self.types}
 
     @cached_property
+    def numbered_types(self) -> frozenset[str]:
+        """Those that have entities, all with a whole number as their id."""
+        kinds = {(e.type, type(e.fields.get(self.type[e.type].id_field)) is int) for e in self.entities}
+        return frozenset(name for name, is_whole in kinds if is_whole and (name, False) not in kinds)
+
+    @cached_property
     def view(self) -> dict[str, View]:
         return {view.tool: view for view in self.views}
 

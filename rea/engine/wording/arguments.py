@@ -51,7 +51,7 @@ def path_parameter(model: Model, tool: Tool, index: int, examples: list[str]) ->
     address, noun = address_named_by(model, tool, index), noun_named_by(model, tool, index)
     if address is None:
         return "string", f"Names the {noun or 'item'}, not percent-encoded."
-    if not address.keys and all(map(INTEGER.fullmatch, examples)) and is_numbered(model, address.type):
+    if not address.keys and all(map(INTEGER.fullmatch, examples)) and address.type in model.numbered_types:
         return "integer", f"{named_entity(model, address)}."
     return "string", f"{named_entity(model, address, noun)}, not percent-encoded."
 
@@ -61,17 +61,12 @@ def named_entity(model: Model, address: Address, noun: str = "") -> str:
     return f"The {' or '.join(keys) or 'name'} of the {noun or noun_for(model, address.type)}"
 
 
-def is_numbered(model: Model, type_name: str) -> bool:
-    field = model.type[type_name].id_field
-    return {type(e.fields.get(field)) for e in model.entities if e.type == type_name} == {int}
-
-
 def query_parameter(
     model: Model, address: Address | None, view: View | None, name: str, examples: list[str]
 ) -> tuple[str, str]:
     """Its type, and what it names if that is an entity. `examples` were accepted."""
     if address and (address.source, address.name) == ("query", name) and not address.prefix:
-        is_integer = not address.keys and is_numbered(model, address.type)
+        is_integer = not address.keys and address.type in model.numbered_types
         return "integer" if is_integer else "string", f"{named_entity(model, address)}."
     if examples and {*examples} <= {"true", "false"}:
         return "boolean", ""

@@ -1,6 +1,6 @@
 """Tools in the specification's terms, for the core rules and for twins that only replay."""
 
-from rea.engine.wording.arguments import is_numbered, read_at
+from rea.engine.wording.arguments import read_at
 from rea.engine.wording.names import listed_names
 from rea.model.limited_writes import limited_members
 from rea.model.model import Model
@@ -97,7 +97,7 @@ def path_parameter(
     if address and (address.source, address.name) == ("path", name):
         keys = " or ".join([model.type[address.type].id_field, *address.keys])
         is_integer = (
-            not address.keys and all(map(str.isdecimal, examples)) and is_numbered(model, address.type)
+            not address.keys and all(map(str.isdecimal, examples)) and address.type in model.numbered_types
         )
         return "integer" if is_integer else "string", f"The entity's {keys}, not percent-encoded."
     if parent := read_at(model, tool, index):
