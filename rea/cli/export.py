@@ -39,10 +39,11 @@ def export(
     *sources, dir = paths
     destination = Destination(folder=dir, name=name, base_image=base_image, vendor_wheels=vendor_wheels)
     model = open_source(sources, learning).model
-    if format == "harbor":
-        held = count(len(export_dataset(model, destination, tasks)), "Harbor task")
-    else:
-        held = _bundle(model, destination, tasks)
+    with terminal.working("Exporting"):
+        if format == "harbor":
+            held = count(len(export_dataset(model, destination, tasks)), "Harbor task")
+        else:
+            held = _bundle(model, destination, tasks)
     terminal.say(f"Wrote {dir}: {held}.")
     if model.redactions:
         terminal.say("Secrets were replaced by placeholders in:")

@@ -82,18 +82,19 @@ def open_source(
     sources: Sequence[Path], learning: Learning, *, replay_only: bool = False, fill_unknown: bool = False
 ) -> "rea.Environment":
     """Learn or open the sources, and pass on their warnings."""
-    environment = rea.load(
-        checked(sources, learning),
-        rules=learning.rules,
-        template_rules=learning.template_rules,
-        origin=learning.origin,
-        secrets=learning.secret,
-        keep=learning.keep,
-        openapi=learning.openapi,
-        budget_mib=learning.budget_mib,
-        replay_only=replay_only,
-        fill_unknown=fill_unknown,
-    )
+    with terminal.working("Learning"):
+        environment = rea.load(
+            checked(sources, learning),
+            rules=learning.rules,
+            template_rules=learning.template_rules,
+            origin=learning.origin,
+            secrets=learning.secret,
+            keep=learning.keep,
+            openapi=learning.openapi,
+            budget_mib=learning.budget_mib,
+            replay_only=replay_only,
+            fill_unknown=fill_unknown,
+        )
     for warning in environment.model.warnings:
         terminal.warn(warning)
     return environment

@@ -48,7 +48,9 @@ def tasks(
         raise BadInput("--allow-writes, --reset and --header go with --live")
     client = None if live is None else _client(live, header, reset, is_allowed=allow_writes)
     require_vacant(out)
-    generated = generate(open_source(sources, learning), count, seed, level, rows, may_assume=bool(client))
+    twin = open_source(sources, learning)
+    with terminal.working("Generating"):
+        generated = generate(twin, count, seed, level, rows, may_assume=bool(client))
     made = _tried(generated, client, reset) if client and reset else generated.tasks
     write_folder(out, task_files(made))
     if (found := len(generated.tasks)) < count:

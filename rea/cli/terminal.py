@@ -1,8 +1,10 @@
 """Results go to stdout and progress to stderr. Recorded text is shown, never interpreted."""
 
+import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 from rich.console import Console
@@ -40,6 +42,37 @@ def say(result: object) -> None:
 
 def progress(message: object) -> None:
     print(harmless(message), file=sys.stderr, flush=True)
+
+
+class _Steps(logging.Handler):
+    def __init__(self, show: Callable[[str], None]) -> None:
+        super().__init__()
+        self._show = show
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._show(harmless(record.getMessage()))
+
+
+@contextmanager
+def working(activity: str) -> Iterator[None]:
+    """On a terminal, one line with the activity, the step that rea last logged, and the time so far."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    line = Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)
+    task, log = line.add_task(activity), logging.getLogger("rea")
+    steps, level = _Steps(lambda step: line.update(task, description=f"{activity}: {step}")), log.level
+    log.addHandler(steps)
+    log.setLevel(logging.INFO)
+    try:
+        with line:
+            yield
+    finally:
+        log.removeHandler(steps)
+        log.setLevel(level)
 
 
 def warn(message: object) -> None:

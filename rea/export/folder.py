@@ -1,6 +1,7 @@
 """Write a whole folder or nothing. What a killed attempt left behind is cleared by the next."""
 
 import hashlib
+import logging
 import os
 import shutil
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from rea.errors import BadInput
 
+_log = logging.getLogger(__name__)
 # A staging folder holds the files under `_FILES`. Before they are moved out, their names go into `_MOVING`.
 _STAGING, _FILES, _MOVING = ".rea-unfinished-", "files", "moving"
 
@@ -33,6 +35,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, link_copies: bool 
     With `link_copies`, files that have the same content are hard links to one.
     """
     require_vacant(folder)
+    _log.info("writing %d files", len(files))
     try:
         place = folder.resolve()
         # Staging in the nearest folder that exists keeps every move on one file system.

@@ -1,6 +1,7 @@
 """Download an image's requirements now, so that its build needs no network."""
 
 import importlib.util
+import logging
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from rea.errors import BadInput
 
+_log = logging.getLogger(__name__)
 _NEWEST_GLIBC = 36  # Debian 12
 # An image is often built elsewhere than it was exported, and pip takes the wheels that fit there.
 _ARCHITECTURES = ("x86_64", "aarch64")
@@ -26,6 +28,7 @@ def download(requirements: Path, python: str) -> dict[str, bytes]:
     tags = [*(f"manylinux_2_{minor}" for minor in range(_NEWEST_GLIBC, 4, -1)), "manylinux2014"]
     with tempfile.TemporaryDirectory() as folder:
         for architecture in _ARCHITECTURES:
+            _log.info("downloading wheels for %s", architecture)
             command = [*_pip(), "download", "--quiet", "--no-input", "--no-deps", "--only-binary=:all:"]
             command += [f"--python-version={python}", *(f"--platform={tag}_{architecture}" for tag in tags)]
             command += ["--requirement", str(requirements), "--dest", folder]

@@ -1,5 +1,6 @@
 """The learner's stages, in order. Each returns values, and changes nothing that it is given."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ from rea.learn.writes.rejections.stage import learn_rejections
 from rea.model.model import Model
 from rea.values.budget import Budget
 
+_log = logging.getLogger(__name__)
+
 
 class Learned(NamedTuple):
     model: Model
@@ -46,24 +49,32 @@ class Learned(NamedTuple):
 def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -> Learned:
     if options.rules == "core" and len(captures) > 1:
         raise BadInput("the core rules learn from one recording; give one, or use the default rules")
+    _log.info("finding the routes")
     recordings = read_recordings(captures, options, budget)
     if options.rules == "core":
         return Learned(learn_core(recordings.model, recordings.timeline), recordings)
 
+    _log.info("finding the entities")
     timeline = with_failures_told(recordings.timeline)
     layouts = find_layouts(timeline)
     timeline, batches = with_batches_split(timeline.rewritten(layouts.plain))
     resources, observations = _observed(timeline, recordings.identities | identities(options.corrections))
     check_identities(options.corrections, resources)
     blank = layouts.installed_in(replace(recordings.model, batches=batches), resources.parts.by_tool)
+    _log.info("working out the starting state")
     state = find_state(blank, resources, observations)
     populations = {type: Population(state.model, resources.history, type) for type in state.model.type}
+    _log.info("fitting rules to the reads")
     model, filters = learn_reads(resources, state, populations)
     model = replace(model, writes=observations.aims)
+    _log.info("fitting rules to the writes")
     planner = Planner(model, state.writes, resources.timeline, resources.history, populations)
     corrector = Corrector(options.corrections, resources.timeline, state, populations)
-    model = judge(corrector.before_the_gate(replace(model, writes=planner.plans())), resources, state)
+    model = corrector.before_the_gate(replace(model, writes=planner.plans()))
+    _log.info("replaying the recordings")
+    model = judge(model, resources, state)
     model = with_polled_jobs(model, resources.history, resources.timeline)
+    _log.info("finding what the application rejects")
     model, faults = learn_rejections(model, resources.timeline, state, populations)
     if options.description:
         model = with_description(model, options.description, resources.timeline, state)

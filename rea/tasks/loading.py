@@ -1,5 +1,6 @@
 """Read tasks from files or plain data."""
 
+import logging
 import os
 import re
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from rea.tasks.world import World
 from rea.values import exact, pointers
 from rea.values.exact import Json
 
+_log = logging.getLogger(__name__)
 TaskSource: TypeAlias = Task | Mapping[str, Json] | str | os.PathLike[str]
 
 DEEPEST = exact.MAX_DEPTH + 10  # a state's depth counts from each entity's fields, some levels down
@@ -56,7 +58,8 @@ def load_tasks(folder: Path, environment: Environment) -> list[Task]:
     if not paths:
         raise BadInput(f"{folder} is not a folder that holds tasks (*.json)")
     tasks: dict[str, Task] = {}
-    for path in paths:
+    for number, path in enumerate(paths, 1):
+        _log.info("task %d of %d", number, len(paths))
         task = load_task(path, environment)
         if task.name == _RESERVED_NAME or tasks.setdefault(task.name, task) is not task:
             raise BadInput(f"{path}: the name {task.name} is taken; give the task another `name`")

@@ -1,5 +1,6 @@
 """Basic tasks: one to three changes to the learned state, each by a recipe."""
 
+import logging
 from contextlib import suppress
 from random import Random
 
@@ -13,6 +14,7 @@ from rea.tasks.generation.stage import Stage
 from rea.tasks.task import Task
 from rea.values import exact
 
+_log = logging.getLogger(__name__)
 _ATTEMPTS = 60  # in a row without a new task, after which a kind has run dry
 
 
@@ -22,6 +24,7 @@ def basic_tasks(stage: Stage, count: int, random: Random, *, may_assume: bool) -
     seen: set[bytes] = set()
     kinds = list(RECIPES)
     while kinds and len(tasks) < count:
+        _log.info("task %d of %d", len(tasks) + 1, count)
         kind = kinds.pop(0)
         if task := _next_task(stage, kind, random, seen, may_assume):
             tasks.append(replace(task, name=f"{len(tasks) + 1:03}-{kind}"))

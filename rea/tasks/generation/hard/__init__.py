@@ -1,5 +1,6 @@
 """Hard tasks: a grown world, and requests that are composed from selections and edits of its tables."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -25,6 +26,7 @@ from rea.tasks.task import Task
 from rea.tasks.world import World
 from rea.values import exact
 
+_log = logging.getLogger(__name__)
 _ATTEMPTS = 400  # in a row without a new task, after which a kind has run dry
 _FEWEST_CALLS = 7
 _ANSWERED = ("question", "decline")  # the kinds that change nothing
@@ -42,6 +44,7 @@ class Composer:
 
     def __init__(self, start: Environment, rows: int, random: Random) -> None:
         stage, self._random = Stage(start), random
+        _log.info("growing the world")
         grown, self.made = grow(stage, rows, random)
         rules, written = write_rules(Tables(stage, grown), random)
         self.made += written
@@ -67,6 +70,7 @@ class Composer:
         for fewest_calls in (_FEWEST_CALLS, 0):
             kinds = list(self._kinds) if self.tables.by_scope else []
             while kinds and len(found) < count:
+                _log.info("task %d of %d", len(found) + 1, count)
                 kind = kinds.pop(0)
                 if made := self._next(kind, fewest_calls):
                     task = replace(made.task, name=f"{len(found) + 1:03}-{kind}")
