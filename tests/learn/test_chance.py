@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.collections import Collection, column, notes, read, refusal, row, unknown
+from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row, unknown
 from tests.support.tape import Raw, Tape
 
 
@@ -239,3 +239,12 @@ def test_a_key_from_another_system_and_a_span_inside_a_row_are_doubted():
     twin, backwards = app.twin(), [{"start": "12:00:00", "end": "10:00:00"}]
     assert refusal(twin, "POST", "/api/notes", sent | {"external_id": "a-1x"}) == "conflict"
     assert refusal(twin, "POST", "/api/notes", sent | {"hours": backwards}) == "unrecorded_value"
+
+
+def test_only_the_choice_that_was_refused_is_known_to_be_wrong():
+    app = Collection(*(row(id, status=one) for id, one in enumerate(("on", "on", "off", "off"), 1)))
+    app.update(1, {"status": "off"})
+    app.tape.patch("/api/notes/2", {"status": "broken"}, {"status": ["broken is not a valid choice."]}, 400)
+    twin = app.twin()
+    answers = [twin.request("PATCH", "/api/notes/3", {"status": one}) for one in ("broken", "retiring")]
+    assert [(answer.status, is_convention(answer)) for answer in answers] == [(400, False), (400, True)]

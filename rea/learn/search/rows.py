@@ -34,6 +34,8 @@ def element_by_element(question: Question, explain: Explain) -> Iterator[Express
     for given in question.inputs:
         if type(given.value) is not list or len(given.value) != len(listed):
             continue
+        if not question.name and all(type(s.value) is list and len(s.value) == 1 for s in question.samples):
+            continue  # An answer of one row is not a row for each element of some list that had one.
         for source in (given.expression, Transform(given.expression, "sorted")):
             elements = list(_elements(question, given.expression, source))
             are_rows = all(type(one.value) is type(one.scope.item) is dict for one in elements)

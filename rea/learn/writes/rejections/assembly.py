@@ -17,7 +17,7 @@ from rea.learn.writes.rejections.member_faults import Fault
 from rea.learn.writes.rejections.phrasebook import Phrasebook, Precedent
 from rea.learn.writes.rejections.wording import Wording, in_plural, reply_of
 from rea.model.plans import WritePlan
-from rea.model.rejections import Asked, Condition, InUse, Missing, Rejection, SameBody, Taken
+from rea.model.rejections import Asked, Condition, Equal, InUse, Missing, NotAmong, Rejection, SameBody, Taken
 from rea.model.views import Reply
 from rea.values import exact, words
 from rea.values.pointers import ABSENT
@@ -82,7 +82,12 @@ def _recorded(precedent: Precedent, setting: Setting) -> Iterator[Rejection]:
     if isinstance(first, InUse) and (plural := in_plural(precedent.wording)):
         several = _rejection(fault, plural, setting, "the plural of a message")
         yield replace(several, when=(replace(first, at_least=2), *fault.when[1:]))
-    yield replace(own, before_lookup=precedent.case.attempt.finds_nothing)
+    own = replace(own, before_lookup=precedent.case.attempt.finds_nothing)
+    if isinstance(first, NotAmong) and fault.doubts:
+        # The error listed no choices, so only the value that it met is known to be wrong.
+        yield replace(own, when=(Equal(first.member, precedent.case.attempt.body[first.member]),))
+        own = replace(own, assumed="a value that no entity has")
+    yield own
     for when in fault.likewise:
         yield replace(own, when=when, member=_member_of(when), assumed="another member's message")
     yield from (Rejection(when, _member_of(when)) for when in fault.doubts)
