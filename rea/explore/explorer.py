@@ -36,11 +36,11 @@ from rea.values import paths
 # The most that each experiment may take, of the calls that the earlier ones left.
 _SHARES = {
     "reads": 0.2,
-    "queries": 0.27,
+    "queries": 0.24,
     "writes": 0.3,
     "writes to existing data": 0.33,
-    "checks": 0.18,
-    "members": 0.55,
+    "checks": 0.16,
+    "members": 0.5,
     "rejections": 1,
     "disagreements": 1,
     "described reads": 0.2,
@@ -50,7 +50,7 @@ _SHARES = {
     "described reads around writes": 1,
 }
 _SCOUTING = 0.3  # of the calls of the round that it ends
-_FAULTS = 0.45  # of the calls of the rejections
+_FAULTS = 0.55  # of the calls of the rejections
 _CLOSING = 0.07  # of all calls
 _DESCRIBED = 0.5  # of all calls, if there is a description
 _SEQUENCE_CALLS = 50
