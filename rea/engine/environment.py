@@ -266,7 +266,7 @@ class Environment:
         is_unreproduced = view.unreproduced and store.base.learned and repeats(model, call, view.unreproduced)
         if view.shape != "recorded" and not is_unreproduced:
             answer = _READERS[view.shape](model, view, call, store)
-            unknown = store.unknown_answers.get(view.tool)
+            unknown = store.unknown_answers and rendering.unknown_in(store, view.tool, call.values[-1:])
             return (
                 rendering.without(answer, unknown, view.tool) if unknown and answer.status < 300 else answer
             )

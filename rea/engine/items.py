@@ -187,7 +187,8 @@ def absence(
         )
     if store.unknown_answers and not store.ever_held(address.type, name):
         lists = (view.tool for view in model.views if view.shape == "list" and view.type == address.type)
-        if any("" in store.unknown_answers.get(tool, ()) for tool in lists):
+        parents = call.values[:-1] or [reader.partition("/")[2] for reader in store.unknown_answers]
+        if any("" in rendering.unknown_in(store, tool, parents) for tool in lists):
             raise NeedsUnknown(f"an earlier write may have made entities of {address.type} that are unknown")
     is_borrowed = reply is not None and reply.response.record_ordinal not in call.tool.record_ordinals
     by_convention = model.has_general_rules and (

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from rea.engine.answers import Answer
+from rea.engine.store import Store
 from rea.errors import Refusal
 from rea.model.state import Entity
 from rea.model.tools import Response
@@ -74,6 +75,12 @@ def rearranged(answer: Answer, arrange: Callable[[Json], Json], *, always: bool 
     body, marks = basis.separated(arrange(marked))
     rest = {name: value for name, value in state.items() if name not in ("unknown", "assumed", "basis")}
     return replace(answer, body=body, state=with_basis(rest, marks, all_assumed="" in assumed))
+
+
+def unknown_in(store: Store, tool: str, parents: Sequence[str]) -> list[str]:
+    """Pointers to what writes have made unknown in a tool's answers, for calls below these entities."""
+    readers = (tool, *(f"{tool}/{parent}" for parent in parents))
+    return sorted({at for reader in readers for at in store.unknown_answers.get(reader, ())})
 
 
 def without(answer: Answer, places: Sequence[str], tool: str) -> Answer:

@@ -135,8 +135,9 @@ def _by_read_tool(
     model: Model, holder: JsonObject, at: str, name: str, *, whole: bool = False
 ) -> dict[str, tuple[str, ...]]:
     found = _member(holder, at, name, dict, {})
-    for tool in found.keys() - model.view.keys():
-        _fault(f"{at}/{name}{pointers.join([tool])}", "names no read tool")
+    for tool in found:
+        if (tool.partition("/")[0] if whole else tool) not in model.view:
+            _fault(f"{at}/{name}{pointers.join([tool])}", "names no read tool")
     return {tool: _pointers(found, f"{at}/{name}", tool, whole=whole) for tool in found}
 
 

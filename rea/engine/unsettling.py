@@ -42,8 +42,9 @@ def own_entity(plan: WritePlan, entity: Entity) -> Entity:
 def elsewhere(plan: WritePlan, call: Call, written: Sequence[Entity], draft: Draft) -> None:
     own = {entity.key for entity in written}
     for unsettled in plan.unsettles:
-        if unsettled.answers_of:
-            draft.unknown_answers.append((unsettled.answers_of, unsettled.pointers))
+        if tool := unsettled.answers_of:
+            readers = [f"{tool}/{entity.id}" for entity in written] if unsettled.below else [tool]
+            draft.unknown_answers += [(reader, unsettled.pointers) for reader in readers]
         elif document := draft.get_document(unsettled.document):
             draft.set_document(document.holding(basis.forget(document.marked, unsettled.pointers)))
         for stored in _reached(unsettled, call, written, draft):

@@ -54,6 +54,7 @@ class Unsettled(Struct, frozen=True, omit_defaults=True):
     named: bool = False  # but only those whose id the call or its entity gives
     document: str = ""  # into the document at this path
     answers_of: str = ""  # into every answer of this read tool; `""` points to the whole, which is refused
+    below: bool = False  # but only where the path ends in a list of the entity that is written
     spares: tuple[str, ...] = ()  # a call that sends none but these members was seen to leave them alone
 
     @property

@@ -22,6 +22,10 @@ def _ascii_slug(text: str) -> str:
     return slug("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
 
 
+def _accented_slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.lower()).strip("-")
+
+
 def _part(text: str, mark: str, side: int) -> Json:
     return text.rpartition(mark)[side] if mark in text else ABSENT
 
@@ -58,6 +62,7 @@ TRANSFORMS: dict[str, tuple[str, Callable[[Json], Json], str]] = {
     "sentence": ("string", lambda text: text.replace("_", " ").capitalize(), "as words"),
     "ascii-slug": ("string", _ascii_slug, "as a slug without accents"),
     "slug": ("string", slug, "as a slug"),
+    "accented-slug": ("string", _accented_slug, "as a slug that keeps accents"),
     "percent-encode": ("string", paths.encode, "percent-encoded"),
     "local-part": ("string", lambda text: _part(text, "@", 0), "up to its @"),
     "domain": ("string", lambda text: _part(text, "@", 2), "after its @"),

@@ -103,3 +103,25 @@ def test_an_assignee_is_any_of_the_users():
     twin = app.twin()
     assert twin.request("PATCH", "/api/notes/2", {"assignee_id": 9}).body["assignee_id"] == 9
     assert refusal(twin, "PATCH", "/api/notes/2", {"assignee_id": 55}) == "unknown_reference"
+
+
+def test_the_rows_that_a_new_parent_comes_with_leave_other_parents_alone():
+    app = Collection(row(1), row(2), path="/api/boards")
+    for board in 1, 2:
+        app.tape.get(f"/api/boards/{board}/columns", [row(10 * board), row(10 * board + 1)])
+    app.create({"title": "Third"}, row(3, "Third"))
+    app.tape.get("/api/boards/3/columns", [row(30), row(31)])
+    twin = app.twin()
+    made = twin.request("POST", "/api/boards", {"title": "New"}).body["id"]
+    twin.load_state(twin.state())
+    assert column(twin, "/api/boards/2/columns") == [20, 21]
+    assert refusal(twin, "GET", f"/api/boards/{made}/columns") == "unknown_value"
+
+
+def test_a_slug_that_was_lengthened_for_a_duplicate_spoils_no_rule():
+    app = Collection(row("milk", "Milk"), row("rye-bread", "Rye bread"))
+    for title, id in ("Crème pie", "crème-pie"), ("Plum jam", "plum-jam"), ("Plum jam", "plum-jam-kwqf"):
+        app.create({"title": title}, row(id, title))
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes", {"title": "Naïve art"}).body["id"] == "naïve-art"
+    assert refusal(twin, "POST", "/api/notes", {"title": "Milk"}) == "conflict"

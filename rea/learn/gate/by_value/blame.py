@@ -1,6 +1,7 @@
 """Which write a difference is put down to, and what follows for that write."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rea.learn.gate.by_value.evidence import Call, OwnEffect, Surprise
 from rea.learn.gate.by_value.trial import Trial
@@ -96,9 +97,18 @@ def for_answer(
 ) -> None:
     """A difference in no one entity's fields: in an envelope, or with `""` in what is listed."""
     suspects = _suspects(trial, read, calls, view.type, key)
+
+    def unsettled(at: str, call: Call) -> Unsettled:
+        """A new project may come with columns of its own, and leave those of the others alone."""
+        is_below = view.shape == "list" and any(
+            (id,) == read.request.values[-1:] and read.record.path.startswith(f"{collection}/")
+            for _, collection, id in call.keys
+        )
+        is_below &= call.type != view.type
+        return Unsettled((basis.in_every_element(read.json, at),), answers_of=view.tool, below=is_below)
+
     for at in places:
-        unsettled = Unsettled((basis.in_every_element(read.json, at),), answers_of=view.tool)
-        _note(trial, read, at, calls, suspects, lambda _, found=unsettled: found)  # type: ignore[misc]
+        _note(trial, read, at, calls, suspects, partial(unsettled, at))
 
 
 def _field_at(pointer: str, effect: OwnEffect) -> str:

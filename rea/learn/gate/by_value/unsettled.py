@@ -20,7 +20,7 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
         known = [
             (branch, cause)
             for branch, one in (*surprise.suspects.items(), *surprise.since.items())
-            for cause in (one, replace(one, named=False))
+            for cause in (one, replace(one, named=False, below=False))
             if cause in found.get(branch, ())
         ]
         for branch, unsettled in known or surprise.suspects.items():

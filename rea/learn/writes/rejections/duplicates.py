@@ -8,6 +8,9 @@ from rea.learn.observations.observer import Write
 from rea.learn.observations.targets import unwrapped
 from rea.model.plans import WritePlan
 from rea.model.rejections import Rejection, Taken
+from rea.rules.transforms import slug
+from rea.values.exact import JsonObject
+from rea.values.words import names_identity
 
 
 def without_altered_duplicates(
@@ -28,6 +31,13 @@ def _altered_member(aim: WritePlan, write: Write) -> str | None:
         stored = write.after.get(name)
         is_text = type(sent) is type(stored) is str
         is_numbered = is_text and re.fullmatch(re.escape(sent) + COPY_SUFFIX, str(stored), re.IGNORECASE)
-        if is_numbered and sent and write.store.has_held(aim.type, name, sent):
+        is_altered = is_numbered or (is_text and _has_a_longer_slug(sent, write.after))
+        if is_altered and sent and write.store.has_held(aim.type, name, sent):
             return name
     return None
+
+
+def _has_a_longer_slug(name: str, fields: JsonObject) -> bool:
+    """As `notes-2` or `notes-kwqf` is, for a second entity that is called Notes."""
+    longer = re.compile(re.escape(slug(name)) + r"[-_][a-z0-9]{1,8}")
+    return any(longer.fullmatch(str(value)) for field, value in fields.items() if names_identity(field))
