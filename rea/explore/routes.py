@@ -14,6 +14,7 @@ from rea.values.exact import JsonObject
 from rea.values.words import singular, words
 
 SLOT = "{}"
+_LINKS = ("url", "href", "self", "@id", "uri", "resource_uri", "self_link")
 
 
 def bare(path: str) -> str:
@@ -76,5 +77,16 @@ class Routes:
     def identity(self, collection: str, row: JsonObject) -> str | None:
         """The segment that names a row of the collection."""
         key = self.key(bare(self.template(collection)))
+        if key not in row and (linked := _last_of_own_link(row, self.home(collection))):
+            return linked
         value = row.get(key if key in row else usual_key(row))
         return paths.encode(str(value)) if type(value) in (str, int) and str(value).strip(".") else None
+
+
+def _last_of_own_link(row: JsonObject, home: str) -> str | None:
+    """An entity may show its id only at the end of its `url`."""
+    for link in (row.get(name) for name in _LINKS):
+        above, _, last = bare(link).rpartition("/") if type(link) is str else ("", "", "")
+        if last and home and above.endswith(home):
+            return last
+    return None

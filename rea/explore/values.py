@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Mapping, Sequence
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 from rea.capture.secrets import placeholders, randomness
@@ -81,7 +81,9 @@ class Values:
         is_own_name = last <= UNIQUE and last and (len(words(name)) == 1 or not is_choice(name, held))
         is_code = re.fullmatch(r"[A-Z+ -]*[\d .-]*\d\d", recorded) and "id" not in last
         if is_code and not is_choice(name, held):  # such as a telephone number or a price
-            return f"{recorded[:-2]}{next(self._serials) % 100:02}"
+            digits = 3 if re.search(r"\d{4}$", recorded) else 2
+            fresh = (f"{recorded[:-digits]}{serial % 10**digits:0{digits}}" for serial in self._serials)
+            return next((code for code in islice(fresh, 100) if code not in held), recorded)
         if is_own_name and is_word and not recorded.istitle():
             return self.name_like(recorded)
         if last & PROSE or (re.search(r"[^\W\d]{2} [^\W\d]", recorded) and not is_choice(name, held)):

@@ -1,5 +1,6 @@
 """Calls that should be refused, each beside an accepted one that differs in one member."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -155,19 +156,24 @@ def spoiled(composer: Composer, example: Example, found: Sequence[Fault]) -> lis
     good = composed(usual)
     if usual and example.effect != "other" and not (send(good) or send(good := composed(usual))):
         return []
-    names = {name: usual[name] for name in unique_members(example) if name in usual}  # These must not repeat.
-    return [partial(send, good | composed(names) | {name: bad}) for name, bad in found]
+    texts = {  # Any of these may have to be unique, which would be a second fault.
+        name: value
+        for name, value in usual.items()
+        if type(value) is str and not (composer.referred_by(name, value) or clocks.read(value, dates=True))
+    }
+    return [partial(send, good | composed(texts) | {name: bad}) for name, bad in found]
 
 
 def unique_members(example: Example) -> list[str]:
     """Those whose value two entities may not be allowed to share."""
     texts = [name for name, value in example.members.items() if type(value) is str]
     named = [name for name in texts if name.lower() in UNIQUE or name in ("email", "url")]
-    return (named or texts[:1])[:3]
+    named += [name for name in texts if re.fullmatch(r"[A-Z-]*\d{4,}", example.members[name])]  # an ISBN, say
+    return list(dict.fromkeys(named or texts[:1]))[:3]
 
 
 def duplicate(composer: Composer, example: Example, name: str) -> None:
-    """Send a member as an entity of its own was sent it, with other values beside it."""
+    """Send a member as an entity of its own has it, with other values beside it."""
     if example.call.method != "POST" or not (place := composer.place(example)):
         return
     around = composer.writer.around
@@ -176,6 +182,7 @@ def duplicate(composer: Composer, example: Example, name: str) -> None:
         if item := composer.create(example, place, example.holding(first))[1]:
             # The same parent, within which a name may have to be unique.
             same = {n: v for n, v in first.items() if n == name or composer.referred_by(n, v)}
+            same |= {name: item.fields[name]} if type(item.fields.get(name)) is str else {}
             answer, other = composer.create(example, place, example.holding(second | same))
             if succeeded(answer) and not other:
                 around.look_at(item)

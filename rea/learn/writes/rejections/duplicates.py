@@ -27,17 +27,20 @@ def without_altered_duplicates(
 def _altered_member(aim: WritePlan, write: Write) -> str | None:
     if not (write.store and write.after):
         return None
-    for name, sent in unwrapped(write.event, aim.wrapper).items():
+    body = unwrapped(write.event, aim.wrapper)
+    for name, sent in body.items():
         stored = write.after.get(name)
         is_text = type(sent) is type(stored) is str
         is_numbered = is_text and re.fullmatch(re.escape(sent) + COPY_SUFFIX, str(stored), re.IGNORECASE)
-        is_altered = is_numbered or (is_text and _has_a_longer_slug(sent, write.after))
+        is_altered = is_numbered or (is_text and _has_a_longer_slug(sent, write.after, body))
         if is_altered and sent and write.store.has_held(aim.type, name, sent):
             return name
     return None
 
 
-def _has_a_longer_slug(name: str, fields: JsonObject) -> bool:
+def _has_a_longer_slug(name: str, fields: JsonObject, body: JsonObject) -> bool:
     """As `notes-2` or `notes-kwqf` is, for a second entity that is called Notes."""
     longer = re.compile(re.escape(slug(name)) + r"[-_][a-z0-9]{1,8}")
-    return any(longer.fullmatch(str(value)) for field, value in fields.items() if names_identity(field))
+    plain = {slug(value) for value in body.values() if type(value) is str}
+    held = (str(value) for field, value in fields.items() if names_identity(field) or field in body)
+    return any(longer.fullmatch(value) and value not in plain for value in held)
