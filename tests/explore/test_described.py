@@ -44,16 +44,16 @@ PATHS = UNSAFE | {
 }
 
 
+DESCRIPTION = json.dumps({"openapi": "3.1.0", "servers": [{"url": "/api"}], "paths": PATHS})
+
+
 @pytest.fixture
 def described(explore, tmp_path):
-    file = tmp_path / "api.json"
-    file.write_text(json.dumps({"openapi": "3.1.0", "servers": [{"url": "/api"}], "paths": PATHS}))
     source = workshop.record(tmp_path / "projects.har", ONLY_PROJECTS)
 
     def described(*options):
-        ran = explore("--openapi", file, *options, source=source, calls=600)
+        ran = explore(*options, source=source, calls=600)
         assert ran.status == 0, ran.err
-        file.unlink()
         return ran
 
     return described
@@ -71,7 +71,9 @@ def require_safety(shop):
 def test_unrecorded_operations_become_tools_and_the_folder_learns_alone(
     capsys, tmp_path, shop, described, twin
 ):
-    described("--reset", shop.reset)
+    (file := tmp_path / "api.json").write_text(DESCRIPTION)
+    described("--reset", shop.reset, "--openapi", file)
+    file.unlink()
     require_safety(shop)
 
     probe = workshop.record(
@@ -96,6 +98,8 @@ def test_unrecorded_operations_become_tools_and_the_folder_learns_alone(
 
 
 def test_without_a_reset_it_makes_only_what_it_can_delete(shop, described, twin):
+    twin.mkdir()
+    (twin / "openapi.json").write_text(DESCRIPTION)
     assert "Left in the application" not in described().err
     require_safety(shop)
     names = {tool.name for tool in rea.load(twin).tools}

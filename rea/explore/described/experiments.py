@@ -39,6 +39,7 @@ class Unrecorded:
 
     def read(self) -> None:
         """Each route once, and then for other entities."""
+        self._begin()
         self._find_reads(self._reads)
         take_turns(map(self._read, self._paths(template)[1:]) for template in self._readable())
 
@@ -67,11 +68,13 @@ class Unrecorded:
         )
 
     def write(self) -> None:
+        self._begin()
         for turn in range(3):
             self._write(self._examples, turn, Reach.LISTS)
 
     def read_around_writes(self) -> None:
         """Shows which of the new reads follow writes, so that none is served stale."""
+        self._begin()
         watched = [path for template in self._readable() for path in self._paths(template)[:1]]
         working = [each for each in self._writer.examples if each.route in self._writer.working]
         for effects in (), ("create", "update", "other"), ("delete",):
@@ -83,6 +86,11 @@ class Unrecorded:
             )
             for path in watched:
                 self._read(path)
+
+    def _begin(self) -> None:
+        """A recording with none of the recorded routes would be taken for another application's."""
+        if known := self._reader.client.known_read:
+            self._reader.get(known.path, known.query, is_guess=True)
 
     def _drop(self, examples: Collection[Example]) -> None:
         """Those of them that have not worked."""
