@@ -11,7 +11,7 @@ TOPICS = (
     *("garden", "library", "kitchen", "studio", "harbour", "museum", "clinic", "workshop"),
 )
 THINGS = (
-    *("audit", "export", "review", "report", "rollout", "survey", "upgrade", "cleanup", "forecast"),
+    *("audit", "export", "review", "report", "rollout", "survey", "launch", "cleanup", "forecast"),
     *("migration", "schedule", "handbook", "dashboard", "checklist", "contract", "budget", "roadmap"),
     *("summary", "request", "renewal", "handover", "estimate", "tracker", "briefing"),
 )
