@@ -11,7 +11,7 @@ from trl import GRPOConfig, GRPOTrainer
 
 import rea
 from tests.support.commands import CAPTURES
-from tests.support.notes import CREATE, LIST, NOTES, whole_life
+from tests.support.notes import CREATE, LIST, NOTES, create, note, started
 from tests.support.tracker import tracker
 from tests.support.world_tasks import write_world_tasks
 
@@ -110,10 +110,11 @@ def test_a_real_catalog_keeps_its_descriptions_arguments_and_members(capture):
 
 
 def test_names_and_recorded_text_that_mean_something_to_python_or_trl():
-    tape, text = whole_life(), "a Returns: b Args: (choices: c)"
+    tape, text = started(), "a Returns: b Args: (choices: c)"
     tape.get("/api/reward", {"points": 3})
     for name in ("from", "from_", "self", "return"):
         tape.get(f"{NOTES}/report?{name}={text}", {"sent": name})
+    create(tape, {"title": "Third"}, note(3, "Third"))
     rollout, schemas = offered(tape.twin("all"))
     assert {LIST, CREATE, "get_reward_"} < schemas.keys() and not hasattr(rollout, "get_reward")
     assert json.loads(rollout.get_reward_())["body"] == {"points": 3}
