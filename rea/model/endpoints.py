@@ -3,6 +3,7 @@
 The rest of the model knows only those routes: `removeTask(7)` is `DELETE /tasks/7` there.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
@@ -68,7 +69,7 @@ class Operation(Struct, frozen=True, omit_defaults=True):
     def label(self) -> str:
         """As people call it: `createNote`, or `res.partner.write` of a generic method."""
         selected = [argument.example for argument in self.arguments if argument.role == "selector"]
-        return ".".join(selected[-2:]) or self.name.removeprefix("query.").removeprefix("mutation.")
+        return ".".join(selected[-2:]) or re.sub(r"^(query|mutation|nested)\.", "", self.name)
 
     @property
     def collection(self) -> str:
@@ -131,6 +132,9 @@ class Endpoint(Struct, frozen=True, omit_defaults=True, dict=True):
     clock_objects: dict[str, JsonObject] = {}  # by field, a time that is spelled as `{"year": ...}`
     # The rest is GraphQL's.
     namespaces: tuple[str, ...] = ()  # the fields that only group operations, such as `query.admin`
+    children: dict[
+        str, str
+    ] = {}  # the nested lists that are operations, each with its argument for the parent
     connections: dict[str, Connection] = {}  # by operation
     fields: tuple[str, ...] = ()  # every field that a recorded answer had
     typenames: dict[str, str] = {}  # by namespace, and by field where it always had one type

@@ -14,6 +14,7 @@ from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 FIXED = ("selector", "constant", "credential")  # the roles in which a caller has no choice
+SAID = ("member", "conditions", "order")  # and those that reach the route's body or query
 _WITHOUT_BODY = ("GET", "DELETE")
 
 
@@ -101,7 +102,7 @@ def _members(operation: Operation, arguments: Json) -> JsonObject:
         argument = known.get(at) or Argument(at, f"argument_{step}" if step.isdecimal() else step)
         if is_blank(value) and step.isdecimal() and (at not in known or argument.role != "member"):
             continue
-        if argument.role in ("member", "conditions", "order"):
+        if argument.role in SAID:
             if argument.name in members:
                 raise Refusal(f"the call gives {quoted(argument.name)} in two places", "unknown_argument")
             members[argument.name] = _plain(argument, value)
@@ -132,7 +133,7 @@ def arguments_of(operation: Operation, request: Request) -> Json:
         is_number = type(several(key.example)[0]) is int and name.isdecimal()
         typed = int(name) if is_number else name
         arguments = pointers.put(arguments, key.at, [typed] if type(key.example) is list else typed)
-    named = {a.name: a for a in operation.arguments if a.role in ("member", "conditions", "order")}
+    named = {a.name: a for a in operation.arguments if a.role in SAID}
     sent = {name: _typed(named.get(name), text) for name, text in request.query}
     for name, value in (sent | request.body if type(request.body) is dict else sent).items():
         at = named[name].at if name in named else home_of_members(operation) + pointers.join([name])

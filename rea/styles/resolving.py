@@ -141,4 +141,8 @@ def _completed(row: JsonObject, type: str, wanted: Selection, twin: Resources) -
 
 
 def _copies(value: Json, type: str, wanted: Selection, twin: Resources) -> Json:
-    return for_each_object(value, lambda copy: _completed(copy, type, wanted, twin))
+    def completed(copy: JsonObject) -> JsonObject:
+        known = {name: member for name, member in copy.items() if member is not UNKNOWN}
+        return copy | _completed(known, type, wanted, twin)
+
+    return for_each_object(value, completed)

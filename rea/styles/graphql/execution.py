@@ -1,12 +1,15 @@
 """Answers a GraphQL request from the twin's plain routes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 from rea.errors import Refusal
 from rea.model.endpoints import Connection, Endpoint, Operation
 from rea.rules.expression import quoted
 from rea.styles.calls import Outcome, Reply, Request, Resources
 from rea.styles.graphql import connections, errors
+from rea.styles.graphql.children import is_child, root_of_child
 from rea.styles.graphql.documents import TYPENAME, Field, malformed
 from rea.styles.graphql.roots import UNKNOWN_DOCUMENT, Message, Root, below, merged, messages, roots
 from rea.styles.graphql.selections import Projection, selection_of
@@ -90,7 +93,7 @@ class _Execution:
 
     def _result(self, root: Root) -> Json:
         operation = operation_for(self._endpoint, root.name, root.arguments)
-        projection = Projection(operation.typenames, self._endpoint.typenames)
+        projection = Projection(operation.typenames, self._endpoint.typenames, partial(self._child, root))
         if connection := self._endpoint.connections.get(root.name):
             outcome, is_page = self._page(root, operation, connection)
         else:
@@ -104,6 +107,15 @@ class _Execution:
             raise NeedsUnknown("the application would answer with an error whose words are unknown")
         self.errors += map(basis.assumed, found.value) if type(found) is Assumed else found
         return None
+
+    def _child(self, root: Root, field: Field, path: str, holder: JsonObject) -> Json:
+        children, id = self._endpoint.children, basis.bare(holder.get("id"))
+        if not is_child(field, path.rpartition("/")[2] or root.name, children):
+            return ABSENT
+        with suppress(Refusal):
+            if type(id) in (str, int):
+                return self._result(root_of_child(field, id, children))
+        return UNKNOWN
 
     def _resolve(self, root: Root, operation: Operation, arguments: JsonObject) -> Outcome:
         wanted = selection_of(root.field)

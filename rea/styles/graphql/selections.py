@@ -1,6 +1,6 @@
 """Between a result as a document selects it, and as the state holds it: without aliases or connections."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from rea.styles.calls import Selection, for_each_object, through_marks
 from rea.styles.graphql import connections
@@ -9,6 +9,7 @@ from rea.styles.graphql.roots import global_id, merged
 from rea.values import basis, exact
 from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
+from rea.values.pointers import ABSENT
 
 
 def stored_name(field: Field) -> str:
@@ -51,8 +52,14 @@ def stored(field: Field, value: Json) -> Json:
 class Projection:
     """Selects from a marked result. A member that it lacks is unknown."""
 
-    def __init__(self, by_path: Mapping[str, str], by_field: Mapping[str, str]) -> None:
-        self._by_path, self._by_field = by_path, by_field
+    def __init__(
+        self,
+        by_path: Mapping[str, str],
+        by_field: Mapping[str, str],
+        child: Callable[[Field, str, JsonObject], Json],
+    ) -> None:
+        """`child` answers a field that is an operation of its own, and gives `ABSENT` for any other."""
+        self._by_path, self._by_field, self._child = by_path, by_field, child
         self._concrete = {*by_path.values(), *by_field.values()}
 
     def select(self, field: Field, value: Json, path: str = "") -> Json:
@@ -83,6 +90,8 @@ class Projection:
         }
 
     def _member(self, field: Field, held: JsonObject, path: str) -> Json:
+        if field.fields and (listed := self._child(field, path, held)) is not ABSENT:
+            return listed
         value, path = held.get(stored_name(field), UNKNOWN), f"{path}/{field.name}"
         if not connections.is_connection(field):
             return self.select(field, value, path)

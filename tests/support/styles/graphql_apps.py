@@ -1,6 +1,7 @@
 """GraphQL applications. graphql-core executes their documents, as it does behind many real ones."""
 
 import base64
+from copy import deepcopy
 from operator import eq, gt, itemgetter, lt, ne
 
 from graphql import GraphQLError, build_schema, graphql_sync
@@ -26,7 +27,10 @@ class Application:
     def answer(self, path, body):
         if type(body) is list:
             return [self.answer(path, one) for one in body]
-        options = {"variable_values": body.get("variables"), "operation_name": body.get("operationName")}
+        options = {
+            "variable_values": deepcopy(body.get("variables")),
+            "operation_name": body.get("operationName"),
+        }
         return graphql_sync(self.SCHEMA, body["query"], self, **options).formatted
 
 

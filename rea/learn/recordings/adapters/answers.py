@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rea.errors import Refusal
 from rea.learn.hints.errors import SAYS_ABSENT
 from rea.learn.recordings.adapters.calls import Invoked
-from rea.learn.recordings.adapters.operations import Routed
+from rea.learn.recordings.adapters.routed import Routed
 from rea.styles import results
 from rea.styles.arguments import is_blank, name_in, naming, requests
 from rea.styles.calls import Reply, Request

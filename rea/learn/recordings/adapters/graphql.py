@@ -1,6 +1,5 @@
 """Reads recorded GraphQL requests as calls of their root fields."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,11 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rea.errors import Refusal
-from rea.learn.recordings.adapters import cursors
-from rea.learn.recordings.adapters.calls import Invoked, Method, tells_failure
+from rea.learn.recordings.adapters import graphql_children
+from rea.learn.recordings.adapters.calls import Invoked, Method
+from rea.learn.recordings.adapters.graphql_results import as_lists, typenames_in, untyped, with_result
 from rea.learn.recordings.adapters.traffic import Exchanged
-from rea.model.endpoints import Connection, Endpoint
-from rea.styles.calls import Outcome, for_each_object
+from rea.model.endpoints import Endpoint
+from rea.styles.calls import Outcome
 from rea.styles.graphql import connections, errors
 from rea.styles.graphql.documents import TYPENAME, Field
 from rea.styles.graphql.roots import Message, Root, below, messages, roots
@@ -20,6 +20,11 @@ from rea.styles.graphql.selections import selection_of, stored
 from rea.values import basis, exact, pointers
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+from rea.values.words import vocabulary
+
+# Positions within a record: a message's operations follow one another, each with its nested lists.
+_ROOM_FOR_LISTS = 10**6
+_ROOM = _ROOM_FOR_LISTS * 10**6
 
 
 class Answered(NamedTuple):
@@ -44,7 +49,7 @@ def read_documents(exchanges: Sequence[Exchanged]) -> tuple[list[Answered], dict
         if type(answer) is dict and answer.keys() & {"data", "errors"} and not is_resent:
             with suppress(Refusal):
                 whole = message._replace(text=message.text or persisted.get(message.document_id or ""))
-                found.append(Answered((*each.position, place * 1000), each, whole, whole.root({}), answer))
+                found.append(Answered((*each.position, place * _ROOM), each, whole, whole.root({}), answer))
     return found, persisted
 
 
@@ -55,24 +60,32 @@ def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], 
     )
     namespaces = tuple(grouping)
     by_name: dict[str, list[tuple[Root, Invoked]]] = {}
-    for document in documents:
-        for root, call in _calls(document, namespaces):
-            by_name.setdefault(root.name, []).append((root, call))
-    typenames = {name: _typenames(own) for name, own in by_name.items()}
+    called = [each for document in documents for each in _calls(document, namespaces)]
+    children = graphql_children.find_children(called)
+    for root, call in graphql_children.with_children_apart(called, children) if children else called:
+        by_name.setdefault(root.name, []).append((root, call))
+    typenames = {name: typenames_in(own) for name, own in by_name.items()}
     mixed = {kind for own in typenames.values() for kinds in own.values() if len(kinds) > 1 for kind in kinds}
     methods, paged = [], {}
     for name, own in by_name.items():
         if any(connections.is_connection(r.field) and not connections.only_counts(r.field) for r, _ in own):
-            calls, paged[name] = _as_lists(own)
+            calls, paged[name] = as_lists(own)
         else:
-            calls = [_with_result(call, stored(root.field, call.result)) for root, call in own]
-        calls = [call if call.failed else _with_result(call, _untyped(call.result, mixed)) for call in calls]
+            calls = [with_result(call, stored(root.field, call.result)) for root, call in own]
+        calls = [call if call.failed else with_result(call, untyped(call.result, mixed)) for call in calls]
         single = {at: next(iter(kinds)) for at, kinds in typenames[name].items() if len(kinds) == 1}
         kind, _, label = name.partition(".")
+        if kind == "nested":
+            calls = [
+                graphql_children.naming_the_parent(call, children[label])
+                for call in calls
+                if call.result is not None
+            ]
         if calls:
             methods.append(Method(path, name, label, tuple(calls), kind == "mutation", typenames=single))
     valid = (d.root for d in documents if d.answer.get("data") or "path" in str(d.answer.get("errors")))
-    fields = {name for root in valid for name in _names(root)} | {TYPENAME, *_OF_CONNECTIONS * bool(paged)}
+    fields = {name for root in valid for name in _names(root)} | {TYPENAME}
+    fields |= _OF_CONNECTIONS if "edges" in fields or "nodes" in fields else set()
     by_field: dict[str, set[str]] = {}
     for at, kinds in (pair for own in typenames.values() for pair in own.items()):
         if at and "#" not in at:
@@ -80,7 +93,13 @@ def methods_of(path: str, documents: Sequence[Answered]) -> tuple[list[Method], 
     usual = {name: next(iter(kinds)) for name, kinds in by_field.items() if len(kinds) == 1}
     usual |= {name: kind for name, kind in grouping.items() if kind}
     endpoint = Endpoint(
-        path, (), namespaces=namespaces, connections=paged, fields=tuple(sorted(fields)), typenames=usual
+        path,
+        (),
+        namespaces=namespaces,
+        children=children,
+        connections=paged,
+        fields=tuple(sorted(fields)),
+        typenames=usual,
     )
     return methods, _with_extensions(
         endpoint, [each.answer for each in documents if not each.answer.get("errors")]
@@ -104,16 +123,7 @@ def _with_extensions(endpoint: Endpoint, answers: Sequence[JsonObject]) -> Endpo
     return replace(endpoint, beside_data=basis.plain(basis.forget(first, unknown)), varying=unknown)
 
 
-_OF_CONNECTIONS = (
-    "edges",
-    "node",
-    "cursor",
-    "pageInfo",
-    "hasNextPage",
-    "hasPreviousPage",
-    "startCursor",
-    "endCursor",
-)
+_OF_CONNECTIONS = vocabulary("edges node cursor pageInfo hasNextPage hasPreviousPage startCursor endCursor")
 
 
 def _names(parent: Field) -> Iterator[str]:
@@ -169,7 +179,7 @@ def _calls(document: Answered, namespaces: Sequence[str]) -> Iterator[tuple[Root
             outcome = Outcome(result)
         else:
             continue
-        position = recording, time, place + index
+        position = recording, time, place + index * _ROOM_FOR_LISTS
         yield root, Invoked(position, record, root.name, root.arguments, outcome, selection_of(root.field))
 
 
@@ -178,70 +188,4 @@ def _blames_variables(error: JsonObject, own: Sequence[Root]) -> bool:
     said = " ".join(str(each.get("message")) for each in error["errors"]).lower()
     return len(own) == 1 and not any(
         text in said for text in ("query field", "syntax", "unknown argument", "not found in type")
-    )
-
-
-def _with_result(call: Invoked, result: Json) -> Invoked:
-    return dataclasses.replace(call, outcome=call.outcome._replace(result=result))
-
-
-def _typenames(own: Sequence[tuple[Root, Invoked]]) -> dict[str, set[str]]:
-    found: dict[str, set[str]] = {}
-
-    def note(field: Field, value: Json, path: str, place: str) -> None:
-        for shown in value if type(value) is list else [value]:
-            for each in field.fields if type(shown) is dict else ():
-                if each.name == TYPENAME and type(shown.get(each.key)) is str:
-                    found.setdefault(path + place, set()).add(shown[each.key])
-                elif each.key in shown and place and each.name not in ("node", "nodes"):
-                    note(each, shown[each.key], path, f"#{each.name}")
-                elif each.key in shown:
-                    inner = path if place else f"{path}/{each.name}"
-                    note(each, shown[each.key], inner, "#" * connections.is_connection(each))
-
-    for root, call in own:
-        if not tells_failure(stored(root.field, call.result)):
-            note(root.field, call.result, "", "#" * connections.is_connection(root.field))
-    return found
-
-
-def _untyped(value: Json, mixed: set[str]) -> Json:
-    """An object keeps its type only where others stand in the same place."""
-
-    def members(held: JsonObject) -> JsonObject:
-        kept = (name for name in held if name != TYPENAME or str(held[name]) in mixed)
-        return {name: _untyped(held[name], mixed) for name in kept}
-
-    return for_each_object(value, members)
-
-
-def _as_lists(own: Sequence[tuple[Root, Invoked]]) -> tuple[list[Invoked], Connection]:
-    """Each page as `{"nodes": [...]}`, at an offset. A page that holds every row is the list itself."""
-    calls, reads = [], []
-    for root, call in own:
-        result = stored(root.field, call.result) if type(call.result) is dict else call.result
-        if call.outcome.error is not ABSENT or result is None or tells_failure(result):
-            others = {name: value for name, value in call.arguments.items() if name not in connections.PAGING}
-            calls.append(dataclasses.replace(_with_result(call, result), arguments=others))
-        elif connections.is_connection(root.field) and not connections.only_counts(root.field):
-            page = connections.page_in(root.field, call.result)
-            rows = stored(connections.node_of(root.field), page.rows)
-            reads.append((call, cursors.Read(call.arguments, page._replace(rows=rows))))
-    starts = cursors.starts_of([read for _, read in reads])
-    placed = [
-        (call, read, start) for (call, read), start in zip(reads, starts, strict=True) if start is not None
-    ]
-    more = [read.page.has_more(read.arguments, start) for _, read, start in placed]
-    has_totals = all(read.page.total is not None for _, read, _ in placed)
-    for (call, read, start), has_more in zip(placed, more, strict=True):
-        paging = {"limit": connections.size_in(read.arguments) or len(read.page.rows), "offset": start}
-        arguments = read.others | ({} if read.page.is_whole(read.arguments) else paging)
-        result = {"nodes": read.page.rows} | ({"total": read.page.total} if has_totals else {})
-        result |= {} if None in more else {"has_more": has_more}
-        selection = {"nodes": call.selection}
-        calls.append(
-            dataclasses.replace(_with_result(call, result), arguments=arguments, selection=selection)
-        )
-    return sorted(calls, key=lambda call: call.position), cursors.learn_connection(
-        [read for _, read in reads]
     )

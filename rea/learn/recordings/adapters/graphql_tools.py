@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from rea.errors import Refusal
 from rea.learn.recordings.adapters.graphql import Answered
-from rea.learn.recordings.adapters.operations import Routed
 from rea.learn.recordings.adapters.procedures import schema_of
+from rea.learn.recordings.adapters.routed import Routed
 from rea.model.endpoints import Endpoint, Operation, Procedure, Result
 from rea.styles.graphql import literals
 from rea.styles.graphql.documents import definition_in, is_required, parsed, root_of

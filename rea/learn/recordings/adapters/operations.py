@@ -1,8 +1,7 @@
 """Gives each method a plain route: `GET /tasks`, `PATCH /tasks/{id}`, `POST /tasks/{id}/close`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,27 +9,27 @@ from rea.errors import Refusal
 from rea.learn.hints import operations as hints
 from rea.learn.recordings.adapters import results
 from rea.learn.recordings.adapters.calls import Invoked, Method
+from rea.learn.recordings.adapters.conventions import (
+    with_aliases,
+    with_fields,
+    with_ids_shown,
+    with_positions_named,
+)
 from rea.learn.recordings.adapters.keys import find_key
 from rea.learn.recordings.adapters.kinds import Kind, find_kinds
 from rea.learn.recordings.adapters.methods import is_login
 from rea.learn.recordings.adapters.payloads import Payload, find_payload
+from rea.learn.recordings.adapters.routed import (
+    Routed,
+    finds_its_entities,
+    makes_entities,
+    shows_new_entities,
+)
 from rea.learn.recordings.adapters.signatures import Key, signature_of
+from rea.learn.recordings.adapters.summaries import counts_rows_of, lists_ids, on_route_of
 from rea.model.endpoints import Operation, Result
 from rea.styles.arguments import is_blank, requests, several
-from rea.styles.resolving import spelled_fields
 from rea.values import english, pointers, words
-
-_SHAPING = ("member", "conditions", "order")
-
-
-class Routed(NamedTuple):
-    operation: Operation
-    method: Method
-    calls: Sequence[Invoked]  # those of the method's that are this operation's
-    kind: Kind | None = None
-    payload: Payload | None = None
-    key: Key | None = None
-    is_derived: bool = False  # it counts another operation's rows, and so has nothing of its own to teach
 
 
 def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Routed]:
@@ -46,7 +45,7 @@ def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Rou
         Operation(m.name, "", arguments=m.fixed, result=Result(m.successes[0].result, None)) for m in logins
     )
     return [
-        *_with_aliases(_with_ids_shown(_with_positions_named(router.routed))),
+        *with_aliases(with_ids_shown(with_positions_named(router.routed))),
         *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True)),
     ]
 
@@ -98,7 +97,7 @@ class _Router:
         operation = Operation(method.name, "POST", "/{id}" if key else "/", *signature)
         operation = replace(operation, identity=kind.identity if kind else "", typenames=method.typenames)
         routed = Routed(operation, method, calls, kind, payload, key)
-        return self._write(routed) if method.writes else _with_fields(self._read(routed))
+        return self._write(routed) if method.writes else with_fields(self._read(routed))
 
     def _read(self, routed: Routed) -> Routed:
         _, _, calls, kind, payload, key, _ = routed
@@ -110,18 +109,20 @@ class _Router:
             (r for r in self.routed if kind and r.operation.path == self._collections.get(kind)), None
         )
         if kind and payload and payload.is_array:
-            result = results.of_list(showing, payload, bare=not payload.identity and _lists_ids(routed))
+            result = results.of_list(showing, payload, bare=not payload.identity and lists_ids(routed))
             if result.bare and whole and whole.operation.result.entities == "":
-                return _like(whole, routed, result)
+                return on_route_of(whole, routed, result)
             return self._at(routed, result, "GET", "{kind}", "{kind}/{rest}")
-        if whole and (at := _counts_rows_of(whole, routed)) is not None:
+        if whole and (at := counts_rows_of(whole, routed)) is not None:
             result = Result(routed.method.successes[0].result, None, counts=(at,))
-            return _like(whole, routed, result)._replace(is_derived=True)
+            return on_route_of(whole, routed, result)._replace(is_derived=True)
         return self._at(routed._replace(payload=None), Result(), "GET", "{kind}/{rest}" if kind else "{own}")
 
     def _write(self, routed: Routed) -> Routed:
         operation, method, calls, kind, payload, key, _ = routed
-        done = results.usual_results([call for call in calls if not call.failed and _finds(routed, call)])
+        done = results.usual_results(
+            [call for call in calls if not call.failed and finds_its_entities(routed, call)]
+        )
         sizes = [_size(operation, call) for call in done]
         if kind and payload and payload.identity:
             done = [call for call in done if payload.rows(call)]
@@ -144,10 +145,16 @@ class _Router:
             )
         is_plain = set(method.nouns) <= {noun for subject in kind.subjects for noun in subject}
         if key is None:
-            is_create = method.verb in ("create", "upsert") or (method.verb is None and _shows_new(routed))
+            is_create = method.verb in ("create", "upsert") or (
+                method.verb is None and shows_new_entities(routed)
+            )
             return self._at(routed, result, "POST", *["{kind}"] * is_create, "{kind}/{rest}")
-        plain = {"update": "PATCH", "upsert": "PUT" if _makes(routed) else "PATCH", "delete": "DELETE"}
-        http = plain.get(method.verb or "") if is_plain or _makes(routed) else None
+        plain = {
+            "update": "PATCH",
+            "upsert": "PUT" if makes_entities(routed) else "PATCH",
+            "delete": "DELETE",
+        }
+        http = plain.get(method.verb or "") if is_plain or makes_entities(routed) else None
         if http and self._is_free(http, f"{self._collection(kind)}/{{id}}"):
             return self._at(routed, result, http, "{kind}/{id}")
         return self._at(
@@ -203,167 +210,7 @@ def _has_payload(call: Invoked, payload: Payload) -> bool:
     return type(pointers.get(call.result, payload.at)) is (list if payload.is_array else dict)
 
 
-def _lists_ids(routed: Routed) -> bool:
-    assert routed.kind
-    assert routed.payload
-    ids = [
-        id for call in routed.method.successes for id in several(pointers.get(call.result, routed.payload.at))
-    ]
-    return any(type(id) in (str, int) and routed.kind.shows(routed.kind.identity, id) for id in ids)
-
-
-def _like(whole: Routed, routed: Routed, result: Result) -> Routed:
-    """On the route of a list, with that list's names for the positions that both have."""
-    theirs = {each.at: each for each in whole.operation.arguments if each.role in _SHAPING}
-    own = {each.at: each for each in routed.operation.arguments if each.role != "member"}
-    arguments = {each.at: each for each in routed.operation.arguments} | theirs | own
-    operation = replace(routed.operation, method="GET", path=whole.operation.path, result=result)
-    wrappers = tuple(dict.fromkeys((*operation.wrappers, *whole.operation.wrappers)))
-    return routed._replace(
-        operation=replace(operation, arguments=tuple(arguments.values()), wrappers=wrappers)
-    )
-
-
-def _counts_rows_of(whole: Routed, routed: Routed) -> str | None:
-    """The place of a number that equalled the length of the list, when both were asked the same."""
-    assert whole.payload
-    like = _like(whole, routed, Result()).operation
-
-    def line(operation: Operation, call: Invoked) -> object:
-        with suppress(Refusal):
-            return {
-                pair for each in requests(operation, call.arguments) for pair in each.query if pair[1] != "0"
-            }
-        return None
-
-    lengths = [(line(whole.operation, c), len(whole.payload.rows(c))) for c in whole.calls if not c.failed]
-    for call in routed.method.successes:
-        found = [
-            (at, value)
-            for at, value in [("", call.result), *pointers.leaves(call.result)]
-            if type(value) is int
-        ]
-        if len(found) == 1 and (line(like, call), found[0][1]) in lengths:
-            return found[0][0]
-    return None
-
-
 def _size(operation: Operation, call: Invoked) -> int:
     with suppress(Refusal):
         return len(requests(operation, call.arguments))
     return 1
-
-
-def _named(routed: Routed, call: Invoked) -> Iterator[tuple[Kind, str, object]]:
-    if routed.kind and routed.key:
-        for name in several(pointers.get(call.arguments, routed.key.at)):
-            yield routed.kind, routed.key.field, name
-
-
-def _finds(routed: Routed, call: Invoked) -> bool:
-    """Whether the call names only entities that some call showed, unless no call of its method does."""
-
-    def is_shown(one: Invoked) -> bool:
-        return all(kind.shows(field, name) for kind, field, name in _named(routed, one))
-
-    return is_shown(call) or not any(is_shown(other) for other in routed.calls if not other.failed)
-
-
-def _makes(routed: Routed) -> bool:
-    """Whether a call named an entity that showed only after it."""
-    return routed.method.verb == "upsert" and any(
-        kind.shows(field, name) and not kind.shows_before(field, name, call) and _is_listed_before(kind, call)
-        for call in routed.method.successes
-        for kind, field, name in _named(routed, call)
-    )
-
-
-def _is_listed_before(kind: Kind, call: Invoked) -> bool:
-    return any(call.follows(other) for other, _ in kind.sightings)
-
-
-def _shows_new(routed: Routed) -> bool:
-    kind, payload = routed.kind, routed.payload
-    shown = [(call, row) for call in routed.method.successes for row in payload.rows(call)] if payload else []
-    return bool(kind and shown) and not any(
-        kind and kind.shows_before(kind.identity, row.get(kind.identity), c) for c, row in shown
-    )
-
-
-def _with_aliases(routes: Sequence[Routed]) -> list[Routed]:
-    """Where one call named an entity by another field than its id, its other methods may too."""
-    named = (
-        (kind, name)
-        for r in routes
-        for call in r.calls
-        for kind, field, name in _named(r, call)
-        if field == kind.identity
-    )
-    others = [
-        (kind, name)
-        for kind, name in named
-        if not str(name).isdecimal() and not kind.shows(kind.identity, name)
-    ]
-    aliases = dict.fromkeys(
-        (kind, field) for kind, name in others for field in kind.keys if kind.shows(field, name)
-    )
-
-    def own(routed: Routed) -> tuple[str, ...]:
-        is_by_id = routed.key is not None and routed.key.field == routed.operation.identity
-        return tuple(field for kind, field in aliases if kind is routed.kind and is_by_id)
-
-    return [each._replace(operation=replace(each.operation, aliases=own(each))) for each in routes]
-
-
-def _with_positions_named(routes: Sequence[Routed]) -> list[Routed]:
-    """`invoice.search` takes its positional arguments as `party.search` does."""
-
-    def form(routed: Routed) -> str | None:
-        is_list = not (routed.method.writes or routed.key) and "." in routed.method.label
-        return routed.method.label.rpartition(".")[2] if is_list else None
-
-    def named(routed: Routed) -> Routed:
-        alike = (other.operation for other in routes if form(routed) and form(other) == form(routed))
-        theirs = {
-            a.at: a
-            for other in alike
-            for a in other.arguments
-            if a.role in _SHAPING and a.at[-1:].isdecimal()
-        }
-        own = {a.at: a for a in routed.operation.arguments if a.at not in theirs or a.role != "member"}
-        return routed._replace(operation=replace(routed.operation, arguments=tuple((theirs | own).values())))
-
-    return list(map(named, routes))
-
-
-def _with_ids_shown(routes: Sequence[Routed]) -> list[Routed]:
-    """Where one method shows an id that it was not asked for, the others are taken to."""
-    if not any(each.operation.identity in each.operation.always_shown for each in routes):
-        return list(routes)
-    return [
-        each._replace(operation=replace(each.operation, always_shown=(each.operation.identity,)))
-        if each.payload and each.operation.argument("fields") and not each.operation.always_shown
-        else each
-        for each in routes
-    ]
-
-
-def _with_fields(routed: Routed) -> Routed:
-    """What the method shows besides the fields that it is asked for, and when it is asked for none."""
-    argument, payload = routed.operation.argument("fields"), routed.payload
-    if argument is None:
-        return routed
-    always: dict[str, None] = {}
-    shown_for: dict[str, tuple[str, ...]] = {}
-    for call in routed.method.successes:
-        asked = pointers.get(call.arguments, argument.at)
-        rows = payload.rows(call) if payload else [call.result]
-        added = {each.name for each in routed.operation.arguments if each.role == "expansion"}
-        shown = dict.fromkeys(name for row in rows if type(row) is dict for name in row if name not in added)
-        if type(asked) is list and asked:
-            always |= {name: None for name in shown if name not in asked}
-        elif shown:
-            shown_for[spelled_fields(asked)] = tuple(shown)
-    result = replace(routed.operation.result, entities="") if payload is None else routed.operation.result
-    operation = replace(routed.operation, always_shown=tuple(always), shown_for=shown_for, result=result)
-    return routed._replace(operation=operation)

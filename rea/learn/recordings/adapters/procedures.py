@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from msgspec.structs import replace
 
 from rea.learn.recordings.adapters.calls import Method
-from rea.learn.recordings.adapters.operations import Routed
+from rea.learn.recordings.adapters.routed import Routed
 from rea.model.endpoints import Argument, Endpoint, Procedure
 from rea.model.tools import LONGEST_NAME
 from rea.rules.expression import quoted

@@ -11,8 +11,9 @@ from rea.capture.records import Body, Record
 from rea.learn.recordings.adapters import answers, methods, procedures, rpc
 from rea.learn.recordings.adapters.answers import Plain
 from rea.learn.recordings.adapters.calls import Invoked, Method
-from rea.learn.recordings.adapters.operations import Routed, route_methods
+from rea.learn.recordings.adapters.operations import route_methods
 from rea.learn.recordings.adapters.projections import with_projections
+from rea.learn.recordings.adapters.routed import Routed
 from rea.learn.recordings.adapters.spellings import find_spelling, with_plain_paths
 from rea.learn.recordings.adapters.traffic import Exchanged, traffic_of
 from rea.learn.recordings.bodies import Bodies
