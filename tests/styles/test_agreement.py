@@ -44,6 +44,11 @@ PROBES = {
         ask(g.UPDATE_SITE, theme="blue"), ask(g.SITE),
         ask("{ site { theme } pages { a: single(id: 1) { ... on Page { title } } list { path } } }"),
     ],
+    g.Tracker: [
+        g.issue("create", projectId="1", title="Freeze"), g.project("1", state="open"),
+        g.issue("update", id="3", state="closed"), g.project("2", state="closed"),
+        g.issue("delete", id="2"), g.project("1"),
+    ],
     r.Board: [
         call("createTask", title="Hang door", project_id=2, color="blue"), call("getTask", task_id=6),
         call("updateTask", id=5, title="Build a shed", color="red"), r.tasks_of(2),

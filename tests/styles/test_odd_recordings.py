@@ -11,7 +11,7 @@ from rea.model import storage
 from rea.values import pointers
 from tests.support.har import har
 from tests.support.styles import learned_from, recording, routed
-from tests.support.styles.graphql_apps import Generated, Library, Wiki
+from tests.support.styles.graphql_apps import Generated, Library, Tracker, Wiki
 from tests.support.styles.rpc_apps import Board, Catalog, Ledger, Monitor
 
 ODDITIES = (
@@ -62,7 +62,7 @@ def try_out(application, seed):
                     json.dumps(twin.request("POST", path, sent).body)
 
 
-@pytest.mark.parametrize("application", [Library, Generated, Wiki, Board, Monitor, Ledger, Catalog])
+@pytest.mark.parametrize("application", [Library, Generated, Wiki, Tracker, Board, Monitor, Ledger, Catalog])
 def test_nothing_breaks(application):
     for seed in range(4):
         try_out(application, seed)

@@ -336,3 +336,65 @@ class Wiki(Application):
     def updateSite(self, _, **members):
         self.site.update(members)
         return True
+
+
+_ISSUE = "{ id title state }"
+
+
+def project(id, **variables):
+    issues = f"issues(first: 20, state: $state) {{ totalCount edges {{ node {_ISSUE} }} }}"
+    return ask(
+        f"query Project($id: ID!, $state: String) {{ project(id: $id) {{ id {issues} }} }}",
+        id=id,
+        **variables,
+    )
+
+
+def issue(verb, **members):
+    shown = "" if verb == "delete" else f"issue {_ISSUE}"
+    return ask(
+        f"mutation {verb}($input: json) {{ {verb}Issue(input: $input) {{ errors {shown} }} }}", input=members
+    )
+
+
+class Tracker(Application):
+    """Issues show only inside their project, under a filter, and do not say which project that is."""
+
+    SCHEMA = build_schema("""
+        scalar json
+        type Issue { id: ID title: String state: String }  type Edge { node: Issue }
+        type Issues { edges: [Edge] totalCount: Int }
+        type Project { id: ID issues(first: Int, state: String): Issues }
+        type Payload { issue: Issue errors: [String] }
+        type Query { project(id: ID!): Project }
+        type Mutation { createIssue(input: json): Payload  updateIssue(input: json): Payload
+          deleteIssue(input: json): Payload }""")
+    SCRIPT = (
+        project("1"), project("2"), project("1", state="open"), project("1", state="closed"),
+        issue("create", projectId="2", title="Fresh"), project("2"),
+        issue("create", projectId="1", title="Again"), project("1"),
+        issue("update", id="5", title="Fresher"), project("2"),
+        issue("update", id="1", state="closed"), project("1"), issue("delete", id="3"), project("2"),
+    )  # fmt: skip
+
+    def __init__(self):
+        rows = ("Crash", "open", "1"), ("Typo", "closed", "1"), ("Slow", "open", "2"), ("Leak", "open", "1")
+        self.issues = Table(*(dict(zip(("title", "state", "projectId"), row, strict=True)) for row in rows))
+
+    def project(self, _, id):
+        def issues(_, first, state=None):
+            return connection(self.issues.where(projectId=id, state=state), first)
+
+        return {"id": id, "issues": issues}
+
+    def createIssue(self, _, input):
+        return {"errors": [], "issue": self.issues.add(input | {"state": "open"})}
+
+    def updateIssue(self, _, input):
+        row = self.issues.get(input.pop("id"))
+        row.update(input)
+        return {"errors": [], "issue": row}
+
+    def deleteIssue(self, _, input):
+        del self.issues.rows[int(input["id"])]
+        return {"errors": []}

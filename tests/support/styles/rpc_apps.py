@@ -49,7 +49,7 @@ class Board(Application):
         call("closeTask", task_id=3), call("getTask", task_id=3),
         call("createComment", task_id=1, content="Which shade?"), call("getAllComments", task_id=1),
         call("createComment", task_id=2, content="Done by May"), call("getAllComments", task_id=2),
-        call("removeComment", comment_id=4), call("getAllComments", task_id=2),
+        call("removeComment", comment_id=3), call("getAllComments", task_id=1),
         call("removeTask", task_id=7), call("getTask", task_id=7), tasks_of(2),
         call("createProject", name="Attic"), call("getProjectById", project_id=3), call("getAllProjects"),
         call("createTask", title="Nowhere", project_id=90), call("getTask", task_id=91),

@@ -164,7 +164,7 @@ def _confirm_absences(
 
 
 def _left_this_list(trial: Trial, view: View, read: Event, key: Key, effect: OwnEffect) -> bool:
-    """Whether the same call, for one parent's entities, listed the entity just before it was deleted."""
+    """Whether the same call, for one parent's entities, listed it, and only the delete touched it since."""
     write = effect.call.event
     following = trial.timeline.next_change(write)
     if not view.query or (following and following.index < read.index):
@@ -177,7 +177,10 @@ def _left_this_list(trial: Trial, view: View, read: Event, key: Key, effect: Own
         return False
     earlier = (seen.read for seen in reversed(trial.history.of(key)) if seen.read.line == read.line)
     last = next((one for one in earlier if one.index < write.index), None)
-    return last is not None and trial.timeline.next_change(last) is write
+    if last is None:
+        return False
+    between = (call for call in trial.calls_since(last.index) if call.event.index < write.index)
+    return not any(call.branch is None or key in call.keys for call in between)
 
 
 def check_values(trial: Trial, view: View, read: Event) -> None:
