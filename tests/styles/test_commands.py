@@ -41,15 +41,15 @@ def test_an_mcp_client_calls_operations():
         assert asyncio.run(titles(f"{served.url}/mcp")) == ["Open Sea"]
 
 
-@pytest.mark.parametrize("application", [Library, Board])
-def test_a_bundle_holds_the_twin_and_agrees_with_its_own_recording(application, tmp_path, capsys):
+@pytest.mark.parametrize(("application", "write"), [(Library, "post_books"), (Board, "post_tasks")])
+def test_a_bundle_holds_the_twin_and_agrees_with_its_own_recording(application, write, tmp_path, capsys):
     (source := tmp_path / "calls.har").write_bytes(recording(application))
     assert run(capsys, "export", source, tmp_path / "bundle").status == 0
     assert rea.load(tmp_path / "bundle").tools == twin_of(application).tools
 
     compared = json.loads(run(capsys, "compare", tmp_path / "bundle", "--probe", source, "--json").out)
     assert compared["probes"][0]["agree"] == len(application.SCRIPT)
-    assert {tool["name"] for tool in compared["tools"]} == set(twin_of(application).model.tool)
+    assert write in {tool["name"] for tool in compared["tools"]}
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,9 @@ def find_children(called: Sequence[Called]) -> dict[str, str]:
         label = root.name.removeprefix("mutation.")
         if label != root.name and hints.verb_of(label) == "create" and not call.failed:
             for name in (name for name in lists if words.akin(name, "".join(hints.nouns_of(label)[-1:]))):
-                member = _parent_argument(call.arguments, stored(root.field, call.result), lists[name])
-                if member and _needs_a_read_of_its_own(lists[name], member):
+                made = stored(root.field, call.result)
+                member = _parent_argument(call.arguments, made, lists[name])
+                if member and _needs_a_read_of_its_own(lists[name], member, made):
                     found[name] = member
     return found
 
@@ -80,14 +81,14 @@ def _parent_argument(arguments: Json, result: Json, lists: Sequence[_Nested]) ->
     return None
 
 
-def _needs_a_read_of_its_own(lists: Sequence[_Nested], member: str) -> bool:
+def _needs_a_read_of_its_own(lists: Sequence[_Nested], member: str, made: Json) -> bool:
     own = [each for each in lists if is_child(each.field, each.holder, {each.field.name: member})]
     takes_filters = any(
         stored_name(each.field) not in (each.field.name, f"{each.field.name}Count") for each in own
     )
-    return takes_filters or not any(
-        words.akin(name, member) for each in own for row in each.rows() for name in row
-    )
+    rows = [made, *(row for each in own for row in each.rows())]
+    shown = {at.rpartition("/")[2] for row in rows for at, _ in pointers.walk(row)}
+    return takes_filters or not any(words.akin(name, member) for name in shown)
 
 
 def with_children_apart(called: Sequence[Called], children: Mapping[str, str]) -> Iterator[Called]:

@@ -170,7 +170,11 @@ class _Router:
             for w in words.words(label.rpartition(".")[2])
             if not kind or words.singular(w) not in kind.nouns
         ]
-        names = {"id": "{id}", "rest": _dashed(rest), "kind": self._collection(kind) if kind else ""}
+        names = {
+            "id": "{id}",
+            "rest": _dashed(rest or words.words(routed.method.name)[:1]),
+            "kind": self._collection(kind) if kind else "",
+        }
         names["own"] = self._root(own) if "{own}" in forms else ""
         paths = [form.format_map(names) for form in forms]
         numbered = (
