@@ -29,6 +29,7 @@ from rea.values import exact
 _log = logging.getLogger(__name__)
 _ATTEMPTS = 400  # in a row without a new task, after which a kind has run dry
 _FEWEST_CALLS = 7
+_FEWEST_KINDS = 4  # With fewer still giving, shorter tasks are let in, so that no kind takes over.
 _ANSWERED = ("question", "decline")  # the kinds that change nothing
 
 
@@ -76,7 +77,7 @@ class Composer:
                     task = replace(made.task, name=f"{len(found) + 1:03}-{kind}")
                     found.append(replace(made, task=task))
                     kinds.append(kind)
-                if fewest_calls and set(kinds) <= set(_ANSWERED):
+                if fewest_calls and len(kinds) < _FEWEST_KINDS:
                     break
         return found
 

@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.hard.edits import Edit, Mover, Setter, plain_edit, setters
+from rea.tasks.generation.hard.edits import plain_edit
 from rea.tasks.generation.hard.invention import DAY, suffix_for
 from rea.tasks.generation.hard.phrases import Topic
+from rea.tasks.generation.hard.setters import Edit, Mover, Setter, setters
 from rea.tasks.generation.naming import TITLES
 from rea.values import clocks
 from rea.values.english import literal

@@ -7,11 +7,11 @@ from msgspec import Struct
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.computations import any_edit
-from rea.tasks.generation.hard.edits import Edit
 from rea.tasks.generation.hard.filters import Test, plain_test
 from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.requests import Doing, Work, move_of, slips_of
 from rea.tasks.generation.hard.selections import Selection, Slip, holds
+from rea.tasks.generation.hard.setters import Edit
 
 _TRIES = 12
 

@@ -7,13 +7,14 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard import moves
 from rea.tasks.generation.hard.computations import can_be_shared, taking
-from rea.tasks.generation.hard.edits import Setter, pointing, setters
+from rea.tasks.generation.hard.edits import pointing
 from rea.tasks.generation.hard.filters import field, naming
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.requests import Request, Work, placed
 from rea.tasks.generation.hard.rows import writes_of
 from rea.tasks.generation.hard.selections import Selection, Slip, select
+from rea.tasks.generation.hard.setters import Setter, setters
 from rea.tasks.generation.hard.vocabulary import COPY
 from rea.values.english import listed, literal
 

@@ -6,10 +6,10 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from rea.model.state import Entity
-from rea.tasks.generation.hard.edits import Edit
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.selections import Selection, Slip
+from rea.tasks.generation.hard.setters import Edit
 from rea.tasks.task import Step
 from rea.values.english import capitalised
 from rea.values.exact import Json

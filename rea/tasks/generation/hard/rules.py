@@ -9,7 +9,6 @@ from rea.errors import ReaError
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Choice, Unfit, one_of
 from rea.tasks.generation.hard.changes import some_rows
-from rea.tasks.generation.hard.edits import Setter, setters
 from rea.tasks.generation.hard.filters import field
 from rea.tasks.generation.hard.forks import Fork, fork_for
 from rea.tasks.generation.hard.moves import updating
@@ -18,6 +17,7 @@ from rea.tasks.generation.hard.requests import Request, Work, excepting, placed
 from rea.tasks.generation.hard.rows import POLICY, Made
 from rea.tasks.generation.hard.scopes import Scope
 from rea.tasks.generation.hard.selections import Slip
+from rea.tasks.generation.hard.setters import Setter, setters
 from rea.tasks.generation.hard.tables import Tables
 from rea.tasks.generation.naming import PROSE
 
