@@ -9,7 +9,7 @@ from pathlib import Path
 import rea
 from harness.bench import tickets
 from harness.bench.figures import Figure, cpu_seconds_each, medians, megabytes, times
-from harness.bench.workloads import write_notes, write_unread_notes
+from harness.bench.workloads import write_notes
 from harness.errors import HarnessError
 
 _TASKS = 200
@@ -20,7 +20,7 @@ def measure(folder: Path) -> list[Figure]:
     return [
         *_learning("20,000 records", partial(write_notes, folder), 20_000),
         *_learning("2,000 pages of one list", partial(tickets.write_tickets, folder), 2_000 * tickets.PAGE),
-        *_learning("5,000 unconfirmed writes", partial(write_unread_notes, folder), 5_000),
+        *_learning("5,000 unconfirmed writes", partial(tickets.write_unconfirmed, folder), 5_000),
     ]
 
 

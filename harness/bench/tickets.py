@@ -32,6 +32,11 @@ def write_tickets(folder: Path, count: int) -> Path:
     return write_har(folder / f"tickets-{count}.har", _exchanges(count))
 
 
+def write_unconfirmed(folder: Path, count: int) -> Path:
+    """A HAR that reads so many tickets, and updates as many. Between them it reads a page that shows none."""
+    return write_har(folder / f"unconfirmed-{count}.har", _unconfirmed(count))
+
+
 def grown(twin: rea.Environment, count: int) -> dict[str, Any]:
     """The twin's state document, with so many tickets."""
     rows = [
@@ -81,8 +86,7 @@ def _update(id: int, **body: object) -> Call:
 
 def _exchanges(count: int) -> Iterator[Exchange]:
     rows = [ticket(id) for id in range(1, count + 1)]
-    for number in range(1, -(-count // PAGE) + 1):
-        yield _listed(rows, number)
+    yield from _pages(rows)
     for name, value in (("status", "open"), ("status", "closed"), ("customer", "c1"), ("customer", "c2")):
         yield _listed([row for row in rows if row[name] == value], 1, f"&{name}={value}")
     yield _listed(sorted(rows, key=lambda row: row["title"]), 1, "&sort=title")
@@ -100,6 +104,20 @@ def _exchanges(count: int) -> Iterator[Exchange]:
         yield "DELETE", path, None, 204, None
         yield "GET", path, None, 404, {"error": "no such ticket"}
         yield _listed(rows, 1)
+
+
+def _unconfirmed(count: int) -> Iterator[Exchange]:
+    rows = [ticket(id) for id in range(1, PAGE + count + 1)]
+    yield from _pages(rows)
+    for row in rows[PAGE:]:
+        change = {"title": f"renamed thing {row['id']}"}
+        yield "PATCH", f"{_LIST}/{row['id']}", change, 200, row | change
+        if row["id"] % 5 == 0:
+            yield _listed(rows, 1)
+
+
+def _pages(rows: list[dict[str, Any]]) -> Iterator[Exchange]:
+    return (_listed(rows, number) for number in range(1, -(-len(rows) // PAGE) + 1))
 
 
 def _listed(rows: list[dict[str, Any]], number: int, query: str = "") -> Exchange:

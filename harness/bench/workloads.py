@@ -72,11 +72,6 @@ def write_notes(folder: Path, records: int) -> Path:
     return write_har(folder / f"notes-{records}.har", islice(_notes(records // 2), records))
 
 
-def write_unread_notes(folder: Path, writes: int) -> Path:
-    """A HAR that reads so many notes, and then makes as many writes, of which no read shows any."""
-    return write_har(folder / f"unread-{writes}.har", _unread_notes(writes))
-
-
 def write_har(path: Path, exchanges: Iterable[Exchange]) -> Path:
     entries = []
     for second, (method, target, sent, status, answer) in enumerate(exchanges):
@@ -108,27 +103,6 @@ def _notes(held: int) -> Iterator[Exchange]:
         yield "GET", path, None, 200, changed
         yield "DELETE", path, None, 204, None
         yield "GET", path, None, 404, {"error": "no such note"}
-
-
-def _unread_notes(held: int) -> Iterator[Exchange]:
-    """Every tenth write is followed by a read of a note that none has touched."""
-    for id in range(1, held + 1):
-        yield "GET", f"/api/notes/{id}", None, 200, _note(id, -id)
-    for turn in range(held):
-        id, second = turn // 2 + 1, held + turn + turn // 10
-        if turn % 2:
-            change = {"title": f"Renamed {turn} times"}
-            yield (
-                "PATCH",
-                f"/api/notes/{id}",
-                change,
-                200,
-                _note(id, -id) | change | {"updated_at": _at(second)},
-            )
-        else:
-            yield "POST", "/api/notes", draft(held + id), 201, _note(held + id, second)
-        if turn % 10 == 9:
-            yield "GET", f"/api/notes/{held}", None, 200, _note(held, -held)
 
 
 def _note(id: int, second: int) -> dict[str, Any]:
