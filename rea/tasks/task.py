@@ -1,6 +1,7 @@
 """A task, as its file spells it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
@@ -23,7 +24,7 @@ class Step(Struct, frozen=True):
     arguments: JsonObject = {}
 
 
-class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Task(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """What an agent is asked to do, and how its work is judged."""
 
     rea_task: int
@@ -72,8 +73,15 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
             self.world.install(environment)
         elif start is None:
             environment.reset()
+        elif start is self.start:
+            self._own_world.install(environment)
         else:
             environment.load_state(start)
+
+    @cached_property
+    def _own_world(self) -> World:
+        """So that `start` is read once, however often the task is played."""
+        return World("", self.start or {})
 
     def to_json(self) -> bytes:
         """The task's file: indented where people read it, with `grading` last and on one line.
