@@ -19,7 +19,9 @@ _ROUNDS = 3
 def measure(folder: Path) -> list[Figure]:
     return [
         *_learning("20,000 records", partial(write_notes, folder), 20_000),
-        *_learning("2,000 pages of one list", partial(tickets.write_tickets, folder), 2_000 * tickets.PAGE),
+        *_learning(
+            "2,000 pages of one list", partial(tickets.write_tickets, folder), 2_000 * tickets.RECORDED_PAGE
+        ),
         *_learning("5,000 unconfirmed writes", partial(tickets.write_unconfirmed, folder), 5_000),
     ]
 

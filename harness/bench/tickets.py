@@ -10,6 +10,7 @@ import rea
 from harness.bench.workloads import Call, Exchange, write_har
 
 PAGE = 20
+RECORDED_PAGE = 10
 TICKETS_A_CUSTOMER = 20
 _LIST = "/api/tickets"
 _WORDS = ("billing", "cache", "export", "invoice", "login", "mobile", "queue", "report", "search", "sync")
@@ -91,7 +92,7 @@ def _exchanges(count: int) -> Iterator[Exchange]:
         yield _listed([row for row in rows if row[name] == value], 1, f"&{name}={value}")
     yield _listed(sorted(rows, key=lambda row: row["title"]), 1, "&sort=title")
     yield "GET", f"{_LIST}/1", None, 200, rows[0]
-    last = count // PAGE + 1
+    last = count // RECORDED_PAGE + 1
     for turn, status in enumerate(("closed", "pending", "closed"), 1):
         new = ticket(count + turn) | {"status": "open", "priority": 3, "customer": f"c{turn}"}
         change = {"title": f"renamed thing {turn}", "status": status}
@@ -107,9 +108,9 @@ def _exchanges(count: int) -> Iterator[Exchange]:
 
 
 def _unconfirmed(count: int) -> Iterator[Exchange]:
-    rows = [ticket(id) for id in range(1, PAGE + count + 1)]
+    rows = [ticket(id) for id in range(1, RECORDED_PAGE + count + 1)]
     yield from _pages(rows)
-    for row in rows[PAGE:]:
+    for row in rows[RECORDED_PAGE:]:
         change = {"title": f"renamed thing {row['id']}"}
         yield "PATCH", f"{_LIST}/{row['id']}", change, 200, row | change
         if row["id"] % 5 == 0:
@@ -117,9 +118,9 @@ def _unconfirmed(count: int) -> Iterator[Exchange]:
 
 
 def _pages(rows: list[dict[str, Any]]) -> Iterator[Exchange]:
-    return (_listed(rows, number) for number in range(1, -(-len(rows) // PAGE) + 1))
+    return (_listed(rows, number) for number in range(1, -(-len(rows) // RECORDED_PAGE) + 1))
 
 
 def _listed(rows: list[dict[str, Any]], number: int, query: str = "") -> Exchange:
-    body = {"items": rows[(number - 1) * PAGE : number * PAGE], "total": len(rows)}
-    return "GET", f"{_LIST}?page={number}&per_page={PAGE}{query}", None, 200, body
+    body = {"items": rows[(number - 1) * RECORDED_PAGE : number * RECORDED_PAGE], "total": len(rows)}
+    return "GET", f"{_LIST}?page={number}&per_page={RECORDED_PAGE}{query}", None, 200, body
