@@ -1,12 +1,14 @@
 """A twin and its tasks as the environment, the dataset and the reward of TRL's `GRPOTrainer`."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
 from rea.engine.environment import Environment
 from rea.errors import BadInput
 from rea.tasks.grading import grade
-from rea.tasks.loading import TaskSource, load_task
+from rea.tasks.loading import TaskSource, load_task, load_tasks
 from rea.tasks.task import Task
 from rea.trainers.methods import tool_methods
 
@@ -14,13 +16,16 @@ _TRLS_OWN_METHODS = ("reset", "get_reward")
 
 
 def grpo_arguments(
-    environment: Environment, tasks: Iterable[TaskSource], *, reward: Literal["score", "progress"] = "score"
+    environment: Environment,
+    tasks: str | os.PathLike[str] | Iterable[TaskSource],
+    *,
+    reward: Literal["score", "progress"] = "score",
 ) -> dict[str, Any]:
     """The `environment_factory`, `train_dataset` and `reward_funcs` of a `GRPOTrainer`.
 
     Args:
         environment: The twin. Each rollout plays a fork of it.
-        tasks: Each is a `Task` or the path of its file, and becomes a row of the dataset.
+        tasks: A folder of tasks, or each `Task` or the path of its file. Each is a row of the dataset.
         reward: The member of the grade to train on.
 
     Raises:
@@ -28,7 +33,10 @@ def grpo_arguments(
     """
     if reward not in ("score", "progress"):
         raise BadInput(f"the reward is `score` or `progress`, not {reward!r}")
-    chosen = [load_task(task, environment) for task in tasks]
+    if isinstance(tasks, str | os.PathLike):
+        chosen = load_tasks(Path(tasks), environment)
+    else:
+        chosen = [load_task(task, environment) for task in tasks]
     if not chosen:
         raise BadInput("give at least one task to train on")
     try:

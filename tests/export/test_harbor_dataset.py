@@ -1,6 +1,7 @@
 """The programs of a Harbor task, run from the exported files without Harbor or Docker."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 from harness.guest.steps import wait_until_listening
 from tests.support.commands import cards_har, files_in, refusal, run, write_har
-from tests.support.world_tasks import write_world_tasks
+from tests.support.world_tasks import harbor_task, write_world_tasks
 
 BARE_PYTHON = (sys.executable, "-E", "-S")  # as in the base image, with no package installed
 
@@ -48,7 +49,7 @@ def rewards(task, logs):
 
 
 def test_the_solution_scores_1_by_its_changes_and_its_final_message(dataset, tmp_path):
-    task, trajectory = dataset / "both", tmp_path / "trajectory.json"
+    task, trajectory = harbor_task(dataset, "both"), tmp_path / "trajectory.json"
     with sidecar(task, tmp_path) as url:
         subprocess.run([*BARE_PYTHON, task / "solution/oracle.py", f"{url}/mcp", trajectory], check=True)
     assert rewards(task, tmp_path) == {"reward": 1, "progress": 1}
@@ -63,15 +64,16 @@ def test_the_solution_scores_1_by_its_changes_and_its_final_message(dataset, tmp
     ]:
         trajectory.write_text(json.dumps({"steps": steps}))
         assert rewards(task, tmp_path) == {"reward": int(progress), "progress": progress}
-    trajectory.write_text("[")
-    assert rewards(task, tmp_path) == {"reward": 0, "progress": 0.5}
+    for spoiled in ("[", "[" * 200_000):
+        trajectory.write_text(spoiled)
+        assert rewards(task, tmp_path) == {"reward": 0, "progress": 0.5}
     (tmp_path / "answer.txt").write_text(f"\ufeff{right['message']}\r\n", encoding="utf-8")
     assert rewards(task, tmp_path) == {"reward": 1, "progress": 1}
-    assert "answer.txt" in (dataset / "change/instruction.md").read_text()
+    assert "answer.txt" in (harbor_task(dataset, "change") / "instruction.md").read_text()
 
 
 def test_only_the_tools_are_served_and_an_idle_agent_scores_0(dataset, tmp_path):
-    task, get = dataset / "change", {"jsonrpc": "2.0", "id": 1, "method": "data/get"}
+    task, get = harbor_task(dataset, "change"), {"jsonrpc": "2.0", "id": 1, "method": "data/get"}
     with sidecar(task, tmp_path) as url:
         for path in ("/agentenv", "/agentenv/", "/episodes", "/episodes/1/agentenv"):
             assert httpx.post(url + path, json=get, trust_env=False).status_code == 404
@@ -79,16 +81,23 @@ def test_only_the_tools_are_served_and_an_idle_agent_scores_0(dataset, tmp_path)
 
 
 def test_a_state_that_was_not_collected_is_an_error_and_no_score(dataset, tmp_path):
-    assert rewards(dataset / "change", tmp_path) is None
+    assert rewards(harbor_task(dataset, "change"), tmp_path) is None
 
 
 def test_a_world_is_on_disk_once_and_only_the_verifier_and_the_solution_know_the_answer(dataset):
     for name in ("environment/twin/start.json", "environment/twin/model.json", "tests/start.json"):
-        assert (dataset / "change" / name).samefile(dataset / "question" / name)
-    same = files_in(dataset / "change").items() & files_in(dataset / "question").items()
-    own = files_in(dataset / "question").keys() - dict(same)
+        assert (harbor_task(dataset, "change") / name).samefile(harbor_task(dataset, "question") / name)
+    same = (
+        files_in(harbor_task(dataset, "change")).items() & files_in(harbor_task(dataset, "question")).items()
+    )
+    own = files_in(harbor_task(dataset, "question")).keys() - dict(same)
     assert own == {"instruction.md", "task.toml", "tests/key.json", "solution/solution.json"}
-    assert tomllib.loads((dataset / "question/task.toml").read_text())["task"] == {"name": "twin/question"}
+
+
+def test_no_name_that_harbor_shows_an_agent_says_what_the_task_is(dataset):
+    for task in dataset.iterdir():
+        assert re.fullmatch(r"task-[0-9a-f]{12}", task.name)
+        assert tomllib.loads((task / "task.toml").read_text())["task"] == {"name": f"twin/{task.name}"}
 
 
 def test_generated_tasks_start_from_the_learned_state(tmp_path, capsys):

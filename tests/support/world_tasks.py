@@ -1,6 +1,7 @@
 """A saved twin and a folder of tasks that share a world: a change, a question, and one that is both."""
 
 import json
+import tomllib
 
 import rea
 from rea.model import storage
@@ -25,3 +26,10 @@ def write_world_tasks(folder):
         shared = {"prompt": f"Do the task {name}.", "world": "worlds/ops.json"}
         (tasks / f"{name}.json").write_text(json.dumps(document | shared))
     return model, tasks, {name: rea.load_task(tasks / f"{name}.json", tracker()) for name in documents}
+
+
+def harbor_task(dataset, name):
+    """The folder that an export for Harbor gave the task of this name."""
+    configs = {file.parent: tomllib.loads(file.read_text()) for file in dataset.glob("*/task.toml")}
+    [folder] = (folder for folder, config in configs.items() if config["metadata"]["rea_task"] == name)
+    return folder

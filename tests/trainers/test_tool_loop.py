@@ -64,6 +64,12 @@ def test_changing_the_offered_tools_leaves_the_twin_alone(twin):
     assert twin.tools[0].input_schema
 
 
+def test_tasks_for_trl_given_as_one_path_are_a_folder(twin, tmp_path):
+    for folder in (tmp_path, str(tmp_path)):
+        with pytest.raises(rea.BadInput, match="is not a folder that holds tasks"):
+            rea.grpo_arguments(twin, folder)
+
+
 def test_an_unknown_api_names_the_known_ones(twin):
     with pytest.raises(rea.BadInput, match="'OpenAI'; give one of anthropic, openai, openai-responses"):
         rea.tools_for(twin, "OpenAI")

@@ -38,12 +38,17 @@ def export_dataset(model: Model, destination: Destination, task_folder: Path | N
     if any(task.reference_answer for task in tasks):  # Said in all, so that it gives no decline away.
         preamble += _ASK_FOR_THE_ANSWER
     written = {
-        f"{task.name}/{name}": content
+        f"{_opaque_name(task)}/{name}": content
         for task in tasks
         for name, content in (common | _own_files(task, preamble, destination)).items()
     }
     write_folder(destination.folder, written, link_copies=True)
     return tasks
+
+
+def _opaque_name(task: Task) -> str:
+    """Harbor puts it in paths that the agent can see, where `006-decline` would give the solution away."""
+    return f"task-{exact.digest([task.name, task.fingerprint()])[-12:]}"
 
 
 def _common_files(model: Model, destination: Destination) -> dict[str, bytes]:
@@ -72,7 +77,7 @@ def _own_files(task: Task, preamble: str, destination: Destination) -> dict[str,
     start = key.pop("state")
     return {
         "instruction.md": f"{preamble}\n\n{task.prompt}\n".encode(),
-        "task.toml": _render("task.toml", destination, task=task.name),
+        "task.toml": _render("task.toml", destination, task=_opaque_name(task), own_name=task.name),
         f"environment/{_SERVICE}/start.json": exact.encode(task.start),
         "tests/key.json": exact.encode(key),
         "tests/start.json": exact.encode(start),

@@ -29,7 +29,7 @@ def _last_message(trajectory: Path) -> str | None:
         steps = json.loads(trajectory.read_bytes())["steps"]
         *_, message = (step["message"] for step in steps if step["source"] == "agent")
         return message if isinstance(message, str) else "\n".join(part.get("text") or "" for part in message)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         # The agent can write this file, and must not turn a score of 0 into an error by spoiling it.
         print(f"No final message in {trajectory}: {error!a}", file=sys.stderr)
         return None

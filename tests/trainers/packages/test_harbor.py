@@ -11,7 +11,7 @@ import pytest
 from harness.containers import docker_run
 from harness.images import PYTHON_VERSION, Images
 from rea.cli.app import main
-from tests.support.world_tasks import write_world_tasks
+from tests.support.world_tasks import harbor_task, write_world_tasks
 
 LOOK_FOR_THE_DATA_PLANE = """python3 - <<'END'
 import http.client, json
@@ -38,7 +38,8 @@ def dataset(tmp_path_factory):
 
 def trial(dataset, agent, jobs):
     """The folder and the rewards of a run of the task that needs its world, a change and an answer."""
-    command = ["run", "--path", dataset, "--include-task-name", "both", "--agent", agent, "--jobs-dir", jobs]
+    name = harbor_task(dataset, "both").name
+    command = ["run", "--path", dataset, "--include-task-name", name, "--agent", agent, "--jobs-dir", jobs]
     environment = os.environ | {"HARBOR_TELEMETRY": "0"}
     subprocess.run(
         [Path(sys.executable).with_name("harbor"), *command], env=environment, check=True, timeout=900
@@ -50,7 +51,7 @@ def trial(dataset, agent, jobs):
 
 
 def test_the_oracle_scores_1_and_sees_only_the_tools(dataset, tmp_path):
-    script = dataset / "both/solution/solve.sh"
+    script = harbor_task(dataset, "both") / "solution/solve.sh"
     script.write_text(script.read_text().replace("exec ", f"{LOOK_FOR_THE_DATA_PLANE}exec "))
     folder, rewards = trial(dataset, "oracle", tmp_path)
     assert rewards == {"reward": 1, "progress": 1}
