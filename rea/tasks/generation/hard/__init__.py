@@ -73,7 +73,9 @@ class Composer:
             while kinds and len(found) < count:
                 _log.info("task %d of %d", len(found) + 1, count)
                 kind = kinds.pop(0)
-                if made := self._next(kind, fewest_calls):
+                # Where few requests can be met, more to decline would teach an agent to decline.
+                spare = sum(bool(one.task.expect) - (one.task.kind == "decline") for one in found)
+                if (kind != "decline" or spare > 0) and (made := self._next(kind, fewest_calls)):
                     task = replace(made.task, name=f"{len(found) + 1:03}-{kind}")
                     found.append(replace(made, task=task))
                     kinds.append(kind)
