@@ -34,7 +34,8 @@ def find_routes(records: Sequence[Record], listed: Rows, model: Model) -> Routes
                 key = _key_of(value, held)
                 if not key and before not in lists and (other := _list_with(value, before, rows, lists)):
                     key, elsewhere[home] = _key_of(value, rows[other]), other
-                is_a_part = home.endswith(SLOT) and segment.isalpha()  # as in `/tasks/7/notes`
+                # `/tasks/search` and `/tasks/7/notes` name no entity, whatever the learner makes of them.
+                is_a_part = segment in ROUTE_WORDS or (home.endswith(SLOT) and segment.isalpha())
                 if key or segment.isdecimal() or (not is_a_part and _is_parameter(record, depth, model)):
                     routes.keys[home] = routes.keys.get(home) or key
                     addressed.add(home)
