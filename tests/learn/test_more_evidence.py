@@ -125,3 +125,13 @@ def test_a_slug_that_was_lengthened_for_a_duplicate_spoils_no_rule():
     twin = app.twin()
     assert twin.request("POST", "/api/notes", {"title": "Naïve art"}).body["id"] == "naïve-art"
     assert refusal(twin, "POST", "/api/notes", {"title": "Milk"}) == "conflict"
+
+
+def test_the_answer_for_a_missing_parent_is_not_taken_for_that_of_a_missing_entity():
+    app = Collection(row("alpha", "Alpha"), row("beta", "Beta"), path="/api/boards")
+    for board in app.rows:
+        Collection(row(1), row(2), path=f"/api/boards/{board}/cards", tape=app.tape)
+    for card in 404, 505:
+        app.tape.get(f"/api/boards/alpha/cards/{card}", {"missing": "card", "id": str(card)}, 404)
+    app.tape.get("/api/boards/gamma/cards/60606", {"missing": "board", "id": "gamma"}, 404)
+    assert app.twin().request("GET", "/api/boards/beta/cards/707").body == {"missing": "card", "id": "707"}

@@ -1,6 +1,7 @@
 """A recorded error as a reply to other calls: whatever it repeats of the call follows the call."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -51,8 +52,19 @@ def _holes(text: str, tokens: Sequence[tuple[str, Expression]]) -> list[tuple[tu
     return list(holes.items())
 
 
+def _wording(event: Event) -> str:
+    """The answer's text, less the values of the path and any figures."""
+    text = event.record.response.text or ""
+    for value in sorted(event.request.values, key=len, reverse=True):
+        text = text.replace(value, "")
+    return "".join(letter for letter in text if not letter.isdigit())
+
+
 def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
-    """From the absence whose id is longest, and so least likely to stand in the text by chance."""
+    """From the absence whose id is longest, and so least likely to stand in the text by chance.
+
+    Those in the usual words come first: one may be about a missing parent instead.
+    """
     asked = {
         e: names[0]
         for e in events
@@ -62,7 +74,9 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
     absences = [event for event in asked if event.record.status != 400] or list(asked)
     if not absences:
         return None
-    event = max(absences, key=lambda absence: (len(asked[absence]), absence.index))
+    wordings = {event: _wording(event) for event in absences}
+    counts = Counter(wordings.values())
+    event = max(absences, key=lambda one: (counts[wordings[one]] * 2 > len(absences), len(asked[one]), one.index))
     name, call = asked[event], event.request
     is_steady = any(
         asked[e] != name and e.record.response.text == event.record.response.text for e in absences
