@@ -22,8 +22,9 @@ from harness.triggers import command_for
 
 CHEAPEST = "kinto"
 UPDATE_COMMAND = "nox -s explore -- --all --update"
-# In points. Applications pick random ids and read the clock, so two explorations differ a little.
-RIGHT_MARGIN, WRONG_MARGIN = 6, 3
+# In points. Applications pick random ids and read the clock, so two explorations differ, and one lost
+# write costs several steps.
+RIGHT_MARGIN, WRONG_MARGIN = 10, 5
 
 
 def check(

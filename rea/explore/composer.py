@@ -165,7 +165,9 @@ class Composer:
         # Lists of one route may hold different kinds, as the tables of a database do.
         recorded = (item for item in items if is_at_or_below(bare(example.call.path), item.collection))
         usual = next((item.fields.keys() for item in recorded), None)
-        rows = [item.fields for item in items if not usual or len(usual & item.fields.keys()) >= 0.6 * len(usual)]
+        rows = [
+            item.fields for item in items if not usual or len(usual & item.fields.keys()) >= 0.6 * len(usual)
+        ]
         rows += [
             e.members for e in self.writer.examples if e.collection == example.collection and not e.is_guess
         ]

@@ -38,15 +38,15 @@ def test_the_day_of_an_exploration_does_not_change_its_score(tmp_path):
     assert figures["explored_right_percent"] == figures["careful_right_percent"]
 
 
-@pytest.mark.parametrize(("right", "wrong"), [(83, 2), (90, 6)])
+@pytest.mark.parametrize(("right", "wrong"), [(79, 2), (90, 8)])
 def test_a_floor_allows_its_margins_and_no_more(tmp_path, right, wrong):
     def counts(right, wrong):
         return {"steps": 100, "explored_right": right, "explored_wrong": wrong}
 
     showcase = copy_of("kinto", tmp_path)
     snapshots.write(showcase.floor_file, exploring.floor_below(counts(90, 2)))
-    exploring.require_floor(showcase, counts(84, 5))
-    with pytest.raises(HarnessError, match=r"asks for at least 84% and at most 5%"):
+    exploring.require_floor(showcase, counts(80, 7))
+    with pytest.raises(HarnessError, match=r"asks for at least 80% and at most 7%"):
         exploring.require_floor(showcase, counts(right, wrong))
 
 

@@ -76,7 +76,9 @@ def missing_reply(events: Sequence[Event], address: Address) -> Reply | None:
         return None
     wordings = {event: _wording(event) for event in absences}
     counts = Counter(wordings.values())
-    event = max(absences, key=lambda one: (counts[wordings[one]] * 2 > len(absences), len(asked[one]), one.index))
+    event = max(
+        absences, key=lambda one: (counts[wordings[one]] * 2 > len(absences), len(asked[one]), one.index)
+    )
     name, call = asked[event], event.request
     is_steady = any(
         asked[e] != name and e.record.response.text == event.record.response.text for e in absences
