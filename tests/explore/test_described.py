@@ -26,6 +26,10 @@ UNSAFE = {
     "/admin/reports": {"get": {}},
     "/webhooks": {"get": {}, "post": sending({"url": TEXT})},
     "/leave": {"get": {"operationId": "logOut"}},
+    "/bye": {"get": {"summary": "Log out"}},
+    "/again": {"get": {"summary": "Restarts the server"}},
+    "/projects/{id}/done": {"get": {"summary": "Mark the project as done"}},
+    "/projects/{id}/cancel": {"get": {}},
     "/tasks/{id}/remind": {"post": {"summary": "Send an email to the joiner"}},
     "/tasks/{id}/lock": {"post": sending({"password": TEXT}, "password")},
 }
@@ -105,6 +109,27 @@ def test_without_a_reset_it_makes_only_what_it_can_delete(shop, described, twin)
     names = {tool.name for tool in rea.load(twin).tools}
     assert {"post_tasks", "delete_tasks_by_id", "get_notes"} <= names
     assert "post_notes" not in names
+
+
+def test_no_host_of_a_descriptions_examples_is_sent(shop, described, twin):
+    examples = {
+        "page": "https://wiki.woodworks.test/1",
+        "joiner": "boss@woodworks.test",
+        "relay": "mail.woodworks.test",
+        "queue": "woodworks:6379",
+    }
+    schemas = {name: TEXT | {"example": example} for name, example in examples.items()}
+    query = [{"in": "query", "name": n, "required": True, "schema": each} for n, each in schemas.items()]
+    paths = PATHS | {
+        "/preview": {"get": {"parameters": query}},
+        "/planned": {"post": sending(schemas, *schemas)},
+    }
+    twin.mkdir()
+    (twin / "openapi.json").write_text(json.dumps(json.loads(DESCRIPTION) | {"paths": paths}))
+    described()
+    sent = [each for each in shop.requests if each.target.startswith(("/api/preview", "/api/planned"))]
+    assert {each.method for each in sent} >= {"GET", "POST"}
+    assert [each for each in sent if "woodworks" in str(each)] == []
 
 
 def test_corrections_hold_while_exploring_and_go_with_the_twin(capsys, tmp_path, shop, explore, twin):

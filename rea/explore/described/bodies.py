@@ -1,5 +1,7 @@
 """A first body for a write that was never recorded, from its schema. Exploring varies it as any other."""
 
+import re
+
 from rea.explore import safety
 from rea.explore.values import PROSE
 from rea.learn.hints.openapi.document import array_in
@@ -16,9 +18,14 @@ _BY_FORMAT = {
     "email": f"someone@{safety.EXAMPLE_DOMAIN}",
     "uri": f"https://{safety.EXAMPLE_DOMAIN}/page",
     "url": f"https://{safety.EXAMPLE_DOMAIN}/page",
+    "hostname": safety.EXAMPLE_DOMAIN,
+    "ipv4": "192.0.2.1",
+    "ipv6": "2001:db8::1",
     "uuid": "6f1c2a34-5b7d-4e89-9a0b-1c2d3e4f5a6b",
 }
 _BY_LAST_WORD = {"color": "#00aabb", "colour": "#00aabb", "date": _BY_FORMAT["date-time"], **_BY_FORMAT}
+# With any ending or none, and perhaps a port and a path: `mail.acme.shop`, `redis:6379`, `[::1]`.
+_MAY_BE_A_HOST = re.compile(r"(?i)([\w.-]+\.[a-z]{2,}|[a-z][\w.-]*(?=:\d)|localhost)([:/]\S*)?|\S*::\S*")
 
 
 def sample(schema: Schema, name: str = "", depth: int = 0) -> Json:
@@ -27,7 +34,7 @@ def sample(schema: Schema, name: str = "", depth: int = 0) -> Json:
         chosen = _chosen(schema) if depth < _DEEPEST else []
         return {each: sample(schema.members[each], each, depth + 1) for each in chosen}
     if schema.type == "array":
-        return array_in(schema.example) or (
+        return [*map(_harmless, array_in(schema.example))] or (
             [sample(schema.element, name, depth + 1)] if depth < _DEEPEST else []
         )
     if schema.choices:
@@ -39,7 +46,12 @@ def sample(schema: Schema, name: str = "", depth: int = 0) -> Json:
         return schema.example if type(schema.example) in (int, float) else max([1, *least])
     last = "".join(words(name)[-1:])
     usual = "Some words" if last in PROSE and last != "name" else "sample"
-    return _BY_FORMAT.get(schema.format) or _BY_LAST_WORD.get(last) or schema.example or usual
+    return _BY_FORMAT.get(schema.format) or _BY_LAST_WORD.get(last) or _harmless(schema.example) or usual
+
+
+def _harmless(example: Json) -> Json:
+    """The user never sent it, and a description's examples often name the real servers."""
+    return safety.EXAMPLE_DOMAIN if type(example) is str and _MAY_BE_A_HOST.fullmatch(example) else example
 
 
 def _chosen(schema: Schema) -> list[str]:

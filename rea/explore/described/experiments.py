@@ -9,10 +9,12 @@ from rea.explore.described.routes import add_routes, templates_of
 from rea.explore.examples import Example
 from rea.explore.experiments.writes import each_route
 from rea.explore.routes import SLOT, bare
+from rea.explore.safety import with_example_hosts
 from rea.explore.session import Session
 from rea.explore.surroundings import Reach
 from rea.explore.turns import take_turns
 from rea.learn.hints.openapi.description import Api
+from rea.learn.hints.openapi.document import array_in
 from rea.record.reader import Answer
 from rea.values import exact
 
@@ -114,8 +116,12 @@ class Unrecorded:
                 continue
             needed = [each for each in self._reads[template].query.values() if each.is_required]
             if needed:
+                made_up = {each.name: sample(each.schema, each.name) for each in needed}
+                query = with_example_hosts(made_up, reader.client.origin)
                 reader.standing[bare(template)] = tuple(
-                    (each.name, exact.spell(sample(each.schema))) for each in needed
+                    (name, exact.spell(each))
+                    for name, value in query.items()
+                    for each in array_in(value) or [value]
                 )
             for path in self._paths(template)[:1]:
                 if self._read(path):

@@ -21,6 +21,11 @@ _FAR_REACHING = vocabulary(
     "pay payment charge refund checkout grant share collaborator purge prune rename move transfer merge fork "
     "clone copy duplicate generate"
 )
+# What a GET that is no read is said to do.
+_ACTS = vocabulary(
+    "create add update set change mark start stop cancel close reopen complete approve reject accept confirm "
+    "enable disable activate deactivate lock unlock reset restore run execute sync unsubscribe subscribe"
+)
 
 
 def may_try(operation: Operation, template: str) -> bool:
@@ -36,8 +41,16 @@ def may_try(operation: Operation, template: str) -> bool:
     if safety.is_off_limits(Call(operation.method, paths.join([*words(told), *joined]))):
         return False
     if operation.method == "GET":
-        return operation.answers_json
+        return operation.answers_json and not _acts(operation, outline)
     is_sendable = operation.body is None or "json" in operation.content_type or operation.content_type == FORM
     is_far_reaching = not _FAR_REACHING.isdisjoint({*said, *map(singular, words(told))})
     is_of_an_account = safety.concerns_accounts(template.replace(f"/{SLOT}", ""))  # however far below it
     return is_sendable and not (is_far_reaching or is_of_an_account)
+
+
+def _acts(read: Operation, outline: tuple[str, ...]) -> bool:
+    """By the verb that its summary or id starts with, or that ends its path. The rest may name anything."""
+    summary = words(read.summary)
+    verbs = [*summary[:1], *words(read.name)[:1]]
+    is_off_limits = safety.is_off_limits(Call("GET", paths.join([*verbs, "".join(summary[:2])])))
+    return is_off_limits or not _ACTS.isdisjoint([*map(singular, verbs), *outline[-1:]])
