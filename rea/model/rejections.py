@@ -79,7 +79,7 @@ class Beyond(_Condition, frozen=True, tag="beyond"):
 
     def in_words(self) -> str:
         subject = f"the length of {self.member}" if self.by_length else self.member
-        return f"{subject} is {'at or ' * self.inclusive}{self.side} {self.limit:g}"
+        return f"{subject} is {'at or ' * self.inclusive}{self.side} {self.limit:.16g}"
 
 
 class Precedes(_Condition, frozen=True, tag="precedes"):

@@ -2,6 +2,7 @@
 
 import json
 
+import jsonschema
 import pytest
 import yaml
 
@@ -135,6 +136,31 @@ def test_a_call_that_succeeded_overrules_the_description(load):
     assert twin.request("POST", NOTES, {"title": "A longer title", "rank": 50, "status": "new"}).status == 201
     assert "maximum" not in members(twin)["rank"]
     assert members(twin)["rank"]["minimum"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "recorded", "choices"),
+    [("rank", 5, ["5", "6"]), ("description", "", ["Red", "Green"]), ("description", ["Red"], ["Red"])],
+)
+def test_a_tools_schema_takes_the_recorded_call_whatever_the_enum(load, name, recorded, choices):
+    twin = load(written(**{name: recorded}), described(schema=note(**{name: {"enum": choices}})))
+    jsonschema.validate(recorded, members(twin)[name])
+
+
+def test_a_large_bound_is_told_in_full(load):
+    twin = load(written(), described(schema=note(title={"maxLength": 1048576})))
+    assert "is above 1048576." in members(twin)["title"]["description"]
+
+
+def test_half_a_character_is_no_fault(load):
+    [warning] = load(written(), described() | {"x-more": {"$ref": "a\ud800.json"}}).model.warnings
+    assert '"a?.json"' in warning
+
+
+@pytest.mark.parametrize("value", ["!!bool maybe", "!!timestamp soon", "!!map text", "!!int ''"])
+def test_a_value_that_does_not_fit_its_yaml_tag_gets_one_message(load, value):
+    with pytest.raises(rea.BadInput, match="neither JSON nor YAML"):
+        load(written(), f"{yaml.safe_dump(described())}x-more: {value}")
 
 
 def test_yaml_words_and_dates_are_text(load):

@@ -3,7 +3,7 @@
 The description does not say how the application words an error, so a call that fails such a check is refused.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -37,12 +37,11 @@ def with_description(model: Model, description: Description, timeline: Timeline,
         [operation], members = operations, dict[str, JsonObject]()
         if tool.changes_state and operation.body and tool.name not in model.request_layouts:
             body = _unwrapped(operation.body, plans[tool.name])
-            main, *creating = (
-                _checked(attempts, body)
-                for attempts in recorded_attempts(model, plans[tool.name], timeline, state)
-            )
+            branches = recorded_attempts(model, plans[tool.name], timeline, state)
+            main, *creating = (_checked(attempts, body) for attempts in branches)
             plans[tool.name] = replace(main, creating=next(iter(creating), None))
-            members = {n: found for n, one in body.members.items() if (found := _keywords(n, one, main))}
+            sent = [attempt.body for branch in branches for attempt in branch.accepted]
+            members = {n: got for n, one in body.members.items() if (got := _keywords(n, one, main, sent))}
         notes[tool.name] = ToolNotes(
             operation.summary, arguments=dict(_arguments(tool, operation)), members=members
         )
@@ -81,16 +80,23 @@ def _conditions(name: str, schema: Schema | None) -> Iterator[NotAmong | Beyond]
         yield Beyond(name, bound.side, bound.limit, bound.is_exclusive, bound.by_length)
 
 
-def _keywords(name: str, schema: Schema, plan: WritePlan) -> JsonObject:
+def _keywords(name: str, schema: Schema, plan: WritePlan, sent: Sequence[JsonObject]) -> JsonObject:
     """What the tool's own schema says of a member, besides what was learned."""
     if name not in plan.members:
         return {}
     found, said = JsonObject(), [schema.description]
+    # Clients hold calls to an `enum` as it is written: `"5"` lets no 5 pass, and `"open"` no null.
+    fits = all(any(exact.same(b[name], each) for each in schema.choices) for b in sent if name in b)
     for condition in _conditions(name, schema):
         if not any(each.when == (condition,) for each in plan.rejections):
             continue
         if isinstance(condition, NotAmong):
-            found |= {"enum": schema.choices} if schema.choices and not plan.members[name].choices else {}
+            if plan.members[name].choices:
+                continue
+            if schema.choices and fits:
+                found["enum"] = schema.choices
+            else:
+                said.append(f"It takes {', '.join(condition.values)}.")
         elif condition.by_length or condition.inclusive:
             said.append(f"It is refused if {condition.in_words()}.")
         else:

@@ -61,7 +61,10 @@ def prose_in(value: Json, longest: int = 300) -> str:
 
 def _parsed(text: str) -> JsonObject:
     with suppress(ValueError, RecursionError):
-        return object_in(json.loads(text))
+        # An escape may spell half a character, which no text can hold.
+        return object_in(
+            json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))
+        )
     from rea.learn.hints.openapi.yaml_text import parse_yaml  # Most twins need not pay for importing it.
 
     return object_in(parse_yaml(text))

@@ -39,6 +39,9 @@ def parse_yaml(text: str) -> Json:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise BadInput(f"it is neither JSON nor YAML{line}: {error.problem}") from None
+        problem = ", ".join(filter(None, [error.context, error.problem]))
+        raise BadInput(f"it is neither JSON nor YAML{line}: {problem}") from None
+    except (LookupError, AttributeError):  # as PyYAML meets `!!bool maybe`
+        raise BadInput("it is neither JSON nor YAML: a value does not fit its !!tag") from None
     except (yaml.YAMLError, ValueError) as error:
         raise BadInput(f"it is neither JSON nor YAML: {str(error).splitlines()[0]}") from None
