@@ -72,7 +72,7 @@ def learn_model(captures: Sequence[Capture], options: Options, budget: Budget) -
     corrector = Corrector(options.corrections, resources.timeline, state, populations)
     model = corrector.before_the_gate(replace(model, writes=planner.plans()))
     _log.info("replaying the recordings")
-    model = judge(model, resources, state)
+    model = judge(model, resources, state, corrector.corrected_fields(model))
     model = with_polled_jobs(model, resources.history, resources.timeline)
     _log.info("finding what the application rejects")
     model, faults = learn_rejections(model, resources.timeline, state, populations)

@@ -53,6 +53,16 @@ def test_a_kept_place_stays_in_the_file_and_the_key_does_not(tmp_path, options, 
     assert ("/api/books" in written, title in written, KEY in written) == (True, is_kept, False)
 
 
+@pytest.mark.parametrize(
+    ("key", "title", "is_kept"), [("keep", "Zx81kQ0pL3m9Vb27TqY4", True), ("replace", "Persuasion", False)]
+)
+def test_the_secrets_of_the_folders_corrections_are_heeded(tmp_path, key, title, is_kept):
+    (tmp_path / "rea.toml").write_text(f'secrets.{key} = ["title"]')
+    record_one_write(tmp_path, signal.SIGKILL, title=title)
+    written = (tmp_path / "recording-1.har").read_text()
+    assert ("/api/books" in written, title in written, KEY in written) == (True, is_kept, False)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
 def test_an_unconfirmed_write_comes_with_what_to_do_however_the_proxy_is_stopped(tmp_path, ending):
     status, printed = record_one_write(tmp_path / "a.har", ending)

@@ -207,6 +207,52 @@ def test_a_contradicted_rule_names_its_line_and_the_record(error):
     )
 
 
+UPPER_CODE = '[tools.patch_notes_by_id.fields]\ncode = { member = "title", transform = "upper" }'
+
+
+class ListedByTitle(Collection):
+    def list(self):
+        self.tape.get(self.path, [row(id, each["title"]) for id, each in self.rows.items()])
+
+    def look(self):
+        self.list()
+        for id, each in self.rows.items():
+            self.tape.get(f"{self.path}/{id}", each)
+
+
+def retitled_unseen(confirmed):
+    """The last update's code is not its title in upper case, and nothing has shown it yet."""
+    app = ListedByTitle(*(row(id, rank=id * 7, code=f"N{id}x") for id in (1, 2, 3)))
+    for title in ("Oat", "Jam", "Fig", "Nut")[:confirmed]:
+        app.update(1, {"title": title}, {"title": title, "code": title.upper()})
+    app.tape.patch(f"{NOTES}/2", {"title": "Rye"}, {"id": 2, "title": "Rye"})
+    app.change(2, title="Rye", code="RYE-2")
+    return app
+
+
+@pytest.mark.parametrize("confirmed", [1, 4])
+def test_a_much_later_read_contradicts_a_rule_too(error, confirmed):
+    app = retitled_unseen(confirmed)
+    app.list()
+    app.tape.delete(f"{NOTES}/3")
+    record = app.tape.get(f"{NOTES}/2", app.rows[2])
+    assert error(app, UPPER_CODE) == (
+        f"rea.toml, line 2: record {record}, GET /api/notes/2, contradicts this: "
+        '/code was "RYE-2", and not "RYE"'
+    )
+
+
+def test_a_field_that_a_second_write_may_have_changed_is_unknown(load):
+    app = retitled_unseen(1)
+    app.tape.get(f"{NOTES}/3", app.rows[3])
+    app.tape.patch(f"{NOTES}/2", {"rank": 1}, {"id": 2, "rank": 1})
+    app.change(2, rank=1)
+    app.look()
+    twin = load(app, UPPER_CODE)
+    assert "/code" in unknown(twin.request("PATCH", f"{NOTES}/2", {"title": "Tea"}))
+    assert "code is unknown after patch_notes_by_id" in twin.model.warnings[-1]
+
+
 def test_a_contradiction_in_a_later_recording_names_its_file(error, tmp_path):
     later = notes(rank=1, locked=False, code="N")
     later.create({"title": "Rye"}, row(4, "Rye", rank=0, locked=False, code="RYE"))
@@ -376,6 +422,27 @@ def test_a_bundle_carries_the_corrections(load, tmp_path, tmp_path_factory, caps
         ('routes = [\n"/api/notes/{id}",\n"/api/nodes/{id}",\n]', "line 3: no recorded call fits this route"),
         ('routes = ["api/{a}{b}"]', "line 1: routes must be paths"),
         ('[types."/api/note"]\nidentity = "id"', 'line 1: "/api/note" is no collection; did you mean'),
+        ('[tools.post_notes]\nname = "add', "Unterminated string (at line 2, the last)"),
+        ("[[tools.post_notes.refuse]]\nwhen = []\nstatus = 409.0", "line 3: status"),
+        ("[tools.post_notes]\nfields.rank = 3", "line 2: rank needs a rule, as in fields.rank.value"),
+        (
+            '[tools.post_notes]\nfields.code.member = "titel"',
+            'line 2: no recorded call sends "titel"; did you',
+        ),
+        (
+            '[tools.post_notes]\nfields.rank.default = "3"',
+            'line 2: rank has values such as 7, not "3"; leave',
+        ),
+        ('[tools.post_notes]\nfields.rank.default = 3\nrequired = ["rank"]', "line 3: rank is required and"),
+        (
+            '[[tools.delete_notes_by_id.refuse]]\nwhen = [{ field = "locked", is = "true" }]',
+            'line 2: locked has values such as false, not "true"',
+        ),
+        ('[[tools.post_notes.refuse]]\nwhen = [{ member = "rank", is = "2" }]', "line 2: rank has values"),
+        (
+            '[[tools.post_notes.refuse]]\nwhen = [{ member = "title", above = 9 }]',
+            "line 2: title is no number",
+        ),
         ("version = 2", "line 1: version"),
         (b"# caf\xe9", "is not UTF-8"),
     ],
@@ -389,6 +456,15 @@ def test_a_mistake_names_its_line(error, corrections, expected):
 def test_a_file_saved_on_windows_means_the_same(load, error):
     assert load(written(), '\ufeff[tools.post_notes]\r\nname = "add"\r\n').model.tool["add"].method == "POST"
     assert "line 3:" in error(written(), "\ufeff[tools.post_notes]\r\n\r\nhid = true\r\n")
+
+
+def test_a_file_that_powershell_wrote_means_the_same(load):
+    assert "add" in load(written(), '[tools.post_notes]\r\nname = "add"\r\n'.encode("utf-16")).model.tool
+
+
+def test_a_pointer_names_a_member_that_is_nearly_a_recorded_one(load):
+    twin = load(written(), '[tools.post_notes]\nfields.code.member = "/title2"')
+    assert twin.request("POST", NOTES, {"title": "Tea", "title2": "T", "rank": 2}).body["code"] == "T"
 
 
 def test_the_core_rules_take_no_corrections(error):

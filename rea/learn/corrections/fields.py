@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from rea.errors import Refusal
 from rea.learn.corrections.expressions import expression_of
+from rea.learn.corrections.slips import check_quotes, check_spelling
 from rea.learn.hints.corrections import FieldCorrection
 from rea.learn.hints.corrections_file import CorrectionsFile, Keys
 from rea.learn.observations.observer import Write
@@ -52,10 +53,16 @@ class FieldCorrector:
                 raise self.file.unknown(at, field, f"field of what {plan.tool} writes", self._fields)
         if value and name in fields_read(value) and plan.effect == "create":
             raise self.file.mistake(at, f"{name} cannot be made from itself")
+        if says.member:
+            check_spelling(self.file, at, says.member, plan.members, self._fields)
+        if isinstance(value, Constant):
+            check_quotes(self.file, at, name, value.value, held)
         learned = next((rule for rule in plan.rules if rule.field == name and not rule.view), None)
         rule = self._with_rule(plan, name, value, learned, at) if value else learned
         if says.has_default:
-            rule = self._with_default(plan, name, Constant(self.file.json(at, says.default)), rule, at)
+            default = self.file.json(at, says.default)
+            check_quotes(self.file, at, name, default, held)
+            rule = self._with_default(plan, name, Constant(default), rule, at)
         assert rule
         members = plan.members | self._members(
             plan, rule, held, is_new=bool(value), has_default=says.has_default

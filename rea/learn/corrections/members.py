@@ -33,6 +33,10 @@ def with_optional(file: CorrectionsFile, one: Corrected, attempts: Attempts) -> 
 def with_required(file: CorrectionsFile, one: Corrected, plan: WritePlan, attempts: Attempts) -> WritePlan:
     for index, name in enumerate(one.says.required):
         at = [*one.at, "required", index]
+        if any(
+            says.has_default and (says.member or field) == name for field, says in one.says.fields.items()
+        ):
+            raise file.mistake(at, f"{name} is required and has a default; remove one of the two")
         for attempt in (each for each in attempts.accepted if name not in each.body):
             if any(name in each.body for each in attempts.accepted) or name in plan.members:
                 raise file.contradicted(at, attempt.event.record, f"it succeeded without {name}")

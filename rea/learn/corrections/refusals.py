@@ -3,6 +3,7 @@
 from msgspec import UNSET
 
 from rea.learn.corrections.fields import CORRECTION
+from rea.learn.corrections.slips import check_is_number, check_quotes
 from rea.learn.hints.corrections import Refuse, When
 from rea.learn.hints.corrections_file import CorrectionsFile, Keys
 from rea.model import rejections as when
@@ -10,13 +11,15 @@ from rea.model.rejections import Condition, Rejection
 from rea.model.tools import Response
 from rea.model.views import Reply
 from rea.values import exact
+from rea.values.exact import Json
 
 _TESTS = {
     "member": ("is", "not_in", "above", "below", "longer_than", "missing", "taken"),
     "field": ("is", "is_not"),
     "argument": ("is",),
 }
-Names = dict[str, list[str]]  # the tool's members, fields and arguments, under those three words
+# The tool's members, fields and arguments, under those three words, with their recorded values.
+Names = dict[str, dict[str, list[Json]]]
 
 
 def rejection_of(file: CorrectionsFile, at: Keys, says: Refuse, names: Names, record: int) -> Rejection:
@@ -52,6 +55,10 @@ def _condition(file: CorrectionsFile, at: Keys, says: When, names: Names) -> Con
         raise file.unknown([*at, subject], name, f"{subject} that this call has", names[subject])
     [(test, written)] = given.items()
     value = file.json(at, written)
+    if test in ("is", "is_not"):
+        check_quotes(file, at, name, value, names[subject][name])
+    elif test in ("above", "below"):
+        check_is_number(file, at, name, names[subject][name])
     match subject, test:
         case "argument", _:
             return when.Asked({name: exact.spell(value)})

@@ -1,8 +1,9 @@
 """The stage in one piece: what is corrected before the gate, and what after it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rea.engine.draft import Draft
@@ -15,7 +16,7 @@ from rea.learn.corrections.documents import document_writes
 from rea.learn.corrections.fields import FieldCorrector
 from rea.learn.corrections.members import with_optional, with_required
 from rea.learn.corrections.procedures import with_corrected_procedures
-from rea.learn.corrections.refusals import rejection_of
+from rea.learn.corrections.refusals import Names, rejection_of
 from rea.learn.hints.corrected_tools import Corrected, corrected_tools
 from rea.learn.hints.corrections_file import CorrectionsFile
 from rea.learn.recordings.timeline import Timeline
@@ -28,7 +29,7 @@ from rea.model.plans import WritePlan
 from rea.model.reasons import WRITE_REASONS
 from rea.model.rejections import Rejection
 from rea.values import pointers
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,15 @@ class Corrector:
             elif key := next((k for k in ("assume", "required", "fields") if getattr(one.says, k)), None):
                 raise self.file.mistake([*one.at, key], f"{key} is for writes, and {one.tool.name} is a read")
         return replace(model, writes=tuple(plans.values()))
+
+    def corrected_fields(self, model: Model) -> set[tuple[str, str]]:
+        """Each tool and field for which the user's rule gives one value that a later read must show."""
+        return {
+            (one.tool.name, name)
+            for one in corrected_tools(self.file, model.tools, model.endpoints)
+            for name, says in one.says.fields.items()
+            if says.member or says.field or says.template or says.value is not UNSET
+        }
 
     def after_the_gate(self, model: Model) -> Model:
         plans, notes, warnings = dict(model.plan), dict(model.notes), list(model.warnings)
@@ -111,13 +121,10 @@ class Corrector:
         has_entity = any(
             branch.effect in ("update", "delete") for branch in (plan, model.plan.get(plan.tool, plan))
         )
-        names = {
-            "member": [
-                *plan.members,
-                *(n for each in attempts.accepted for n in each.body if n not in plan.members),
-            ],
-            "field": list({name: 1 for row in self._rows(model, plan) for name in row if has_entity}),
-            "argument": [*one.tool.params, *query_arguments(model, one.tool).values()],
+        names: Names = {
+            "member": {name: [] for name in plan.members} | _columns(each.body for each in attempts.accepted),
+            "field": _columns(self._rows(model, plan) if has_entity else ()),
+            "argument": {name: [] for name in (*one.tool.params, *query_arguments(model, one.tool).values())},
         }
         for index, says in enumerate(one.says.refuse):
             at = [*one.at, "refuse", index]
@@ -138,7 +145,8 @@ class Corrector:
         if plan.reason and not plan.served and (one.says.fields or one.says.required):
             cause = WRITE_REASONS[plan.reason].cause
             return [f"rea.toml has no effect on {plan.tool}, which is withheld: {cause}"]
-        unsettled = {at for b in plan.branches for each in b.unsettles if each.is_own for at in each.pointers}
+        own = (each for b in plan.branches for each in b.unsettles if each.is_own and not each.only_in)
+        unsettled = {at for each in own for at in each.pointers}
         names = [name for name in one.says.fields if pointers.join([name]) in unsettled]
         return [
             f"{name} is unknown after {plan.tool} despite rea.toml: later reads differed" for name in names
@@ -151,3 +159,11 @@ class Corrector:
             pointers.get(one.value, plan.pointer) for one in model.documents if one.tool == plan.document_tool
         )
         return [each for each in held if type(each) is dict]
+
+
+def _columns(rows: Iterable[JsonObject]) -> dict[str, list[Json]]:
+    found: dict[str, list[Json]] = {}
+    for row in rows:
+        for name, value in row.items():
+            found.setdefault(name, []).append(value)
+    return found

@@ -1,6 +1,7 @@
 """The stage in one piece."""
 
 import dataclasses
+from collections.abc import Set
 
 from msgspec.structs import replace
 
@@ -16,8 +17,11 @@ from rea.learn.writes.unsent_members import with_unread_fields_shown
 from rea.model.model import Model
 
 
-def judge(model: Model, resources: Resources, state: State) -> Model:
-    """The model with each write served or withheld, and each read that it would get wrong replayed."""
+def judge(model: Model, resources: Resources, state: State, corrected: Set[tuple[str, str]]) -> Model:
+    """The model with each write served or withheld, and each read that it would get wrong replayed.
+
+    `corrected` are the tools and fields whose rules the user gave.
+    """
     timeline, history, same_data = resources.timeline, resources.history, state.served.same_data
     starts = {}
     for recording, start in state.starts.items():
@@ -25,6 +29,6 @@ def judge(model: Model, resources: Resources, state: State) -> Model:
         starts[recording] = dataclasses.replace(start, entities={entity.key: entity for entity in entities})
     model = with_omissible_fields(replace(model, entities=without_summaries(model, history, same_data)))
     model = with_unread_fields_shown(model)
-    model = replayed(ByValue(model, history, timeline), model, timeline, state.writes, starts)
+    model = replayed(ByValue(model, history, timeline, corrected), model, timeline, state.writes, starts)
     model = with_unreproduced_reads_replayed(model, timeline, history, state.served.start.reads)
     return without_relative_times(with_stale_replays_marked(model, timeline))

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from rea.capture.packing import read_file
+from rea.capture.packing import read_file, unpack
 from rea.capture.records import Record
 from rea.capture.secrets.kept import SecretPlace
 from rea.errors import BadInput, Mistake
@@ -72,17 +72,21 @@ class CorrectionsFile:
 
 
 def read_corrections(path: Path) -> CorrectionsFile:
-    from jsonschema import Draft202012Validator  # It is slow to import, and most twins have no such file.
+    # It is slow to import, and most twins have no such file.
+    from jsonschema import Draft4Validator, Draft202012Validator
 
     try:
-        text = read_file(path).decode("utf-8-sig")
+        text = str(unpack(read_file(path)).text, "utf-8")
         document = tomllib.loads(text)
     except UnicodeDecodeError:
         raise Mistake(f"{path} is not UTF-8; save it as that") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Mistake(f"{path} is not valid TOML: {error}") from None
+        problem = str(error).replace("end of document", f"line {len(text.splitlines())}, the last")
+        raise Mistake(f"{path} is not valid TOML: {problem}") from None
     file = CorrectionsFile(path, text)
-    for fault in Draft202012Validator(json_schema()).iter_errors(document):
+    # Since draft 4, JSON Schema has taken 404.0 for an integer.
+    checkers = Draft202012Validator(json_schema()), Draft4Validator(json_schema())
+    for fault in (fault for checker in checkers for fault in checker.iter_errors(document)):
         at = list(fault.absolute_path)
         if fault.validator == "additionalProperties" and isinstance(fault.schema, dict):
             known = fault.schema["properties"]
@@ -90,10 +94,12 @@ def read_corrections(path: Path) -> CorrectionsFile:
             raise file.unknown([*at, name], name, "key of this table", known)
         key = next(step for step in reversed(at) if isinstance(step, str))
         problem = f" {_EXPECTED[key]}" if fault.validator == "pattern" else f": {fault.message}"
+        if at[-2:-1] == ["fields"] and fault.validator == "type":
+            problem = f" needs a rule, as in fields.{key}.value or fields.{key}.default"
         raise file.mistake(at, key + problem)
     try:
         return CorrectionsFile(path, text, msgspec.convert(document, Corrections))
-    except msgspec.ValidationError as error:  # To JSON Schema, 404.0 is an integer.
+    except msgspec.ValidationError as error:  # Such as `version = 1.0`, which equals 1.
         raise Mistake(f"{path}: {error}") from None
 
 

@@ -55,11 +55,16 @@ def for_value(
     at, effects = difference.pointer, trial.effects.get(key, [])
     since = trial.last_check(key, pointers.split(at)[0] if key[0] else None)
     for effect in reversed(effects):
-        name = _field_at(at, effect)
-        is_due = (
-            name in effect.stored and effect.call.event.index > since and is_undisturbed(trial, key, effect)
-        )
-        if is_due and _had_no_effect(view, effect, name, pointers.get(recorded, effect.pointer)):
+        name, call = _field_at(at, effect), effect.call
+        is_set = name in effect.stored or name in effect.changed
+        if not (is_set and call.event.index > since and is_undisturbed(trial, key, effect)):
+            continue
+        is_corrected = (call.event.request.tool.name, name) in trial.corrected
+        is_shown = pointers.get(recorded, at) is not ABSENT and not is_own_form
+        is_disproved = is_corrected and is_shown and effect is effects[-1]
+        written = pointers.get(recorded, effect.pointer)
+        if is_disproved or (name in effect.stored and _had_no_effect(view, effect, name, written)):
+            call.disproves_a_correction |= is_corrected
             return contradict(effect, read, difference, name)
     last = effects[-1] if effects else None
     is_observed = last is not None and _field_at(at, last) in last.observed

@@ -23,6 +23,7 @@ class Call:
     confirmed_by: list[int] = field(default_factory=list)
     contradiction: Contradiction | None = None
     contradicted_fields: set[str] = field(default_factory=set)
+    disproves_a_correction: bool = False  # so it is not set aside as odd: the user must hear of it
 
 
 @dataclass(eq=False)

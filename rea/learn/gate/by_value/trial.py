@@ -1,7 +1,7 @@
 """One replay under the default policy: the copy, and what is still to be checked in it."""
 
 import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from rea.learn.gate.by_value.evidence import Call, Evidence, OwnEffect
 from rea.learn.gate.comparison import Comparison
@@ -16,9 +16,11 @@ NEVER = -1
 
 
 class Trial(Replay):
-    def __init__(self, model: Model, history: History, timeline: Timeline) -> None:
+    def __init__(
+        self, model: Model, history: History, timeline: Timeline, corrected: Set[tuple[str, str]]
+    ) -> None:
         super().__init__(model, history, timeline, Comparison(links_by_meaning=True, most=None))
-        self.evidence = Evidence()
+        self.evidence, self.corrected = Evidence(), corrected
         self.effects: dict[Key, list[OwnEffect]] = {}  # since each entity came into being or went
         self.astray: dict[Subject, object] = {}  # how a read's answer differed when it was last checked
         self._checked: dict[Subject, dict[str, int]] = {}  # when each tool last showed it

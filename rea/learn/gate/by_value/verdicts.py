@@ -1,6 +1,6 @@
 """From the evidence to each plan's verdict, and to what is unknown after it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from msgspec.structs import replace
 
@@ -25,8 +25,10 @@ _CONFIRMED_FOR_EACH_ODD = 3  # so many calls must be confirmed for one that is c
 
 
 class ByValue(Policy):
-    def __init__(self, model: Model, history: History, timeline: Timeline) -> None:
-        self._trial = Trial(model, history, timeline)
+    def __init__(
+        self, model: Model, history: History, timeline: Timeline, corrected: Set[tuple[str, str]]
+    ) -> None:
+        self._trial = Trial(model, history, timeline, corrected)
 
     def begin(self, start: Start) -> None:
         self._trial.begin(start)
@@ -69,9 +71,8 @@ def _judged(plan: WritePlan, calls: Sequence[Call], unsettled: Sequence[Unsettle
     ordinals = sorted({ordinal for call in confirmed for ordinal in call.confirmed_by})
     plan = replace(plan, checked_record_ordinals=tuple(ordinals))
     for call in odd:
-        narrowed = (
-            _without(plan, call, confirmed) if len(confirmed) >= len(odd) * _CONFIRMED_FOR_EACH_ODD else None
-        )
+        is_rare = len(confirmed) >= len(odd) * _CONFIRMED_FOR_EACH_ODD
+        narrowed = _without(plan, call, confirmed) if is_rare and not call.disproves_a_correction else None
         if narrowed is None:
             return replace(plan, reason="contradicted", contradiction=call.contradiction)
         plan = narrowed
