@@ -75,12 +75,9 @@ def named(view: View, call: Call, store: Store) -> tuple[str, Entity | None]:
 
 def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
     """A call to a state-backed tool that only the recording can answer."""
-    is_stale = (
-        not store.is_as_learned(view.type)
-        if view.type
-        else view.follows_writes and bool(store.writes or not store.base.learned)
-    )
-    if model.has_general_rules and (is_stale or (store.writes and is_below_new_entity(model, call, store))):
+    has_changed = bool(store.writes or not store.base.learned)
+    is_stale = not store.is_as_learned(view.type) if view.type else view.follows_writes and has_changed
+    if model.has_general_rules and (is_stale or (has_changed and is_below_new_entity(model, call, store))):
         raise Refusal(
             f"the state cannot answer {view.tool} with these arguments, and a recorded answer would "
             "miss what has been written since",
@@ -95,12 +92,12 @@ def recorded(model: Model, view: View, call: Call, store: Store) -> Answer:
 
 
 def is_below_new_entity(model: Model, call: Call, store: Store) -> bool:
-    """One that the run has created may have the id of another that the recording did."""
+    """One that a run or a loaded state added may have the id of another that the recording created."""
     owners = (
         addressing.find(address, call.named_values[address.name], call, store)
         for address, _ in addressing.ancestors(model, call)
     )
-    return any(entity and Store(store.base).get(*entity.key) is None for entity in owners)
+    return any(entity and entity.key not in model.entity_keys for entity in owners)
 
 
 def render(

@@ -10,7 +10,7 @@ from rea.model.logins import Login
 from rea.model.notes import NO_NOTES, ToolNotes
 from rea.model.plans import WritePlan
 from rea.model.spellings import PathSpelling
-from rea.model.state import Document, Entity, EntityType, Link
+from rea.model.state import Document, Entity, EntityType, Key, Link
 from rea.model.tools import Recording, Tool
 from rea.model.views import View
 from rea.rules.layouts import Layout
@@ -67,6 +67,10 @@ class Model(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def is_listed(self) -> frozenset[tuple[str, str]]:
         return frozenset(self.listed)
+
+    @cached_property
+    def entity_keys(self) -> frozenset[Key]:
+        return frozenset(entity.key for entity in self.entities)
 
     @cached_property
     def texts(self) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import rea
 from tests.support.collections import Collection, column, is_convention, notes, read, refusal, row, unknown
 from tests.support.tape import Raw, Tape
 
@@ -29,6 +30,16 @@ def test_an_action_that_only_met_a_sum_of_zero_may_add_to_another():
     twin = paying().twin()
     assert twin.request("POST", "/api/notes/4/pay", {"amount": 9}).body["paid"] == 9
     assert unknown(twin.request("POST", "/api/notes/3/pay", {"amount": 9})) == ["/paid"]
+
+
+@pytest.mark.parametrize("nothing", ["0.00", ""])
+def test_a_sum_may_be_written_as_text(nothing):
+    app = Collection(*(row(id, paid="40.00" if id == 3 else nothing) for id in (1, 2, 3, 4)))
+    for id, amount in ((1, "25.50"), (2, "70.00")):
+        app.update(id, {"amount": amount}, {"paid": amount}, "POST", "/pay")
+    twin = app.twin()
+    assert twin.request("POST", "/api/notes/4/pay", {"amount": "9.00"}).body["paid"] == "9.00"
+    assert unknown(twin.request("POST", "/api/notes/3/pay", {"amount": "9.00"})) == ["/paid"]
 
 
 def test_an_amount_is_doubted_only_beyond_what_the_error_says_that_the_entity_has():
@@ -68,6 +79,16 @@ def test_a_number_that_several_writes_draw_in_turn_is_counted_across_them():
 def test_a_number_that_skips_between_tools_is_unknown():
     twin = with_events([71, 72, 80, 81])
     assert unknown(twin.request("POST", "/api/notes", {"title": "New"})) == ["/event"]
+
+
+def test_a_number_that_falls_back_between_writes_counts_no_writes():
+    app = notes()
+    for total in (3, 4):
+        app.tape.post("/api/import", {"file": f"{total}.csv"}, {"total": total})
+    for id, total in ((4, 3), (5, 4)):
+        app.tape.post("/api/notes", {"title": row(id)["title"]}, {"id": id, "total": total})
+        app.tape.get(f"/api/notes/{id}", row(id))
+    assert unknown(app.twin().request("POST", "/api/notes", {"title": "New"})) == ["/total"]
 
 
 @pytest.mark.parametrize(
@@ -178,6 +199,8 @@ def test_a_new_entity_does_not_get_the_replays_of_the_recorded_one_with_its_id()
     twin = app.twin()
     twin.request("POST", "/api/notes", {"title": "Tea"})
     assert refusal(twin, "GET", "/api/notes/4/preview") == "not_recorded"
+    twin.load_state(twin.state())
+    assert refusal(twin, "GET", "/api/notes/4/preview") == "not_recorded"
 
 
 def test_a_position_that_was_the_first_in_each_recorded_call_is_unknown():
@@ -196,6 +219,16 @@ def test_a_call_that_was_first_recorded_after_a_write_is_not_replayed_before_it(
     twin = app.twin()
     assert twin.request("GET", "/api/titles").body == ["a", "b", "c"]
     assert refusal(twin, "GET", "/api/titles?last=2") == "not_recorded"
+
+
+def test_statistics_that_a_later_recording_begins_with_may_show_the_writes_of_an_earlier_one(tmp_path):
+    first, second = notes(), Tape()
+    first.create({"title": "Jam"}, row(4, "Jam"))
+    second.get("/api/stats", {"notes": 4})
+    Collection(*first.rows.values(), tape=second)
+    for name, tape in (("1.har", first.tape), ("2.har", second)):
+        (tmp_path / name).write_bytes(tape.har())
+    assert refusal(rea.load(tmp_path), "GET", "/api/stats") == "not_recorded"
 
 
 def test_what_came_with_a_new_parent_is_no_part_of_the_starting_state():
@@ -248,3 +281,12 @@ def test_only_the_choice_that_was_refused_is_known_to_be_wrong():
     twin = app.twin()
     answers = [twin.request("PATCH", "/api/notes/3", {"status": one}) for one in ("broken", "retiring")]
     assert [(answer.status, is_convention(answer)) for answer in answers] == [(400, False), (400, True)]
+
+
+def test_a_refused_choice_in_a_list_is_answered_as_recorded():
+    app = Collection(*(row(id, status=[one]) for id, one in enumerate(("on", "on", "off", "off"), 1)))
+    app.update(1, {"status": ["off"]})
+    sent, error = {"status": ["broken"]}, {"status": ["broken is not a valid choice."]}
+    app.tape.patch("/api/notes/2", sent, error, 400)
+    answer = app.twin().request("PATCH", "/api/notes/3", sent)
+    assert (answer.body, is_convention(answer)) == (error, False)

@@ -34,8 +34,8 @@ def with_stale_replays_marked(model: Model, timeline: Timeline) -> Model:
 
 
 def _is_late(read: Event, timeline: Timeline) -> bool:
-    first = timeline.first_change(read.recording)
-    return first is not None and not precedes(read, first)
+    """A later recording may begin with what an earlier one wrote."""
+    return bool(timeline.changes) and not precedes(read, timeline.changes[0])
 
 
 def _is_a_digest(tool: Tool) -> bool:

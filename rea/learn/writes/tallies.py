@@ -12,6 +12,7 @@ from rea.rules.expression import Constant, Expression
 from rea.rules.generated import Tally, Ticket
 from rea.rules.structures import Members
 from rea.rules.untested import Unknown
+from rea.values.exact import Json
 
 
 def with_shared_tallies(plans: Sequence[WritePlan], timeline: Timeline) -> tuple[WritePlan, ...]:
@@ -23,7 +24,8 @@ def with_shared_tallies(plans: Sequence[WritePlan], timeline: Timeline) -> tuple
     shared = {
         name: _shared_rule(name, timeline)
         for name, found in rules.items()
-        if any(isinstance(rule, Tally) for rule in found) and any(rule != found[0] for rule in found)
+        if any(isinstance(rule, Tally) for rule in found)
+        and (any(rule != found[0] for rule in found) or not _always_rises(name, timeline))
     }
 
     def agreed(plan: WritePlan) -> WritePlan:
@@ -36,9 +38,9 @@ def with_shared_tallies(plans: Sequence[WritePlan], timeline: Timeline) -> tuple
     return tuple(map(agreed, plans))
 
 
-def _shared_rule(name: str, timeline: Timeline) -> Expression:
-    """One more for each write that shows the number, if every recording bears that out."""
-    series = [
+def _series(name: str, timeline: Timeline) -> list[list[Json]]:
+    """For each recording, the values that its writes showed."""
+    return [
         [
             event.json[name]
             for event in events
@@ -46,6 +48,16 @@ def _shared_rule(name: str, timeline: Timeline) -> Expression:
         ]
         for events in timeline.of_recording.values()
     ]
+
+
+def _always_rises(name: str, timeline: Timeline) -> bool:
+    steps = (step for one in _series(name, timeline) for step in itertools.pairwise(one))
+    return all(earlier < later for earlier, later in steps if type(earlier) is type(later) is int)
+
+
+def _shared_rule(name: str, timeline: Timeline) -> Expression:
+    """One more for each write that shows the number, if every recording bears that out."""
+    series = _series(name, timeline)
     numbers = [number for one in series for number in one]
     is_unbroken = all(type(number) is int for number in numbers) and all(
         later == earlier + 1 for one in series for earlier, later in itertools.pairwise(one)

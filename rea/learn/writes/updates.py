@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rea.engine.predicates import magnitude
 from rea.learn.observations.observer import Write
 from rea.learn.search.samples import Population, call_sample
 from rea.learn.writes.changes import Changes
@@ -18,7 +19,7 @@ from rea.rules.inputs import Before, Sent, members_read
 from rea.rules.structures import Added, Except, Table, case_of
 from rea.rules.untested import Unknown
 from rea.values import exact, words
-from rea.values.exact import JsonObject
+from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 
@@ -46,16 +47,22 @@ def _only_from_nothing(rule: FieldRule, changes: Changes) -> FieldRule:
     """An action that was only seen to fill an empty list or a sum of 0, as a first payment does, may add."""
     name, value = rule.field, rule.value
     samples = changes.samples(name, changes.of(name))
-    is_empty = samples and all(
-        not sample.scope.before.get(name) and type(sample.value) in (int, float, list) for sample in samples
-    )
+    held = [sample.scope.before.get(name) for sample in samples]
+    is_empty = samples and all(not one or magnitude(one, by_length=False) == 0 for one in held)
+    is_empty = is_empty and all(_may_be_a_sum(sample.value) for sample in samples)
     is_an_action = changes.model.tool[changes.aim.tool].method == "POST" and not changes.is_at_item
     stores_its_input = set(members_read(value)) - {name} and not isinstance(value, Added | Table)
     stores_its_input = stores_its_input and not words.names_identity(name)
     if is_empty and is_an_action and stores_its_input and Before() not in value.walk():
-        blanks = map(case_of, (ABSENT, None, 0, []))
+        blanks = map(case_of, (ABSENT, None, 0, [], *held))
         return replace(rule, value=Except(Unknown(), Before(), dict.fromkeys(blanks, value)))
     return rule
+
+
+def _may_be_a_sum(value: Json) -> bool:
+    """Money is often text, as `25.50` is. Text with no point is more likely a code."""
+    is_decimal = type(value) is str and "." in value and magnitude(value, by_length=False) is not None
+    return is_decimal or type(value) in (int, float, list)
 
 
 def _plan(changes: Changes, rules: list[FieldRule], population: Population) -> WritePlan:

@@ -85,7 +85,7 @@ def _recorded(precedent: Precedent, setting: Setting) -> Iterator[Rejection]:
     own = replace(own, before_lookup=precedent.case.attempt.finds_nothing)
     if isinstance(first, NotAmong) and fault.doubts:
         # The error listed no choices, so only the value that it met is known to be wrong.
-        yield replace(own, when=(Equal(first.member, precedent.case.attempt.body[first.member]),))
+        yield replace(own, when=(*own.when, Equal(first.member, precedent.case.attempt.body[first.member])))
         own = replace(own, assumed="a value that no entity has")
     yield own
     for when in fault.likewise:
