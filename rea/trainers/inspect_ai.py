@@ -11,6 +11,7 @@ from inspect_ai.tool import Tool, ToolDef, ToolParams
 
 from rea.engine.answers import ToolSpec
 from rea.engine.environment import Environment
+from rea.errors import BadInput
 from rea.loading import load
 from rea.tasks.generation import generate_tasks
 from rea.tasks.grading import grade
@@ -28,8 +29,11 @@ def twin(source: str | list[str], tasks: str | None = None) -> inspect_ai.Task:
         source: Recordings, a folder of them or a bundle.
         tasks: A folder of tasks. By default, those that `rea tasks` would generate.
     """
-    environment = load(source)
-    chosen = load_tasks(Path(tasks), environment) if tasks else generate_tasks(environment)
+    # Inspect reads `-T` as YAML, so a folder `2025` arrives as a number, and `a,b` as a list.
+    if isinstance(tasks, list):
+        raise BadInput(f"`tasks` takes one folder, not {len(tasks)}")
+    environment = load([str(one) for one in (source if isinstance(source, list | tuple) else [source])])
+    chosen = load_tasks(Path(str(tasks)), environment) if tasks else generate_tasks(environment)
     by_name = {task.name: task for task in chosen}
     episodes: dict[str, Environment] = {}  # by the id of a sample's run
 

@@ -9,6 +9,7 @@ from inspect_ai.model import ModelOutput, get_model
 
 import rea
 from rea.tasks.task import Step
+from rea.trainers import inspect_ai as adapter
 from tests.support.commands import GITEA, ROOT
 from tests.support.world_tasks import write_world_tasks
 
@@ -103,3 +104,13 @@ def test_the_documented_command(tmp_path, monkeypatch):
         entry_points(group="console_scripts")[command[0]].load()()
     [log] = map(read_eval_log, (tmp_path / "logs").iterdir())
     assert (log.status, grades(log)) == ("success", dict.fromkeys(tasks, (0, 0)))
+
+
+def test_parameters_that_inspect_read_as_numbers_or_as_a_list(tmp_path, monkeypatch):
+    model, folder, tasks = write_world_tasks(tmp_path)
+    model.rename(tmp_path / "2025")
+    folder.rename(tmp_path / "2026")
+    monkeypatch.chdir(tmp_path)
+    assert [sample.id for sample in adapter.twin(2025, 2026).dataset] == list(tasks)
+    with pytest.raises(rea.BadInput, match="one folder, not 2"):
+        adapter.twin(2025, ["a", "b"])
