@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 
+from rea.engine.clock import time_of_write
 from rea.engine.index import Facet, Field, Mentions, spelled
 from rea.engine.snapshot import highest_numbers
 from rea.engine.store import Store
@@ -10,7 +11,7 @@ from rea.model.model import Model
 from rea.model.state import Document, Entity, Key
 from rea.rules.inserts import LAST, Insert
 from rea.rules.series import Series
-from rea.values import clocks, exact, paths, pointers
+from rea.values import exact, paths, pointers
 from rea.values.exact import Json, JsonObject
 
 
@@ -50,7 +51,7 @@ class Draft:
 
     @classmethod
     def next_write(cls, model: Model, store: Store) -> "Draft":
-        return cls(model, store, model.write_clock + (store.writes + 1) * clocks.SECOND)
+        return cls(model, store, time_of_write(model, store, store.writes + 1))
 
     def get(self, key: Key) -> Entity | None:
         return self.changes[key][1] if key in self.changes else self.store.get(*key)

@@ -24,6 +24,7 @@ from rea.engine.answers import Answer, ToolSpec
 from rea.engine.arguments import Signatures
 from rea.engine.calls import Call
 from rea.engine.catalog import catalog
+from rea.engine.clock import last_stamped, time_of_write
 from rea.engine.endpoints import Transaction
 from rea.engine.filling import Examples
 from rea.engine.rejecting import rejected_read
@@ -37,7 +38,7 @@ from rea.model.state import Document, Entity, Key
 from rea.rules.layouts import Layout
 from rea.styles import endpoints
 from rea.styles.calls import Request
-from rea.values import clocks, exact
+from rea.values import exact
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
@@ -159,7 +160,7 @@ class Environment:
         number = self._store.last_write(type, collection)
         if not number and self._store.base.learned:
             return None
-        return self.model.write_clock + number * clocks.SECOND
+        return time_of_write(self.model, self._store, number)
 
     def once_held(self, key: Key, current: Json, earlier: Json) -> bool:
         """Whether the entity's field that now holds one value has ever held the other, in any entity."""
@@ -195,6 +196,8 @@ class Environment:
         self._check_stateful()
         snapshot, self._room = state_document.load(self.model, document)
         snapshot.learned = snapshot.digest == self._shared.learned.digest
+        if self.model.has_general_rules and not snapshot.learned:
+            snapshot.last_stamped = last_stamped(self.model, snapshot)
         self._store = Store(snapshot)
 
     def reset(self) -> None:

@@ -39,6 +39,7 @@ class Snapshot:
         assumed_types: Iterable[str] = (),
     ) -> None:
         self.learned = learned
+        self.last_stamped = 0  # the time from which the clock goes on, if that is after the recording
         # By read tool: pointers to what is unknown in all its answers, such as a tally.
         self.unknown_answers = dict(unknown_answers or {})
         self.assumed_types = frozenset(assumed_types)  # Which of their entities are gone is only assumed.
