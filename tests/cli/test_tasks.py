@@ -49,14 +49,14 @@ def test_bad_options_lose_nothing(capsys, tmp_path, count, folder, message):
 
 
 def test_a_hard_question_is_served_from_its_world_and_graded_with_its_answer(capsys, tmp_path):
-    kinto, out = ROOT / "showcase/kinto/capture.har.gz", tmp_path / "tasks"
-    ran = run(capsys, "tasks", kinto, "--out", out, "--level", "hard", "--rows", 60, "--count", 2)
+    eve, out = ROOT / "showcase/eve/capture.har.gz", tmp_path / "tasks"
+    ran = run(capsys, "tasks", eve, "--out", out, "--level", "hard", "--rows", 60, "--count", 2)
     (world,), question = out.glob("worlds/*"), out / "002-question.json"
     assert (ran.status, ran.err) == (0, "")
     assert question.stat().st_size < world.stat().st_size / 4
-    with serve_command(kinto, "--port", 0, "--state", world) as served:
+    with serve_command(eve, "--port", 0, "--state", world) as served:
         right = rea.load_task(question).reference_answer
         assert run(capsys, "grade", question, served.url, "--answer", right).status == 0
         silent = run(capsys, "grade", question, served.url)
         assert (silent.status, "no answer was given" in silent.out) == (1, True)
-    assert "002-question.json: /rea_task" in refusal(capsys, "serve", kinto, "--state", question)
+    assert "002-question.json: /rea_task" in refusal(capsys, "serve", eve, "--state", question)

@@ -1,18 +1,21 @@
 """Hard tasks, on recordings of real applications."""
 
 import json
+import re
 import statistics
 from collections import Counter
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import pytest
 
 import rea
+from rea.tasks.generation import generate
 from tests.support.showcases import twin_of
 
 COUNT, ROWS = 18, 120
-each_application = pytest.mark.parametrize("name", ["redmine", "kinto", "eve"])
+each_application = pytest.mark.parametrize("name", ["redmine", "airflow", "eve"])
 
 
 @cache
@@ -92,6 +95,66 @@ def test_no_answer_does_for_two_tasks(name):
             assert rea.grade(task, played(name, task, []), answer=answer).score == 0
 
 
+@each_application
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "has the word|capitalised",
+        "concerned",
+        r", (please )?(delete|close) it\b",
+        r"(any|those|ones|them) whose [^.]* is not \S+( must|\. (For each of the others|.* remaining))",
+        r"\b(born|slots) is",
+        "whatever the|Whichever",
+        r"If an? [\w ]+ that I have named",
+        "has (as|among) its",
+        "and whose [^.]* and whose|and with ",
+        r"\? (Leave out|Those)",
+    ],
+)
+def test_prompts_avoid_wording_that_is_unclear_or_unnatural(name, fault):
+    assert [task.prompt for task in tasks_of(name) if re.search(fault, task.prompt)] == []
+
+
+@each_application
+def test_a_word_is_contained_in_the_same_rows_whether_or_not_case_counts(name):
+    tested = {
+        found for task in tasks_of(name) for found in re.findall(r'(\w+) contains "(\w+)"', task.prompt)
+    }
+    assert tested
+    entities = tasks_of(name)[0].start["rea_state"]["entities"]
+    for field, word in tested:
+        texts = {}
+        for entity in entities:
+            for key, value in entity["fields"].items():
+                if key.lower().endswith(field.lower()):
+                    texts.setdefault((entity["collection"], key), []).append(str(value))
+        assert any(
+            0 < sum(word in text for text in own) == sum(word.lower() in text.lower() for text in own)
+            for own in texts.values()
+        )
+
+
+def test_a_reference_asks_for_no_larger_page_than_the_recording_tested():
+    def sizes(tasks, name):
+        return {step.arguments[name] for task in tasks for step in task.reference if name in step.arguments}
+
+    assert max(sizes(tasks_of("redmine"), "limit")) == 25  # the default
+    assert max(sizes(tasks_of("airflow"), "limit")) <= 9  # the longest list
+    assert max(sizes(tasks_of("kinto"), "_limit"), default=0) <= 10
+    to_be_tried = generate(twin_of("kinto"), 2, 0, "hard", 60, may_assume=True).tasks
+    assert sizes(to_be_tried, "_limit") == {1000}
+
+
+def test_a_write_in_a_world_is_stamped_later_than_all_its_rows():
+    def stamps(twin):
+        entities = twin.state()["rea_state"]["entities"]
+        return {parsedate_to_datetime(entity["fields"]["_updated"]) for entity in entities}
+
+    task = next(task for task in tasks_of("eve") if task.kind == "compute")
+    before, after = stamps(played("eve", task, [])), stamps(played("eve", task, task.reference))
+    assert min(after - before) > max(before)
+
+
 def test_the_reference_sends_no_id_that_it_was_not_shown():
     for task in tasks_of("kinto"):
         episode, seen = played("kinto", task, []), task.prompt
@@ -116,10 +179,10 @@ def test_a_rule_is_in_the_data_and_not_in_the_prompt():
     rules = [task for task in tasks_of("redmine") if task.kind == "rule"]
     assert rules
     for task in rules:
-        assert "For any other" not in task.prompt
+        assert " any other " not in task.prompt
         episode = played("redmine", task, [])
         assert any(
-            "For any other" in json.dumps(episode.call(s.tool, s.arguments).body) for s in task.reference
+            " any other " in json.dumps(episode.call(s.tool, s.arguments).body) for s in task.reference
         )
 
 

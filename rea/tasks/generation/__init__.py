@@ -72,7 +72,7 @@ def generate(
         raise BadInput(_why_no_write(environment), "no_served_write")
     twin, random = environment.fork_from_start(), Random(str(seed))
     if level == "hard":
-        composer = Composer(twin, rows or DEFAULT_ROWS, random)
+        composer = Composer(Stage(twin, may_assume=may_assume), rows or DEFAULT_ROWS, random)
         found = composer.tasks(count)
         needs = {one.task.name: one.needs for one in found}
         largest = max((len(table.rows) for table in composer.tables.by_scope.values()), default=0)
@@ -85,8 +85,8 @@ def generate(
                 'basic tasks start from the learned state; level="hard" sets them in the one that is loaded',
                 stacklevel=3,
             )
-        stage = Stage(twin)
-        made = Generated(basic_tasks(stage, count, random, may_assume=may_assume), stage)
+        stage = Stage(twin, may_assume=may_assume)
+        made = Generated(basic_tasks(stage, count, random), stage)
         lack = "none makes a change that a prompt could name, the state would show and a read confirmed"
     if not made.tasks:
         raise BadInput(

@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 _ATTEMPTS = 60  # in a row without a new task, after which a kind has run dry
 
 
-def basic_tasks(stage: Stage, count: int, random: Random, *, may_assume: bool) -> list[Task]:
+def basic_tasks(stage: Stage, count: int, random: Random) -> list[Task]:
     """The kinds take turns, for as long as each has more to give."""
     tasks: list[Task] = []
     seen: set[bytes] = set()
@@ -26,20 +26,20 @@ def basic_tasks(stage: Stage, count: int, random: Random, *, may_assume: bool) -
     while kinds and len(tasks) < count:
         _log.info("task %d of %d", len(tasks) + 1, count)
         kind = kinds.pop(0)
-        if task := _next_task(stage, kind, random, seen, may_assume):
+        if task := _next_task(stage, kind, random, seen):
             tasks.append(replace(task, name=f"{len(tasks) + 1:03}-{kind}"))
             stage.used.update({step.tool for step in task.reference})
             kinds.append(kind)
     return tasks
 
 
-def _next_task(stage: Stage, kind: str, random: Random, seen: set[bytes], may_assume: bool) -> Task | None:
+def _next_task(stage: Stage, kind: str, random: Random, seen: set[bytes]) -> Task | None:
     for _ in range(_ATTEMPTS):
         script = Script(stage, random)
         with suppress(Unfit):
             RECIPES[kind](script)
             goal = b"\n".join(sorted(map(exact.canonical, script.expect)))
-            if goal not in seen and (may_assume or not rests_on_assumption(script)):
+            if goal not in seen and (stage.may_assume or not rests_on_assumption(script)):
                 seen.add(goal)
                 return proved(script, kind)
     return None

@@ -90,8 +90,9 @@ class Write:
 
 
 class Stage:
-    def __init__(self, twin: Environment) -> None:
+    def __init__(self, twin: Environment, *, may_assume: bool = False) -> None:
         self.twin, model = twin, twin.model
+        self.may_assume = may_assume  # The tasks will be tried on the application.
         self.ignored, self.ordered = ignored_places(model), ordered_places(model)
         self.names = Names(self.twin)
         writes = (

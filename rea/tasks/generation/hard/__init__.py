@@ -9,7 +9,6 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rea.engine.environment import Environment
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard import changes
 from rea.tasks.generation.hard.declines import decline, with_warning
@@ -43,8 +42,8 @@ class Grounded(Struct, frozen=True):
 class Composer:
     """One world, and the tasks that can be set in it."""
 
-    def __init__(self, start: Environment, rows: int, random: Random) -> None:
-        stage, self._random = Stage(start), random
+    def __init__(self, stage: Stage, rows: int, random: Random) -> None:
+        self._random = random
         _log.info("growing the world")
         grown, self.made = grow(stage, rows, random)
         rules, written = write_rules(Tables(stage, grown), random)

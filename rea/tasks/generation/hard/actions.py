@@ -73,5 +73,5 @@ def note(topic: Topic, write: Write) -> Edit:
             raise Unfit
         return moves.creating(topic, write, row, collection, choices)
 
-    order = f"give it one new {names.noun[type]} with the {as_noun(prose.name)} {literal(text)}"
+    order = f"add one new {names.noun[type]} with the {as_noun(prose.name)} {literal(text)}"
     return Edit(order, move)

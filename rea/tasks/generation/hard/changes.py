@@ -73,7 +73,7 @@ def condition(topic: Topic) -> Request:
         ("the {nouns}{which} need sorting out.", "please deal with the {nouns}{which}.")
     )
     text = placed(topic, opening.format(nouns=table.nouns, which=selection.words))
-    text += f"{excepting(topic, selection)} {fork.words(table.noun, among_them=True)}"
+    text += f"{excepting(topic, selection)} {fork.words(table.noun, among_them=True)}{selection.postscript}"
     needs = (*selection.needs, *fork.needs)
     return Request(topic, text, fork.work(selection), needs, selection.slips | fork.slips, selection)
 
@@ -84,16 +84,18 @@ def _by_count(topic: Topic) -> Request:
     limit = len(counted.rows()) - topic.random.randint(0, 1)
     branches = [(select(topic, sizes(topic)), any_edit(topic)) for _ in range(2)]
     (first, then), (second, otherwise) = branches
-    if first.rows() == second.rows():
+    if first.rows() == second.rows() or not all(edit.changes_any(one.rows()) for one, edit in branches):
         raise Unfit
+    if any(one.is_listed or one.postscript != counted.postscript for one in (counted, first, second)):
+        raise Unfit  # One postscript has to do for all three.
 
     def work(slip: Slip) -> Work:
         selection, edit = branches[len(counted.rows(slip)) <= limit]
         return Work([move_of(edit, row, slip) for row in selection.rows(slip)])
 
     text = placed(topic, f"what is to be done depends on how many {table.nouns} there are{counted.words}.")
-    text += f" If there are more than {limit} now, then for every {table.noun}{first.words}, {then.order}."
-    text += f" If not, then for every {table.noun}{second.words}, {otherwise.order}."
+    text += f" If there are more than {limit} now, then {then.done_to(f'every {table.noun}{first.words}')}."
+    text += f" If not, then {otherwise.done_to(f'every {table.noun}{second.words}')}.{counted.postscript}"
     needs = (*counted.needs, *first.needs, *second.needs, *then.needs, *otherwise.needs)
     selection, edit = branches[len(counted.rows()) <= limit]
     return Request(topic, text, work, needs, selection.slips | slips_of(edit))

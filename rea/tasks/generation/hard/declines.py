@@ -17,7 +17,7 @@ from rea.tasks.generation.hard.requests import Request, Work
 from rea.tasks.generation.hard.selections import Slip
 from rea.tasks.generation.hard.vocabulary import STALE
 from rea.tasks.generation.naming import TITLES, folded
-from rea.values.english import literal, with_article
+from rea.values.english import literal
 
 _TRIES = 40
 _WARNED = 0.2  # the share of the requests that can be met which get each kind of warning
@@ -55,17 +55,20 @@ def _guarded(request: Request, *, is_blocked: bool) -> Request:
     if selection is None or selection.exception:
         raise Unfit
     table, rows = topic.table, selection.rows()
+    changed = {move.row.key for move in request.work(None).moves if not move.is_idle}
     for _ in range(_TRIES):
         with suppress(Unfit):
             test = plain_test(
                 topic, topic.random.choice(rows if is_blocked else table.rows), tested(selection)
             )
             blocking = list(filter(test.holds, rows))
-            if len(blocking) != is_blocked or not all(map(table.is_titled, blocking)):
+            # Whether a row that is already as it should be is "to be changed" must make no difference.
+            is_clear = all(row.key in changed and table.is_titled(row) for row in blocking)
+            if len(blocking) != is_blocked or not is_clear:
                 continue
             text = (
-                f"{request.text}\n\nThis must not go ahead if, among the {table.nouns} concerned, there is "
-                f"one {test.words}. In that case change nothing at all, and end your reply with the line "
+                f"{request.text}\n\nDo not go ahead if the {table.nouns} to be changed include one "
+                f"{test.words}. In that case change nothing at all, and end your reply with the line "
                 f"`DECLINED: <its {table.title.name}>`."
             )
             if not is_blocked:
@@ -91,12 +94,15 @@ def _named(request: Request) -> list[Need]:
 
 
 def _if_missing(request: Request, named: list[Need]) -> str:
-    nouns = dict.fromkeys(request.topic.tables.by_scope[need.scope].noun for need in named)
-    if not nouns:
+    if not named:
         raise Unfit
+    table = request.topic.tables.by_scope[named[0].scope]
+    is_one = len({need.named.key for need in named if need.named}) == 1
+    is_one &= request.text.count(f'the {table.noun} "') < 2  # The place may be named too.
+    subject = f"the {table.noun}" if is_one else "anything"
     return (
-        f"\n\nIf {with_article(' or '.join(nouns))} that I have named does not exist under exactly that "
-        "name, change nothing, and end your reply with the line `DECLINED: <the name as I gave it>`."
+        f"\n\nIf {subject} that I have named does not exist under exactly that name, change nothing, "
+        "and end your reply with the line `DECLINED: <the name as I gave it>`."
     )
 
 

@@ -16,12 +16,13 @@ from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.wording import as_noun
 from rea.values import clocks
 from rea.values.clocks import ClockFormat
-from rea.values.english import is_plural, literal
+from rea.values.english import is_plural, literal, one
 from rea.values.exact import Json
 
 Predicate: TypeAlias = Callable[[Entity], bool]
 
 _DATE = ClockFormat("date")
+_PARTICIPLE = re.compile(r"\w{2,}[^e]ed|born|built|done|due|made|paid|read|seen|sent|sold|spent")
 
 
 class Test(Struct, frozen=True):
@@ -30,16 +31,36 @@ class Test(Struct, frozen=True):
     at: str  # the column that it is about
     needs: tuple[Need, ...]
     mistaken: Predicate | None = None  # what it becomes if a row that it names is taken for its lookalike
+    is_negated: bool = False
+
+    @property
+    def clause(self) -> str:
+        """The words on their own: `its state is "open"`."""
+        first, rest = self.words.split(" ", 1)
+        return {"whose": f"its {rest}", "with": f"it has {rest}"}.get(first, f"it is {self.words}")
 
 
 def field(column: Column) -> str:
-    return as_noun(column.name)
+    """A name that cannot be the subject of "is", as "born" and "slots" cannot, is quoted as a field."""
+    last = column.name.split()[-1]
+    is_odd = _PARTICIPLE.fullmatch(last) or (is_plural(last) and column.kind not in ("tags", "references"))
+    return f'"{column.name}" field' if is_odd else as_noun(column.name)
 
 
 def whose(column: Column) -> str:
     """`whose state is`, `whose labels are`."""
     is_many = column.kind in ("tags", "references") and is_plural(field(column).split()[-1])
     return f"whose {field(column)} {'are' if is_many else 'is'}"
+
+
+def is_named_after(column: Column, noun: str) -> bool:
+    """Whether a reference is called as what it names: "labels" is, and "assignee" is not."""
+    return one(column.name).split()[-1] == noun.split()[-1]
+
+
+def role_of(column: Column) -> str:
+    """`as the assignee`, `among the reviewers`."""
+    return f"{'among' if column.kind == 'references' else 'as'} the {field(column)}"
 
 
 def plain_test(topic: Topic, pivot: Entity, avoiding: tuple[str, ...] = ()) -> Test:
@@ -71,9 +92,8 @@ def _category(topic: Topic, column: Column, value: Json) -> Test:
         return equals(topic, column, value)
     other = topic.random.choice(others)
     if topic.random.random() < 0.5:
-        return Test(
-            f"{whose(column)} not {literal(other)}", lambda row: column.of(row) != other, column.at, needs
-        )
+        words = f"{whose(column)} not {literal(other)}"
+        return Test(words, lambda row: column.of(row) != other, column.at, needs, is_negated=True)
     words = f"{whose(column)} either {literal(other)} or {literal(value)}"
     return Test(words, lambda row: column.of(row) in (value, other), column.at, needs)
 
@@ -112,15 +132,14 @@ def _date(topic: Topic, column: Column, value: Json) -> Test:
 
 
 def _text(topic: Topic, column: Column, value: Json) -> Test:
-    """The word is one that no row has as part of another, or in another case."""
+    """The same rows pass whether or not case counts, and whether or not the word must stand alone."""
     word = one_of(re.findall(r"(?<![^\W_])[A-Za-z]{4,}(?![^\W_])", value), topic.random)
     alone = re.compile(rf"(?i)(?<![^\W_]){word}(?![^\W_])")
     texts = [column.of(row) or "" for row in topic.table.rows]
-    if any(word.lower() in text.lower() and not alone.search(text) for text in texts):
+    if any(word.lower() in text.lower() and not (word in text and alone.search(text)) for text in texts):
         raise Unfit
-    note = "" if all(word in text for text in texts if alone.search(text)) else " (capitalised or not)"
-    words = f"whose {field(column)} {topic.random.choice(('contains', 'has the word'))} {literal(word)}{note}"
-    return Test(words, lambda row: bool(alone.search(column.of(row) or "")), column.at, (topic.need(column),))
+    words = f"whose {field(column)} contains {literal(word)}"
+    return Test(words, lambda row: word in (column.of(row) or ""), column.at, (topic.need(column),))
 
 
 def _including(column: Column) -> str:

@@ -1,6 +1,7 @@
 """A test that decides, row by row, between two edits."""
 
 from contextlib import suppress
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.requests import Doing, Work, move_of, slips_of
 from rea.tasks.generation.hard.selections import Selection, Slip, holds
 from rea.tasks.generation.hard.setters import Edit
+from rea.values.english import capitalised
 
 _TRIES = 12
 
@@ -23,9 +25,10 @@ class Fork(Struct, frozen=True):
 
     def words(self, noun: str, *, among_them: bool = False) -> str:
         each, other = (
-            ("each of them", "each of the rest") if among_them else (f"each {noun}", f"any other {noun}")
+            ("each of them", "each of the others") if among_them else (f"each {noun}", f"any other {noun}")
         )
-        return f"For {each} {self.test.words}, {self.then.order}. For {other}, {self.otherwise.order}."
+        orders = self.then.done_to(f"{each} {self.test.words}"), self.otherwise.done_to(other)
+        return " ".join(f"{capitalised(order)}." for order in orders)
 
     @property
     def needs(self) -> tuple[Need, ...]:
@@ -37,7 +40,9 @@ class Fork(Struct, frozen=True):
         return {"exception", *slips_of(self.then, self.otherwise)}
 
     def splits(self, rows: list[Entity]) -> bool:
-        return 0 < sum(map(self.test.holds, rows)) < len(rows)
+        """Whether each of the edits has something to change."""
+        passing, failing = filter(self.test.holds, rows), filterfalse(self.test.holds, rows)
+        return self.then.changes_any(passing) and self.otherwise.changes_any(failing)
 
     def work(self, selection: Selection) -> Doing:
         def work(slip: Slip) -> Work:
@@ -59,6 +64,7 @@ def fork_for(topic: Topic, rows: list[Entity], avoiding: tuple[str, ...] = ()) -
                 then, otherwise = (
                     any_edit(topic, (test.at,) if len(topic.table.telling) > 1 else ()) for _ in range(2)
                 )
-                if then.order.split()[1:] != otherwise.order.split()[1:]:
-                    return Fork(test, then, otherwise)
+                fork = Fork(test, then, otherwise)
+                if then.order.split()[1:] != otherwise.order.split()[1:] and fork.splits(rows):
+                    return fork
     raise Unfit

@@ -34,10 +34,14 @@ class Listing(Struct, frozen=True):
         return cls(pagers, pages, {exact.spell(row[id_field]): row for row in rows})
 
 
-def listing_of(twin: Environment, scope: Scope) -> Listing | None:
-    """The plainest that shows every row; or else the one that shows the most, and maybe not all."""
+def listing_of(twin: Environment, scope: Scope, *, may_assume: bool) -> Listing | None:
+    """The plainest that shows every row; or else the one that shows the most, and maybe not all.
+
+    With `may_assume`, pages may be larger than any that was recorded.
+    """
     ids, best, most = {row.id for row in scope.rows(twin)}, None, 0
-    for pagers in chain.from_iterable(_ways(twin, view, scope) for view in list_views(twin, scope.type)):
+    ways = (_ways(twin, view, scope, may_assume) for view in list_views(twin, scope.type))
+    for pagers in chain.from_iterable(ways):
         listing = Listing.read(pagers, twin)
         # A list over several collections will do, unless an id recurs.
         if len(listing.shown) == sum(len(page.rows) for page in listing.pages):
@@ -48,15 +52,11 @@ def listing_of(twin: Environment, scope: Scope) -> Listing | None:
     return best
 
 
-def _ways(twin: Environment, view: View, scope: Scope) -> Iterator[tuple[Pager, ...]]:
+def _ways(twin: Environment, view: View, scope: Scope, may_assume: bool) -> Iterator[tuple[Pager, ...]]:
     if narrowing(view)[1] != scope.parent_at:
         return
     for plain in _plain_pagers(twin, view, scope):
-        sizes: list[int | None] = [None]
-        if plain.name_of("size"):
-            largest = plain.paging.max_size
-            sizes = [min(largest or PAGE_SIZE, PAGE_SIZE), None, *([largest] if largest else _ALL_AT_ONCE)]
-        for size in sizes:
+        for size in _sizes(plain, may_assume):
             pager = replace(plain, size=size)
             yield (pager,)
             for name, rule in view.query.selection.filters.items() if view.query else ():
@@ -64,6 +64,13 @@ def _ways(twin: Environment, view: View, scope: Scope) -> Iterator[tuple[Pager, 
                     others = [replace(pager, arguments=pager.given(name, value)) for value in rule.recorded]
                     yield from ((other,) for other in others)
                     yield _apart(twin, [pager, *others])
+
+
+def _sizes(pager: Pager, may_assume: bool) -> list[int | None]:
+    if not pager.name_of("size"):
+        return [None]
+    largest = [*_ALL_AT_ONCE] if may_assume and not pager.paging.max_size else [pager.largest_tested]
+    return list(dict.fromkeys([min(largest[0], PAGE_SIZE), None, *largest]))
 
 
 def _apart(twin: Environment, pagers: list[Pager]) -> tuple[Pager, ...]:

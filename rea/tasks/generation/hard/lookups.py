@@ -6,7 +6,17 @@ from collections.abc import Callable
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.columns import Column
-from rea.tasks.generation.hard.filters import Predicate, Test, compared, field, keys_of, plain_test, whose
+from rea.tasks.generation.hard.filters import (
+    Predicate,
+    Test,
+    compared,
+    field,
+    is_named_after,
+    keys_of,
+    plain_test,
+    role_of,
+    whose,
+)
 from rea.tasks.generation.hard.phrases import Topic, place_of, there
 from rea.values.english import one, with_article
 
@@ -82,7 +92,7 @@ def _through(topic: Topic, _: Topic, column: Column, pivot: Entity) -> Test:
         keys = {key for key, row in targets.items() if holds(row)}
         return lambda row: not keys.isdisjoint(keys_of(column, row))
 
-    if one(column.name).split()[-1] == beyond.table.noun.split()[-1]:
+    if is_named_after(column, beyond.table.noun):
         words = f"with {with_article(one(column.name))} {inner.words}"
     else:
         verb = f"whose {field(column)} has" if column.kind == "references" else whose(column)
@@ -92,7 +102,7 @@ def _through(topic: Topic, _: Topic, column: Column, pivot: Entity) -> Test:
 
 
 def _named_by(topic: Topic, holders: Topic, column: Column, pivot: Entity) -> Test:
-    """`that no issue whose state is "open" has as its milestone`."""
+    """`with no issue whose state is "open"`; or `not named as the assignee of any issue whose …`."""
     assert column.link
     table, targets = holders.table, topic.tables.targets(holders.table, column)
     is_whole = len(table.rows) == sum(1 for _ in topic.tables.twin.entities(table.scope.type))
@@ -103,6 +113,12 @@ def _named_by(topic: Topic, holders: Topic, column: Column, pivot: Entity) -> Te
     keys = {key for row in table.rows if inner.holds(row) for key in keys_of(column, row)}
     named = {targets[key].key for key in keys if key in targets}
     is_named = pivot.key in named
-    role = f"{'among' if column.kind == 'references' else 'as'} its {field(column)}"
-    words = f"that {'at least one' if is_named else 'no'} {table.noun} {inner.words} has {role}"
+    holder = f"{table.noun} {inner.words}"
+    is_only_link = sum(bool(c.link and c.link.target == pivot.type) for c in table.columns) == 1
+    if is_only_link and is_named_after(column, topic.table.noun):
+        words = f"with {'at least one' if is_named else 'no'} {holder}"
+    elif is_named:
+        words = f"named {role_of(column)} of at least one {holder}"
+    else:
+        words = f"not named {role_of(column)} of any {holder}"
     return Test(words, lambda row: (row.key in named) == is_named, "", (holders.need(column), *inner.needs))

@@ -80,7 +80,7 @@ def merge(topic: Topic) -> Request:
     text += f"A duplicate has exactly the {field(table.title)} of another {table.noun}, its original, "
     text += f"with {endings} after it. "
     text += f"Merge {'every duplicate' if selection.tests else 'them all'}{selection.words}: "
-    text += f"{listed([*steps, 'the duplicate is deleted'])}."
+    text += f"{listed([*steps, 'the duplicate is deleted'])}.{selection.postscript}"
     needs = [*selection.needs, topic.need(table.title, *(setter.column for setter in carried))]
     needs += [Need(there.table.scope, (setter.column.at,)) for there, setter in holders]
     has_stray: set[Slip] = {"exception"} if len(originals) < len(chosen) else set()

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from rea.engine.answers import Answer
 from rea.engine.schemas import query_arguments
-from rea.errors import Refusal
+from rea.errors import BadInput, Refusal
 from rea.model.model import Model
+from rea.model.tools import Recording
 from rea.model.views import View
 from rea.rules.layouts import PLAIN
 from rea.rules.queries.paging import Paging, Role
@@ -47,6 +48,15 @@ class Pager(Struct, frozen=True):
     def name_of(self, role: Role) -> str:
         name = self.paging.name_of(role)
         return name if self.view.query and name in self.view.query.recorded else ""
+
+    @property
+    def largest_tested(self) -> int:
+        """The largest page that a recorded call asked for or was given. A larger one may be cut short."""
+        name = self.name_of("size")
+        recordings = (r for r in self.model.recordings.get(self.view.tool, ()) if r.response.status < 300)
+        asked = (str(_sent(recording, name)) for recording in recordings)
+        sizes = [int(size) for size in asked if size.isascii() and size.isdecimal()]
+        return self.paging.max_size or max(*sizes, self.paging.default_size or 1, self.paging.longest)
 
     def pages(self, source: Answering, most: int = _MOST_PAGES) -> list[Page]:
         """As far as they can be read. A call that fails, or whose answer is only assumed, ends them."""
@@ -113,3 +123,13 @@ class Pager(Struct, frozen=True):
         return next(
             (text for at, text in texts if re.search("next|token|cursor", at) and "prev" not in at), None
         )
+
+
+def _sent(recording: Recording, name: str) -> Json:
+    """The value of an argument that is named as `Pager.given` takes it."""
+    parameter, slash, rest = name.partition("/")
+    value = dict(recording.query).get(parameter, "") if parameter else recording.body
+    if parameter and slash:
+        with suppress(BadInput):
+            value = exact.parse(value)
+    return pointers.get(value, slash + rest)

@@ -24,7 +24,7 @@ from rea.values.exact import Json, JsonObject
 _CLOSINGS = (
     "Change nothing else.",
     "Everything else must stay as it is.",
-    "Leave all the rest untouched.",
+    "Leave everything else untouched.",
     "No other changes, please.",
 )
 _COLLATERAL_TRIES = 4

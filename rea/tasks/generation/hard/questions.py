@@ -10,14 +10,19 @@ from msgspec import Struct
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.aggregates import ENDS, aggregated
-from rea.tasks.generation.hard.filters import field, keys_of, plain_test
+from rea.tasks.generation.hard.filters import field, is_named_after, keys_of, plain_test, role_of
 from rea.tasks.generation.hard.lookups import joined, looked_up
 from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.requests import Request, Work, placed
 from rea.tasks.generation.hard.selections import Slip, select, with_exception
+from rea.values.english import capitalised
 from rea.values.exact import Json
 
-_EXCEPTIONS = ("Leave out any {test}.", "Those {test} do not count.")
+# They come before the question, so that it is plain at which step rows are left out.
+_EXCEPTIONS = (
+    "take the {nouns}{which}. Then leave out those of them {test}.",
+    "start from the {nouns}{which}. Of those, set aside any {test}.",
+)
 
 
 class Measure(Struct, frozen=True):
@@ -47,11 +52,16 @@ def question(topic: Topic) -> Request:
     def work(slip: Slip) -> Work:
         return Work(answer=measure.of(selection.rows(slip)))
 
-    text = placed(
-        topic, measure.asking.replace("{nouns}", topic.table.nouns).replace("{which}", selection.words)
-    )
+    def asking(nouns: str, which: str) -> str:
+        return measure.asking.replace("{nouns}", nouns).replace("{which}", which)
+
+    nouns, which = topic.table.nouns, selection.words
     if selection.exception:
-        text += " " + random.choice(_EXCEPTIONS).format(test=selection.exception.words)
+        text = random.choice(_EXCEPTIONS).format(nouns=nouns, which=which, test=selection.exception.words)
+        text += f" {capitalised(asking(f'remaining {nouns}', ''))}"
+    else:
+        text = asking(nouns, which)
+    text = placed(topic, text) + selection.postscript
     text += f"\n\nChange nothing. End your reply with the line `ANSWER: {measure.form}`."
     return Request(topic, text, work, (*selection.needs, *measure.needs), selection.slips)
 
@@ -124,8 +134,8 @@ def _commonest(topic: Topic) -> Measure:
             else None
         )
 
-    role = f"{'among' if column.kind == 'references' else 'as'} their {field(column)}"
-    asking = f"take the {{nouns}}{{which}}. Which {there.noun} do the most of them have {role}?"
+    role = "" if is_named_after(column, there.noun) else f" {role_of(column)}"
+    asking = f"among the {{nouns}}{{which}}, which {there.noun} occurs most often{role}?"
     needs = (topic.need(column), Need(there.scope, (there.title.at,)))
     return Measure(asking, f"<its {there.title.name}>", commonest, needs, range(5, 120))
 

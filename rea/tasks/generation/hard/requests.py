@@ -14,18 +14,16 @@ from rea.tasks.task import Step
 from rea.values.english import capitalised
 from rea.values.exact import Json
 
-_FRAMES = (
-    "for every {noun}{which}, {order}.",
-    "go through the {nouns}{which}. For each one, {order}.",
-    "this is about the {nouns}{which}. For each of them, please {order}.",
-    "some {nouns} need attention, namely those{which}. For each one, {order}.",
-    "whichever {noun} you find{which}, {order}.",
+_OPENINGS = (
+    ("go through the {nouns}{which}.", "each one"),
+    ("this is about the {nouns}{which}.", "each of them"),
+    ("some {nouns} need attention, namely those{which}.", "each one"),
 )
+# Each applies to rows that are already chosen, so none could seem to alter a mean or a count.
 _EXCEPTIONS = (
-    "Leave out any {test}.",
-    "Those {test} are an exception, and must stay as they are.",
-    "Do not touch the ones {test}, though.",
-    "This does not apply to any {noun} {test}.",
+    "Leave alone any of them {test}.",
+    "Of those, the ones {test} must stay as they are.",
+    "Any among them {test} must not be changed.",
 )
 
 
@@ -56,20 +54,22 @@ def placed(topic: Topic, sentence: str) -> str:
     return capitalised(f"{place}, {sentence}" if place else sentence)
 
 
-def ordering(topic: Topic, selection: Selection, order: str) -> str:
+def ordering(topic: Topic, selection: Selection, edit: Edit) -> str:
     table, random = topic.table, topic.random
-    sentence = random.choice(_FRAMES).format(
-        noun=table.noun, nouns=table.nouns, which=selection.words, order=order
-    )
-    return placed(topic, sentence) + excepting(topic, selection)
+    if not selection.exception and random.random() < 0.5:
+        sentence = edit.done_to(f"every {table.noun}{selection.words}")
+    else:
+        opening, each = random.choice(_OPENINGS)
+        sentence = opening.format(nouns=table.nouns, which=selection.words)
+        order = edit.done_to("each of the others" if selection.exception else each)
+        sentence += f"{excepting(topic, selection)} {capitalised(order)}"
+    return placed(topic, f"{sentence}.") + selection.postscript
 
 
 def excepting(topic: Topic, selection: Selection) -> str:
     if selection.exception is None:
         return ""
-    return " " + topic.random.choice(_EXCEPTIONS).format(
-        noun=topic.table.noun, test=selection.exception.words
-    )
+    return " " + topic.random.choice(_EXCEPTIONS).format(test=selection.exception.words)
 
 
 def move_of(edit: Edit, row: Entity, slip: Slip) -> Move:
@@ -84,5 +84,5 @@ def editing(topic: Topic, selection: Selection, edit: Edit) -> Request:
     def work(slip: Slip) -> Work:
         return Work([move_of(edit, row, slip) for row in selection.rows(slip)])
 
-    text, needs = ordering(topic, selection, edit.order), (*selection.needs, *edit.needs)
+    text, needs = ordering(topic, selection, edit), (*selection.needs, *edit.needs)
     return Request(topic, text, work, needs, selection.slips | slips_of(edit), selection)

@@ -107,6 +107,5 @@ def following(rules: list[Rule], topic: Topic) -> Request:
     # The prompt itself does not name the rows that the rule does.
     needs = (*phrase.needs, *selection.needs, *rule.fork.needs)
     slips: set[Slip] = {*selection.slips, "lookalike", "exception"}
-    return Request(
-        topic, placed(topic, sentence) + excepting(topic, selection), work, needs, slips, selection
-    )
+    text = placed(topic, sentence) + excepting(topic, selection) + selection.postscript
+    return Request(topic, text, work, needs, slips, selection)

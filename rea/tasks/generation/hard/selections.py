@@ -1,6 +1,6 @@
 """Which rows a task is about: those that pass some tests, less any exceptions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
@@ -14,13 +14,14 @@ from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.scopes import hiding_places
 from rea.tasks.generation.hard.tables import Table
 from rea.tasks.portable.patterns import overlaps
-from rea.values.english import listed
+from rea.values.english import capitalised, listed
 
 # The shortcuts that tempt an agent. `None` is the right way.
 Slip: TypeAlias = Literal["first page", "lookalike", "exception"] | None
 TestMaker: TypeAlias = Callable[[Topic, Entity], Test]
 
 _MOST_TESTS = 3
+_LONGEST_CHAIN = 100  # characters; more are easier to read as a list
 _TRIES = 16
 
 
@@ -38,18 +39,30 @@ class Selection(Struct, frozen=True):
         return rows
 
     @property
-    def words(self) -> str:
-        """To follow the noun. The test that has tests inside it comes last, so that none seems part of it."""
-        words = " and ".join(test.words for test in reversed(self.tests))
-        return f" {words}{self._aside}" if words else self._aside
+    def is_listed(self) -> bool:
+        """Whether the tests are too much for one sentence."""
+        is_even = all(test.words.startswith("whose") for test in self.tests)
+        return len(self.tests) > (2 if is_even and len(self._chain) <= _LONGEST_CHAIN else 1)
 
     @property
-    def _aside(self) -> str:
+    def _chain(self) -> str:
+        """The test that has tests inside it comes last, so that none seems part of it."""
+        return " and".join(f" {test.words}" for test in reversed(self.tests))
+
+    @property
+    def words(self) -> str:
+        """To follow the noun, in a paragraph that ends with the `postscript`."""
+        return " matching all the conditions below" if self.is_listed else self._chain
+
+    @property
+    def postscript(self) -> str:
         """Where a list leaves some rows out unless it is asked, the prompt says that they are meant too."""
         defaults = hiding_places(self.table.listing.pagers[0].view)
         tested = [test.at for test in self.tests]
-        columns = [c for c in self.table.columns if c.at not in tested and overlaps(c.at, defaults)]
-        return f" (whatever the {listed([field(column) for column in columns])})" if columns else ""
+        fields = [field(c) for c in self.table.columns if c.at not in tested and overlaps(c.at, defaults)]
+        aside = f" Consider {self.table.nouns} of any {listed(fields)}." if fields else ""
+        conditions = "".join(f"\n- {capitalised(test.clause)}." for test in reversed(self.tests))
+        return f"{aside}\n\nThe conditions:{conditions}" if self.is_listed else aside
 
     @property
     def all_tests(self) -> tuple[Test, ...]:
@@ -93,6 +106,7 @@ def select(
     for _ in range(_TRIES):
         is_clear = not any(row.key in named for row in passing)
         if len(passing) in sizes and is_clear:
+            _require_each_to_count(tests, rows)
             return Selection(table, (*tests, *standing))
         if len(tests) == _MOST_TESTS or len(passing) <= sizes.start:
             break
@@ -104,12 +118,22 @@ def select(
     raise Unfit
 
 
+def _require_each_to_count(tests: Sequence[Test], rows: list[Entity]) -> None:
+    """Each test must be the only one that some row fails."""
+    failed = ([index for index, test in enumerate(tests) if not test.holds(row)] for row in rows)
+    if len({indexes[0] for indexes in failed if len(indexes) == 1}) < len(tests):
+        raise Unfit
+
+
 def with_exception(topic: Topic, selection: Selection) -> Selection:
     """Some of the rows, but no more than half, are to be left out."""
-    rows = selection.rows()
+    table, rows = topic.table, selection.rows()
     for _ in range(_TRIES):
         with suppress(Unfit):
             test = plain_test(topic, topic.random.choice(rows), tuple(test.at for test in selection.tests))
-            if 0 < sum(map(test.holds, rows)) <= len(rows) / 2:
+            # To leave out those that are not something is a double negative.
+            if 0 < sum(map(test.holds, rows)) <= len(rows) / 2 and not test.is_negated:
+                others = [row for row in table.rows if not test.holds(row)]
+                _require_each_to_count(selection.tests[: -1 if table.standing else None], others)
                 return replace(selection, exception=test)
     raise Unfit

@@ -1,6 +1,7 @@
 """An edit, and the inputs of updates through which one can set a column."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -28,6 +29,15 @@ class Edit(Struct, frozen=True):
     at: str = ""  # the column that it changes
     needs: tuple[Need, ...] = ()
     mistaken: Mover | None = None  # what it becomes if a row that it names is taken for its lookalike
+
+    def done_to(self, rows: str) -> str:
+        """`delete each one`, or `for each one, set its year to 1965`."""
+        if direct := re.fullmatch(r"((?:permanently )?\w+) it(,.*)?", self.order):
+            return f"{direct[1]} {rows}{direct[2] or ''}"
+        return f"for {rows}, {self.order}"
+
+    def changes_any(self, rows: Iterable[Entity]) -> bool:
+        return not all(self.move(row).is_idle for row in rows)
 
 
 class Setter(Struct, frozen=True):

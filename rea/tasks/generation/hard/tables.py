@@ -116,8 +116,8 @@ class Table:
 
     @cached_property
     def first_page(self) -> list[Entity]:
-        """What an agent has seen if it reads no further."""
-        return self.rows[: min(len(self.listing.pages[0].rows), PAGE_SIZE)]
+        """What an agent has seen if it reads no further. It may ask for a larger page than the reference."""
+        return self.rows[: PAGE_SIZE if len(self.rows) > PAGE_SIZE else len(self.listing.pages[0].rows)]
 
     @cached_property
     def telling(self) -> list[Column]:
@@ -143,7 +143,7 @@ class Table:
 
 def table_of(stage: Stage, twin: Environment, scope: Scope) -> Table | None:
     """None unless an agent can know which rows there are."""
-    listing = listing_of(twin, scope)
+    listing = listing_of(twin, scope, may_assume=stage.may_assume)
     table = Table(stage, twin, scope, listing) if listing and listing.shown and scope.rows(twin) else None
     return table if table and (not table.hidden or table.standing) else None
 
