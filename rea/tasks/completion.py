@@ -46,6 +46,7 @@ def _completed(task: Task, environment: Environment, *, is_carried: bool = False
         task.prepare(twin)
     except BadInput as error:
         at = "/start" if error.message.startswith("/") else ""
+        at = f"/world: {task.world.file}: " if task.world else at
         raise type(error)(at + error.message, error.code) from None
     start = task.world.start_on(twin) if task.world else Start(twin)
     return complete_from(start, task, ordered_places(twin.model), is_carried=is_carried)

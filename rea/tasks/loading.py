@@ -128,7 +128,6 @@ def _ready(task: Task, environment: Environment | None) -> Task:
         return complete(task, environment)
     if not is_current(task):
         how = "written by hand" if task.grading is None else "edited after its `grading` was worked out"
-        raise BadInput(
-            f"the task was {how}, so it needs its twin; give that as the source", "incomplete_task"
-        )
+        what = f"the task or its world, {task.world.file}," if task.world and task.grading else "the task"
+        raise BadInput(f"{what} was {how}, so it needs its twin; give that as the source", "incomplete_task")
     return task

@@ -124,3 +124,12 @@ def test_a_world_that_cannot_be_used_is_an_error(folder, world, message):
     (folder / "bad.json").write_text(json.dumps(RETITLE | {"world": world}))
     with pytest.raises(rea.BadInput, match=f"/world: .*{message}"):
         rea.load_task(folder / "bad.json", tracker())
+
+
+def test_a_fault_in_a_world_is_not_blamed_on_the_task(folder):
+    write_folder(folder / "again", task_files([rea.load_task(folder / "retitle.json", tracker())]))
+    (folder / "again/worlds/more.json").write_text('{"rea_state": {}}')
+    with pytest.raises(rea.BadInput, match=r"or its world, worlds/more\.json, was edited"):
+        rea.load_task(folder / "again/retitle.json")
+    with pytest.raises(rea.BadInput, match=r"/world: worlds/more\.json: /rea_state/version: is missing"):
+        rea.load_task(folder / "again/retitle.json", tracker())
