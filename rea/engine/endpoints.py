@@ -6,11 +6,18 @@ from rea.engine import rendering
 from rea.engine.answers import Answer
 from rea.engine.index import Field
 from rea.engine.store import Store
+from rea.errors import Refusal
 from rea.model.model import Model
 from rea.styles.calls import Reply, Request
 from rea.values import basis, exact
+from rea.values.basis import UNKNOWN
 from rea.values.exact import JsonObject
 from rea.values.pointers import ABSENT
+
+# Aliases, batches and fields that lead back to each other multiply the work of a short request.
+_MOST_CALLS = 2_000
+_MOST_STEPS = 30_000
+_MORE_FOR_EACH_ENTITY = 200
 
 
 class Transaction:
@@ -20,8 +27,10 @@ class Transaction:
         self._model, self._route = model, route
         self._before = self.store = store
         self._answers: list[Answer] = []
+        self._steps_left = _MOST_STEPS + _MORE_FOR_EACH_ENTITY * len(model.entities)
 
     def send(self, request: Request) -> Reply:
+        self.spend(1)
         if request.method != "GET" and self.store is self._before:
             self.store = self._before.fork()
         answer = self._route(request, self.store)
@@ -55,6 +64,23 @@ class Transaction:
             if link.target == type and link.inverse == field:
                 return link.holder
         return ""
+
+    def lists(self, type: str, field: str, owner: JsonObject, row: JsonObject) -> bool | None:
+        for link in self._model.links_of[type]:
+            if link.target == type and link.inverse == field and link.field and not link.many:
+                named = basis.bare(self.entity(link.holder, row).get(link.field, UNKNOWN))
+                if link.member and isinstance(named, dict):
+                    named = basis.bare(named.get(link.member, UNKNOWN))
+                own = basis.bare(owner.get(link.key, UNKNOWN))
+                return None if UNKNOWN in (named, own) else exact.spell(named) == exact.spell(own)
+        return None
+
+    def spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0 or len(self._answers) > _MOST_CALLS:
+            raise Refusal(
+                "the request asks for too much at once; split it, or select less", "unsupported_query", True
+            )
 
     def answer(self, reply: Reply) -> Answer:
         """It rests on all the plain answers, and is no better founded than the least of them."""

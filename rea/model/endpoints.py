@@ -58,6 +58,8 @@ class Operation(Struct, frozen=True, omit_defaults=True):
     identity: str = ""  # the member that names its entities
     aliases: tuple[str, ...] = ()  # other members by which its key may name one
     passes_over: bool = False  # an id that names nothing is no error
+    usual_absence: JsonObject = {}  # the failure with which other writes told of a missing entity
+    numerals: tuple[str, ...] = ()  # the members that are text, and may be sent as whole numbers
     always_shown: tuple[str, ...] = ()  # the members that show whether or not `fields` lists them
     shown_for: dict[str, tuple[str, ...]] = {}  # the members that show when `fields` is this JSON, no array
     typenames: dict[str, str] = {}  # GraphQL's, by the names that lead to an object of the result

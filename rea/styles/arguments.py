@@ -105,7 +105,8 @@ def _members(operation: Operation, arguments: Json) -> JsonObject:
         if argument.role in SAID:
             if argument.name in members:
                 raise Refusal(f"the call gives {quoted(argument.name)} in two places", "unknown_argument")
-            members[argument.name] = _plain(argument, value)
+            is_numeral = type(value) is int and argument.name in operation.numerals
+            members[argument.name] = str(value) if is_numeral else _plain(argument, value)
     return members
 
 

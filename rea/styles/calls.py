@@ -54,6 +54,12 @@ class Resources(Protocol):
     def target(self, type: str, field: str) -> str:
         """The type of the entities of which this field holds copies, if it does."""
 
+    def lists(self, type: str, field: str, owner: JsonObject, row: JsonObject) -> bool | None:
+        """Whether the row names the owner, and so belongs in this field of it. None if that is unknown."""
+
+    def spend(self, steps: int) -> None:
+        """Count the request's work, a step for each member, and refuse a request that takes too much."""
+
 
 def through_marks(value: Json, change: Callable[[Json], Json]) -> Json:
     """`change(value)`, with the basis that the value has."""

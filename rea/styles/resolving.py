@@ -10,6 +10,7 @@ from rea.rules.expression import quoted
 from rea.styles import arguments as wire
 from rea.styles import clock_objects, results
 from rea.styles.calls import Outcome, Reply, Request, Resources, Selection, for_each_object
+from rea.styles.completion import Completion
 from rea.values import basis, exact, pointers
 from rea.values.basis import UNKNOWN
 from rea.values.exact import Json, JsonObject
@@ -37,7 +38,7 @@ def resolve(
     for request in requests:
         reply = _sent(operation, request, twin)
         if reply.status < 300:
-            replies.append(_shown(operation, arguments, reply, twin, wanted))
+            replies.append(_shown(operation, arguments, reply, Completion(endpoint, twin), wanted))
         elif not (reply.status == 404 and operation.passes_over and _is_an_id(operation, request)):
             return _failure(operation, reply, is_alone=len(requests) == 1)
     return Outcome(clock_objects.with_objects(results.result_of(operation, replies), endpoint.clock_objects))
@@ -49,7 +50,7 @@ def _sent(operation: Operation, request: Request, twin: Resources) -> Reply:
     try:
         return twin.send(wire.naming(operation, request, next(filter(None, ids), name)))
     except Refusal as refusal:
-        if operation.passes_over and refusal.code == "entity_not_found":
+        if (operation.passes_over or operation.usual_absence) and refusal.code == "entity_not_found":
             return Reply(404)
         raise
 
@@ -65,6 +66,8 @@ def _failure(operation: Operation, reply: Reply, *, is_alone: bool) -> Outcome:
     outcome = results.failure_of(reply.body)
     # That a read finds `null` says nothing of how a write fails.
     if outcome is None or (reply.is_lent and outcome.error is ABSENT and not basis.plain(outcome.result)):
+        outcome = results.failure_of(basis.assumed(operation.usual_absence)) if reply.status == 404 else None
+    if outcome is None:
         raise Refusal(
             f"the application would turn this call of {quoted(operation.name)} down, and the recording does "
             "not show in which words",
@@ -79,7 +82,9 @@ def _failure(operation: Operation, reply: Reply, *, is_alone: bool) -> Outcome:
     return outcome
 
 
-def _shown(operation: Operation, arguments: Json, reply: Reply, twin: Resources, wanted: Selection) -> Reply:
+def _shown(
+    operation: Operation, arguments: Json, reply: Reply, completion: Completion, wanted: Selection
+) -> Reply:
     """The answer with the members that the caller asks for, which the route may not show."""
     at, fields = operation.result.entities, _fields(operation, arguments)
     for step in pointers.split((operation.result.at or "") + (at or "")):
@@ -87,7 +92,7 @@ def _shown(operation: Operation, arguments: Json, reply: Reply, twin: Resources,
     wanted = wanted or {name: {} for name in fields or ()}
 
     def show(row: JsonObject) -> JsonObject:
-        row = _completed(row, reply.type, wanted, twin)
+        row = completion.completed(row, reply.type, wanted)
         return row if fields is None else {name: row.get(name, UNKNOWN) for name in fields}
 
     if at is None or not wanted:
@@ -127,22 +132,3 @@ def _added(operation: Operation, arguments: Json) -> Iterator[str]:
 
 def spelled_fields(asked: Json) -> str:
     return exact.canonical(None if asked is ABSENT else asked).decode()
-
-
-def _completed(row: JsonObject, type: str, wanted: Selection, twin: Resources) -> JsonObject:
-    if not type:
-        return row
-    if not wanted.keys() <= row.keys():
-        row = twin.entity(type, row) | row
-    for name, inner in wanted.items():
-        if inner and name in row and (target := twin.target(type, name)):
-            row = row | {name: _copies(row[name], target, inner, twin)}
-    return row
-
-
-def _copies(value: Json, type: str, wanted: Selection, twin: Resources) -> Json:
-    def completed(copy: JsonObject) -> JsonObject:
-        known = {name: member for name, member in copy.items() if member is not UNKNOWN}
-        return copy | _completed(known, type, wanted, twin)
-
-    return for_each_object(value, completed)

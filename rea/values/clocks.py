@@ -16,10 +16,11 @@ _ISO = re.compile(
 )
 # A number is taken for an instant from 2001 to 2286, where seconds have ten digits.
 _EPOCH_SECONDS = range(10**9, 10**10)
+_EPOCH_TEXT = re.compile(r"[12][0-9]{9}")  # Ten other digits are likelier to be a telephone number.
 
 
 class ClockFormat(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds", "epoch-finer", "http"]
+    kind: Literal["iso", "date", "epoch-seconds", "epoch-milliseconds", "epoch-finer", "epoch-text", "http"]
     separator: str = ""
     fraction_digits: int = 0
     zone: str = ""  # as spelled; none is read as UTC
@@ -35,6 +36,8 @@ def read(value: Json, *, dates: bool = False) -> Reading | None:
     if type(value) is str:
         if dates and value.endswith(" GMT"):
             return _read_http(value)
+        if dates and _EPOCH_TEXT.fullmatch(value):
+            return Reading(int(value) * SECOND, ClockFormat("epoch-text"))
         return _read_iso(value, dates) if 10 <= len(value) <= 35 else None
     if type(value) is int and value in _EPOCH_SECONDS:
         return Reading(value * SECOND, ClockFormat("epoch-seconds"))
@@ -88,6 +91,8 @@ def write(instant: int, spelling: ClockFormat) -> Json:
     if spelling.kind == "epoch-finer":
         return instant // int(10 ** (9 - spelling.fraction_digits))
     seconds, nanoseconds = divmod(instant, SECOND)
+    if spelling.kind == "epoch-text":
+        return str(seconds)
     if spelling.kind == "http":
         return format_datetime(_EPOCH + timedelta(seconds=seconds), usegmt=True)
     wall = (_EPOCH + timedelta(seconds=seconds + _offset_seconds(spelling.zone))).isoformat()

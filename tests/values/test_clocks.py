@@ -47,3 +47,9 @@ def test_respelling_pads_and_drops_no_digit(stored, like, shown):
 def test_instants_differ_below_a_millisecond():
     assert clocks.same_instant("2025-03-01T12:00:00.0001Z", "2025-03-01T13:00:00.000100+01:00")
     assert not clocks.same_instant("2025-03-01T12:00:00.0001Z", "2025-03-01T12:00:00.0002Z")
+
+
+def test_seconds_that_are_spelled_as_text_count_among_the_rarer_spellings():
+    reading = clocks.read(str(NOON), dates=True)
+    assert clocks.write(reading.instant + clocks.SECOND, reading.format) == str(NOON + 1)
+    assert clocks.read("5550100123", dates=True) is None

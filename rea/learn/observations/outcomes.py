@@ -89,12 +89,16 @@ def _in_one_form(
 def _window(write: Write, observer: Observer, until: Event | None, timeline: Timeline) -> list[Sighting]:
     """Each tool's first sighting. After another write only the very first counts: it may have had a hand."""
     next_change, first = timeline.next_change(write.event), dict[str, Sighting]()
+    partial: dict[str, Sighting] = {}  # one that chose its members counts where its tool has no other
     for sighting in observer.sightings_after(write, until):
-        if first and next_change and not precedes(sighting.read, next_change):
+        if (first or partial) and next_change and not precedes(sighting.read, next_change):
             break
-        if sighting.read not in sighting.source.projected and not sighting.source.restyled_by(sighting.read):
+        source, read = sighting.source, sighting.read
+        if read in source.partial:
+            partial.setdefault(sighting.tool, sighting)
+        elif read not in source.projected and not source.restyled_by(read):
             first.setdefault(sighting.tool, sighting)
-    return list(first.values())
+    return list((first | {tool: one for tool, one in partial.items() if tool not in first}).values())
 
 
 def _probably_existed(
@@ -161,7 +165,8 @@ def _with_outcome(
         fields = sighting.fields or {}
         if own := {name: value for name, value in fields.items() if not exact.same(value, after[name])}:
             views_after[sighting.tool] = own
-        if sighting.source.shape == "item" and write.effect == "update":
+        is_whole = sighting.source.shape == "item" and sighting.read not in sighting.source.partial
+        if is_whole and write.effect == "update":
             after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
     if write.effect == "update":
         for name in _set_by_reading(write, seen):

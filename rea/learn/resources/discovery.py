@@ -82,7 +82,10 @@ def _read_as_item(source: Source, sources: Sources, timeline: Timeline) -> Sourc
         keys = tuple(key for key in fields if key != sources.types[type].id_field)
         projected = [read for read in source.reads if read.request.query and read not in whole]
         item = source.showing("item", Address(type, "path" if way == "path" else "query", name, keys))
-        return sources.with_sources(replace(item, pointer=pointer, reads=whole, projected=projected))
+        partial = [read for read in projected if read.request.asks_for_some_fields]
+        return sources.with_sources(
+            replace(item, pointer=pointer, reads=whole, projected=projected, partial=partial)
+        )
     return sources
 
 

@@ -133,7 +133,7 @@ class History:
             for name in addressing.asked(address, read.request):
                 if key := self.resolve(address, name, read):
                     yield Sighting(read, source, key, None)
-        elif read.ok and read not in source.projected:
+        elif read.ok and (read not in source.projected or read in source.partial):
             found = pointers.get(read.json, source.pointer)
             if type(found) is dict:
                 outer = ((at, pointers.get(read.json, at)) for at in source.outer)

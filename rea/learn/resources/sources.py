@@ -33,6 +33,7 @@ class Source:
     address: Address | None = None
     pointer: str = ""
     projected: list[Event] = field(default_factory=list)
+    partial: list[Event] = field(default_factory=list)  # those of them whose members are the entity's own
     outer: tuple[str, ...] = ()  # values around an item that are its own: fields named by their pointers
     repeated: dict[str, str] = field(default_factory=dict)  # those that repeat one of its fields
     minted: tuple[str, ...] = ()  # values around an item that are new in every response

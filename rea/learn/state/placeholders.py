@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rea.capture.secrets.placeholders import stands_in
-from rea.learn.recordings.timeline import Timeline
+from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.model import Model
 from rea.model.plans import WritePlan
-from rea.model.state import Entity
+from rea.model.state import Document, Entity
 from rea.model.views import View
 from rea.values import basis, paths, pointers
 
@@ -31,7 +31,22 @@ def with_placeholders_unknown(model: Model, timeline: Timeline) -> Model:
         if not is_needed:
             for index, at, _ in secrets:
                 entities[index] = entities[index].holding(basis.forget(entities[index].marked, [at]))
-    return replace(model, entities=tuple(entities))
+    documents = tuple(_without_placeholders(each, timeline) for each in model.documents)
+    return replace(model, entities=tuple(entities), documents=documents)
+
+
+def _without_placeholders(document: Document, timeline: Timeline) -> Document:
+    secrets = {
+        at: text
+        for at, text in pointers.leaves(document.value)
+        if type(text) is str and " " not in text and stands_in(pointers.split(at)[-1], text)
+    }
+    others = (event for event in timeline.events if secrets and event.record.path != document.path)
+    sent = {value for event in others for value in _sent(event, with_body=True)}
+    if unneeded := [at for at, text in secrets.items() if text not in sent]:
+        held = document.holding(basis.forget(document.marked, unneeded))
+        return replace(held, record_ordinal=document.record_ordinal)
+    return document
 
 
 def _columns(entities: Sequence[Entity]) -> dict[tuple[str, str], _Column]:
@@ -56,8 +71,12 @@ def _names_of(model: Model, type: str) -> set[str]:
 def _sent_to_others(model: Model, type: str, timeline: Timeline) -> Iterator[object]:
     """The values in paths and queries, and in every body but those that write the type's own fields."""
     for event in timeline.events:
-        yield from map(paths.decode, event.record.path.split("/"))
-        yield from (value for _, value in event.record.query)
         plan = model.plan.get(event.request.tool.name)
-        if plan is None or plan.type != type:
-            yield from (value for _, value in pointers.leaves([event.sent]))
+        yield from _sent(event, with_body=plan is None or plan.type != type)
+
+
+def _sent(event: Event, *, with_body: bool) -> Iterator[object]:
+    yield from map(paths.decode, event.record.path.split("/"))
+    yield from (value for _, value in event.record.query)
+    if with_body:
+        yield from (value for _, value in pointers.leaves([event.sent]))

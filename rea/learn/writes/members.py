@@ -51,6 +51,8 @@ def member_for(name: str, sent: Sequence[Json], rules: Sequence[FieldRule], popu
     link = population.link(echo.field) if echo else None
     link = None if link and link.member else link
     choices = population.choices(echo.field, sent) if echo and link is None and None not in sent else []
+    if all(type(choice) is str and choice.isdecimal() for choice in choices):
+        choices = []  # Numbers that are spelled as text are as open as other numbers.
     elements = [e for value in known for e in value] if all(type(value) is list for value in known) else []
     storing = (rule for rule in rules if members_read(rule.value) == (name,) and rule.rule in _PASSING_NULL)
     fields = [rule.field for rule in storing if words.akin(rule.field, name) or rule.field == name]

@@ -93,7 +93,9 @@ class _Execution:
 
     def _result(self, root: Root) -> Json:
         operation = operation_for(self._endpoint, root.name, root.arguments)
-        projection = Projection(operation.typenames, self._endpoint.typenames, partial(self._child, root))
+        projection = Projection(
+            operation.typenames, self._endpoint.typenames, partial(self._child, root), self._twin.spend
+        )
         if connection := self._endpoint.connections.get(root.name):
             outcome, is_page = self._page(root, operation, connection)
         else:
@@ -115,6 +117,7 @@ class _Execution:
         with suppress(Refusal):
             if type(id) in (str, int):
                 return self._result(root_of_child(field, id, children))
+        self._twin.spend(0)  # Too much work is no reason to call the list unknown.
         return UNKNOWN
 
     def _resolve(self, root: Root, operation: Operation, arguments: JsonObject) -> Outcome:

@@ -57,10 +57,12 @@ class Projection:
         by_path: Mapping[str, str],
         by_field: Mapping[str, str],
         child: Callable[[Field, str, JsonObject], Json],
+        spend: Callable[[int], None],
     ) -> None:
         """`child` answers a field that is an operation of its own, and gives `ABSENT` for any other."""
         self._by_path, self._by_field, self._child = by_path, by_field, child
         self._concrete = {*by_path.values(), *by_field.values()}
+        self._spend = spend
 
     def select(self, field: Field, value: Json, path: str = "") -> Json:
         if not field.fields:
@@ -68,6 +70,7 @@ class Projection:
         return for_each_object(value, lambda held: self._members(field, held, path))
 
     def _members(self, field: Field, held: JsonObject, path: str) -> JsonObject:
+        self._spend(len(field.fields))
         id = global_id(basis.bare(held.get("id")))
         typename = held.get(TYPENAME) or self._by_path.get(path) or self._by_field.get(field.name)
         typename = typename or (basis.assumed(id[0]) if id else UNKNOWN)
@@ -110,6 +113,7 @@ class Projection:
             return for_each_object(value, lambda inner: members(each, inner)) if each.fields else value
 
         def members(parent: Field, inner: JsonObject) -> JsonObject:
+            self._spend(len(parent.fields))
             place = f"{path}#{'' if parent is field else parent.name}"
             inner = {TYPENAME: self._by_path.get(place, UNKNOWN)} | inner
             fields = [each for each in parent.fields if each.name in inner or not each.conditions]

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from rea.errors import Refusal
 from rea.learn.hints.errors import SAYS_ABSENT
 from rea.learn.recordings.adapters.calls import Invoked
@@ -145,25 +143,3 @@ def _is_named(routed: Routed, body: Json, name: str) -> bool:
     assert routed.kind
     fields = [routed.kind.identity] if name.isdecimal() else routed.kind.keys
     return type(body) is dict and any(field in body and exact.spell(body[field]) == name for field in fields)
-
-
-def passing_over(routes: Sequence[Routed], plain: Sequence[Plain]) -> list[Routed]:
-    """A write that never met a missing entity is taken to treat one as the others of its kind do."""
-    absences = [each for each in plain if each.reply.status == 404]
-
-    def passes_over(routed: Routed) -> bool:
-        shape = routed.operation.result
-        own = [each for each in absences if each.routed is routed]
-        others = [
-            e
-            for e in absences
-            if e.routed.kind is routed.kind and e.routed.method.writes == routed.method.writes
-        ]
-        met = own or others
-        return (
-            (shape.each or shape.at is None)
-            and bool(met)
-            and all(e.reply.body is results.PASSED_OVER for e in met)
-        )
-
-    return [r._replace(operation=replace(r.operation, passes_over=passes_over(r))) for r in routes]

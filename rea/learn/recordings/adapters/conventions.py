@@ -8,9 +8,11 @@ from rea.learn.recordings.adapters.routed import (
     Routed,
     entities_named,
 )
+from rea.model.endpoints import Operation
 from rea.styles.arguments import SAID
 from rea.styles.resolving import spelled_fields
 from rea.values import pointers
+from rea.values.exact import Json
 
 
 def with_aliases(routes: Sequence[Routed]) -> list[Routed]:
@@ -38,22 +40,63 @@ def with_aliases(routes: Sequence[Routed]) -> list[Routed]:
     return [each._replace(operation=replace(each.operation, aliases=own(each))) for each in routes]
 
 
-def with_positions_named(routes: Sequence[Routed]) -> list[Routed]:
-    """`invoice.search` takes its positional arguments as `party.search` does."""
+def with_shared_arguments(routes: Sequence[Routed]) -> list[Routed]:
+    """`invoice.search` takes its positional arguments, and its list of fields, as `party.search` does."""
 
-    def form(routed: Routed) -> str | None:
-        is_list = not (routed.method.writes or routed.key) and "." in routed.method.label
-        return routed.method.label.rpartition(".")[2] if is_list else None
+    def form(routed: Routed) -> tuple[str, bool] | None:
+        is_read = not routed.method.writes and "." in routed.method.label
+        return (routed.method.label.rpartition(".")[2], routed.key is None) if is_read else None
 
-    def named(routed: Routed) -> Routed:
-        alike = (other.operation for other in routes if form(routed) and form(other) == form(routed))
+    def shared(routed: Routed) -> Routed:
+        alike = [other.operation for other in routes if form(routed) and form(other) == form(routed)]
         theirs = {
-            a.at: a for other in alike for a in other.arguments if a.role in SAID and a.at[-1:].isdecimal()
+            a.at: a
+            for other in alike
+            for a in other.arguments
+            if (a.role in SAID and a.at[-1:].isdecimal() and not routed.key)
+            or (a.role == "fields" and routed.payload)
         }
         own = {a.at: a for a in routed.operation.arguments if a.at not in theirs or a.role != "member"}
-        return routed._replace(operation=replace(routed.operation, arguments=tuple((theirs | own).values())))
+        around = (
+            at for other in alike for at in other.wrappers if any(a.startswith(f"{at}/") for a in theirs)
+        )
+        wrappers = tuple(dict.fromkeys((*routed.operation.wrappers, *around)))
+        operation = replace(routed.operation, arguments=tuple((theirs | own).values()), wrappers=wrappers)
+        blank = _with_room(routed.operation, operation)
+        return with_fields(routed._replace(operation=replace(operation, blank=blank)))
 
-    return list(map(named, routes))
+    return list(map(shared, routes))
+
+
+def _with_room(recorded: Operation, shared: Operation) -> Json:
+    """The blank call, with a place for each shared argument, and the fields that were recorded."""
+    blank, fields = recorded.blank, shared.argument("fields")
+    for at in shared.wrappers:
+        above, _, step = at.rpartition("/")
+        if type(held := pointers.get(blank, above)) is list and step == str(len(held)):
+            blank = pointers.put(blank, above, [*held, {}])
+    for each in recorded.arguments:
+        if fields and each.at == fields.at and each.role == "member":
+            blank = pointers.put(blank, each.at, each.example)
+    return blank
+
+
+def with_numbers_as_text(routes: Sequence[Routed]) -> list[Routed]:
+    """An application that shows every value as text, though it was sent a number, takes either."""
+    rows = [row for kind in {routed.kind for routed in routes} if kind for _, row in kind.sightings]
+    if any(type(value) in (int, float) for row in rows for value in row.values()):
+        return list(routes)
+    numerals = {
+        name for row in rows for name, value in row.items() if type(value) is str and value.isdecimal()
+    }
+    written = (a for r in routes if r.method.writes for a in r.operation.arguments if a.role == "member")
+    if not any(type(each.example) is int and each.name in numerals for each in written):
+        return list(routes)
+
+    def own(routed: Routed) -> tuple[str, ...]:
+        return tuple(sorted(numerals & routed.kind.fields)) if routed.kind and routed.method.writes else ()
+
+    return [each._replace(operation=replace(each.operation, numerals=own(each))) for each in routes]
 
 
 def with_ids_shown(routes: Sequence[Routed]) -> list[Routed]:

@@ -67,10 +67,10 @@ def _rank(method: Method, kind: Kind, at: str, field: str) -> int | None:
     nouns = (*kind.nouns, *words.words(kind.typename))
     if name == "/":
         return None
-    if is_identity and (
-        name in (field, f"{field}s") or hints.says_id(name, kind.nouns) or hints.says_id(name, nouns)
-    ):
+    if is_identity and name in (field, f"{field}s"):
         return 0
+    if is_identity and (hints.says_id(name, kind.nouns) or hints.says_id(name, nouns)):
+        return 2 if name in kind.fields else 0  # A `project.task` has a `project_id` beside its own id.
     if not name:
         return 1 if is_identity else 4
     own = [word for word in map(words.singular, words.words(name)) if word not in nouns]

@@ -1,5 +1,6 @@
 """Gives each method a plain route: `GET /tasks`, `PATCH /tasks/{id}`, `POST /tasks/{id}/close`."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
@@ -13,7 +14,8 @@ from rea.learn.recordings.adapters.conventions import (
     with_aliases,
     with_fields,
     with_ids_shown,
-    with_positions_named,
+    with_numbers_as_text,
+    with_shared_arguments,
 )
 from rea.learn.recordings.adapters.keys import find_key
 from rea.learn.recordings.adapters.kinds import Kind, find_kinds
@@ -40,12 +42,12 @@ def route_methods(methods: Sequence[Method], taken: Collection[str]) -> list[Rou
     router = _Router(taken)
     # The first to ask gets the plainest route.
     for method in sorted(payloads, key=lambda m: _precedence(m, kinds.get(m), payloads[m])):
-        router.add(method, kinds.get(method), payloads[method])
+        router.add(method, kinds.get(method), payloads[method], method.calls)
     signing = (
         Operation(m.name, "", arguments=m.fixed, result=Result(m.successes[0].result, None)) for m in logins
     )
     return [
-        *with_aliases(with_ids_shown(with_positions_named(router.routed))),
+        *with_numbers_as_text(with_aliases(with_ids_shown(with_shared_arguments(router.routed)))),
         *(Routed(each, m, m.calls) for each, m in zip(signing, logins, strict=True)),
     ]
 
@@ -70,14 +72,24 @@ class _Router:
         self._taken = set(taken)
         self._collections: dict[Kind, str] = {}
 
-    def add(self, method: Method, kind: Kind | None, payload: Payload | None) -> None:
+    def add(
+        self, method: Method, kind: Kind | None, payload: Payload | None, calls: Sequence[Invoked]
+    ) -> None:
         if payload and payload.identity and not (kind and _shows(kind, method, payload)):
             payload = None
-        key = find_key(method, kind, payload) if kind else None
-        keyed = [call for call in method.calls if key and not is_blank(pointers.get(call.arguments, key.at))]
-        others = [call for call in method.calls if call not in keyed]
+        key = find_key(dataclasses.replace(method, calls=tuple(calls)), kind, payload) if kind else None
+        keyed = [call for call in calls if key and not is_blank(pointers.get(call.arguments, key.at))]
+        others = [call for call in calls if call not in keyed]
         if keyed:
             self.routed.append(self._route(method, keyed, kind, payload, key))
+        if (
+            keyed
+            and payload
+            and not (payload.is_array or method.writes)
+            and any(not c.failed for c in others)
+        ):
+            self.add(method, kind, payload, others)  # `product(slug: ...)` beside `product(id: ...)`
+            return
         if not keyed or any(
             not call.failed and (not method.writes or method.verb in ("upsert", None)) for call in others
         ):

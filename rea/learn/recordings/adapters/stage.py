@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rea.capture.records import Body, Record
-from rea.learn.recordings.adapters import answers, methods, procedures, rpc
+from rea.learn.recordings.adapters import absences, answers, methods, procedures, rpc
 from rea.learn.recordings.adapters.answers import Plain
 from rea.learn.recordings.adapters.calls import Invoked, Method
 from rea.learn.recordings.adapters.operations import route_methods
@@ -64,7 +64,7 @@ def _with_plain_routes(recordings: Sequence[Sequence[Record]], origin: str, bodi
     presence = answers.Presence(routes)
     taught = (routed for routed in routes if routed.operation.method and not routed.is_derived)
     plain = [each for routed in taught for each in answers.exchanges(routed, presence)]
-    routes = answers.passing_over(routes, plain)
+    routes = absences.with_usual_absences(absences.passing_over(routes, plain), plain)
     endpoints = procedures.with_tool_names(
         [
             offer(

@@ -54,6 +54,8 @@ def counts_rows_of(whole: Routed, routed: Routed) -> str | None:
             for at, value in [("", call.result), *pointers.leaves(call.result)]
             if type(value) is int
         ]
-        if len(found) == 1 and (line(like, call), found[0][1]) in lengths:
+        # A count that takes the list's conditions needs no such proof.
+        says_so = routed.method.verb == "count" and like.argument("conditions") is not None
+        if len(found) == 1 and (says_so or (line(like, call), found[0][1]) in lengths):
             return found[0][0]
     return None
