@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from rea.capture.records import Exchange, Pairs, Record
-from rea.capture.secrets import encoded, fields, headers, names, positional, randomness, shapes
+from rea.capture.secrets import (
+    encoded,
+    fields,
+    graphql_variables,
+    headers,
+    names,
+    positional,
+    randomness,
+    shapes,
+)
 from rea.capture.secrets.fields import Field
 from rea.capture.secrets.kept import Kept, SecretPlace
 from rea.capture.secrets.known import KnownSecrets
@@ -100,7 +109,9 @@ class Finder:
         return False
 
     def positional(self) -> frozenset[str]:
-        return positional.credentials(self.record.request.text or "")
+        """The values that the request sends as credentials, though not under such a name."""
+        text = self.record.request.text or ""
+        return positional.credentials(text) | graphql_variables.credentials(text)
 
     def skim(self, text: str) -> Skim:
         if text not in self._skims:

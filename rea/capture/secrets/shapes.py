@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from rea.capture.secrets import names, randomness
+from rea.capture.secrets import graphql_variables, names, randomness
 from rea.capture.secrets.randomness import Span
 
 TOKEN = re.compile(
@@ -68,6 +68,7 @@ _NAMED = (  # each with what must be there, which is far quicker to look for
     (re.compile(": [|>]"), _YAML_BLOCK),
     (re.compile('"'), _JSON_MEMBER),
     (re.compile(r'[:=](?<!":)[ \t]*+"'), re.compile(_ASSIGNED + r'(?="((?:[^"\\\n]|\\.)++)")')),
+    (re.compile('"""'), re.compile(_ASSIGNED + r'(?="""([^"]++)""")')),
     (re.compile(r"[:=][ \t]*+'"), re.compile(_ASSIGNED + r"(?='([^'\n]++)')")),
     (re.compile(r'[:=](?<!":)[ \t]'), _SETTING),
     (re.compile("</"), re.compile(_ELEMENT + r"([^<]++)</")),
@@ -94,6 +95,8 @@ def in_text(text: str, *, json_members: bool = True) -> Iterator[Span]:
     for hint, pattern in _LOGINS:
         if hint in text:
             yield from (Span(*match.span(1), match[1]) for match in pattern.finditer(text))
+    if "$" in text:
+        yield from graphql_variables.defaults(text)
     if "--" in text or "ass" in text or "ASS" in text:
         yield from _spoken(text)
     if _ANY_SIGN.search(text):

@@ -256,3 +256,16 @@ def test_a_twin_is_called_without_the_credential_parameter_or_with_it(tmp_path):
     assert "api_key" not in json.dumps(twin.tools[0].input_schema)
     assert twin.call("get_notes", {}).body == [{"id": 1}]
     assert twin.request("GET", "/api/notes?api_key=any").body == [{"id": 1}]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        {"query": "mutation($p: String) { a(password: $p) }", "variables": {"p": "fig-orchard-7"}},
+        {"query": 'mutation($p: String = "fig-orchard-7") { a(password: $p) }'},
+        {"query": 'mutation { a(password: """fig-orchard-7""") }'},
+    ],
+    ids=["variable", "default", "block string"],
+)
+def test_a_graphql_password_is_known_by_the_argument_that_takes_it(sent):
+    assert b"orchard" not in msgspec.json.encode(parse_capture(har(entry("POST /graphql", {}, sent=sent))))
