@@ -18,6 +18,7 @@ Role = Literal[
     "key",  # names the entity, or several
     "fields",  # lists the members to show
     "expansion",  # adds the member of its name to those that `fields` lists
+    "count",  # a flag that gives the number of the rows in their place; its example is such a number
     "conditions",  # `[[field, operator, value], ...]`
     "order",  # `[[field, direction], ...]`
     "selector",  # part of the operation's name, as the model and the method are in a generic `execute`

@@ -40,6 +40,11 @@ def chosen(operations: Sequence[Operation], arguments: Json) -> Operation | None
     return next(filter(is_keyed, fitting), None) or next(unkeyed, None) or next(iter(fitting), None)
 
 
+def is_counting(operation: Operation, arguments: Json) -> bool:
+    flag = operation.argument("count")
+    return flag is not None and pointers.get(arguments, flag.at) not in (ABSENT, None, False)
+
+
 def given(arguments: Json, wrappers: Sequence[str], at: str = "") -> Iterator[tuple[str, Json]]:
     """Each argument with its pointer, from inside the wrappers too."""
     if (at and at not in wrappers) or type(arguments) not in (dict, list):

@@ -1,6 +1,6 @@
 """One operation, carried out on the twin's plain routes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from rea.model.endpoints import Endpoint, Operation
 from rea.rules.expression import quoted
 from rea.styles import arguments as wire
 from rea.styles import clock_objects, results
-from rea.styles.calls import Outcome, Reply, Request, Resources, Selection, for_each_object
+from rea.styles.calls import Outcome, Reply, Request, Resources, Selection, for_each_object, through_marks
 from rea.styles.completion import Completion
 from rea.values import basis, exact, pointers
 from rea.values.basis import UNKNOWN
@@ -35,13 +35,30 @@ def resolve(
     shape, replies = operation.result, []
     if len(requests) != 1 and not (shape.each or shape.at is None):
         raise Refusal(f"the recording shows {quoted(operation.name)} for one entity only", "unrecorded_value")
+    is_counting = wire.is_counting(operation, arguments)
     for request in requests:
         reply = _sent(operation, request, twin)
-        if reply.status < 300:
+        if reply.status < 300 and is_counting:
+            replies.append(reply)
+        elif reply.status < 300:
             replies.append(_shown(operation, arguments, reply, Completion(endpoint, twin), wanted))
         elif not (reply.status == 404 and operation.passes_over and _is_an_id(operation, request)):
             return _failure(operation, reply, is_alone=len(requests) == 1)
+    if is_counting:
+        return Outcome(_count(operation, requests, replies))
     return Outcome(clock_objects.with_objects(results.result_of(operation, replies), endpoint.clock_objects))
+
+
+def _count(operation: Operation, requests: Sequence[Request], replies: Sequence[Reply]) -> Json:
+    flag = operation.argument("count")
+    assert flag
+    if any(name in ("limit", "offset") for request in requests for name, _ in request.query):
+        raise Refusal(
+            f"the recording does not show what {quoted(flag.name)} counts in a page", "unrecorded_value"
+        )
+    rows = replies if operation.result.each else basis.get(replies[0].body, operation.result.entities or "")
+    spelled = str if type(flag.example) is str else int
+    return through_marks(rows, lambda found: spelled(len(found)))
 
 
 def _sent(operation: Operation, request: Request, twin: Resources) -> Reply:

@@ -34,6 +34,26 @@ def test_a_method_takes_a_list_of_fields_as_its_namesakes_do():
     assert twin.call("hostgroup_get", {}).body["result"][0] == {"groupid": "1", "name": "Servers"}
 
 
+class Counting(r.Monitor):
+    SCRIPT = (*r.Monitor.SCRIPT, hosts(countOutput=True))
+
+    def answer(self, path, body):
+        if "countOutput" not in body["params"]:
+            return super().answer(path, body)
+        others = {name: value for name, value in body["params"].items() if name != "countOutput"}
+        listed = super().answer(path, body | {"params": others})
+        return listed | {"result": str(len(listed["result"]))}
+
+
+def test_a_flag_gives_the_number_of_the_rows():
+    calls = [
+        signed("host.delete", "1"), hosts(countOutput=True), hosts(countOutput=True, filter={"status": "1"}),
+        hosts(countOutput=True, hostids=["1", "2"]),
+        signed("hostgroup.get", output="extend", countOutput=True),
+    ]  # fmt: skip
+    assert disagreements(Counting, calls) == []
+
+
 class AllText(r.Board):
     def answer(self, path, body):
         numbers = {n: int(v) if str(v).isdecimal() else v for n, v in body["params"].items()}

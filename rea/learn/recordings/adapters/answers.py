@@ -8,7 +8,7 @@ from rea.learn.hints.errors import SAYS_ABSENT
 from rea.learn.recordings.adapters.calls import Invoked
 from rea.learn.recordings.adapters.routed import Routed
 from rea.styles import results
-from rea.styles.arguments import is_blank, name_in, naming, requests
+from rea.styles.arguments import is_blank, is_counting, name_in, naming, requests
 from rea.styles.calls import Reply, Request
 from rea.values import exact, paths, pointers
 from rea.values.exact import Json
@@ -66,6 +66,7 @@ def exchanges(routed: Routed, presence: Presence) -> list[Plain]:
     found = [
         Plain(call, routed, _by_id(routed, request), reply)
         for call in routed.calls
+        if not is_counting(routed.operation, call.arguments)
         for request, reply in _translated(routed, call, presence)
     ]
     absences = [each for each in found if each.reply.status == 404]

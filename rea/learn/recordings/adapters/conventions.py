@@ -54,7 +54,7 @@ def with_shared_arguments(routes: Sequence[Routed]) -> list[Routed]:
             for other in alike
             for a in other.arguments
             if (a.role in SAID and a.at[-1:].isdecimal() and not routed.key)
-            or (a.role == "fields" and routed.payload)
+            or (a.role in ("fields", "count") and routed.payload)
         }
         own = {a.at: a for a in routed.operation.arguments if a.at not in theirs or a.role != "member"}
         around = (

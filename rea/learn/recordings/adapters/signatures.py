@@ -53,6 +53,8 @@ def signature_of(
             found.append(Argument(at, key.field, "key", values[0]))
         elif at in fixed:
             found.append(fixed[at])
+        elif (number := _count_for(method, payload, at)) is not None:
+            found.append(Argument(at, pointers.split(at)[-1], "count", number))
         elif values or not _is_position(at):
             argument = _argument(method, calls, kind, payload, at)
             taken = {each.name for each in found if each.role != "key"}
@@ -60,6 +62,14 @@ def signature_of(
             found.append(Argument(at, name, argument.role, values[0] if values else None))
     longest = max(calls, key=lambda call: (not call.failed, len(call.arguments)))
     return Signature(tuple(found), wrappers, _blank(longest.arguments, "", found, wrappers, batch), batch)
+
+
+def _count_for(method: Method, payload: Payload | None, at: str) -> Json:
+    """The number that a list gave in place of its rows, if it did whenever this flag was set."""
+    if method.writes or not (payload and payload.is_array) or "count" not in words.words(at):
+        return None
+    given = [call.result for call in method.successes if pointers.get(call.arguments, at) is True]
+    return given[0] if given and all(exact.spell(result).isdecimal() for result in given) else None
 
 
 def _is_position(at: str) -> bool:
