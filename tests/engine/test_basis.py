@@ -34,7 +34,7 @@ def learned():
     tape.get(f"{NOTES}/1", notes[0])
     tape.get("/api/users", [ADA])
     tape.get("/api/users/7", ADA)
-    tape.get("/api/stats", {"words": 40, "version": "1"})
+    tape.get("/api/about", {"words": 40, "version": "1"})
     create(tape, {"title": "Third"}, full(3, "Third"))
     create(tape, {"title": "Fourth"}, full(4, "Fourth"))
     update(tape, {"rank": 9}, full(3, "Third", 9))
@@ -118,7 +118,7 @@ def test_the_state_document_keeps_the_basis(model):
 
 
 def test_a_write_unsettles_other_entities_their_copies_and_documents(model):
-    elsewhere = Unsettled(("/karma",), type="/api/users"), Unsettled(("/words",), document="/api/stats")
+    elsewhere = Unsettled(("/karma",), type="/api/users"), Unsettled(("/words",), document="/api/about")
     link = Link(NOTES, "/api/users", "id", "owner", member="id", copied=("name", "karma"))
     made = replace(changed(model, PATCH, unsettles=(*elsewhere, Unsettled(("/meta/a",)))), links=(link,))
     twin = rea.Environment(made)
@@ -127,8 +127,8 @@ def test_a_write_unsettles_other_entities_their_copies_and_documents(model):
     assert twin.call(ITEM, {"id": 2}).body["owner"] == {"id": 7, "name": "Ada"}
     assert "/notes/*/owner/karma" in twin.call(LIST).state["unknown"]
     twin.load_state(twin.state())
-    stats = twin.request("GET", "/api/stats")
-    assert (stats.body, stats.state["unknown"]) == ({"version": "1"}, ["/words"])
+    about = twin.request("GET", "/api/about")
+    assert (about.body, about.state["unknown"]) == ({"version": "1"}, ["/words"])
 
 
 def test_a_sum_over_an_unknown_value_is_unknown(model):

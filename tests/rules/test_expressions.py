@@ -23,6 +23,7 @@ FORMS = {
     "sentence": ("due_date", "Due date"),
     "slug": ("Café, open!", "caf-open"),
     "ascii-slug": ("Ann's Café", "anns-cafe"),
+    "accented-slug": ("Café, open!", "café-open"),
     "percent-encode": ("a b/c", "a%20b%2Fc"),
     "undotted": ("example.test.", "example.test"),
     "outline": ({"type": "text", "hint": "Why"}, ["text", "hint", "type"]),
@@ -35,6 +36,7 @@ FORMS = {
     "negate": (True, False),
     "bit": (True, 1),
     "sorted": (["b", 10, "A", 9], [9, 10, "A", "b"]),
+    "by-name": ([{"name": "b"}, {"name": "A"}], [{"name": "A"}, {"name": "b"}]),
     "join": (["a", 2], "a,2"),
     "length": (["a", "b"], 2),
 }

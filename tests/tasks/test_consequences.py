@@ -60,8 +60,7 @@ def score(document, *calls, twin=None):
     loaded, run = rea.load_task(document, twin), after(*calls, twin=twin.fork())
     result, verifier = rea.grade(loaded, run), {}
     exec(verifier_source(loaded), verifier)
-    key = verifier["json"].loads(verifier["KEY"])
-    exported = verifier["judge"](key, run.state()["rea_state"], run.metadata())
+    exported = verifier["judge"](verifier["KEY"], run.state()["rea_state"], run.metadata())
     assert [(c["id"], c["passed"]) for c in exported] == [(c.id, c.passed) for c in result.checks]
     return result.score
 

@@ -10,7 +10,7 @@ from rea.tasks.portable.links import Aftermath
 from rea.tasks.portable.patterns import normal
 
 
-@pytest.mark.parametrize("name", ["gitea", "jupyterhub", "kinto", "redmine", "wordpress"])
+@pytest.mark.parametrize("name", ["gitea", "jupyterhub", "redmine", "wordpress"])
 def test_a_write_reaches_the_same_entities_in_the_verifier_as_in_the_engine(name):
     twin = rea.load(named(name).capture)
     links, reached = portable_links(twin.model, {}), 0

@@ -48,26 +48,24 @@ def first_part(tape):
     tape.get("/api/notes/11", row(11, project=1))
 
 
-def test_a_part_first_listed_after_a_write_keeps_its_rows():
+def test_a_part_first_listed_after_a_write_is_not_replayed_before_it():
     tape = Tape()
     first_part(tape)
     tape.patch("/api/notes/11", {"title": "Renamed"}, row(11, "Renamed", project=1))
     tape.get("/api/notes?project=1", [row(11, "Renamed", project=1), row(13, project=1)])
     tape.patch("/api/notes/12", {"title": "Another"}, row(12, "Another", project=2))
     tape.get("/api/notes?project=2", [row(10, project=2), row(12, "Another", project=2)])
-    answer = attempt(tape.twin("all"), "GET", "/api/notes?project=2")
-    assert (len(answer.body), answer.state["source"]) == (2, "recording")
+    assert attempt(tape.twin("all"), "GET", "/api/notes?project=2") is None
 
 
-def test_a_part_first_listed_after_an_unmodelled_write_is_not_empty():
+def test_a_part_first_listed_after_an_unmodelled_write_is_refused_and_not_empty():
     tape = Tape()
     first_part(tape)
     tape.post("/api/notes", {"title": row(14)["title"], "project": 1}, row(14, project=1))
     tape.get("/api/notes?project=1", [row(id, project=1) for id in (11, 13, 14)])
     tape.act("/api/notes/reindex")
     tape.get("/api/notes?project=2", [row(10, project=2), row(12, project=2)])
-    answer = attempt(tape.twin("all"), "GET", "/api/notes?project=2")
-    assert len(answer.body) == 2
+    assert attempt(tape.twin("all"), "GET", "/api/notes?project=2") is None
 
 
 def test_a_second_filter_with_the_parts_value_is_still_a_filter():
