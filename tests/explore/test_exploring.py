@@ -51,6 +51,17 @@ def test_a_casual_recording_becomes_a_faithful_and_measured_twin(capsys, tmp_pat
     assert line in run(capsys, "inspect", twin).out
 
 
+def test_it_finds_which_members_an_edit_form_need_not_send(capsys, tmp_path, shop, explore, twin):
+    needed = {"project": 2, "title": "Order ash"}
+    form = needed | {"state": "done", "hours": 4}
+    calls = (("GET /api/tasks", None), ("PUT /api/tasks/2", form), ("GET /api/tasks/2", None))
+    explore("--reset", shop.reset, source=workshop.record(tmp_path / "form.har", calls), calls=600)
+
+    shorter = (("PUT /api/tasks/3", needed | {"hours": 7}), ("GET /api/tasks/3", None))
+    probe = workshop.record(tmp_path / "probe.har", shorter)
+    assert set(verdicts(capsys, twin, probe).values()) == {"exact"}
+
+
 def test_the_figure_goes_when_the_recordings_change(capsys, explore, twin):
     explore()
     assert "On fresh calls" in run(capsys, "inspect", twin).out

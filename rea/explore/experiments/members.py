@@ -90,6 +90,8 @@ def _update_trials(composer: Composer, example: Example, members: JsonObject) ->
             plain |= {name: value} if type(value) is str and not clocks.read(value, dates=True) else {}
             firsts.append(partial(update, {name: value}, None, Reach.ITEM if name in plain else Reach.LISTS))
             seconds.append([partial(update, each, each, Reach.ITEM) for each in blanks])
+    if replaces_whole(composer, example):  # No member goes alone there, so each is left out in turn.
+        seconds.append([partial(_update_without, composer, example, name) for name in example.members])
     yield from firsts
     if plain:  # Texts seldom change anything else, which one call can show for all.
         yield partial(update, plain, None, Reach.ALL)
@@ -136,6 +138,20 @@ def _update(
     body = example.members_of(composer.body(example, item.collection if item else "", item, members))
     with composer.writer.around.reaching(reach), composer.writer.guessing():
         composer.writer.change(example, item, example.holding(body | (fixed or {})))
+
+
+def _update_without(composer: Composer, example: Example, name: str) -> None:
+    """Shows whether a member that a whole PUT leaves out is needed, kept or cleared."""
+    item = None
+    if example.collection:
+        targets = (composer.target(example, existing=True) for _ in range(6))
+        # A blank field looks the same whether it is kept or cleared.
+        if not (item := next((each for each in targets if each and flat(each.fields).get(name, True)), None)):
+            return
+    members = {other: value for other, value in example.members.items() if other != name}
+    body = composer.body(example, item.collection if item else "", item, members)
+    with composer.writer.around.reaching(Reach.ITEM), composer.writer.guessing():
+        composer.writer.change(example, item, body)
 
 
 def _holds(item: Item, name: str, value: Json) -> bool:
