@@ -101,7 +101,7 @@ def complete_from(
         raise BadInput("the starting state already has all that the task expects", "invalid_task")
     key["met"] = [check["id"] for check in idle if check["passed"] and check["id"].startswith("expect-")]
     del key["state"]
-    if task.world:
+    if task.world and task.world.spells_out(whole):
         return replace(task, grading={"seal": _seal(task, key), **key})
     seal = _seal(task, key | {"state": whole.canonical})
     return replace(task, grading={"seal": seal, **key, "state": whole.graded})

@@ -36,6 +36,6 @@ def start_and_end(twin: Environment, goals: Iterable[JsonObject]) -> tuple[JsonO
 def graded_part(state: JsonObject) -> JsonObject:
     """A whole `rea_state`, less the members that the grader never reads."""
     return {
-        part: [{name: held[name] for name in _GRADED if name in held} for held in state[part]]
+        part: [{name: held[name] for name in _GRADED if name in held} for held in state.get(part, ())]
         for part in ("entities", "documents")
     }

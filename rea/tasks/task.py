@@ -105,7 +105,7 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
         """What the grader needs."""
         if self.grading is None:
             raise BadInput(f"the task {self.name} needs its twin to be graded; give it as the source")
-        return self.grading | {"state": self.world.graded} if self.world else self.grading
+        return {"state": self.world.graded} | self.grading if self.world else self.grading
 
 
 def task_files(tasks: Iterable[Task]) -> dict[str, bytes]:

@@ -31,8 +31,9 @@ _TAIL_WITH_ANSWER = """async def verify(mcp_url, run=None):
 def verifier_source(task: Task) -> str:
     """The source of a module with `async def verify(mcp_url)`."""
     # Recorded text enters the program only as one escaped string literal.
-    key = _KEY.format(key=exact.encode(task.grading if task.world else task.key()).decode())
-    key += _WORLD.format(packed=task.world.packed) if task.world else ""
+    world = task.world if task.grading and "state" not in task.grading else None
+    key = _KEY.format(key=exact.encode(task.grading if world else task.key()).decode())
+    key += _WORLD.format(packed=world.packed) if world else ""
     tail = _TAIL if task.answer is None else _TAIL_WITH_ANSWER
     return "\n\n".join([_HEAD, *map(_text_of, _MODULES), key, tail])
 

@@ -32,7 +32,7 @@ class World(Struct, frozen=True, dict=True):
 
     @cached_property
     def graded(self) -> JsonObject:
-        """What a task's `grading` would otherwise carry."""
+        """What a task's `grading` would otherwise carry, if the file `spells_out` its start."""
         return graded_part(self.document["rea_state"])
 
     @cached_property
@@ -47,6 +47,16 @@ class World(Struct, frozen=True, dict=True):
     @cached_property
     def _starts(self) -> dict[int, Start]:
         return {}
+
+    @cached_property
+    def _is_spelled_out(self) -> dict[Start, bool]:
+        return {}
+
+    def spells_out(self, start: Start) -> bool:
+        """Whether the file can stand for the loaded state. Loading fills in and tidies what people write."""
+        if start not in self._is_spelled_out:
+            self._is_spelled_out[start] = self.graded == start.graded
+        return self._is_spelled_out[start]
 
     def start_on(self, environment: Environment) -> Start:
         if id(environment.model) not in self._starts:

@@ -7,7 +7,9 @@ import pytest
 
 import rea
 from rea.export.folder import write_folder
+from rea.tasks.excerpts import graded_part
 from rea.tasks.task import task_files
+from rea.tasks.verifier import verifier_source
 from tests.support.tracker import LABELS, RETITLE, SHOP, TAGS, after, call, reply_of, task, tracker
 
 SOLVE = RETITLE["reference"][0]
@@ -114,6 +116,36 @@ def test_tasks_share_a_world_and_carry_no_copy(folder):
         assert rea.grade(stored, episode).score == 0
         assert rea.grade(stored, reply_of(after(SOLVE, twin=episode))).score == 1
     assert rea.grade(stored, after(SOLVE)).score == 0
+
+
+def _untyped(state):
+    for entity in state["entities"]:
+        del entity["type"]
+
+
+def _without_documents(state):
+    del state["documents"]
+
+
+def _known_after_all(state):
+    for entity in state["entities"]:
+        entity["unknown"] = [f"/{name}" for name in entity["fields"]]
+
+
+@pytest.mark.parametrize("edit", [_untyped, _without_documents, _known_after_all])
+def test_a_world_is_graded_as_the_twin_loads_it(folder, edit):
+    world = json.loads((folder / "worlds/more.json").read_text())
+    edit(world["rea_state"])
+    (folder / "worlds/more.json").write_text(json.dumps(world))
+    write_folder(folder / "again", task_files([rea.load_task(folder / "retitle.json", tracker())]))
+    stored, episode, verifier = rea.load_task(folder / "again/retitle.json"), tracker(), {}
+    exec(verifier_source(stored), verifier)
+    stored.prepare(episode)
+    assert verifier["KEY"]["state"] == graded_part(episode.state()["rea_state"])
+    for step, score in ((SOLVE, 1), (NOTE, 0)):
+        after(step, twin=episode)
+        assert rea.grade(stored, episode).score == score
+        assert rea.grade(stored, reply_of(episode)) == rea.grade(stored, episode)
 
 
 @pytest.mark.parametrize(
