@@ -23,6 +23,7 @@ class Composer:
         self.writer, self.reader, self.random = writer, writer.reader, writer.random
         self.values = Values(writer.random)
         self.extras: dict[str, JsonObject] = {}  # by route: members that it stores, though none was recorded
+        self.ignored: dict[str, JsonObject] = {}  # by route: members that it accepts, and does not store
         # The values that an argument of the list at a path is known to take.
         self.selections: Callable[[str, str], Sequence[str]] = lambda *_: ()
         self._making: list[str] = []  # the collections whose creates are waiting for another's

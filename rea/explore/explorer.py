@@ -167,7 +167,9 @@ class Explorer:
         spared = {noun(template) for template in but_for}
         if examples := [each for each in session.writer.examples if noun(each.collection) not in spared]:
             session.read_the_written_lists()
-            in_turns(members.member_trials(session.composer, examples))
+            taken = (pair for plan in self._judge.twin.model.writes for pair in plan.members.items())
+            assumed = {name for name, member in taken if member.by_convention}
+            in_turns(members.member_trials(session.composer, examples, assumed))
 
     def _try_rejections(self) -> None:
         session, composer = self._session, self._session.composer

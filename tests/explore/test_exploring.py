@@ -1,6 +1,7 @@
 """What `rea explore` learns, and the folder that it leaves."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -60,6 +61,27 @@ def test_it_finds_which_members_an_edit_form_need_not_send(capsys, tmp_path, sho
     shorter = (("PUT /api/tasks/3", needed | {"hours": 7}), ("GET /api/tasks/3", None))
     probe = workshop.record(tmp_path / "probe.har", shorter)
     assert set(verdicts(capsys, twin, probe).values()) == {"exact"}
+
+
+@pytest.mark.parametrize(("method", "path"), [("PATCH", "/api/tasks/3"), ("POST", "/api/tasks")])
+def test_a_field_that_a_write_ignores_is_not_assumed_to_be_stored(
+    tmp_path, shop, explore, twin, method, path
+):
+    def without_hours(request):
+        if request.method == method and type(request.body) is dict:
+            kept = {name: value for name, value in request.body.items() if name != "hours"}
+            return shop.answer(method, request.target, kept)
+        return None
+
+    shop.intercept, task = without_hours, {"project": 1, "title": "Cut the boards"}
+    writes = (("POST /api/tasks", task), ("PATCH /api/tasks/8", {"title": "Cut the planks"}))
+    source = workshop.record(tmp_path / "short.har", (*workshop.CASUAL[:3], *writes))
+    explore("--reset", shop.reset, source=source, calls=600)
+
+    episode = rea.load(twin)
+    assert episode.request(method, path, task).status < 300
+    with suppress(rea.Refusal):
+        assert episode.request(method, path, task | {"hours": 77}).body.get("hours") != 77
 
 
 def test_the_figure_goes_when_the_recordings_change(capsys, explore, twin):

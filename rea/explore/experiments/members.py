@@ -1,6 +1,6 @@
 """Which members a write needs, which others it takes, and what goes with what."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -22,12 +22,15 @@ from rea.values.words import nouns
 _MOST_CHOICES = 4
 
 
-def member_trials(composer: Composer, examples: Sequence[Example]) -> Iterator[list[Trial]]:
-    """The trials of each route, the most telling first."""
+def member_trials(
+    composer: Composer, examples: Sequence[Example], assumed: Collection[str]
+) -> Iterator[list[Trial]]:
+    """The trials of each route, the most telling first. The twin takes the `assumed` members untested."""
     for example, *_ in by_route(examples):
         members = known_members(composer, example)
+        corrections = _show_ignored(composer, example, assumed)
         if example.effect == "create" and members:
-            yield list(_create_trials(composer, example, members))
+            yield [*corrections, *_create_trials(composer, example, members)]
         elif example.effect == "delete":
             yield [partial(_delete_a_parent, composer, example)]
         elif example.effect == "other" and example.collection:
@@ -35,7 +38,7 @@ def member_trials(composer: Composer, examples: Sequence[Example]) -> Iterator[l
         elif not example.collection and _names_its_targets(composer, example):
             yield [partial(composer.apply, example, None)] * 3
         else:
-            yield list(_update_trials(composer, example, members))
+            yield [*corrections, *_update_trials(composer, example, members)]
 
 
 def known_members(composer: Composer, example: Example) -> JsonObject:
@@ -55,6 +58,16 @@ def replaces_whole(composer: Composer, example: Example) -> bool:
 def _names_its_targets(composer: Composer, example: Example) -> bool:
     """In its query or its body. Without them, it might be aimed at everything."""
     return bool(example.call.query) or any(composer.referred_by(*pair) for pair in example.members.items())
+
+
+def _show_ignored(composer: Composer, example: Example, assumed: Collection[str]) -> list[Trial]:
+    """Records that a write does not store what the twin would, lest an agent be rewarded for sending it."""
+    sent = {name: value for name, value in composer.ignored.get(example.route, {}).items() if name in assumed}
+    if not sent:
+        return []
+    if example.effect == "create":
+        return [partial(_create, composer, example, example.members, sent)]
+    return [partial(_update, composer, example, sent, sent, Reach.ITEM)]
 
 
 def _create_trials(composer: Composer, example: Example, members: JsonObject) -> Iterator[Trial]:

@@ -1,4 +1,4 @@
-"""Finds the fields that a write stores though no recording sent them.
+"""Finds the fields that a write stores though no recording sent them, and those that it ignores.
 
 These calls are not recorded: most such fields are the application's own, and what it does when sent one would
 only mislead the learner.
@@ -46,6 +46,7 @@ def _scout(composer: Composer, example: Example) -> None:
     lent = {n: v for each in kin if each.effect in ("create", "update") for n, v in each.members.items()}
     candidates = _candidates(composer, example, _read(composer, item), lent)
     batches, found = [list(candidates)], composer.extras.setdefault(example.route, {})
+    ignored = composer.ignored.setdefault(example.route, {})
     for _ in range(_MOST_CALLS):
         if not (batches := list(filter(None, batches))):
             return
@@ -64,6 +65,7 @@ def _scout(composer: Composer, example: Example) -> None:
             after = _read(composer, written)
             held = [name for name in names if _is_same(sent[name], after.get(name))]
             found |= {n: sent[n] for n in held if n in lent or not _is_same(sent[n], before.get(n))}
+            ignored |= {n: sent[n] for n in names if n not in held}
         elif answer and len(names) > 1:
             faulty, half = named_in(answer, sent), len(names) // 2
             batches += [[n for n in names if n not in faulty]] if faulty else [names[:half], names[half:]]
