@@ -27,7 +27,7 @@ def saved(tmp_path):
 def test_a_value_has_one_placeholder_and_no_two_share_one(saved):
     first = har(entry("GET /api/desk", {"badge": ONE}))
     second = har(entry("GET /api/door", {"badge": OTHER, "last": ONE}))
-    twin = rea.load(saved(first, second))
+    twin = rea.load(saved(first, second), replay_only=True)  # The state holds no credential.
     desk, door = (twin.request("GET", path).body for path in ("/api/desk", "/api/door"))
     assert desk["badge"] == door["last"] != door["badge"]
     assert not {ONE, OTHER} & {*desk.values(), *door.values()}
