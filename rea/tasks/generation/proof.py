@@ -52,13 +52,17 @@ def proved(script: Script, kind: str) -> Task:
     partial = list(combinations(steps, len(steps) - 1)) if len(steps) > 1 else []
     orders = list(permutations(steps))[1:] if len(steps) <= _MOST_PERMUTED else [steps[::-1]]
     failing = chain(
-        (_after(stage.twin, run) for run in partial), _miscopied(script), _with_collateral(script)
+        (fork_after(stage.twin, run) for run in partial), _miscopied(script), _with_collateral(script)
     )
     passing = (
-        [] if any("as" in change for change in task.expect) else [_after(stage.twin, run) for run in orders]
+        []
+        if any("as" in change for change in task.expect)
+        else [fork_after(stage.twin, run) for run in orders]
     )
     if "marked" in stage.opened.metadata():
-        passing.append(_after(stage.opened, steps))  # a search for unread messages would find none by then
+        passing.append(
+            fork_after(stage.opened, steps)
+        )  # a search for unread messages would find none by then
     if any(grade(task, twin).score for twin in failing) or not all(
         grade(task, twin).score for twin in passing
     ):
@@ -81,11 +85,12 @@ def _asks_for_a_mark(task: Task, stage: Stage) -> bool:
     )
 
 
-def _after(start: Environment, steps: Sequence[Step]) -> Environment:
+def fork_after(start: Environment, steps: Sequence[Step]) -> Environment:
+    """A fork on which the calls were made, passing over those that it refuses."""
     twin = start.fork()
     for step in steps:
         with suppress(ReaError):
-            twin.call(step.tool, step.arguments)
+            twin.answer(step.tool, step.arguments)
     return twin
 
 
@@ -97,7 +102,7 @@ def _miscopied(script: Script) -> Iterator[Environment]:
             if any(exact.same(value, stated) for stated in script.reworked):
                 for wrong in _near_misses(value):
                     slip = Step(step.tool, pointers.put(step.arguments, at, wrong))
-                    yield _after(script.stage.twin, [*steps[:index], slip, *steps[index + 1 :]])
+                    yield fork_after(script.stage.twin, [*steps[:index], slip, *steps[index + 1 :]])
 
 
 def _near_misses(value: Json) -> list[Json]:

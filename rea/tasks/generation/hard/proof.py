@@ -1,6 +1,6 @@
 """From a request to a task: its reference is played, and every shortcut must fail."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rea.engine.environment import Environment
@@ -13,7 +13,7 @@ from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.requests import Request
 from rea.tasks.generation.hard.scopes import Scope
-from rea.tasks.generation.proof import offered
+from rea.tasks.generation.proof import fork_after, offered
 from rea.tasks.grading import grade
 from rea.tasks.portable.answers import spelled_answer
 from rea.tasks.rehearsal import Rehearsal
@@ -121,25 +121,17 @@ def proved(draft: Task, request: Request) -> Task:
     # An agent may take the rows in any order, and may write to one that is already as it should be.
     backwards = right.moves[::-1]
     moves = sorted(backwards, key=lambda move: (not move.is_idle, move.verb == "delete"))
-    partial = _after(twin, [move.step for move in moves[:-1]])
-    solved = _after(partial, [move.step for move in moves[-1:]])
+    partial = fork_after(twin, [move.step for move in moves[:-1]])
+    solved = fork_after(partial, [move.step for move in moves[-1:]])
     # Each write has a goal of its own, so where none is met at the start, none can be left out.
     if task.key()["met"] or not passes(solved) or (moves and passes(partial)):
         raise Unfit
     shortcuts = map(request.work, request.slips)
-    if any(passes(_after(twin, work.writes), work.answer) for work in shortcuts):
+    if any(passes(fork_after(twin, work.writes), work.answer) for work in shortcuts):
         raise Unfit
     if any(map(passes, _with_collateral(request.topic, solved))):
         raise Unfit
     return task
-
-
-def _after(start: Environment, steps: Sequence[Step]) -> Environment:
-    twin = start.fork()
-    for step in steps:
-        with suppress(ReaError):
-            twin.answer(step.tool, step.arguments)
-    return twin
 
 
 def _with_collateral(topic: Topic, solved: Environment) -> list[Environment]:
