@@ -43,12 +43,14 @@ def _answer_message(endpoint: Endpoint, request: Request, message: Message, twin
 
 
 def invoked(endpoint: Endpoint, request: Request) -> Iterator[tuple[str, JsonObject]]:
-    """Each operation's name and arguments. The size of a page is no concern of its route."""
+    """Each operation's name and arguments. Which page is wanted is no concern of its route."""
     for message in messages(request):
         for root in roots(message.root(endpoint.persisted), endpoint.namespaces):
             arguments = root.arguments
             if root.name in endpoint.connections:
-                arguments = {name: value for name, value in arguments.items() if name != "first"}
+                arguments = {
+                    name: value for name, value in arguments.items() if name not in ("first", "after")
+                }
             yield root.name, arguments
 
 
