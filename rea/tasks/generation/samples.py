@@ -1,7 +1,10 @@
 """Plausible values: recorded ones where the application may be choosy, else new ones in their style."""
 
 import re
+from collections.abc import Callable, Iterable
+from functools import partial
 from random import Random
+from typing import TypeVar
 
 from rea.model.plans import WritePlan
 from rea.model.rejections import Taken
@@ -14,6 +17,8 @@ from rea.values import clocks, exact, pointers
 from rea.values.english import in_words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
+
+_T = TypeVar("_T")
 
 _NOTES = (
     "Agreed at the weekly review",
@@ -28,6 +33,7 @@ _NOTES = (
 _COLOURS = ("1d76db", "0e8a16", "fbca04", "d93f0b", "5319e7", "006b75")
 _UNIQUE = (*TITLES, "ID", "identifier", "slug", "key", "email", "email address", "mail", "path")
 _IDENTIFIERS = ("ID", "identifier", "slug", "key", "path", "username", "login")
+_NUMBERED = re.compile(r"[A-Za-z]{3}[ _-]?[0-9]{2,}(@|$)")
 _DAY = 86_400 * clocks.SECOND
 _MOST_SAMPLES = 200
 
@@ -39,6 +45,7 @@ class Samples:
         """`held` has the fields of existing entities; each of `calls` has a `path` and a `body`."""
         self._id_at, self._held, self._calls = id_at, held, calls
         self._texts: dict[str, set[str]] = {}  # by place, all that is held there
+        self._is_numbered: dict[str, bool] = {}  # by place
         conditions = (condition for rejection in plan.rejections for condition in rejection.when)
         refused_twice = (found.field for found in conditions if isinstance(found, Taken))
         self._unique_at = {id_at, *(pointers.join([field]) for field in refused_twice)} - {""}
@@ -56,11 +63,13 @@ class Samples:
 
     def example(self, inputs: list[Input], random: Random) -> list[Json]:
         """Values for a new entity that belong together, as they did in one call or one entity."""
-        examples = [[input.sent_in(call) for input in inputs] for call in self._calls]
+        sent = ([input.sent_in(call) for input in inputs] for call in self._calls)
+        examples = _without(sent, lambda values: any(map(self._is_filler, inputs, values)))
         examples += [[input.held_in(fields) for input in inputs] for fields in self._held[:_MOST_SAMPLES]]
         example = random.choice(examples) if examples else [ABSENT] * len(inputs)
         pairs = [
-            (i, value if _is_usable(value) else ABSENT) for i, value in zip(inputs, example, strict=True)
+            (i, value if _is_usable(value) and not self._is_filler_phrase(i, value) else ABSENT)
+            for i, value in zip(inputs, example, strict=True)
         ]
         is_taken = any(
             self.is_title(i) and value is not ABSENT and self._is_held(i, value) for i, value in pairs
@@ -92,7 +101,22 @@ class Samples:
     def recorded(self, input: Input) -> list[Json]:
         found = [input.member.example, *(input.sent_in(call) for call in self._calls)]
         found += [input.held_in(fields) for fields in self._held[:_MOST_SAMPLES]]
-        return list({exact.canonical(value): value for value in found if _is_usable(value)}.values())
+        usable = {exact.canonical(value): value for value in found if _is_usable(value)}
+        kept = _without(usable.values(), partial(self._is_filler, input))
+        return list(_NOTES) if kept and self._is_filler_phrase(input, kept[0]) else kept
+
+    def _is_filler_phrase(self, input: Input, value: Json) -> bool:
+        """A field that took one takes any words."""
+        return self._is_filler(input, value) and " " in value
+
+    def _is_filler(self, input: Input, value: Json) -> bool:
+        """Whether it was made up to try a call, as "Test item 42" is where no entity has a numbered text."""
+        if type(value) is not str or input.target or not _NUMBERED.search(value):
+            return False
+        if input.place not in self._is_numbered:
+            held = (input.held_in(fields) for fields in self._held[:_MOST_SAMPLES])
+            self._is_numbered[input.place] = any(type(t) is str and _NUMBERED.search(t) for t in held)
+        return not self._is_numbered[input.place]
 
     def _is_held(self, input: Input, value: Json) -> bool:
         if input.place and input.place not in self._texts:
@@ -106,6 +130,12 @@ class Samples:
         is_identifier = input.name in _IDENTIFIERS or input.place == self._id_at
         title = qualified(like, qualifier, is_identifier=is_identifier)
         return ABSENT if self._is_held(input, title) or not is_plain(title) else title
+
+
+def _without(values: Iterable[_T], is_unwanted: Callable[[_T], bool]) -> list[_T]:
+    """All of them, if none would be left."""
+    values = list(values)
+    return [value for value in values if not is_unwanted(value)] or values
 
 
 def _is_usable(value: Json) -> bool:
