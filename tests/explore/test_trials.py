@@ -33,13 +33,13 @@ HARD = ("--level", "hard", "--rows", 60)
 def command(tmp_path, shop):
     source = workshop.record(tmp_path / "careful.har", (("GET /api/projects", None), *PAGED, *WRITES))
     login = ("--header", f"X-Api-Key: {workshop.KEY}")
-    return "tasks", source, "--out", tmp_path / "tasks", "--count", 10, "--live", shop.url, *login
+    return "tasks", source, "--out", tmp_path / "tasks", "--live", shop.url, *login
 
 
 @pytest.fixture
 def tried(capsys, tmp_path, shop, command):
-    def tried(*options):
-        ran = run(capsys, *command, "--allow-writes", "--reset", shop.reset, *options)
+    def tried(*options, count=10):
+        ran = run(capsys, *command, "--allow-writes", "--reset", shop.reset, "--count", count, *options)
         assert ran.status == 0, ran.err
         return [rea.load_task(path) for path in sorted((tmp_path / "tasks").glob("*.json"))], ran.err
 
@@ -63,8 +63,8 @@ def test_all_hold_where_the_application_agrees_though_it_gives_other_ids(tried, 
 @pytest.mark.parametrize(("answer", "reason"), [((409, {}), "answers 409"), ((204, None), "lists other")])
 def test_a_task_whose_write_is_refused_or_has_no_effect_is_dropped(tried, shop, options, answer, reason):
     shop.intercept = lambda request: answer if request.method == "DELETE" else None
-    tasks, errors = tried(*options)
-    assert 0 < len(tasks) == 10 - errors.count("dropped") < 10
+    tasks, errors = tried(*options, count=20)
+    assert 0 < len(tasks) == 20 - errors.count("dropped") < 20
     assert reason in errors
     assert not any("delete" in change for task in tasks for change in task.expect)
 
@@ -75,7 +75,7 @@ def test_a_task_that_reads_what_the_application_stores_otherwise_is_dropped(trie
             request.body["hours"] -= request.body["hours"] % 2
 
     shop.intercept = round_down
-    tasks, errors = tried(*HARD)
+    tasks, errors = tried(*HARD, count=30)
     assert "has hours = " in errors
     assert tasks
     assert [task.prompt for task in tasks if "hours" in task.prompt and task.expect] == []
@@ -84,7 +84,7 @@ def test_a_task_that_reads_what_the_application_stores_otherwise_is_dropped(trie
 def test_nothing_is_sent_without_consent_and_a_reset(capsys, shop, command):
     assert "add --allow-writes" in refusal(capsys, *command, "--reset", shop.reset)
     assert "needs --reset" in refusal(capsys, *command, "--allow-writes")
-    assert "go with --live" in refusal(capsys, *command[:6], "--allow-writes")
+    assert "go with --live" in refusal(capsys, *command[:4], "--allow-writes")
     assert shop.requests == []
 
 

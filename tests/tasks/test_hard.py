@@ -142,7 +142,7 @@ def test_a_reference_asks_for_no_larger_page_than_the_recording_tested():
     assert max(sizes(tasks_of("airflow"), "limit")) <= 9  # the longest list
     assert max(sizes(tasks_of("kinto"), "_limit"), default=0) <= 10
     to_be_tried = generate(twin_of("kinto"), 2, 0, "hard", 60, may_assume=True).tasks
-    assert sizes(to_be_tried, "_limit") == {1000}
+    assert max(sizes(to_be_tried, "_limit")) == 1000
 
 
 def test_a_write_in_a_world_is_stamped_later_than_all_its_rows():
@@ -184,6 +184,45 @@ def test_a_rule_is_in_the_data_and_not_in_the_prompt():
         assert any(
             " any other " in json.dumps(episode.call(s.tool, s.arguments).body) for s in task.reference
         )
+
+
+def test_a_rule_may_refer_to_another_and_the_reference_reads_both():
+    def depth(text, descriptions):
+        source = re.search(r'(?:rule in|as|follow|^The|, the) (?:the )?description of the \w+ "(.*?)"', text)
+        return 1 + depth(descriptions[source[1]], descriptions) if source else 0
+
+    depths = []
+    for task in (task for task in tasks_of("redmine") if task.kind == "rule"):
+        episode = played("redmine", task, [])
+        pages = [episode.call(s.tool, s.arguments).body for s in task.reference if not is_write("redmine", s)]
+        rows = [row for page in pages for held in page.values() if type(held) is list for row in held]
+        depths.append(
+            depth(task.prompt, {r.get("name", r.get("subject")): r.get("description") for r in rows})
+        )
+    assert max(depths) > 1
+
+
+def test_in_a_small_world_two_short_requests_make_one_task():
+    tasks = tasks_of("keystone")
+    assert any("Job 2." in task.prompt for task in tasks)
+    assert statistics.median(len(task.reference) for task in tasks) >= 7
+
+
+def test_a_graphql_connection_is_paged_by_the_cursors_that_it_gave():
+    task = tasks_of("phoenixgraphql")[0]
+    episode, shown = played("phoenixgraphql", task, []), ""
+    for step in task.reference:
+        assert step.arguments.get("after", "") in shown
+        shown += json.dumps(episode.call(step.tool, step.arguments).body)
+    assert any("after" in step.arguments for step in task.reference)
+    assert rea.grade(task, episode).score == 1
+
+
+@pytest.mark.parametrize(("name", "type"), [("tryton", "/parties"), ("barbican", "/v1/secrets")])
+def test_no_create_is_made_that_would_cost_the_world_a_richer_list(name, type):
+    entities = tasks_of(name)[0].start["rea_state"]["entities"]
+    assert sum(entity["collection"] == type for entity in entities) == ROWS
+    assert statistics.median(len(task.reference) for task in tasks_of(name)) > 12
 
 
 def test_a_seed_gives_the_same_tasks_and_a_larger_count_adds_to_them():

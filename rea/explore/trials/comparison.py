@@ -1,6 +1,6 @@
 """Where the application's rows differ from the twin's, in the values that tasks rest on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from urllib.parse import parse_qsl
 
 from msgspec.structs import replace
@@ -10,8 +10,7 @@ from rea.errors import Refusal
 from rea.explore.trials.application import Application
 from rea.explore.trials.identities import Disagreement
 from rea.model.state import Document, Entity
-from rea.tasks.generation.hard.columns import Column
-from rea.tasks.generation.hard.filters import keys_of
+from rea.tasks.generation.hard.columns import Column, keys_of
 from rea.tasks.generation.hard.listing import Listing
 from rea.tasks.generation.hard.tables import Table
 from rea.tasks.generation.sight import item_arguments, path_values
@@ -26,8 +25,11 @@ class Comparison:
     def __init__(self, application: Application, twin: Environment) -> None:
         self._application, self._twin = application, twin
 
-    def table(self, table: Table) -> dict[str, str]:
-        """By the place of each column that differs, or by `ROWS`, the first difference."""
+    def table(self, table: Table, changed: Collection[str] = ()) -> dict[str, str]:
+        """By the place of each column that differs, or by `ROWS`, the first difference.
+
+        A value that the twin only assumes is passed over, unless it is at one of the `changed` places.
+        """
         scope, pagers = table.scope, table.listing.pagers
         ours = Listing.read(pagers, self._twin).shown
         if not ours:  # The twin's writes have left it no tested way to list them.
@@ -44,7 +46,11 @@ class Comparison:
             }
         found: dict[str, str] = {}
         for row, other in pairs:
-            places = [column.at for column in table.columns if not overlaps(column.at, row.assumed)]
+            places = [
+                column.at
+                for column in table.columns
+                if overlaps(column.at, changed) or not overlaps(column.at, row.assumed)
+            ]
             found = (
                 self.row(row, ours[row.id], other, set(places) - {pointers.join([table.id_field])}) | found
             )

@@ -15,6 +15,7 @@ from rea.tasks.generation.hard.listing import Listing
 from rea.tasks.generation.hard.scopes import Scope
 from rea.tasks.generation.hard.tables import Tables
 from rea.tasks.portable.diff import Change
+from rea.tasks.portable.patterns import overlaps
 from rea.tasks.rehearsal import Rehearsal
 from rea.tasks.task import Step, Task
 from rea.values import pointers
@@ -57,7 +58,7 @@ class Round:
 
     def play(self, task: Task, known: dict[Scope, dict[str, str]]) -> None:
         """Raises `Disagreement`. `known` has what differed before any task, which is not held against it."""
-        changes: list[Change] = []
+        direct, indirect = list[Change](), list[Change]()
         for step in self._calls(task, reads=True):
             rehearsal = Rehearsal(self._twin, self._stage.ignored, self._stage.ordered)
             outcome = rehearsal.play(step)
@@ -72,17 +73,27 @@ class Round:
             if isinstance(created, Entity):
                 shown = self._reply_of(step, ours)
                 _require_none(self._comparison.row(created, shown, theirs, _places(task, created.type)))
-            changes += (*outcome.direct, *outcome.indirect) if outcome else ()
-        self._changed.update(change[1:4] for change in changes if change.verb != "create")
-        self._read_back(task, changes, known)
+            if outcome:
+                direct += outcome.direct
+                indirect += outcome.indirect
+        self._changed.update(change[1:4] for change in (*direct, *indirect) if change.verb != "create")
+        self._read_back(task, direct, indirect, known)
 
-    def _read_back(self, task: Task, changes: list[Change], known: dict[Scope, dict[str, str]]) -> None:
+    def _read_back(
+        self, task: Task, direct: list[Change], indirect: list[Change], known: dict[Scope, dict[str, str]]
+    ) -> None:
+        changes = [*direct, *indirect]
         types = {change.type for change in changes}
         tables = [table for table in self._world.by_scope.values() if table.scope.type in types]
         for table in tables:
-            found, before = self._comparison.table(table), known[table.scope]
             expected = _places(task, table.scope.type)
-            _require_none({at: found[at] for at in found if at not in before or at in expected})
+            cascaded = [
+                at for change in indirect if change.type == table.scope.type for at in change.pointers
+            ]
+            found, before = self._comparison.table(table, [*expected, *cascaded]), known[table.scope]
+            _require_none(
+                {at: found[at] for at in found if at not in before or (at and overlaps(at, expected))}
+            )
         for change in changes:
             places = _places(task, change.type)
             if isinstance(document := self._twin.held(change[1:2]), Document) and change.verb == "document":

@@ -1,9 +1,10 @@
 """Hard tasks: a grown world, and requests that are composed from selections and edits of its tables."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from random import Random
 
 from msgspec import Struct
@@ -11,13 +12,23 @@ from msgspec.structs import replace
 
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard import changes
+from rea.tasks.generation.hard.balances import balance
 from rea.tasks.generation.hard.declines import decline, with_warning
+from rea.tasks.generation.hard.groups import cascade, rollup
 from rea.tasks.generation.hard.growth import grow
 from rea.tasks.generation.hard.merges import merge
 from rea.tasks.generation.hard.phrases import Need, Topic
-from rea.tasks.generation.hard.proof import drafted, proved, require_pitfalls, with_places
+from rea.tasks.generation.hard.picks import pick
+from rea.tasks.generation.hard.proof import (
+    drafted,
+    length_of,
+    proved,
+    require_pitfalls,
+    require_tested,
+    with_places,
+)
 from rea.tasks.generation.hard.questions import question
-from rea.tasks.generation.hard.requests import Request
+from rea.tasks.generation.hard.requests import Request, together, with_terms
 from rea.tasks.generation.hard.rules import following, write_rules
 from rea.tasks.generation.hard.tables import Tables
 from rea.tasks.generation.stage import Stage
@@ -27,7 +38,10 @@ from rea.values import exact
 
 _log = logging.getLogger(__name__)
 _ATTEMPTS = 400  # in a row without a new task, after which a kind has run dry
+_DEPTHS = range(6, 13)
+_PATIENCE = 8  # attempts at each depth
 _FEWEST_CALLS = 7
+_MOST_JOBS = 3
 _FEWEST_KINDS = 4  # With fewer still giving, shorter tasks are let in, so that no kind takes over.
 _ANSWERED = ("question", "decline")  # the kinds that change nothing
 
@@ -62,6 +76,10 @@ class Composer:
             "condition": changes.condition,
             "merge": merge,
             "compute": changes.compute,
+            "rollup": rollup,
+            "pick": pick,
+            "balance": balance,
+            "cascade": cascade,
         }
 
     def tasks(self, count: int) -> list[Grounded]:
@@ -83,18 +101,35 @@ class Composer:
         return found
 
     def _next(self, kind: str, fewest_calls: int) -> Grounded | None:
-        for _ in range(_ATTEMPTS):
+        for request in self._requests(kind, fewest_calls):
             with suppress(Unfit):
-                request = self._kinds[kind](
-                    Topic(self.tables, self.tables.any_table(self._random), self._random)
-                )
-                if kind not in _ANSWERED:
-                    request = with_warning(request)
-                require_pitfalls(request)
-                draft = drafted(request, kind, self.world, fewest_calls)
+                worded = request if kind in _ANSWERED else with_warning(with_terms(request))
+                draft = drafted(worded, kind, self.world)
                 goal = b"\n".join(sorted(map(exact.canonical, (*draft.expect, draft.answer))))
                 if goal not in self._seen:
-                    task = proved(draft, request)
+                    task = proved(draft, worded)
                     self._seen.add(goal)
-                    return Grounded(task, with_places(request))
+                    return Grounded(task, with_places(worded))
         return None
+
+    def _requests(self, kind: str, fewest_calls: int) -> Iterator[Request]:
+        """Shallow ones are the easiest to find, so each attempt settles for a little less depth.
+
+        The largest tables are tried most, until they seem to have no more to give.
+        One that takes too few calls is kept, to be joined with later ones.
+        """
+        depth, short = self._random.choice(_DEPTHS), list[Request]()
+        for attempt in range(_ATTEMPTS):
+            with suppress(Unfit):
+                table = self.tables.any_table(self._random, is_even=attempt > _ATTEMPTS // 3)
+                request = self._kinds[kind](Topic(self.tables, table, self._random))
+                if request.depth < depth - attempt // _PATIENCE:
+                    continue
+                require_pitfalls(request)
+                if kind in _ANSWERED or length_of(request) >= fewest_calls:
+                    yield request
+                    continue
+                require_tested(request)
+                short = [request, *filter(request.keeps_apart_from, short)][:_MOST_JOBS]
+                joined = (together(short[: count + 1]) for count in range(1, len(short)))
+                yield from islice((one for one in joined if length_of(one) >= fewest_calls), 1)

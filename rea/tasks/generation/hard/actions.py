@@ -1,12 +1,15 @@
-"""Edits that set no column: an action such as closing, a delete, or a new comment."""
+"""Edits that set no column: an action such as closing, a delete, a new comment or a new row."""
 
 from rea.errors import ReaError
 from rea.model.state import RETIRED, Entity
 from rea.tasks.generation import expectations, sentences
-from rea.tasks.generation.choices import Choice, Unfit
+from rea.tasks.generation.choices import Choice, Unfit, one_of
 from rea.tasks.generation.hard import moves
+from rea.tasks.generation.hard.filters import field
+from rea.tasks.generation.hard.invention import suffix_for, with_suffix
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.rows import tested_inputs
 from rea.tasks.generation.hard.setters import Edit
 from rea.tasks.generation.hard.vocabulary import NOTES
 from rea.tasks.generation.inputs import Input
@@ -16,7 +19,10 @@ from rea.tasks.generation.wording import as_noun
 from rea.tasks.portable.patterns import matches, value_at
 from rea.tasks.rehearsal import Rehearsal
 from rea.values import paths, pointers
-from rea.values.english import literal
+from rea.values.english import listed, literal
+from rea.values.pointers import ABSENT
+
+_SEQUELS = ("next", "spare", "review", "trial")
 
 
 def action(topic: Topic, write: Write) -> Edit:
@@ -75,3 +81,33 @@ def note(topic: Topic, write: Write) -> Edit:
 
     order = f"add one new {names.noun[type]} with the {as_noun(prose.name)} {literal(text)}"
     return Edit(order, move)
+
+
+def follow_up(topic: Topic, write: Write) -> Edit:
+    """A new row beside each, with a title made from its own, and some values that are the same."""
+    table, random = topic.table, topic.random
+    columns = {
+        i.place: column for i in tested_inputs(write) if i.place and (column := table.column_at(i.place))
+    }
+    inputs = [i for i in tested_inputs(write) if i.place in columns and not i.distance and i.mode == "set"]
+    title = one_of([i for i in inputs if columns[i.place] is table.title], random)
+    shared = [i for i in inputs if i is not title and table.is_shared(columns[i.place])]
+    same = [i for i in shared if i.member.required or columns[i.place].at == table.scope.parent_at]
+    same += random.sample(optional := [i for i in shared if i not in same], min(len(optional), 1))
+    if any(i.member.required and i is not title and i not in same for i in write.inputs):
+        raise Unfit
+    suffix = suffix_for(table.title_of(random.choice(table.rows)), random.choice(_SEQUELS))
+
+    def move(row: Entity) -> Move:
+        choices = [Choice(title, with_suffix(table.title_of(row), suffix), "")]
+        choices += [Choice(i, i.held_in(row.fields), "") for i in same]
+        if not table.is_titled(row) or choices[0].value in table.titled:
+            raise Unfit
+        if any(choice.value in (ABSENT, None, "", []) for choice in choices):
+            raise Unfit
+        return moves.creating(topic, write, row, row.collection, choices)
+
+    given = [f"the same {field(table.title)} with {literal(suffix)} at the end"]
+    given += [f"the same {field(columns[i.place])}" for i in same]
+    order = f"create another {table.noun} that is given only {listed(given)}"
+    return Edit(order, move, "", (topic.need(table.title, *(columns[i.place] for i in same)),))

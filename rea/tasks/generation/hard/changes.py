@@ -2,7 +2,7 @@
 
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.aggregates import aggregated
-from rea.tasks.generation.hard.computations import any_edit, computed, copied
+from rea.tasks.generation.hard.computations import any_edit, computed, copied, scored
 from rea.tasks.generation.hard.filters import plain_test
 from rea.tasks.generation.hard.forks import fork_for
 from rea.tasks.generation.hard.lookups import joined, looked_up
@@ -17,22 +17,26 @@ from rea.tasks.generation.hard.requests import (
     slips_of,
 )
 from rea.tasks.generation.hard.selections import Selection, Slip, TestMaker, select, with_exception
+from rea.tasks.generation.hard.tallies import by_tally
 
-_MOST_CHANGED = 16
+MOST_CHANGED = 20
 
 
 def sizes(topic: Topic, extra: int = 0) -> range:
     """How many rows to change: the more, the less there is to read."""
     table = topic.table
     fewest = min(max(3, 8 - len(table.listing.pages)), max(2, len(table.rows) // 3))
-    return range(fewest + extra, _MOST_CHANGED + extra + 1)
+    if len(table.rows) <= MOST_CHANGED and topic.random.random() < 0.3:
+        fewest = 2  # Few tests may fit more rows of a small table. Such a request can be joined with others.
+    return range(fewest + extra, MOST_CHANGED + extra + 1)
 
 
 def some_rows(topic: Topic, first: TestMaker | None = None, *, excepted: float = 0.25) -> Selection:
-    first = first or topic.random.choice((plain_test, aggregated, aggregated))
+    weighing = topic.random.choice((plain_test, aggregated, by_tally, by_tally))
+    first, second = (first, None if weighing is plain_test else weighing) if first else (weighing, None)
     if topic.random.random() >= excepted:
-        return select(topic, sizes(topic), first)
-    return with_exception(topic, select(topic, sizes(topic, 1 + len(topic.table.rows) // 150), first))
+        return select(topic, sizes(topic), first, second)
+    return with_exception(topic, select(topic, sizes(topic, 1 + len(topic.table.rows) // 150), first, second))
 
 
 def tested(selection: Selection) -> tuple[str, ...]:
@@ -55,7 +59,8 @@ def lookup(topic: Topic) -> Request:
 
 
 def compute(topic: Topic) -> Request:
-    return editing(topic, some_rows(topic), computed(topic))
+    edit = topic.random.choice((computed, computed, scored))(topic)
+    return editing(topic, some_rows(topic), edit)
 
 
 def join(topic: Topic) -> Request:

@@ -25,7 +25,7 @@ Kind = Literal["category", "amount", "date", "text", "tags", "reference", "refer
 
 _MOST_CATEGORIES = 24
 _FEWEST_AMOUNTS = 6  # with fewer values, a number is more likely a code
-_DECIMAL = re.compile(r"[0-9]{1,12}\.[0-9]{1,4}")
+_DECIMAL = re.compile(r"[0-9]{1,12}\.[0-9]{1,4}|0|[1-9][0-9]{0,2}")  # More digits alone may be a code.
 _IDENTITY = re.compile(r" (ID|ids|UUID|uuids)$")
 
 
@@ -34,6 +34,10 @@ class Column(Struct, frozen=True, dict=True):
     name: str
     kind: Kind
     link: Link | None = None
+
+    @property
+    def is_many(self) -> bool:
+        return self.kind in ("tags", "references")
 
     @cached_property
     def _read(self) -> dict[int, tuple[Entity, Json, Decimal | None]]:
@@ -62,6 +66,12 @@ class Column(Struct, frozen=True, dict=True):
             return (keys if self.link.many else next(iter(keys), None)) or None
         value = pointers.get(row.fields, self.at)
         return None if value is ABSENT or value in ("", []) else value
+
+
+def keys_of(column: Column, row: Entity) -> list[str]:
+    """What a reference names, be it one row or several."""
+    value = column.of(row)
+    return value if type(value) is list else [] if value is None else [value]
 
 
 class Shown:

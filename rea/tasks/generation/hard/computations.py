@@ -1,17 +1,20 @@
 """Edits whose value the prompt does not give: it is another row's, or is worked out from the row's own."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.edits import plain_edit
-from rea.tasks.generation.hard.invention import DAY, suffix_for
+from rea.tasks.generation.hard.figures import Figure, score
+from rea.tasks.generation.hard.invention import DAY, suffix_for, with_suffix
 from rea.tasks.generation.hard.phrases import Topic
+from rea.tasks.generation.hard.selections import Slip
 from rea.tasks.generation.hard.setters import Edit, Mover, Setter, setters
-from rea.tasks.generation.naming import TITLES
+from rea.tasks.generation.naming import PROSE, TITLES
 from rea.values import clocks
-from rea.values.english import literal
+from rea.values.english import capitalised, literal
 from rea.values.exact import Json
 from rea.values.pointers import ABSENT
 
@@ -41,14 +44,32 @@ def copied(topic: Topic, avoiding: tuple[str, ...]) -> Edit:
 
 def can_be_shared(topic: Topic, setter: Setter) -> bool:
     """Whether rows may have the value in common, as some do. A flag would be guessed."""
-    held = [repr(value) for row in topic.table.rows if (value := setter.column.of(row)) is not None]
     is_tree = setter.column.link is not None and setter.column.link.target == topic.table.scope.type
     is_own = setter.input.mode != "set" or setter.column is topic.table.title or is_tree
-    return not is_own and 2 < len(set(held)) < len(held)
+    return not is_own and topic.table.is_shared(setter.column, fewest=3)
 
 
 def taking(topic: Topic, setter: Setter, source: Entity) -> Mover:
     return setter.giving(topic, lambda _: setter.input.held_in(source.fields))
+
+
+def noting(topic: Topic, figure: Figure) -> tuple[Edit, Callable[[Slip], Mover]]:
+    """`set its description to "Load: N", with its load in place of N`; and how each slip does it."""
+    read = {at for need in figure.needs if need.scope == topic.table.scope for at in need.places}
+    options = [s for s in setters(topic, "text") if s.column.name in PROSE and s.column.at not in read]
+    setter = one_of([s for s in options if s.input.mode == "set" and not s.input.distance], topic.random)
+    label = capitalised(figure.name)
+
+    def mover(slip: Slip) -> Mover:
+        return setter.giving(topic, lambda row: f"{label}: {figure.of(row, slip)}")
+
+    order = f'set {setter.its} to "{label}: N", with its {figure.name} in place of N'
+    needs, mistaken = (topic.need(setter.column), *figure.needs), "lookalike" in figure.slips
+    return Edit(order, mover(None), setter.column.at, needs, mover("lookalike") if mistaken else None), mover
+
+
+def scored(topic: Topic) -> Edit:
+    return noting(topic, score(topic))[0]
 
 
 def computed(topic: Topic, avoiding: tuple[str, ...] = ()) -> Edit:
@@ -80,9 +101,7 @@ def computed(topic: Topic, avoiding: tuple[str, ...] = ()) -> Edit:
         if held is None:
             return ABSENT
         if setter.column.kind == "text":
-            if not (" " in held or held[-1].isalnum()) or (" " not in held and set(held) & set("@/:.")):
-                raise Unfit  # An address or a file name has to keep its ending.
-            return held + suffix if suffix[0] != " " or suffix_for(held, "x")[0] == " " else ABSENT
+            return with_suffix(held, suffix)
         if reading := clocks.read(held, dates=True):
             return clocks.write(reading.instant + step * DAY, reading.format)
         total = Decimal(str(held)) + step

@@ -13,7 +13,7 @@ from rea.tasks.generation.hard.changes import join, lookup, plain, tested
 from rea.tasks.generation.hard.filters import plain_test
 from rea.tasks.generation.hard.invention import marked
 from rea.tasks.generation.hard.phrases import Need, Topic
-from rea.tasks.generation.hard.requests import Request, Work
+from rea.tasks.generation.hard.requests import Request, Work, with_terms
 from rea.tasks.generation.hard.selections import Slip
 from rea.tasks.generation.hard.vocabulary import STALE
 from rea.tasks.generation.naming import TITLES, folded
@@ -24,7 +24,7 @@ _WARNED = 0.2  # the share of the requests that can be met which get each kind o
 
 
 def decline(topic: Topic) -> Request:
-    request = topic.random.choice((plain, lookup, join))(topic)
+    request = with_terms(topic.random.choice((plain, lookup, join))(topic))
     if topic.random.random() < 0.5:
         return _guarded(request, is_blocked=True)
     return _for_what_is_missing(request)
@@ -45,7 +45,7 @@ def _declining(request: Request, reason: str, text: str, *needs: Need) -> Reques
     """To go ahead all the same is to take no notice of the exception."""
 
     def work(slip: Slip) -> Work:
-        return request.work(None) if slip else Work(answer={"declined": reason})
+        return request.right if slip else Work(answer={"declined": reason})
 
     return Request(request.topic, text, work, (*request.needs, *needs), {"exception"})
 
@@ -55,7 +55,7 @@ def _guarded(request: Request, *, is_blocked: bool) -> Request:
     if selection is None or selection.exception:
         raise Unfit
     table, rows = topic.table, selection.rows()
-    changed = {move.row.key for move in request.work(None).moves if not move.is_idle}
+    changed = {move.row.key for move in request.right.moves if not move.is_idle}
     for _ in range(_TRIES):
         with suppress(Unfit):
             test = plain_test(

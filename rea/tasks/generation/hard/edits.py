@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Choice, Unfit, one_of
 from rea.tasks.generation.hard import actions, moves
-from rea.tasks.generation.hard.filters import keys_of
+from rea.tasks.generation.hard.columns import keys_of
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Topic
 from rea.tasks.generation.hard.rows import writes_of
@@ -39,6 +39,7 @@ def plain_edit(topic: Topic, avoiding: tuple[str, ...] = ()) -> Edit:
         for write in stage.writes
         if actions.is_about(stage, write, type)
     ]
+    options += [(1, partial(actions.follow_up, topic, write)) for write in writes_of(stage, type, "create")]
     if not options:
         raise Unfit
     weights, makers = zip(*options, strict=True)

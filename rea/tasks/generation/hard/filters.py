@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.hard.columns import Column
+from rea.tasks.generation.hard.columns import Column, keys_of
 from rea.tasks.generation.hard.invention import DAY
 from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.wording import as_noun
@@ -32,6 +32,7 @@ class Test(Struct, frozen=True):
     needs: tuple[Need, ...]
     mistaken: Predicate | None = None  # what it becomes if a row that it names is taken for its lookalike
     is_negated: bool = False
+    estimated: Predicate | None = None  # what it becomes if a total that it rests on is out by one
 
     @property
     def clause(self) -> str:
@@ -43,13 +44,13 @@ class Test(Struct, frozen=True):
 def field(column: Column) -> str:
     """A name that cannot be the subject of "is", as "born" and "slots" cannot, is quoted as a field."""
     last = column.name.split()[-1]
-    is_odd = _PARTICIPLE.fullmatch(last) or (is_plural(last) and column.kind not in ("tags", "references"))
+    is_odd = _PARTICIPLE.fullmatch(last) or (is_plural(last) and not column.is_many)
     return f'"{column.name}" field' if is_odd else as_noun(column.name)
 
 
 def whose(column: Column) -> str:
     """`whose state is`, `whose labels are`."""
-    is_many = column.kind in ("tags", "references") and is_plural(field(column).split()[-1])
+    is_many = column.is_many and is_plural(field(column).split()[-1])
     return f"whose {field(column)} {'are' if is_many else 'is'}"
 
 
@@ -65,7 +66,8 @@ def role_of(column: Column) -> str:
 
 def plain_test(topic: Topic, pivot: Entity, avoiding: tuple[str, ...] = ()) -> Test:
     columns = [column for column in topic.table.telling if column.at not in avoiding]
-    columns = columns or [column for column in topic.table.telling if column.kind == "text"]  # another word
+    if not columns or (len(columns) < 3 and topic.random.random() < 0.3):  # A text may have another word.
+        columns = [column for column in topic.table.telling if column.kind == "text"]
     if not columns:
         raise Unfit
     column = topic.random.choices(columns, [1 if c.kind == "text" else 4 for c in columns])[0]
@@ -150,12 +152,6 @@ def _tags(topic: Topic, column: Column, value: Json) -> Test:
     tag = topic.random.choice(value)
     words = f"{_including(column)} {literal(tag)}"
     return Test(words, lambda row: tag in (column.of(row) or ()), column.at, (topic.need(column),))
-
-
-def keys_of(column: Column, row: Entity) -> list[str]:
-    """What a reference names, be it one row or several."""
-    value = column.of(row)
-    return value if type(value) is list else [] if value is None else [value]
 
 
 def naming(topic: Topic, column: Column, target: Entity | None) -> Predicate | None:

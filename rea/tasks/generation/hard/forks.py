@@ -9,6 +9,7 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.computations import any_edit
 from rea.tasks.generation.hard.filters import Test, plain_test
+from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic
 from rea.tasks.generation.hard.requests import Doing, Work, move_of, slips_of
 from rea.tasks.generation.hard.selections import Selection, Slip, holds
@@ -39,6 +40,9 @@ class Fork(Struct, frozen=True):
         """Doing the same to all is taking no notice of the exception."""
         return {"exception", *slips_of(self.then, self.otherwise)}
 
+    def move(self, row: Entity) -> Move:
+        return (self.then if self.test.holds(row) else self.otherwise).move(row)
+
     def splits(self, rows: list[Entity]) -> bool:
         """Whether each of the edits has something to change."""
         passing, failing = filter(self.test.holds, rows), filterfalse(self.test.holds, rows)
@@ -55,12 +59,12 @@ class Fork(Struct, frozen=True):
         return work
 
 
-def fork_for(topic: Topic, rows: list[Entity], avoiding: tuple[str, ...] = ()) -> Fork:
+def fork_for(topic: Topic, rows: list[Entity], avoiding: tuple[str, ...] = (), least: float = 0.2) -> Fork:
     """One that sends a fair share of the rows each way. If it can, it tests what neither edit changes."""
     for _ in range(_TRIES):
         with suppress(Unfit):
             test = plain_test(topic, topic.random.choice(rows), avoiding)
-            if 0.2 <= sum(map(test.holds, rows)) / len(rows) <= 0.8:
+            if least <= sum(map(test.holds, rows)) / len(rows) <= 0.8:
                 then, otherwise = (
                     any_edit(topic, (test.at,) if len(topic.table.telling) > 1 else ()) for _ in range(2)
                 )

@@ -1,6 +1,7 @@
 """A starting state, grown into a world through the twin's own writes, so that its references hold."""
 
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 
 from rea.engine.environment import Environment
@@ -8,14 +9,13 @@ from rea.tasks.generation.hard.listing import PAGE_SIZE
 from rea.tasks.generation.hard.paging import Pager
 from rea.tasks.generation.hard.rows import Made, RowMaker, tested_inputs, writes_of
 from rea.tasks.generation.hard.scopes import Scope, list_views, scopes_of
-from rea.tasks.generation.hard.tables import table_of
+from rea.tasks.generation.hard.tables import Table, table_of
 from rea.tasks.generation.stage import Stage, Write
 
 _MAIN_TYPES = 2
 _SCOPES_GROWN = 3  # of one type
-_SIDE_ROWS = 20  # of the collections beside the main ones
 _LARGE = 2 * PAGE_SIZE + 10  # A list that serves this many rows serves any number.
-_SMALLER = (_SIDE_ROWS, 14, 10, 8, 6, 4)
+_SIZES = (20, 14, 12, 10, 9, 8, 7, 6, 5, 4)  # for the collections beside the main ones, in turn
 
 
 def grow(stage: Stage, rows: int, random: Random) -> tuple[Environment, list[Made]]:
@@ -23,50 +23,61 @@ def grow(stage: Stage, rows: int, random: Random) -> tuple[Environment, list[Mad
 
     No collection grows past what can be listed by tested rules: where no second page was recorded, say.
     """
-    order = list(_in_order(stage))
-    scopes = {type: _growing(stage, type) for type in order}
-    capacity = {scope: _capacity(stage, scope, rows) for type in order for scope in scopes[type]}
-    large = [found[0] for found in scopes.values() if found and capacity[found[0]] == rows]
+    tables = [_growing(stage, type) for type in _in_order(stage)]
+    worth = {table.scope: len(table.telling) for table in chain.from_iterable(tables)}
+    large = [found[0].scope for found in tables if found and _can_be_large(stage, found[0].scope, rows)]
     large.sort(key=lambda scope: -_richness(stage, scope.type))
     named = {link.target for link in stage.twin.model.links if large and link.holder == large[0].type}
     main = [*large[:1], *(scope for scope in large[1:] if scope.type not in named)][:_MAIN_TYPES]
 
     twin, made = stage.twin.fork(), list[Made]()
-    for scope, most in capacity.items():
-        size = rows if scope in main else min(most, _SIDE_ROWS)
-        maker = RowMaker(stage, twin, scope, _create(stage, scope.type), random)
-        maker.fill(size)
-        made += maker.made
+    for scope in worth:
+        # Some creates leave the twin unsure of what another type's list has.
+        richer = [other for other in worth if other.type != scope.type and worth[other] >= worth[scope]]
+        kept = [other for other in richer if table_of(stage, twin, other)]
+        for size in (*([rows] if scope in main else []), *(size for size in _SIZES if size <= rows)):
+            trial, calls = _filled(stage, twin, scope, size, random)
+            if _listed(stage, trial, scope) and all(table_of(stage, trial, other) for other in kept):
+                twin, made = trial, made + calls
+                break
     return twin, made
 
 
-def _growing(stage: Stage, type: str) -> list[Scope]:
+def _growing(stage: Stage, type: str) -> list[Table]:
     if not writes_of(stage, type, "create"):
         return []
-    plan, model = _create(stage, type).plan, stage.twin.model
-    # After some creates, the twin no longer knows which rows another type's list has.
-    lost = [
-        model.view[one.answers_of].type for one in plan.unsettles if one.answers_of and "" in one.pointers
-    ]
-    if any(other and _richness(stage, other) > _richness(stage, type) for other in lost):
-        return []
-    tied_to = plan.tied_to
+    tied_to = _create(stage, type).plan.tied_to
     scopes = (scope for scope in scopes_of(stage.twin, type) if tied_to in (None, scope.collection))
-    return [scope for scope in scopes if table_of(stage, stage.twin, scope)][:_SCOPES_GROWN]
+    return [table for scope in scopes if (table := table_of(stage, stage.twin, scope))][:_SCOPES_GROWN]
 
 
 def _create(stage: Stage, type: str) -> Write:
     return max(writes_of(stage, type, "create"), key=lambda write: len(tested_inputs(write)))
 
 
-def _capacity(stage: Stage, scope: Scope, rows: int) -> int:
-    """How many rows the scope can be given, up to `rows`, so that an agent can still list them all."""
-    for size in (min(rows, _LARGE), *(size for size in _SMALLER if size < rows)):
-        trial = stage.twin.fork()
-        reached = RowMaker(stage, trial, scope, _create(stage, scope.type), Random(0)).fill(size)
-        if table_of(stage, trial, scope):
-            return rows if reached >= min(rows, _LARGE) else reached
-    return 0
+def _filled(
+    stage: Stage, twin: Environment, scope: Scope, size: int, random: Random
+) -> tuple[Environment, list[Made]]:
+    trial = twin.fork()
+    maker = RowMaker(stage, trial, scope, _create(stage, scope.type), random)
+    maker.fill(size)
+    return trial, maker.made
+
+
+def _listed(stage: Stage, twin: Environment, scope: Scope) -> Table | None:
+    """None unless an agent can list the scope, and not just a corner of it."""
+    table = table_of(stage, twin, scope)
+    return table if table and 2 * len(table.rows) >= len(table.hidden) else None
+
+
+def _can_be_large(stage: Stage, scope: Scope, rows: int) -> bool:
+    size = min(rows, _LARGE)
+    trial, _ = _filled(stage, stage.twin, scope, size, Random(0))
+    table = _listed(stage, trial, scope)
+    if table is None or len(scope.rows(trial)) < size:
+        return False
+    # Where most rows are alike in all that a list shows, no selection could come down to a few of them.
+    return 4 * len({tuple(repr(c.of(row)) for c in table.telling) for row in table.rows}) >= len(table.rows)
 
 
 def _richness(stage: Stage, type: str) -> int:

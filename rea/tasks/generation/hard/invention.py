@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from random import Random
 
+from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.vocabulary import FIRST_NAMES, LAST_NAMES, NOTES, Theme
 from rea.tasks.generation.inputs import Input
 from rea.tasks.generation.naming import PEOPLE, PROSE
@@ -67,6 +68,15 @@ def suffix_for(title: str, mark: str) -> str:
     if _is_phrase(title):
         return f" ({mark})"
     return f"{'_' if '_' in title else '-'}{mark.upper() if title.isupper() else mark}"
+
+
+def with_suffix(title: str, suffix: str) -> str:
+    """Raises `Unfit` where the title could not take it: an address or a file name has to keep its ending."""
+    is_spaced = " " in title
+    has_ending = not is_spaced and (not title[-1:].isalnum() or set(title) & set("@/:."))
+    if has_ending or (suffix[0] == " " and not _is_phrase(title)):
+        raise Unfit
+    return title + suffix
 
 
 def marked(title: str, mark: str) -> str:

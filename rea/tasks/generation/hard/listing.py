@@ -1,7 +1,7 @@
 """The calls that show every row of a scope, by rules that the recording tested."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -98,14 +98,19 @@ def _plain_pagers(twin: Environment, view: View, scope: Scope) -> list[Pager]:
     )
     selection = view.query.selection if view.query else None
     found = [placing]
-    for recording in twin.model.recordings.get(view.tool, ())[:_MOST_RECORDED]:
+    recordings = twin.model.recordings.get(view.tool, ())[:_MOST_RECORDED]
+    # A filter that no call went without may be required, and one of its values may let every row through.
+    usual = {
+        name for one in recordings for name, _ in one.query if all(name in dict(r.query) for r in recordings)
+    }
+    for recording, kept in product(recordings, (set(), usual)):
         arguments: JsonObject = dict(zip(params, map(paths.decode, recording.spelled), strict=True))
         members = recording.body.items() if type(recording.body) is dict else ()
         if type(recording.body) is dict:
             arguments["body"] = {}
         for name, value in (*recording.query, *((f"/{name}", value) for name, value in members)):
             is_filter = selection and name in selection.filters and name not in selection.constant
-            if name not in bare.paging.roles and not is_filter:
+            if name not in bare.paging.roles and (not is_filter or name in kept):
                 arguments = bare.given(name, value, arguments)
         found.append(arguments | placing)
     whole = {exact.canonical(arguments): arguments for arguments in found if arguments.keys() >= set(params)}

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
-from rea.tasks.generation.hard.columns import Column
+from rea.tasks.generation.hard.columns import Column, keys_of
 from rea.tasks.generation.hard.filters import (
     Predicate,
     Test,
     compared,
     field,
     is_named_after,
-    keys_of,
     plain_test,
     role_of,
     whose,

@@ -22,6 +22,8 @@ class Need(Struct, frozen=True):
     scope: Scope
     places: tuple[str, ...] = ()
     named: Entity | None = None
+    term: str = ""  # a word that the prompt uses for something in these rows
+    definition: str = ""  # of the term
 
 
 class Phrase(Struct, frozen=True):
@@ -41,6 +43,9 @@ class Topic(Struct, frozen=True):
 
     def need(self, *columns: Column) -> Need:
         return Need(self.table.scope, tuple(column.at for column in columns))
+
+    def defining(self, term: str, definition: str) -> Need:
+        return Need(self.table.scope, term=term, definition=definition)
 
     def to_name(self, rows: Sequence[Entity]) -> Entity:
         """One that has a title. Those that are easily taken for another are the likeliest."""

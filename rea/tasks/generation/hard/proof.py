@@ -30,17 +30,14 @@ _CLOSINGS = (
 _COLLATERAL_TRIES = 4
 
 
-def drafted(request: Request, kind: str, world: World, fewest_calls: int) -> Task:
+def drafted(request: Request, kind: str, world: World) -> Task:
     """The task, with what its reference really does as what it expects."""
-    topic, work = request.topic, request.work(None)
+    topic, work = request.topic, request.right
     moves = [move for move in work.moves if not move.is_idle]
     named = {need.named.key for need in request.needs if need.named}
     if (work.answer is None and len(moves) < 2) or any(move.row.key in named for move in work.moves):
         raise Unfit  # A named row that changes would mean one thing before, and another after.
-    steps = [*_reads(request), *(step for move in moves for step in (*move.reads, move.step))]
-    if moves and len(steps) < fewest_calls:
-        raise Unfit
-    expect = tuple(_expectations(topic, moves))
+    expect, steps = expected_of(topic, moves), [step for move in moves for step in (*move.reads, move.step)]
     text, gap, ending = request.text.partition("\n\n")
     if kind != "question":
         text += f" {topic.random.choice(_CLOSINGS)}"
@@ -51,10 +48,26 @@ def drafted(request: Request, kind: str, world: World, fewest_calls: int) -> Tas
         prompt=text + gap + ending,
         expect=expect,
         answer=work.answer,
-        reference=offered(topic.tables.twin.model, steps),
+        reference=(*_reads(request), *offered(topic.tables.twin.model, steps)),
         start=world.document,
         world=world,
     )
+
+
+def length_of(request: Request) -> int:
+    """How many calls its reference makes."""
+    return len(_reads(request)) + sum(1 + len(m.reads) for m in request.right.moves if not m.is_idle)
+
+
+def require_tested(request: Request) -> None:
+    """It changes something, and the twin is sure how."""
+    if not expected_of(request.topic, [move for move in request.right.moves if not move.is_idle]):
+        raise Unfit
+
+
+def expected_of(topic: Topic, moves: list[Move]) -> tuple[JsonObject, ...]:
+    """What the moves do. Raises `Unfit` if the twin refuses one, or only assumes its outcome."""
+    return tuple(_expectations(topic, moves))
 
 
 def _expectations(topic: Topic, moves: list[Move]) -> Iterator[JsonObject]:
@@ -73,7 +86,8 @@ def _expectations(topic: Topic, moves: list[Move]) -> Iterator[JsonObject]:
             raise Unfit
         change = outcome.direct[0]
         values = move.expecting(change)
-        if outcome.is_assumed_at(values) or (move.verb != "create" and change[1:4] != move.row.key):
+        is_untested = outcome.is_assumed_at(values) and not stage.may_assume
+        if is_untested or (move.verb != "create" and change[1:4] != move.row.key):
             raise Unfit
         naming = {} if move.verb == "create" else {"id": change.id}
         yield {move.verb: change.collection, **naming} | ({"fields": as_fields(values)} if values else {})
@@ -97,19 +111,19 @@ def _reads(request: Request) -> list[Step]:
         table = tables.by_scope[need.scope]
         count = table.pages_up_to(need.named) if need.named else len(table.listing.pages)
         pages[need.scope] = max(count, pages.get(need.scope, 0))
-    return [page.step for scope in pages for page in tables.by_scope[scope].listing.pages[: pages[scope]]]
+    return [step for scope in pages for step in tables.by_scope[scope].reads[: pages[scope]]]
 
 
 def require_pitfalls(request: Request) -> None:
     """Before anything is played: no shortcut comes to the same calls and the same answer."""
-    right = request.work(None)
+    right = request.right
     for work in map(request.work, request.slips):
         if (work.answer, work.writes) == (right.answer, right.writes):
             raise Unfit
 
 
 def proved(draft: Task, request: Request) -> Task:
-    twin, right = request.topic.tables.twin, request.work(None)
+    twin, right = request.topic.tables.twin, request.right
     try:
         task = complete(draft, twin)  # The reference scores 1, and doing nothing 0.
     except BadInput:

@@ -1,11 +1,14 @@
 """A task before it is proved: its words, what it rests on, and what comes of it, rightly done or not."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rea.model.state import Entity
+from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.selections import Selection, Slip
@@ -39,13 +42,51 @@ class Work(Struct, frozen=True):
 Doing: TypeAlias = Callable[[Slip], Work]
 
 
-class Request(Struct, frozen=True):
+class Request(Struct, frozen=True, dict=True):
     topic: Topic
     text: str
     work: Doing
     needs: tuple[Need, ...]
     slips: set[Slip]  # each must fail
     selection: Selection | None = None  # the rows that it changes
+
+    @cached_property
+    def right(self) -> Work:
+        return self.work(None)
+
+    def keeps_apart_from(self, other: "Request") -> bool:
+        """Whether neither changes a row that the other changes or names."""
+        changed = [{move.row.key for move in one.right.moves} for one in (self, other)]
+        named = [{need.named.key for need in one.needs if need.named} for one in (self, other)]
+        return changed[0].isdisjoint(changed[1] | named[1]) and changed[1].isdisjoint(named[0])
+
+    @property
+    def depth(self) -> int:
+        """About how many facts have to be put together."""
+        return len(self.needs)
+
+
+def with_terms(request: Request) -> Request:
+    """The prompt, followed by what it means by the words that it coins."""
+    definitions = {need.definition: need.term for need in request.needs if need.term}
+    if len(set(definitions.values())) < len(definitions):
+        raise Unfit  # One word would have two meanings.
+    return replace(request, text="\n\n".join([request.text, *definitions]))
+
+
+def together(parts: list[Request]) -> Request:
+    """Several requests in one prompt. Each must change rows of its own, so that none undoes another."""
+    if len(parts) == 1:
+        return parts[0]
+
+    def work(slip: Slip) -> Work:
+        works = (part.work(slip if slip in part.slips else None) for part in parts)
+        return Work([move for one in works for move in one.moves])
+
+    text = "I have several jobs for you. In each, go by how things stand before you change anything."
+    text += "".join(f"\n\nJob {number}. {part.text}" for number, part in enumerate(parts, 1))
+    needs = tuple(need for part in parts for need in part.needs)
+    return Request(parts[0].topic, text, work, needs, {slip for part in parts for slip in part.slips})
 
 
 def placed(topic: Topic, sentence: str) -> str:

@@ -74,8 +74,8 @@ class RowMaker:
         self._ids = {row.id for row in self._starting}
         self.made: list[Made] = []
 
-    def fill(self, size: int) -> int:
-        """Grow the scope towards the size, and say how large it has become."""
+    def fill(self, size: int) -> None:
+        """Grow the scope towards the size."""
         count, failures = len(self._starting), 0
         while count < size and failures < _MOST_FAILURES:
             # Where the twin refuses a full row, one that keeps to its example may pass.
@@ -85,11 +85,13 @@ class RowMaker:
             if row:
                 self._titles += [title] if title else []
                 self._age(row)
-        return count
 
     def _is_unique(self, input: Input) -> bool:
+        *owner, last = input.name.split() or [""]
+        noun = self._stage.names.noun[self._scope.type]
+        is_own_name = last in TITLES and owner[-1:] == noun.split()[-1:]  # such as "dashboard title"
         return self._samples.is_title(input) or (
-            not input.target and is_serial(self._seen(self._create, input))
+            not input.target and (is_own_name or is_serial(self._seen(self._create, input)))
         )
 
     def _seen(self, write: Write, input: Input) -> list[Json]:

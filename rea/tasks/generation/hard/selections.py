@@ -17,11 +17,12 @@ from rea.tasks.portable.patterns import overlaps
 from rea.values.english import capitalised, listed
 
 # The shortcuts that tempt an agent. `None` is the right way.
-Slip: TypeAlias = Literal["first page", "lookalike", "exception"] | None
+Slip: TypeAlias = Literal["first page", "lookalike", "exception", "estimate"] | None
 TestMaker: TypeAlias = Callable[[Topic, Entity], Test]
 
 _MOST_TESTS = 3
 _LONGEST_CHAIN = 100  # characters; more are easier to read as a list
+_SMALL = 24
 _TRIES = 16
 
 
@@ -57,10 +58,8 @@ class Selection(Struct, frozen=True):
     @property
     def postscript(self) -> str:
         """Where a list leaves some rows out unless it is asked, the prompt says that they are meant too."""
-        defaults = hiding_places(self.table.listing.pagers[0].view)
-        tested = [test.at for test in self.tests]
-        fields = [field(c) for c in self.table.columns if c.at not in tested and overlaps(c.at, defaults)]
-        aside = f" Consider {self.table.nouns} of any {listed(fields)}." if fields else ""
+        standing = of_any_standing(self.table, [test.at for test in self.tests])
+        aside = f" Consider {self.table.nouns}{standing}." if standing else ""
         conditions = "".join(f"\n- {capitalised(test.clause)}." for test in reversed(self.tests))
         return f"{aside}\n\nThe conditions:{conditions}" if self.is_listed else aside
 
@@ -78,16 +77,30 @@ class Selection(Struct, frozen=True):
             "first page": len(self.table.first_page) < len(self.table.rows),
             "lookalike": any(test.mistaken for test in self.all_tests),
             "exception": self.exception is not None,
+            "estimate": any(test.estimated for test in self.all_tests),
         }
         return {slip for slip in tempting if tempting[slip]}
 
 
+def of_any_standing(table: Table, tested: Sequence[str] = ()) -> str:
+    """` of any state`, where a list leaves rows out by that field unless it is asked for them."""
+    defaults = hiding_places(table.listing.pagers[0].view)
+    fields = [field(c) for c in table.columns if c.at not in tested and overlaps(c.at, defaults)]
+    return f" of any {listed(fields)}" if fields else ""
+
+
 def holds(test: Test, row: Entity, slip: Slip) -> bool:
-    return (test.mistaken if slip == "lookalike" and test.mistaken else test.holds)(row)
+    slipped = test.mistaken if slip == "lookalike" else test.estimated if slip == "estimate" else None
+    return (slipped or test.holds)(row)
 
 
 def select(
-    topic: Topic, sizes: range, first: TestMaker = plain_test, *, among: list[Entity] | None = None
+    topic: Topic,
+    sizes: range,
+    first: TestMaker = plain_test,
+    second: TestMaker | None = None,
+    *,
+    among: list[Entity] | None = None,
 ) -> Selection:
     """Tests that so many rows pass, and none of which is idle. `among` has the only rows that count."""
     table = topic.table
@@ -111,11 +124,20 @@ def select(
         if len(tests) == _MOST_TESTS or len(passing) <= sizes.start:
             break
         with suppress(Unfit):
-            test = plain_test(topic, pivot, tuple(test.at for test in tests))
+            maker, second = second, None
+            test = maker(topic, pivot) if maker else plain_test(topic, pivot, tuple(t.at for t in tests))
             narrowed = list(filter(test.holds, passing))
             if sizes.start <= len(narrowed) < len(passing):
                 tests, passing = [*tests, test], narrowed
     raise Unfit
+
+
+def many_rows(topic: Topic) -> Selection:
+    """A good part of the table, or all of it."""
+    table = topic.table
+    if not table.standing and topic.random.random() < (0.6 if len(table.rows) <= _SMALL else 0.15):
+        return Selection(table, ())
+    return select(topic, range(max(3, len(table.rows) // 6), len(table.rows)))
 
 
 def _require_each_to_count(tests: Sequence[Test], rows: list[Entity]) -> None:

@@ -7,9 +7,11 @@ from itertools import pairwise
 from random import Random
 
 from rea.engine.environment import Environment
+from rea.errors import Refusal
 from rea.model.state import Entity
-from rea.tasks.generation.hard.columns import Column, Shown, columns_of
+from rea.tasks.generation.hard.columns import Column, Shown, columns_of, keys_of
 from rea.tasks.generation.hard.listing import PAGE_SIZE, Listing, listing_of
+from rea.tasks.generation.hard.offers import offered_pages
 from rea.tasks.generation.hard.scopes import Scope, scopes_of
 from rea.tasks.generation.naming import TITLES, folded
 from rea.tasks.generation.stage import Stage
@@ -19,6 +21,7 @@ from rea.values import exact, pointers
 from rea.values.english import in_words, literal, many
 
 _MOST_SCOPES = 4  # of one type
+_FEWEST_GROUPS = 3
 _NAMES = ("title", "subject", "label", "name")
 _WORDY = re.compile(
     r"(?!.*[a-z][A-Z].*[a-z][A-Z])(?!.*\d.*[A-Za-z].*\d).*[A-Za-z]{3}.*"
@@ -28,7 +31,10 @@ _WORDY = re.compile(
 class Table:
     def __init__(self, stage: Stage, twin: Environment, scope: Scope, listing: Listing) -> None:
         model, self.scope, self.listing = twin.model, scope, listing
+        self.reads = offered_pages(twin, listing.pages)
         held = {row.id: row for row in scope.rows(twin)}
+        numbers = [int(id) for id in held if id.isdecimal()]
+        self.has_counted_ids = len(numbers) == len(held) and max(numbers) - min(numbers) < 10 * len(held)
         self.rows = [held.pop(id) for id in listing.shown if id in held]
         self.hidden = list(held.values())  # the rows that no tested call lists
         self.noun = stage.names.noun[scope.type]
@@ -73,6 +79,11 @@ class Table:
     @cached_property
     def _has_wordy_ids(self) -> bool:
         return sum(bool(_WORDY.fullmatch(row.id)) for row in self.rows) > len(self.rows) * 0.7
+
+    @property
+    def has_own_titles(self) -> bool:
+        """Whether rows are called by something that a person chose."""
+        return self.title in self.columns
 
     @cached_property
     def goes_by_name(self) -> bool:
@@ -124,6 +135,21 @@ class Table:
         """The columns in which rows differ."""
         return [column for column in self.columns if len({repr(column.of(row)) for row in self.rows}) > 1]
 
+    @cached_property
+    def groupings(self) -> list[Column]:
+        """The columns that sort the rows into several groups, each of which has a name."""
+
+        def is_fit(column: Column) -> bool:
+            keys = [key for row in self.rows for key in keys_of(column, row)]
+            return all(type(key) is str for key in keys) and _FEWEST_GROUPS <= len(set(keys)) < len(keys)
+
+        return [c for c in self.telling if (c.link or c.kind in ("category", "tags")) and is_fit(c)]
+
+    def is_shared(self, column: Column, fewest: int = 1) -> bool:
+        """Whether some rows have a value in common, so that others may; and there are so many values."""
+        held = [repr(value) for row in self.rows if (value := column.of(row)) is not None]
+        return fewest <= len(set(held)) < len(held)
+
     def shows(self, at: str) -> bool:
         if at not in self._shows:
             self._shows[at] = self.column_at(at) is not None or self._shown.shows(at)
@@ -144,8 +170,13 @@ class Table:
 def table_of(stage: Stage, twin: Environment, scope: Scope) -> Table | None:
     """None unless an agent can know which rows there are."""
     listing = listing_of(twin, scope, may_assume=stage.may_assume)
-    table = Table(stage, twin, scope, listing) if listing and listing.shown and scope.rows(twin) else None
-    return table if table and (not table.hidden or table.standing) else None
+    if not (listing and listing.shown and scope.rows(twin)):
+        return None
+    try:
+        table = Table(stage, twin, scope, listing)
+    except Refusal:
+        return None
+    return table if not table.hidden or table.standing else None
 
 
 class Tables:
@@ -156,9 +187,11 @@ class Tables:
         self._holding = {row.key: table for table in self.by_scope.values() for row in table.rows}
         self._targets: dict[tuple[Scope, str], dict[str, Entity]] = {}
 
-    def any_table(self, random: Random) -> Table:
-        """The more there is to read in one, and to ask about it, the likelier it is."""
+    def any_table(self, random: Random, *, is_even: bool = False) -> Table:
+        """The more there is to read in one, and to ask about it, the likelier it is; unless `is_even`."""
         tables = list(self.by_scope.values())
+        if is_even:
+            return random.choice(tables)
         return random.choices(
             tables, [len(t.rows) * min(1 + len(t.telling), 6) * len(t.listing.pages) ** 0.5 for t in tables]
         )[0]
