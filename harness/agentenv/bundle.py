@@ -30,17 +30,24 @@ class Bundle:
     """The calls that solve it, as the scripted agent takes them."""
 
 
-def export_bundle(images: Images, showcase: Showcase, scratch: Path) -> Bundle:
-    """The bundle gains the tasks `agent`, `idle` and `conformance`."""
+def export_bundle(images: Images, showcase: Showcase, scratch: Path, task_file: Path | None = None) -> Bundle:
+    """The bundle gains the tasks `agent`, `idle` and `conformance`. The task is the showcase's by default."""
     twin = rea.load(showcase.capture)
-    task = rea.load_task(showcase.task_file, twin)
+    task_file = task_file or showcase.task_file
+    task = rea.load_task(task_file, twin)
+    answer = [{"say": task.reference_answer}] if task.reference_answer else []
     bundle = Bundle(
         folder=scratch / "bundle",
         name=showcase.name,
         task_file=scratch / "tasks" / f"{task.name}.json",
-        calls=msgspec.json.encode(task.reference).decode(),
+        calls=msgspec.json.encode([*task.reference, *answer]).decode(),
     )
     _write(bundle.task_file, task.to_json().decode())
+    if task.world:
+        _write(
+            bundle.task_file.parent / task.world.file, (task_file.parent / task.world.file).read_text("utf-8")
+        )
+        task.prepare(twin)
     base = images.for_this_run(images.base())
     options = f"--name={bundle.name}", f"--tasks={bundle.task_file.parent}", f"--base-image={base}"
     programs.run(*programs.REA, "export", showcase.capture, bundle.folder, *options, "--vendor-wheels")

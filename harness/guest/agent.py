@@ -1,5 +1,7 @@
 """A scripted agent. Its prompt is a JSON list of `{tool, arguments}`, and it makes those calls over MCP.
 
+An element `{say}` in the list is a line of its reply.
+
 `python agent.py` serves it to AgentEnv. `python agent.py URL CALLS` is a sidecar: it waits for the
 twin at URL, makes the calls, and prints the reply to `data/get`.
 """
@@ -32,6 +34,9 @@ async def make_calls(url: str, calls: str) -> str:
     async with streamable_http_client(url) as streams, ClientSession(streams[0], streams[1]) as session:
         await session.initialize()
         for call in json.loads(calls):
+            if "say" in call:
+                lines.append(call["say"])
+                continue
             try:
                 result = await session.call_tool(call["tool"], call["arguments"])
                 said = result.model_dump_json(include={"content"})

@@ -4,12 +4,14 @@ import pytest
 
 from harness.__main__ import main
 from harness.acceptance import pick, prove
+from harness.agentenv import play
 from harness.agentenv.bundle import export_bundle
 from harness.containers import RUN_LABEL, docker_run
 from harness.errors import HarnessError
 from harness.images import Images
 from harness.results import Result
 from harness.showcases import every_showcase, named
+from tests.support.commands import run
 
 
 def test_a_seed_repeats_its_pick_and_the_seeds_reach_every_showcase_with_a_task():
@@ -56,3 +58,13 @@ def test_a_twin_broken_on_purpose_fails_both_grades_and_the_comparison(tmp_path)
     assert "DELETE /rest/config/folders/music" in failures["live"]
     for kind in (docker.client.containers, docker.client.networks, docker.client.images):
         assert kind.list(filters={"label": f"{RUN_LABEL}={docker.id}"}) == []
+
+
+@pytest.mark.docker
+def test_agentenv_loads_a_world_and_grades_the_answer_to_a_question(tmp_path, capsys):
+    showcase, tasks = named("kinto"), tmp_path / "hard"
+    assert run(capsys, "tasks", showcase.capture, "--out", tasks, "--level=hard", "--count=2").status == 0
+    with docker_run() as docker:
+        bundle = export_bundle(Images(docker), showcase, tmp_path, tasks / "002-question.json")
+        played = play.play(docker, bundle, ("agent", "idle"), tmp_path)
+    assert {task: play.score(verdicts) for task, verdicts in played.items()} == {"agent": 1, "idle": 0}
