@@ -137,6 +137,13 @@ def explore(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def tasks(session: nox.Session) -> None:
+    """Measure every application's hard tasks. `-- --live` tries them in its container."""
+    install(session, "harness")
+    session.run("python", "-m", "harness", "tasks", *session.posargs)
+
+
+@nox.session(default=False)
 def record(session: nox.Session) -> None:
     """Record a showcase's capture and probes from its live application: `-- NAME`."""
     install(session, "harness")

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from cyclopts import App, Parameter
 from docker.errors import DockerException
 
-from harness import exploring, reports
+from harness import exploring, hard_tasks, reports
 from harness.acceptance import accept, pick
 from harness.assumptions import shares
 from harness.census import take_census, totals
@@ -134,6 +134,36 @@ def explore(
                 )
             )
     return _conclude(out, name, results, exploring.totals(results), seed=seed)
+
+
+@cli.command
+def tasks(
+    *,
+    apps: Names = (),
+    live: bool = False,
+    count: int = 200,
+    seed: int = 0,
+    base_image: str | None = None,
+    out: Path = REPORTS,
+) -> int:
+    """Generate hard tasks for every recording, and require that they are many, varied and long.
+
+    Args:
+        apps: Only this application. Repeatable.
+        live: Instead, try them in the application's container, and require that nearly all hold.
+        count: How many tasks to ask for.
+        seed: The seed of `rea tasks`.
+        base_image: A Debian 12 image with Python 3.11 and pip, instead of one built here.
+        out: The folder for the reports.
+    """
+    chosen = by_group([named(name, live=live) for name in dict.fromkeys(apps)] or every_showcase(live=live))
+    if not live:
+        results = [hard_tasks.check_breadth(each, count=count, seed=seed) for each in chosen]
+        return _conclude(out, "tasks", results, seed=seed)
+    with docker_run() as docker:
+        images = Images(docker, base_image)
+        results = [hard_tasks.check_live(images, each, count=count, seed=seed) for each in chosen]
+    return _conclude(out, "tasks-live", results, seed=seed)
 
 
 @cli.command
