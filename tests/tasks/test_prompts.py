@@ -219,3 +219,15 @@ class TestValues:
         for id in (4, 5):
             notes.create({"remark": NAMES[id]}, {"id": id, "remark": NAMES[id]})
         assert prompts(notes, "create") == {f'Create a note with the remark "{name}".' for name in NAMES[4:]}
+
+
+def test_numbered_filler_that_was_only_sent_is_in_no_prompt():
+    def sent(id):
+        return {"name": f"Brisk meadow {id}50", "owner": f"Calm river {id}1"}
+
+    def stored(id):
+        return sent(id) if id > 3 else {"owner": ("Ada King", "Bo Lund", "Cy Roth")[id - 1]}
+
+    created = prompts(shelf(sent=sent, stored=stored), "create")
+    assert any("owner" in prompt for prompt in created)
+    assert [prompt for prompt in created if re.search("meadow|river", prompt)] == []
