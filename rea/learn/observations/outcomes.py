@@ -1,7 +1,7 @@
 """What each write did, from every read that followed it: which effect it had, and the entity it left."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rea.learn.hints.routes import DELETING_VERBS
@@ -154,6 +154,8 @@ def _with_outcome(
     seen = [sighting for sighting in sightings if sighting.fields is not None]
     if write.answered is None and not seen:
         return write
+    if write.effect == "update":
+        seen = list(_without_flags_set_by_reading(write, seen))
     # Members that only the response has are the reply's business, not the entity's.
     after: JsonObject = {
         name: value for name, value in (write.answered or {}).items() if name in shown_by_reads
@@ -167,10 +169,8 @@ def _with_outcome(
             views_after[sighting.tool] = own
         is_whole = sighting.source.shape == "item" and sighting.read not in sighting.source.partial
         if is_whole and write.effect == "update":
-            after |= {name: ABSENT for name in _shown_before(write, sighting, history) if name not in after}
-    if write.effect == "update":
-        for name in _set_by_reading(write, seen):
-            after.pop(name, None)
+            gone = _shown_before(write, sighting, history).keys() - after.keys()
+            after |= dict.fromkeys(sorted(gone - sighting.source.read_sets.keys()), ABSENT)
     if write.event.record.method == "DELETE" and _only_left_its_list(write, after, history):
         after[RETIRED] = True
     learned_from = seen[0].read if write.answered is None else None
@@ -179,13 +179,14 @@ def _with_outcome(
     )
 
 
-def _set_by_reading(write: Write, seen: Sequence[Sighting]) -> set[str]:
-    """Flags that were first shown after a read had set them, so that they say nothing of the write."""
-    shown, found = set(write.answered or ()), set[str]()
+def _without_flags_set_by_reading(write: Write, seen: Sequence[Sighting]) -> Iterator[Sighting]:
+    """Once a read has set a flag, the flag says nothing of the write, unless that set it to the same."""
+    sent = {name: value for _, found in shapes.places(write.event.sent) for name, value in found.items()}
+    flags: set[str] = set()
     for sighting in seen:
-        found |= sighting.source.read_sets.keys() - shown
-        shown |= (sighting.fields or {}).keys()
-    return found - shapes.member_names(write.event.sent)
+        flags |= {name for name, value in sighting.source.read_sets.items() if sent.get(name) is not value}
+        fields = {name: value for name, value in (sighting.fields or {}).items() if name not in flags}
+        yield replace(sighting, fields=fields) if flags else sighting
 
 
 def _only_left_its_list(write: Write, after: JsonObject, history: History) -> bool:

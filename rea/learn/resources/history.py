@@ -47,6 +47,20 @@ def collection_in(type: str, call: Call) -> str:
     return paths.fill(type, call.spelled)
 
 
+def _creates(sources: Sources, timeline: Timeline) -> dict[tuple[int, str, str], list[tuple[int, Key]]]:
+    """By recording, type and id: when a `POST` to a nested collection answered with it, and which that was."""
+    nested = {paths.outline(type): type for type in sources.types if paths.parameters(type)}
+    found: dict[tuple[int, str, str], list[tuple[int, Key]]] = {}
+    for event in timeline.changes:
+        type = nested.get(paths.outline(event.call.tool.path_template)) if event.call else None
+        if type and event.ok and event.record.method == "POST":
+            id_field = sources.types[type].id_field
+            if answered := shapes.locate(event.json, id_field):
+                key = type, collection_in(type, event.request), str(answered[1][id_field])
+                found.setdefault((event.recording, type, key[2]), []).append((event.index, key))
+    return found
+
+
 class History:
     def __init__(self, sources: Sources, timeline: Timeline) -> None:
         self._sources, self._timeline = sources, timeline
@@ -57,6 +71,7 @@ class History:
             type: {found.id_field} | {k for s in sources.of_type(type) if s.address for k in s.address.keys}
             for type, found in sources.types.items()
         }
+        self._created = _creates(sources, timeline)
         self.of_read: dict[int, list[Sighting]] = {}
         self._of_entity: dict[Key, list[Sighting]] = {}
         shown = [source for source in sources.by_tool.values() if source.shape in ("item", "list")]
@@ -98,11 +113,20 @@ class History:
         """The entity that a call names, at whatever time; None if not even its collection is known."""
         call, count = event.request, len(paths.parameters(address.type))
         shared = count if address.in_collection else address.within
+
+        def is_near(key: Key) -> bool:
+            return call.closeness((paths.match(address.type, key[1]) or [])[:shared]) is not None
+
+        if not address.in_collection:
+            # The id of a deleted entity may be given again, under another parent.
+            made = self._created.get((event.recording, address.type, name), ())
+            if earlier := [key for index, key in made if index < event.index and is_near(key)]:
+                return earlier[-1]
         if address.keys or not address.in_collection:
             for field in (self._sources.types[address.type].id_field, *address.keys):
                 for key, fields in self._entities_named(address.type, field, name, event.recording).items():
-                    is_near = call.closeness((paths.match(address.type, key[1]) or [])[:shared]) is not None
-                    if is_near and (field not in address.keys or addressing.fits_path(address, fields, call)):
+                    fits = field not in address.keys or addressing.fits_path(address, fields, call)
+                    if is_near(key) and fits:
                         return key
         return (address.type, collection_in(address.type, call), name) if shared == count else None
 

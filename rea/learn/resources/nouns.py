@@ -11,8 +11,10 @@ def noun_of(type: str) -> str:
 
 @lru_cache(maxsize=8192)
 def names_type(name: str, type: str) -> bool:
-    """Whether a member's name says that it refers to the type: `post`, `parent_post_id`, `tags`."""
+    """Whether a member's name says that it refers to the type: `post`, `parent_post_id`, `tags`.
+
+    A path may run the words together, as `/mailinglists` does for `mailing_list`.
+    """
     said = [word for word in words.words(name) if words.nouns(word)]
-    return bool(said) and words.singular(said[-1]) in {
-        words.singular(w) for w in words.words(noun_of(type))[-1:]
-    }
+    endings = {words.singular("".join(said[start:])) for start in range(len(said))}
+    return any(words.singular(word) in endings for word in words.words(noun_of(type))[-1:])

@@ -58,11 +58,11 @@ _MOST_SIGHTINGS = 200
 
 
 def view_differences(sightings: Sequence[Sighting], timeline: Timeline) -> set[str]:
-    """Fields that two tools show differently with no write in between."""
+    """Fields that two tools show differently with no write in between, unless reading sets them."""
     return {
         name
         for a, b in successive_sightings(sightings, same_line=False)
         if a.fields and b.fields and a.source is not b.source and not timeline.changed_between(a.read, b.read)
         for name in a.fields.keys() & b.fields.keys()
         if not exact.same(a.fields[name], b.fields[name])
-    }
+    } - {name for sighting in sightings for name in sighting.source.read_sets}

@@ -7,11 +7,10 @@ data of its own. Nothing says which, so each possibility is held against what it
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from rea.learn.observations.observer import Write
 from rea.learn.resources.stage import Resources
 from rea.learn.resources.volatility import changed_fields
+from rea.learn.state import merging
 from rea.learn.state.start import Start
 from rea.model.state import Entity, EntityType, Key
 from rea.values import exact
@@ -79,8 +78,10 @@ def served_start(
             ),
             own.reads & new_reads,
             own.early_lists & new_reads,
+            own.hidden,
+            own.sightings,
         )
-        served = _filled(served, added, served.reads | added.reads, served.early_lists | added.early_lists)
+        served = _filled(served, added, types)
         for type in taken:
             shown_by[type].add(recording)
         if not found.differing:
@@ -123,8 +124,9 @@ def completed(
             )
         },
         tuple(pair for pair in base.listed if pair[0] not in differing and pair not in incomplete),
+        sightings=base.sightings,
     )
-    return _filled(own, common, own.reads, own.early_lists)
+    return _filled(own, common, types)
 
 
 def _created(writes: Sequence[Write]) -> dict[Key, Entity]:
@@ -144,14 +146,14 @@ def _compare(
     """`writes` are those of the recording that `own` is the start of."""
     created, written = _created(writes), {write.key for write in writes}
     own_lists, base_lists = set(own.listed), set(base.listed)
-    found = _Comparison(
-        set(), {key for key in own.entities.keys() - base.entities.keys() if key[:2] in base_lists}
-    )
+    hidden = own.hidden | base.hidden  # A plain list does not show that one of these is missing.
+    extra = own.entities.keys() - base.entities.keys() - hidden
+    found = _Comparison(set(), {key for key in extra if key[:2] in base_lists})
     for key, theirs in base.entities.items():
         # A create may answer with an entity that is already there.
         if ours := own.entities.get(key) or created.get(key):
             (found.agreeing if _agree(ours, theirs, types) else found.differing).add(key)
-        elif key[:2] in own_lists and key not in written:
+        elif key[:2] in own_lists and key not in written and key not in hidden:
             found.differing.add(key)
     return found
 
@@ -177,34 +179,23 @@ def _reshaped_types(resources: Resources, served: Start, own: Start) -> set[str]
     return found
 
 
-def _filled(own: Start, other: Start, reads: frozenset[int], early_lists: frozenset[int]) -> Start:
+def _filled(own: Start, other: Start, types: Mapping[str, EntityType]) -> Start:
     """The first state, with the entities, fields and documents that only the other has."""
     # A collection stands in the order of whichever state has the whole of it.
     lacking = {key[:2] for key in other.entities.keys() - own.entities.keys()}
     ordering = set(other.listed) - (set(own.listed) - lacking)
     keys = [*(key for key in other.entities if key[:2] in ordering), *own.entities, *other.entities]
-    entities = {key: _merged(own.entities.get(key), other.entities.get(key)) for key in dict.fromkeys(keys)}
+    entities = {key: own.entities.get(key) or other.entities[key] for key in dict.fromkeys(keys)}
+    seen = {
+        key: [s for start in (other, own) if key in start.entities for s in start.sightings.get(key, ())]
+        for key in entities
+    }
+    for key in own.entities.keys() & other.entities.keys():
+        volatile = set(types[key[0]].volatile_fields)
+        entities[key] = merging.filled(entities[key], other.entities[key], seen[key], volatile)
     documents = own.documents | {
         path: one for path, one in other.documents.items() if path not in own.documents
     }
-    return Start(entities, documents, tuple(dict.fromkeys([*own.listed, *other.listed])), reads, early_lists)
-
-
-def _merged(own: Entity | None, other: Entity | None) -> Entity:
-    if own is None or other is None:
-        found = own or other
-        assert found
-        return found
-    # Of two values, the one that a view is known to differ from is the entity's own.
-    is_as_full = other.fields.keys() >= own.fields.keys()
-    restyled = {name for shown in other.view_fields.values() for name in shown if is_as_full}
-    restyled -= {name for shown in own.view_fields.values() for name in shown}
-    return replace(
-        own,
-        fields=own.fields | {n: v for n, v in other.fields.items() if n not in own.fields or n in restyled},
-        view_fields={
-            tool: other.view_fields.get(tool, {}) | own.view_fields.get(tool, {})
-            for tool in other.view_fields | own.view_fields
-        },
-        record_ordinals=tuple(sorted({*own.record_ordinals, *other.record_ordinals})),
-    )
+    listed = tuple(dict.fromkeys([*own.listed, *other.listed]))
+    reads, early_lists = own.reads | other.reads, own.early_lists | other.early_lists
+    return Start(entities, documents, listed, reads, early_lists, own.hidden | other.hidden, seen)

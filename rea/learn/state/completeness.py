@@ -1,6 +1,8 @@
 """Whether the recording saw all of a collection. Only then may a query be answered from the state."""
 
 from collections import Counter
+from collections.abc import Set
+from dataclasses import replace
 
 from rea.learn.hints.arguments import PRESENTING_VALUES, PRESENTING_WORDS, SHAPING_NAMES, SHAPING_WORDS
 from rea.learn.hints.paging import DEFAULT_SIZES, MARKER_NAMES, USUAL_SIZES, role_by_name
@@ -46,6 +48,16 @@ def listed_whole(source: Source, history: History) -> list[str]:
         if 0 < max(totals, default=0) <= known[collection] and not counts_the_page:
             whole[collection] = None
     return list(whole)
+
+
+def hidden_by_default(source: Source, history: History, early: Set[int]) -> set[Key]:
+    """Entities that the `early` reads show, though the plain list among them does not, as closed ones."""
+    reads = [read for read in source.reads if read.index in early]
+    plain = [read for read in reads if all(role_by_name(name) for name, _ in _arguments(read))]
+    whole = listed_whole(replace(source, reads=plain), history)
+    shown = {seen.key for seen in history.of_type[source.type] if seen.fields and seen.read.index in early}
+    listed = {seen.key for read in plain for seen in history.of_read[read.index]}
+    return {key for key in shown - listed if key[1] in whole}
 
 
 def _is_cut_unannounced(source: Source, reads: list[Event], history: History) -> bool:

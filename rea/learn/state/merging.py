@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rea.learn.hints.paging import names_position, role_by_name
 from rea.learn.recordings.pagination import is_count
 from rea.learn.recordings.timeline import Event
@@ -68,6 +70,25 @@ def _merged(key: Key, sightings: list[Sighting], volatile: set[str]) -> Entity:
     }
     ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields}))
     return Entity(*key, fields, view_fields, ordinals)
+
+
+def filled(own: Entity, other: Entity, sightings: Sequence[Sighting], volatile: set[str]) -> Entity:
+    """With what another recording of the same data shows. Its sightings come first, so `own`'s prevail."""
+    as_item: JsonObject = {}
+    shown = dict(other.view_fields)
+    for sighting in sightings:
+        steady = {name: value for name, value in (sighting.fields or {}).items() if name not in volatile}
+        shown[sighting.tool] = shown.get(sighting.tool, {}) | steady
+        as_item |= steady if sighting.source.shape == "item" else {}
+    fields = own.fields | {name: value for name, value in other.fields.items() if name not in own.fields}
+    fields |= {name: value for name, value in as_item.items() if name in fields}
+    view_fields = {
+        tool: differing
+        for tool, values in shown.items()
+        if (differing := {n: v for n, v in values.items() if n in fields and not exact.same(v, fields[n])})
+    }
+    ordinals = tuple(sorted({*own.record_ordinals, *other.record_ordinals}))
+    return replace(own, fields=fields, view_fields=view_fields, record_ordinals=ordinals)
 
 
 def clock_formats(shown: Sequence[tuple[JsonObject, JsonObject]]) -> dict[str, ClockFormat]:

@@ -41,20 +41,28 @@ def find_state(blank: Model, resources: Resources, observations: Observations) -
     )
     model = replace(blank, tools=timeline.tools, types=types)
     own = {recovery.recording: own_start(resources, types, statistics, recovery) for recovery in recoveries}
-    served = served_start(own, model.type, resources, writes)
+    compared = {name: _with_read_flags(type, resources) for name, type in model.type.items()}
+    served = served_start(own, compared, resources, writes)
     model = served.start.installed_in(model)
     model = replace(model, links=find_links(model, resources, writes))
     starts: dict[int, Start] = {}
     bases, met = [served.start], dict[Write, Write]()
     failures: dict[Event, Store] = {}
     for recording, start in own.items():
-        starts[recording] = completed(start, recording, bases, model.type, writes) if starts else served.start
+        starts[recording] = completed(start, recording, bases, compared, writes) if starts else served.start
         tracked = track(model, starts[recording], timeline.of_recording[recording], history, writes)
         bases, met = [served.start, tracked.end], met | tracked.writes
         failures |= tracked.met_by_failures
     return State(
         model, served, starts, tuple(met.get(write, write) for write in writes), failures, statistics
     )
+
+
+def _with_read_flags(type: EntityType, resources: Resources) -> EntityType:
+    """Two recordings that start from the same data may differ in what they opened first."""
+    sources = resources.sources.of_type(type.collection_template)
+    flags = (name for source in sources for name in source.read_sets)
+    return replace(type, volatile_fields=(*type.volatile_fields, *flags))
 
 
 def _with_volatile_fields(type: str, statistics: set[str], resources: Resources) -> EntityType:

@@ -1,16 +1,16 @@
 """The state at the start of one recording: all that its reads show of what no write had reached yet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from rea.learn.recordings.timeline import Event, precedes
-from rea.learn.resources.history import collection_in
+from rea.learn.resources.history import Sighting, collection_in
 from rea.learn.resources.stage import Resources
 from rea.learn.resources.usual_fields import without_unusual_values
 from rea.learn.state import merging
-from rea.learn.state.completeness import listed_whole
+from rea.learn.state.completeness import hidden_by_default, listed_whole
 from rea.learn.state.documents import document_of, steady_reads
 from rea.learn.state.embedded_copies import known_from_copies
 from rea.learn.state.recovery import Recovery
@@ -28,6 +28,8 @@ class Start:
     reads: frozenset[int] = frozenset()
     # and the lists that were read before any write to their type.
     early_lists: frozenset[int] = frozenset()
+    hidden: frozenset[Key] = frozenset()  # the entities that their plain list leaves out
+    sightings: Mapping[Key, Sequence[Sighting]] = field(default_factory=dict)  # that each is made from
 
     def installed_in(self, model: Model) -> Model:
         entities, documents = tuple(self.entities.values()), tuple(self.documents.values())
@@ -41,12 +43,19 @@ def own_start(
     recording, sources = recovery.recording, resources.sources
     early = _reads_before_any_change(resources, recording)
     entities: dict[Key, Entity] = {}
-    listed, early_lists = [], []
+    sightings: dict[Key, list[Sighting]] = {}
+    listed, early_lists, hidden = [], [], set[Key]()
     for entity_type in types:
         type = entity_type.collection_template
-        found = _entities(resources, entity_type, early, statistics[type], recovery)
+        shown = _sightings(resources, type, early, statistics[type], recovery)
+        merged = merging.merge(shown, set(entity_type.volatile_fields))
+        marked = with_unseen_members(merged, shown, resources.parts.expected.get(type, ()))
+        found = {entity.key: entity for entity in marked}
+        for sighting in shown:
+            sightings.setdefault(sighting.key, []).append(sighting)
         for source in (source.within({recording}) for source in sources.of_type(type, "list")):
             listed += [(type, collection) for collection in listed_whole(source, resources.history)]
+            hidden |= hidden_by_default(source, resources.history, early)
             early_lists += [read.index for read in source.reads if recovery.spares_type(type, read)]
         read, ids = sources.listed_ids.get(type, (None, []))
         if read and read.index in early:
@@ -67,6 +76,8 @@ def own_start(
         tuple(dict.fromkeys(listed)),
         early | {read.index for read in steady},
         frozenset(early_lists),
+        frozenset(hidden),
+        sightings,
     )
 
 
@@ -78,21 +89,14 @@ def _reads_before_any_change(resources: Resources, recording: int) -> frozenset[
     return frozenset(read.index for read in reads if all(precedes(read, change) for change in own))
 
 
-def _entities(
-    resources: Resources,
-    entity_type: EntityType,
-    early: frozenset[int],
-    statistics: set[str],
-    recovery: Recovery,
-) -> dict[Key, Entity]:
-    type, recording = entity_type.collection_template, recovery.recording
+def _sightings(
+    resources: Resources, type: str, early: frozenset[int], statistics: set[str], recovery: Recovery
+) -> list[Sighting]:
+    recording = recovery.recording
     sightings = [seen for seen in resources.history.of_type[type] if seen.read.recording == recording]
     lists = [read for source in resources.sources.of_type(type, "list") for read in source.reads]
     reads = {read for read in (*lists, *(sighting.read for sighting in sightings)) if read.index in early}
     latest = set(merging.latest_of_each_line(sorted(reads, key=lambda read: read.index)))
     first = [sighting for sighting in sightings if sighting.read in latest]
     late = recovery.late_news(sightings, first, early, lists, statistics)
-    shown = without_unusual_values(first + late)
-    merged = merging.merge(shown, set(entity_type.volatile_fields))
-    marked = with_unseen_members(merged, shown, resources.parts.expected.get(type, ()))
-    return {entity.key: entity for entity in marked}
+    return without_unusual_values(first + late)

@@ -202,6 +202,8 @@ class UpdateRules:
         adds = are_lists and self._tool.method == "POST" and self._is_named_by_the_path(name)
         # So does one that is sent a single element, even where the lists had been empty.
         adds |= isinstance(found, Elements) and not paths.ends_in_parameter(self._tool.path_template)
+        # Where most lists had one element, an edit looks like a replacement with exceptions.
+        adds |= are_lists and isinstance(found, Except)
         if type(samples[0].value) is dict and found != Sent(pointers.join([name])):
             yield from self._merges(name, Sent(pointers.join([name])))
         if found and not adds:

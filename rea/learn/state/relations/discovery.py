@@ -15,7 +15,7 @@ from rea.model.state import Link
 
 
 def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> tuple[Link, ...]:
-    references, aggregates = find_references(model, resources), Aggregates(model)
+    references, aggregates = find_references(model, resources, writes), Aggregates(model)
     seen = Consequences(aggregates, resources.history, writes)
     found: list[Link] = []
     for link in references:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rea.learn.hints.envelopes import ADDRESS_NAMES
 from rea.learn.hints.fields import names_a_person, names_its_own_kind
+from rea.learn.observations.observer import Write
 from rea.learn.recordings import segments, shapes
 from rea.learn.resources.history import History
 from rea.learn.resources.nouns import names_type, noun_of
@@ -22,9 +23,13 @@ def elements_of(value: Json) -> list[Json]:
     return value if type(value) is list else [value]
 
 
-def find_references(model: Model, resources: Resources) -> list[Link]:
+def find_references(model: Model, resources: Resources, writes: Sequence[Write]) -> list[Link]:
     history = resources.history
     rows = {type: _as_first_seen(model, history, type) for type in model.type}
+    targets = {type: list(rows[type]) for type in rows}
+    for write in writes:  # No read need have shown an entity for another to name it.
+        if write.key and write.after:
+            targets[write.key[0]].append(write.after)
     found: list[Link] = []
     for holder in model.type:
         found += filter(None, [_parent(model, holder, resources.sources), mirror_of(holder, model, history)])
@@ -34,7 +39,7 @@ def find_references(model: Model, resources: Resources) -> list[Link]:
             values = values or _shown_later(history, holder, field)
             id_field = model.type[holder].id_field
             if values and not all(row.get(field) == row.get(id_field) for row in held):
-                links = (_reference(model, holder, field, values, type, rows[type]) for type in model.type)
+                links = (_reference(model, holder, field, values, type, targets[type]) for type in model.type)
                 found += sorted(filter(None, links), key=_likelihood, reverse=True)[:1]
     return found
 
@@ -83,7 +88,7 @@ def _reference(
     # A project's `status` is not one of the `issue_statuses`.
     qualifiers = words.nouns(noun_of(target)) - words.nouns(field)
     is_anothers = any(
-        words.nouns(noun_of(other)) == qualifiers for other in model.type if other != holder and qualifiers
+        words.nouns(noun_of(other)) == qualifiers for other in model.type if other not in (holder, target) and qualifiers
     )
     is_named = (names_type(field, target) and not is_count and not is_anothers) or is_of_its_kind
     is_named |= all(type(element) is int for element in elements) and names_a_person(field, noun_of(target))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rea.engine import addressing
+from rea.engine import addressing, effects
 from rea.engine.draft import Draft
 from rea.engine.predicates import Situation, met, situation_of
 from rea.engine.snapshot import Snapshot
@@ -108,6 +108,8 @@ def attempts_of(
 def _rejected(plan: WritePlan, event: Event, draft: Draft) -> Attempt:
     call, address = event.request, plan.address
     situation = situation_of(plan, call, None, draft)
+    if address and address.source == "element":
+        return Attempt(event, situation, not effects.targets(plan, call, draft)[1])
     if plan.effect == "create" or address is None or address.source not in ("path", "query", "body"):
         parents = (
             one for one, _ in addressing.ancestors(draft.model, call) if one.name == call.tool.params[-1]

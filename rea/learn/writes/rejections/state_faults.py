@@ -30,7 +30,8 @@ def in_use(attempt: Attempt, attempts: Attempts) -> Iterator[Fault]:
     held = [use for use, found in holders.items() if found and attempts.allow([use])]
     said = words.nouns(attempt.said) - words.nouns(noun_of(entity.type))
     named = [use for use in held if words.nouns(noun_of(use.holder)) & said]
-    says_so = attempt.event.record.status == 409 or SAYS_IN_USE.search(attempt.said)
+    # A 500 is how an application fails that leaves the check to its database.
+    says_so = attempt.event.record.status in (409, 500) or SAYS_IN_USE.search(attempt.said)
     if suspects := named or (held if says_so else []):
         doubts = tuple((use,) for use in suspects if len(suspects) > 1)
         names_them = any(_is_named(holder, attempt.said) for use in suspects for holder in holders[use])
