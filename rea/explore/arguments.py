@@ -19,6 +19,7 @@ from rea.values.exact import Json, JsonObject
 
 NOTHING = "unheard"  # a value that no row has
 _MOST_FIELDS = 24
+_MOST_ANALOGIES = 5
 _LONGEST_VALUE = 60
 
 
@@ -66,9 +67,7 @@ class Guesses:
         if clocks.read(earlier, dates=True) and (dates := self._dates(field)):
             return Argument(name, tuple(value[: 10 if len(earlier) == 10 else None] for value in dates))
         if field and not (words.truth(earlier) is not None and not self._akin(name)):
-            found = self._equals(name, field)
-            if earlier.startswith("["):  # an array, in the body of a POST
-                return Argument(name, tuple(exact.spell([value]) for value in found.values))
+            found = self._equals(name, field, as_array=earlier.startswith("["))
             return replace(found, values=(*found.values, earlier))
         return Argument(name, (earlier,), (*opposites([earlier]), "all"))
 
@@ -89,6 +88,25 @@ class Guesses:
             names += [f"{field}s"] * (f"{field}_id" in self._columns)
             names += [stem] * (stem not in self._columns)
             yield from (self._equals(name, field) for name in dict.fromkeys(names))
+
+    def analogous(self, recorded: str, *, in_a_body: bool) -> Iterator[list[Argument]]:
+        """For each field with few values, the arguments for it in the style of `filter[name][like]`."""
+        named = (
+            re.fullmatch(rf"(|.*[\W_]){re.escape(field)}([\W_].*|)", recorded) for field in self._columns
+        )
+        head, tail = next(
+            (found.groups() for found in named if found and found[0] not in self._columns), ("", "")
+        )
+        choices = [name for name, values in self._columns.items() if is_choice(name, values)]
+        fields = [name for name in self._columns if name in (*choices, *self._arrays) and not _is_stamp(name)]
+        for field in fields[:_MOST_ANALOGIES] if head or tail else ():
+            guessed: dict[str, Argument] = {}
+            for operator in (*conventions.EQUALS, *conventions.AMONG):
+                name = head + field + re.sub(r"[A-Za-z]+", operator, tail, count=1)
+                guessed.setdefault(
+                    name, self._equals(name, field, in_a_body and operator in conventions.AMONG)
+                )
+            yield list(guessed.values())
 
     def search(self, name: str, fields: Sequence[str] | None = None) -> Argument:
         """A word of each text, to show which are searched; then parts of words, capitals, and two words."""
@@ -142,7 +160,10 @@ class Guesses:
             elif type(values[0]) is str and not (words.names_identity(field) or field in self._ordered):
                 yield from (f"{key}:{word}" for word in _rare_words(values)[:3])
 
-    def _equals(self, name: str, field: str) -> Argument:
+    def _equals(self, name: str, field: str, as_array: bool = False) -> Argument:
+        if as_array:  # in the body of a POST
+            values = list(self._equals(name, field).values)
+            return Argument(name, tuple(map(exact.spell, [*([each] for each in values), values[:2]])))
         held, sent = _commonest(self._columns[field]), _commonest(self._sent.get(field, []))
         if len(held) == 1 and len(self._columns[field]) == self._count:  # Rows with others may be hidden.
             held = [*opposites(held), *(value for value in sent if value not in held), *held]

@@ -250,6 +250,8 @@ class Composer:
         else:
             place = references.beside(self.reader, collection, near)
             items = self.reader.items(place) if place else self.reader.items_of(collection)
+            # The recorded value would name an entity of another parent, which may be silently dropped.
+            items = items or list(filter(None, [self.own(collection, near)]))
             items = [item for item in items if not other_than or item.path != other_than.path]
         chosen = self.random.sample(items, min(len(items), self.random.randint(1, 2)))
         return references.naming(self.reader, chosen, recorded) if chosen else recorded

@@ -26,6 +26,9 @@ BOUNDS = (
 )
 MATCHES = ("{}__icontains", "like_{}", "{}_like", "{}_contains")
 SELECTIONS = ("{}__in", "in_{}", "not_{}", "exclude_{}", "{}_ne")
+# Where an argument names its operator, as `filter[name][like]` does: those for one value, and for several.
+EQUALS = ("eq", "equals")
+AMONG = ("in", "any", "all")
 # Bounds on whichever date the list is about.
 PERIODS = (
     *("from", "to", "start", "end", "since", "until", "after", "before"),

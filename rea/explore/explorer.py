@@ -42,6 +42,7 @@ _SHARES = {
     "checks": 0.16,
     "members": 0.5,
     "rejections": 1,
+    "more queries": 0.7,
     "disagreements": 1,
     "described reads": 0.2,
     "described operations": 0.3,
@@ -131,6 +132,8 @@ class Explorer:
         self._judge_rounds()
         harmed = [self._template(step) for step in self._judge.harmed]
         self._try("rejections", self._try_rejections)
+        if not session.queries.is_done:
+            self._try("more queries", session.queries.explore)
         self._judge_rounds()
         if harmed:  # One route is often enough to spoil a round.
             self._try("members", partial(self._try_members, harmed))

@@ -37,6 +37,7 @@ class Writer:
         self.may_touch_others = False  # until a reset has been seen to restore the data
         self.undeletable: set[str] = set()  # templates of collections
         self.working: set[str] = set()  # the routes on which a write has succeeded
+        self.overwriting: set[str] = set()  # those on which a create found its entity there, and succeeded
         self._is_guessing = False
 
     @contextmanager

@@ -22,6 +22,7 @@ from rea.values import exact
 from rea.values.exact import JsonObject
 
 _AT_ONCE = 24
+_MOST_SORTS = 6
 _Steps = Generator[None, None, list[Argument]]  # pauses after each call, and gives the arguments that work
 _Listed = tuple[tuple[str, ...], frozenset[str]]  # the rows' identities, and the members of the first
 
@@ -32,16 +33,21 @@ class Queries:
     ) -> None:
         self._reader, self._reads, self._examples, self._random = reader, reads, examples, random
         self.lists: list[ListTrials] = []
+        self.is_done = False
 
     def explore(self) -> None:
-        """Of the lists of one route, the longest is tried, and any whose rows are of another kind."""
+        """Of the lists of one route, the longest is tried, and any whose rows are of another kind.
+
+        If the calls ran out, exploring again goes on where they did.
+        """
         rows, template = self._reader.rows, self._reader.routes.template
         for path in sorted(rows, key=lambda path: -len(rows[path])):
             is_telling = rows[path] and len(self._all_rows(path)) > 1
             if is_telling and self._reader.spelled(path) and not self._trials_for(path):
                 sent = [each.members for each in self._examples if each.collection == template(path)]
                 self.lists.append(ListTrials(self._reader, path, Guesses(self._all_rows(path), sent)))
-        take_turns(each.explore(self._reads) for each in self.lists)
+        take_turns(each.explore(self._reads) for each in self.lists if not each.is_done)
+        self.is_done = True
         take_turns(self._combine(each) for each in self.lists)
 
     def some(self, path: str, count: int = 1) -> Query:
@@ -86,6 +92,7 @@ class ListTrials:
         self.path, self.guesses = path, guesses
         self.members = set[str]().union(*reader.rows[path])
         self.known: list[Argument] = []  # each with the values that worked
+        self.is_done = False
         self._reader, self._spelled = reader, reader.spelled(path) or path
         self._template = reader.routes.template(path)
         self._answers: dict[Query, Answer | None] = {}
@@ -93,6 +100,12 @@ class ListTrials:
         self._ignores_others = True  # whether an argument that it does not know changes nothing
 
     def explore(self, reads: Sequence[Read]) -> Iterator[None]:
+        """Answers are kept, so starting again repeats no call."""
+        self.known = []
+        yield from self._try_arguments(reads)
+        self.is_done = True
+
+    def _try_arguments(self, reads: Sequence[Read]) -> Iterator[None]:
         guesses, template = self.guesses, self._reader.routes.template
         self._ignores_others = self._listed(((NOTHING, "1"),)) == self._listed(())
         own = [read for read in reads if bare(template(read.path)) == self._template]
@@ -103,12 +116,11 @@ class ListTrials:
         yield from self._find_paging()
         if not own:  # Nobody was seen to use this list.
             return
-        yield from self.find(
-            guesses.like(_renamed(name, read.path, self.path), value)
-            for read in reads
-            for name, value in read.query
-            if read not in own
-        )
+        usual = {_renamed(name, read.path, self.path): value for read in reads for name, value in read.query}
+        yield from self.find(guesses.like(name, value) for name, value in usual.items())
+        for name in usual:
+            for ways in guesses.analogous(name, in_a_body=own[0].posted is not None):
+                yield from self.find(ways, one=True)
         yield from self.find(guesses.equalities())
         if not any(each.name in conventions.SEARCHES for each in self.known):
             yield from self.find(map(guesses.search, conventions.SEARCHES), one=True)
@@ -154,6 +166,8 @@ class ListTrials:
             return []
         if argument.kind == "sort":  # It may pass over a field that it cannot sort by.
             plain = [value for value in plain if is_recorded or self._has_effect(argument, value)]
+            if self._listed(argument.given(NOTHING)) is None:  # Or else it takes only those that it can.
+                borne_out = [value for value in hunches if self._listed(argument.given(value)) is not None]
         for value in (*plain, *borne_out):
             self._record(argument.given(value))
         values = tuple(v for v in (*plain, *borne_out) if self._listed(argument.given(v)) is not None)
@@ -173,6 +187,13 @@ class ListTrials:
             guessed = (self.guesses.position(name, size) for name in conventions.POSITIONS)
             for position in (yield from self.find(guessed, one=True)):
                 self._record(((position.name, position.values[0]),))
+                if not size:  # It may count only beside a page's number.
+                    beside = position.given(position.values[1])
+                    sizes = (replace(self.guesses.size(name), beside=beside) for name in conventions.SIZES)
+                    for found in (yield from self.find(sizes, one=True)):
+                        yield from self.vary(
+                            self.guesses.position(position.name, found.given(found.values[0])[-1:])
+                        )
 
     def _find_sorts(self) -> Iterator[None]:
         for attempt in range(3):  # The list may be in the order of the first field already.
@@ -200,10 +221,11 @@ class ListTrials:
                 yield from self.vary(replace(sort, values=tuple(values)))
                 return
         beside = sort.given(sort.values[0])
+        sorts = [value for each in self._known("sort") for value in each.values]
         guessed = [Argument(name, ("desc", "asc"), beside=beside) for name in conventions.DIRECTIONS]
         guessed += [Argument(name, ("true", "false"), beside=beside) for name in conventions.REVERSALS]
         for direction in (yield from self.find(guessed if self._ignores_others else guessed[:2], one=True)):
-            for value in sort.values[1:4]:
+            for value in sorts[1:_MOST_SORTS]:
                 self._record((*sort.given(value), (direction.name, direction.values[0])))
                 yield
 

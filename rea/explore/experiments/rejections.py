@@ -13,12 +13,13 @@ from rea.explore.surroundings import Reach
 from rea.explore.turns import Trial
 from rea.explore.values import UNIQUE, is_choice
 from rea.explore.writer import succeeded
-from rea.values import clocks, words
+from rea.values import clocks, exact, words
 from rea.values.exact import Json, JsonObject
 from rea.values.pointers import ABSENT
 
 Fault = tuple[str, Json]  # a member and its bad value; `ABSENT` leaves it out
 _NOBODY = 987_654
+_MOST_FLAGS = 2  # of a route; the others are refused in the same way
 
 
 def missing_trials(composer: Composer) -> Iterator[list[Trial]]:
@@ -36,7 +37,9 @@ def missing_trials(composer: Composer) -> Iterator[list[Trial]]:
 def duplicate_trials(composer: Composer) -> Iterator[list[Trial]]:
     for example, *_ in by_route(composer.writer.examples_of("create")):
         if example.route in composer.writer.working:
-            yield [partial(duplicate, composer, example, name) for name in unique_members(example)]
+            names = unique_members(example)
+            trials = [partial(duplicate, composer, example, name) for name in names]
+            yield [*trials, *(partial(_duplicate_existing, composer, example, name) for name in names[:1])]
 
 
 def fault_trials(composer: Composer) -> list[list[Trial]]:
@@ -80,9 +83,10 @@ def write_to_missing(composer: Composer, example: Example) -> None:
 def faults(composer: Composer, example: Example) -> list[Fault]:
     """Those that an application is likeliest to turn down come first."""
     seen, members = composer.seen(example, ""), known_members(composer, example)
+    flags = [name for name, value in members.items() if type(value) is bool]
     ranked = []
     for name, value in members.items():
-        if name != "id":
+        if name not in ("id", *flags[_MOST_FLAGS:]):
             is_named = bool(composer.referred_by(name, value, example))
             bad = _bad_values(
                 composer, name, value, is_named or is_choice(name, seen.get(name, [])), is_named
@@ -113,7 +117,7 @@ def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_
         return ["perhaps"]
     if type(value) in (int, float):
         return (
-            [_NOBODY] + [-1] * (not words.names_identity(name) and not is_named)
+            [_NOBODY] + [-1, 0] * (not words.names_identity(name) and not is_named)
             if is_one_of
             else ["many", -1, 0]
         )
@@ -185,4 +189,18 @@ def duplicate(composer: Composer, example: Example, name: str) -> None:
             same |= {name: item.fields[name]} if type(item.fields.get(name)) is str else {}
             answer, other = composer.create(example, place, example.holding(second | same))
             if succeeded(answer) and not other:
+                composer.writer.overwriting.add(example.route)
                 around.look_at(item)
+
+
+def _duplicate_existing(composer: Composer, example: Example, name: str) -> None:
+    """Where a create overwrites, an entity with a past shows what becomes of the unsent fields."""
+    if example.route not in composer.writer.overwriting:
+        return
+    fullest = sorted(composer.others(example), key=lambda item: -len(exact.encode(item.fields)))
+    for item in [item for item in fullest if name in item.fields][:2]:
+        members = example.members_of(composer.body(example, item.collection)) | {name: item.fields[name]}
+        with composer.writer.around.reaching(Reach.ITEM), composer.writer.guessing():
+            composer.writer.around.look_at(item)
+            composer.create(example, item.collection, example.holding(members))
+            composer.writer.around.look_at(item)

@@ -4,6 +4,7 @@ These calls are not recorded: most such fields are the application's own, and wh
 only mislead the learner.
 """
 
+from collections.abc import Sequence
 from functools import partial
 
 from rea.explore import safety
@@ -77,7 +78,10 @@ def _candidates(composer: Composer, example: Example, fields: JsonObject, lent: 
     key, found = composer.reader.routes.key(example.collection), {}
     for name, values in ({name: [value] for name, value in lent.items()} | seen).items():
         usable = [value for value in values if value not in (None, "", []) and type(value) is not dict]
-        value, said = lent.get(name, usable[-1] if usable else _by_name(name)), set(words.words(name))
+        value, said = (
+            lent.get(name, usable[-1] if usable else _for_a_blank(name, values)),
+            set(words.words(name)),
+        )
         is_generated = name in (key, "id") or said & _GENERATED or f"{name}_id" in seen
         if value is None or name in example.members or is_generated or safety.is_credential(name):
             continue
@@ -88,8 +92,10 @@ def _candidates(composer: Composer, example: Example, fields: JsonObject, lent: 
     return dict(list(found.items())[:_MOST_FIELDS])
 
 
-def _by_name(name: str) -> Json:
+def _for_a_blank(name: str, values: Sequence[Json]) -> Json:
     """For a field that is blank in every entity."""
+    if {} in values:
+        return {"note": "Some words"}
     return "Some words" if PROSE.intersection(words.words(name)[-1:]) else None
 
 

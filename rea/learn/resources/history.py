@@ -48,7 +48,7 @@ def collection_in(type: str, call: Call) -> str:
 
 
 def _creates(sources: Sources, timeline: Timeline) -> dict[tuple[int, str, str], list[tuple[int, Key]]]:
-    """By recording, type and id: when a `POST` to a nested collection answered with it, and which that was."""
+    """By recording, type and id: when a `POST` to a nested collection answered with it, and its key."""
     nested = {paths.outline(type): type for type in sources.types if paths.parameters(type)}
     found: dict[tuple[int, str, str], list[tuple[int, Key]]] = {}
     for event in timeline.changes:

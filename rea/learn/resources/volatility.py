@@ -1,13 +1,17 @@
 """Fields that change by themselves, such as an uptime."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from rea.learn.hints.values import RELATIVE_TIME
 from rea.learn.recordings.timeline import Timeline
 from rea.learn.resources.history import Sighting
-from rea.values import clocks, exact, words
+from rea.values import clocks, exact, pointers, words
 from rea.values.exact import Json, JsonObject
+
+_MOST_SIGHTINGS = 200
+_STAMP = re.compile(r"[0-9a-f]{16,}|(?<!\d)1\d{9}(?:\d{3})?(?!\d)")  # a hash, or a Unix time
 
 
 def successive_sightings(
@@ -27,6 +31,19 @@ def changed_fields(a: JsonObject | None, b: JsonObject | None) -> set[str]:
 
 def is_alike(a: Json, b: Json) -> bool:
     return exact.same(a, b) or clocks.same_instant(a, b)
+
+
+def are_stamps(a: Json, b: Json) -> bool:
+    """Whether two values differ only in times and hashes, as they do when the same data is seeded again."""
+    ours, theirs = dict(pointers.leaves([a])), dict(pointers.leaves([b]))
+    pairs = ((ours[at], theirs[at]) for at in ours if not exact.same(ours[at], theirs[at]))
+    return ours.keys() == theirs.keys() and all(itertools.starmap(_are_stamps, pairs))
+
+
+def _are_stamps(a: Json, b: Json) -> bool:
+    if clocks.read(a) and clocks.read(b):
+        return True
+    return type(a) is type(b) is str and _STAMP.sub("", a) == _STAMP.sub("", b)
 
 
 def volatile_fields(sightings: Sequence[Sighting], timeline: Timeline) -> set[str]:
@@ -52,9 +69,6 @@ def relative_times(sightings: Sequence[Sighting]) -> set[str]:
         if words.words(name)[-1:] == ("ago",)
         or sum(bool(RELATIVE_TIME.fullmatch(v)) for v in values) * 2 > len(values)
     }
-
-
-_MOST_SIGHTINGS = 200
 
 
 def view_differences(sightings: Sequence[Sighting], timeline: Timeline) -> set[str]:

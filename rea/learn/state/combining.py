@@ -5,15 +5,18 @@ data of its own. Nothing says which, so each possibility is held against what it
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
 
 from rea.learn.observations.observer import Write
 from rea.learn.resources.stage import Resources
-from rea.learn.resources.volatility import changed_fields
+from rea.learn.resources.volatility import are_stamps, changed_fields
 from rea.learn.state import merging
 from rea.learn.state.start import Start
 from rea.model.state import Entity, EntityType, Key
 from rea.values import exact
+from rea.values.exact import JsonObject
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class _Comparison:
 
     agreeing: set[Key]
     differing: set[Key]
+    restamped: set[tuple[str, str]] = field(default_factory=set)  # each a type and a field
 
     @property
     def is_other_data(self) -> bool:
@@ -81,7 +85,7 @@ def served_start(
             own.hidden,
             own.sightings,
         )
-        served = _filled(served, added, types)
+        served = _filled(served, _without(added, found.restamped), types)
         for type in taken:
             shown_by[type].add(recording)
         if not found.differing:
@@ -126,7 +130,25 @@ def completed(
         tuple(pair for pair in base.listed if pair[0] not in differing and pair not in incomplete),
         sightings=base.sightings,
     )
-    return _filled(own, common, types)
+    return _filled(own, _without(common, set().union(*(found.restamped for _, found in best))), types)
+
+
+def _without(start: Start, fields: Collection[tuple[str, str]]) -> Start:
+    """Less these fields, each with its type."""
+
+    def rest(key: Key, values: JsonObject) -> JsonObject:
+        return {name: value for name, value in values.items() if (key[0], name) not in fields}
+
+    if not fields:
+        return start
+    entities = {
+        key: structs.replace(one, fields=rest(key, one.fields)) for key, one in start.entities.items()
+    }
+    sightings = {
+        key: [replace(one, fields=rest(key, one.fields or {})) for one in seen]
+        for key, seen in start.sightings.items()
+    }
+    return replace(start, entities=entities, sightings=sightings)
 
 
 def _created(writes: Sequence[Write]) -> dict[Key, Entity]:
@@ -152,19 +174,24 @@ def _compare(
     for key, theirs in base.entities.items():
         # A create may answer with an entity that is already there.
         if ours := own.entities.get(key) or created.get(key):
-            (found.agreeing if _agree(ours, theirs, types) else found.differing).add(key)
+            changed = _changed(ours, theirs, types)
+            stamps = {name for name in changed if are_stamps(ours.fields[name], theirs.fields[name])}
+            (found.agreeing if changed == stamps else found.differing).add(key)
+            found.restamped.update((key[0], name) for name in stamps)
         elif key[:2] in own_lists and key not in written and key not in hidden:
             found.differing.add(key)
     return found
 
 
 def _agree(a: Entity | None, b: Entity | None, types: Mapping[str, EntityType]) -> bool:
-    if a is None or b is None:
-        return False
+    return a is not None and b is not None and not _changed(a, b, types)
+
+
+def _changed(a: Entity, b: Entity, types: Mapping[str, EntityType]) -> set[str]:
     # A list may show a field in a form of its own, and only one of the two may have been read as an item.
     forms = [[one.fields, *(one.fields | own for own in one.view_fields.values())] for one in (a, b)]
     changed = set.intersection(*(changed_fields(ours, theirs) for ours in forms[0] for theirs in forms[1]))
-    return changed <= set(types[a.type].volatile_fields)
+    return (changed & a.fields.keys() & b.fields.keys()) - set(types[a.type].volatile_fields)
 
 
 def _reshaped_types(resources: Resources, served: Start, own: Start) -> set[str]:

@@ -19,6 +19,7 @@ from rea.learn.writes.members import member_of, with_options
 from rea.learn.writes.no_plan import NoPlan
 from rea.learn.writes.positions import choose_insert
 from rea.learn.writes.rejections.duplicates import without_altered_duplicates
+from rea.learn.writes.rejections.spared_entities import doubts_for_spared_entities
 from rea.learn.writes.replies import reply_for
 from rea.learn.writes.tallies import with_shared_tallies
 from rea.learn.writes.unsent_members import with_plain_fields, with_unsent_fields_answered
@@ -95,6 +96,8 @@ class Planner:
             return self._branch(aim, "create", created)
         shown = [write for write in others if write.effect == "delete" or write.after is not None] or others
         effect = Counter(write.effect for write in shown).most_common(1)[0][0]
+        if doubts := doubts_for_spared_entities(self._model, aim, others):
+            aim, effect = replace(aim, rejections=doubts), "delete"
         plan = self._branch(aim, effect, [write for write in others if write.effect == effect])
         creating = self._branch(aim, "create", created) if created else None
         return replace(plan, creating=creating)

@@ -99,7 +99,16 @@ class UpdateRules:
         is_caused = spared - set(causes) and all(not s.scope.body.keys().isdisjoint(causes) for s in samples)
         parts = {at for s in samples for at in _differing(s.scope.before.get(name), s.value)}
         value = self._unless_blank(name, Unknown(parts=() if "" in parts else tuple(sorted(parts))))
-        return _rule(name, value, when_sent=tuple(causes) if is_caused else ())
+        when_sent = tuple(causes) if is_caused else ()
+        # Whatever becomes of the field in other calls, those that send it may store it.
+        sending = changes.samples(name, changes.sending(name))
+        member = Sent(pointers.join([name]))
+        if any(write in changed for write in changes.sending(name)) and all(
+            member.fits(sample.value, sample.scope) for sample in sending
+        ):
+            value = Except(member, member, {case_of(ABSENT): value})
+            when_sent = tuple(dict.fromkeys([*when_sent, name])) if when_sent else ()
+        return _rule(name, value, when_sent=when_sent)
 
     def _unless_blank(self, name: str, unknown: Expression) -> Expression:
         """A field that calls only ever cleared stays as it is where it is blank already."""

@@ -88,7 +88,9 @@ def _reference(
     # A project's `status` is not one of the `issue_statuses`.
     qualifiers = words.nouns(noun_of(target)) - words.nouns(field)
     is_anothers = any(
-        words.nouns(noun_of(other)) == qualifiers for other in model.type if other not in (holder, target) and qualifiers
+        words.nouns(noun_of(other)) == qualifiers
+        for other in model.type
+        if other not in (holder, target) and qualifiers
     )
     is_named = (names_type(field, target) and not is_count and not is_anothers) or is_of_its_kind
     is_named |= all(type(element) is int for element in elements) and names_a_person(field, noun_of(target))
