@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from rea.compare.calls import body_of
 from rea.explore import references, safety
 from rea.explore.columns import distinct, flat, label, reference
 from rea.explore.examples import Example
@@ -260,6 +261,9 @@ class Composer:
 def named_in(refusal: Answer, sent: JsonObject) -> list[str]:
     """The members that an error speaks of. One that has them all is only repeating the call."""
     error = (refusal.traffic.response.content or b"").decode(errors="replace")
+    if len(sent) > 1 and type(parsed := body_of(error)) in (dict, list):
+        copies = (exact.encode(part).decode() for _, part in pointers.walk(parsed) if exact.same(part, sent))
+        error = exact.encode(parsed).decode().replace(next(copies, "\0"), "")
     said = f" {' '.join(words(error))} "
     named = [
         name

@@ -146,7 +146,7 @@ class ListTrials:
             yield
             if not is_ignored and others:
                 batches[:0] = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-            elif not is_ignored and (self._ignores_others or self._has_effect(first, first.values[0])):
+            elif not is_ignored and self._may_work(first):
                 found += yield from self.vary(first)
         return found
 
@@ -228,6 +228,13 @@ class ListTrials:
             for value in sorts[1:_MOST_SORTS]:
                 self._record((*sort.given(value), (direction.name, direction.values[0])))
                 yield
+
+    def _may_work(self, argument: Argument) -> bool:
+        """Of one whose first value changed the answer. A refusal leads on only if it offers other values."""
+        value = argument.values[0]
+        if self._listed(argument.given(value)) is None and self._ignores_others:
+            return bool(_choices_in(self._answer(argument.given(value)), argument.name, value))
+        return self._ignores_others or self._has_effect(argument, value)
 
     def _known(self, kind: str) -> list[Argument]:
         return [each for each in self.known if each.kind == kind]

@@ -23,7 +23,7 @@ from rea.values import clocks, exact, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_FIELDS = 30
-_MOST_CALLS = 8  # for each route
+_MOST_CALLS = 10  # for each route
 _GENERATED = words.vocabulary("created updated modified href count etag version revision")
 
 
@@ -40,7 +40,7 @@ def scout(composer: Composer) -> None:
 
 
 def _scout(composer: Composer, example: Example) -> None:
-    """Send them all at once. After a refusal, go on without those that it names, or else by halves."""
+    """Send them all at once. After a refusal, send those that it names apart, or else go on by halves."""
     if not (item := composer.own(example.collection) or composer.target(example)):
         return
     kin = [each for each in composer.writer.examples if each.collection == example.collection]
@@ -69,7 +69,8 @@ def _scout(composer: Composer, example: Example) -> None:
             ignored |= {n: sent[n] for n in names if n not in held}
         elif answer and len(names) > 1:
             faulty, half = named_in(answer, sent), len(names) // 2
-            batches += [[n for n in names if n not in faulty]] if faulty else [names[:half], names[half:]]
+            rest = [name for name in names if name not in faulty]
+            batches += [rest, faulty] if faulty and rest else [names[:half], names[half:]]
 
 
 def _candidates(composer: Composer, example: Example, fields: JsonObject, lent: JsonObject) -> JsonObject:

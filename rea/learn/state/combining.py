@@ -41,9 +41,8 @@ class _Comparison:
         return len(self.differing) > len(self.agreeing)
 
     def of_type(self, type: str) -> "_Comparison":
-        return _Comparison(
-            *({key for key in keys if key[0] == type} for keys in (self.agreeing, self.differing))
-        )
+        agreeing, differing = ({k for k in keys if k[0] == type} for keys in (self.agreeing, self.differing))
+        return _Comparison(agreeing, differing)
 
 
 def served_start(

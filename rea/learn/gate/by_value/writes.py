@@ -68,7 +68,8 @@ def _by_plan(trial: Trial, plan: WritePlan, event: Event, observed: Sequence[Wri
         names, found = effects.targets(plan, request, draft)
         if names and not found:
             raise Refusal("the copy holds no such entity")
-    for entity in found or [None]:  # So far there are only doubts, which raise.
+    aimed_at: Sequence[Entity | None] = found or [None]
+    for entity in aimed_at:  # So far there are only doubts, which raise.
         rejected(plan, situation_of(plan, request, entity, draft))
     effect = writes.perform(plan, request, found, draft, RecordedValues(trial, plan, observed).produce)
     if any(link.touches for link in trial.model.links):

@@ -134,9 +134,16 @@ def read_tool(samples: list[ListSample], id_field: str) -> ListTool | None:
     answered = [sample for sample in samples if 200 <= sample.status < 300]
     sent = [arguments_of(sample.call) for sample in answered]
     counting = all(sample.pointer is None for sample in samples)
+    chosen = telling(sent)
+    if len(chosen) < len(sent):  # Repeats of one answer must not crowd out the few that differ.
+        firsts = {
+            (one.call.url, exact.encode(one.body)): at for at, one in reversed(list(enumerate(answered)))
+        }
+        news = sorted(firsts.values())
+        chosen = list(dict.fromkeys([*chosen, *(news[at] for at in telling([sent[at] for at in news]))]))
     read = (
         _counted(answered[at], sent[at]) if counting else _listed(answered[at], sent[at], id_field)
-        for at in telling(sent)
+        for at in chosen
     )
     listings = [listing for listing in read if listing]
     if not listings:

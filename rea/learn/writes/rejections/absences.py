@@ -32,7 +32,13 @@ def absence_of(attempts: Attempts, writes: Sequence[Write], model: Model) -> Rep
     own = [dataclasses.replace(one.event, is_absence=True) for one in attempts.rejected if says_absent(one)]
     if plan.address is None or plan.effect == "create":
         return missing_reply(own, Address("", name=own[0].request.tool.params[-1])) if own else None
-    if reply := missing_reply(own, plan.address) or _repeated_delete(plan, writes):
+    recorded, repeated = missing_reply(own, plan.address), _repeated_delete(plan, writes)
+    # A 400 may be about the form of an id that was made up. A deleted entity's is well formed.
+    if (
+        reply := repeated
+        if repeated and recorded and recorded.response.status == 400
+        else recorded or repeated
+    ):
         return reply
     # A `PUT` or a `POST` whose effect is not known may create what it does not find.
     needs_its_entity = plan.served or model.tool[plan.tool].method in ("PATCH", "DELETE")
