@@ -1,5 +1,6 @@
 """From the differences that no rule explains, to what is unknown after each write."""
 
+import bisect
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from rea.model.plans import Unsettled
 
 
 def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, list[Unsettled]]:
-    """A difference falls on all its suspects, unless a write since is known to cause it.
+    """A difference falls on all its suspects. If a write since is known to cause it, on the uncleared ones.
 
     The clearest cases are taken first: those where few kinds of write came between two reads.
     """
@@ -23,7 +24,10 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
             for cause in (one, replace(one, named=False, below=False))
             if cause in found.get(branch, ())
         ]
-        for branch, unsettled in known or surprise.suspects.items():
+        is_open = known and not surprise.suspects.items() <= set(known)
+        cleared = _cleared(surprise, evidence, timeline) if is_open else set()
+        suspects = (pair for pair in surprise.suspects.items() if pair[0] not in cleared)
+        for branch, unsettled in dict.fromkeys([*known, *suspects]):
             found.setdefault(branch, {}).setdefault(unsettled, []).append(surprise)
     return {
         branch: [
@@ -32,6 +36,20 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
         ]
         for branch, causes in found.items()
     }
+
+
+def _cleared(surprise: Surprise, evidence: Evidence, timeline: Timeline) -> set[Branch]:
+    """The suspects that have a call after which the same tool's next read showed no such difference."""
+    reads = timeline.of_tool[surprise.read.request.tool.name]
+    found = set()
+    for branch, unsettled in surprise.suspects.items():
+        differing = {one.read for one in evidence.surprises if one.since.get(branch) == unsettled}
+        for call in (call.event for call in evidence.calls if call.branch == branch):
+            at = bisect.bisect(reads, call.index, key=lambda read: read.index)
+            if any(read.recording == call.recording and read not in differing for read in reads[at : at + 1]):
+                found.add(branch)
+                break
+    return found
 
 
 def _harmless_members(

@@ -40,19 +40,27 @@ def replay_write(trial: Trial, event: Event, observed: Sequence[Write]) -> None:
             raise Refusal("nothing shows the new entity")
         _by_plan(trial, plan, event, observed)
     except Refusal:
-        _from_outcome(trial, event, observed)
+        _from_outcome(trial, plan, event, observed)
 
 
-def _from_outcome(trial: Trial, event: Event, observed: Sequence[Write]) -> None:
+def _from_outcome(trial: Trial, plan: WritePlan | None, event: Event, observed: Sequence[Write]) -> None:
     """The call tests no plan. It leaves what the recording shows of it, so it contradicts no other call."""
-    if not observed or any(w.key is None or (w.after is None and w.effect != "delete") for w in observed):
+    is_shown = bool(observed) and all(
+        w.key and (w.after is not None or w.effect == "delete") for w in observed
+    )
+    if not is_shown:
         trial.uncertainty.cast(event, trial.store)
     for write in observed:
         if write.key:
             old = held(trial.store, write.renamed_from or write.key)
             trial.effects.pop(old.key if old else write.key, None)
             take_outcome(trial.model, trial.store, write)
-    trial.evidence.calls.append(Call(event, None, names=_names_in(event)))
+    call = Call(event, None, names=_names_in(event))
+    if is_shown and plan and plan.rejections and not plan.reason:
+        # A call that its plan only doubts is a suspect like its others, and no excuse for every difference.
+        keys = frozenset(write.key for write in observed if write.key)
+        call = Call(event, (plan.tool, plan.effect), plan.type, keys=keys, names=call.names)
+    trial.evidence.calls.append(call)
 
 
 def _names_in(event: Event) -> frozenset[str]:

@@ -141,7 +141,9 @@ class Consequences:
                 if (write.event.recording, t.key) not in written
             ):
                 later = next(self._history.after(target.key, write.event), None)
-                for seen in [later.fields if later else None, *copies]:
+                name = target.fields.get(link.key)
+                own = (copy for copy in copies if type(copy) is dict and copy.get(link.member) == name)
+                for seen in [later.fields if later else None, *own]:
                     found |= _clocks_set_by(write, target.fields, seen) if type(seen) is dict else {}
         return found
 

@@ -12,6 +12,7 @@ from rea.learn.state.relations.movements import moving_counters
 from rea.learn.state.relations.references import find_references
 from rea.model.model import Model
 from rea.model.state import Link
+from rea.values import exact, paths
 
 
 def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> tuple[Link, ...]:
@@ -27,7 +28,7 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
         inverse = aggregates.inverse(link, references)
         found.append(
             replace(
-                seen.with_fate(link),
+                link if _is_ambiguous(link, model) else seen.with_fate(link),
                 copied=seen.following(link),
                 labels=seen.following_labels(link, aggregates.labels(link)),
                 counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
@@ -45,3 +46,15 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
         found[index] = replace(link, touches={n: f for n, f in seen.touches(link).items() if n not in taken})
         taken.update(found[index].touches if link.counters else ())
     return tuple(found)
+
+
+def _is_ambiguous(link: Link, model: Model) -> bool:
+    """Whether a name recurs under several parents, and the holder's path does not say which is meant.
+
+    Deleting one project's column "Done" must then leave alone the cards in every other's.
+    """
+    if len(paths.parameters(link.target)) <= len(paths.parameters(link.holder)):
+        return False
+    targets = (one.fields for one in model.entities if one.type == link.target)
+    names = [exact.spell(fields[link.key]) for fields in targets if link.key in fields]
+    return len(set(names)) < len(names)
