@@ -1,6 +1,7 @@
 """What `rea explore` learns, and the folder that it leaves."""
 
 import json
+import re
 from contextlib import suppress
 
 import pytest
@@ -147,3 +148,45 @@ def test_a_list_may_be_read_by_post(tmp_path, shop, explore, twin):
     assert explore(source=workshop.record(tmp_path / "posted.har", calls), calls=500).status == 0
     answer = rea.load(twin).request("POST", "/api/tasks/search", {"state": "open"})
     assert answer.body["results"] == [task for task in workshop.SEED["tasks"] if task["state"] == "open"]
+
+
+def test_it_finds_filters_in_the_style_of_a_recorded_one(tmp_path, shop, explore, twin):
+    def in_brackets(request):
+        plain = re.sub(r"filter(?:\[|%5B)state(?:]|%5D)(?:\[|%5B)eq(?:]|%5D)", "state", request.target)
+        return shop.answer(request.method, plain, request.body)
+
+    shop.intercept = in_brackets
+    calls = (*workshop.CASUAL[:3], ("GET /api/tasks?filter[title][like]=oak", None))
+    explore(source=workshop.record(tmp_path / "filtered.har", calls), calls=1000)
+    listed = rea.load(twin).request("GET", "/api/tasks?filter[state][eq]=doing").body["results"]
+    assert listed == shop.answer("GET", "/api/tasks?state=doing", None)[1]["results"]
+
+
+def test_it_finds_a_field_beside_those_that_an_error_which_repeats_the_call_names(
+    tmp_path, shop, explore, twin
+):
+    def strict(request):
+        if request.method == "PATCH" and (extra := sorted(request.body.keys() - {"state", "hours"})):
+            return 422, {"forbidden": extra, "request": request.body}
+        return None
+
+    shop.intercept = strict
+    source = workshop.record(
+        tmp_path / "short.har", (*workshop.CASUAL[:3], ("PATCH /api/tasks/2", {"state": "done"}))
+    )
+    explore("--reset", shop.reset, source=source, calls=600)
+    answer = rea.load(twin).request("PATCH", "/api/tasks/3", {"hours": 77})
+    assert (answer.body["hours"], answer.state.get("assumed")) == (77, None)
+
+
+def test_it_learns_that_an_update_ignores_an_empty_name(shop, explore, twin):
+    def lenient(request):
+        if request.method == "PATCH" and request.body.get("title") == "":
+            return shop.answer("GET", request.target, None)
+        return None
+
+    shop.intercept = lenient
+    explore("--reset", shop.reset, calls=1000)
+    with suppress(rea.Refusal):
+        answer = rea.load(twin).request("PATCH", "/api/tasks/3", {"title": ""})
+        assert (answer.status, answer.body.get("title", "Order oak")) == (200, "Order oak")

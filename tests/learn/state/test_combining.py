@@ -188,3 +188,32 @@ def test_a_create_that_only_a_list_followed_does_not_unsettle_the_items_form(loa
     twin = load(recorded(reads_items=True), recorded(reads_items=False))
     twin.request("POST", "/api/chores", {"title": "Rake"})
     assert twin.request("GET", "/api/chores/4").body == {"id": 4, "title": "Rake", "files": []}
+
+
+def test_a_later_recording_adds_the_entities_that_the_plain_list_hides(load):
+    def recorded(*, asks_for_all):
+        app = Chores([*FIRST_DATA, (4, "Iron"), (5, "Weed")])
+        app.rows[2]["done"] = app.rows[5]["done"] = True
+        app.tape.get(app.base, [row for row in app.rows.values() if not row["done"]])
+        if asks_for_all:
+            app.tape.get(f"{app.base}?done=all", list(app.rows.values()))
+        return app.read(1)
+
+    twin = load(recorded(asks_for_all=False), recorded(asks_for_all=True), recorded(asks_for_all=False))
+    assert titles(twin) == ["Sweep", "Mop", "Iron"]
+    assert titles(twin, "/api/chores?done=all") == ["Sweep", "Dust", "Mop", "Iron", "Weed"]
+
+
+def test_data_that_was_seeded_again_is_the_same_data_but_for_its_times(load):
+    first = Chores(seeded="2025-01-05T08:00:00Z").read(1)
+    again = Chores(seeded="2025-02-11T09:30:00Z").list()
+    answer = load(first, again).request("GET", "/api/chores/3")
+    assert (answer.body["title"], answer.state["unknown"]) == ("Mop", ["/seeded"])
+
+
+def test_each_tool_keeps_its_own_form_of_a_field_that_several_recordings_show(load):
+    listing, opening = Chores(helpers=None).list(), Chores(helpers=[]).read(1).read(2).read(3)
+    opening.tape.get(opening.base, list(listing.rows.values()))
+    twin = load(listing, opening)
+    assert twin.request("GET", "/api/chores/3").body["helpers"] == []
+    assert [row["helpers"] for row in twin.request("GET", "/api/chores").body] == [None] * 3
