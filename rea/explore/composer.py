@@ -17,6 +17,7 @@ from rea.values.exact import Json, JsonObject
 from rea.values.words import words
 
 _MENDS_UNTIL_FIXED = 2
+_MOST_ATTEMPTS = 4  # at a create that has never worked
 
 
 class Composer:
@@ -30,11 +31,17 @@ class Composer:
         self._making: list[str] = []  # the collections whose creates are waiting for another's
         # By collection and member, how often a call worked only once the member had its recorded value.
         self._mends: Counter[tuple[str, str]] = Counter()
+        # By route, and by whether the call could name entities that were there before.
+        self._attempts: Counter[tuple[str, bool]] = Counter()
 
     def make(
         self, example: Example, place: str | None = None, members: JsonObject | None = None
     ) -> Item | None:
         """Create an entity. A refused call is mended, with recorded values where the error points."""
+        attempts = example.route, self.writer.may_touch_others
+        if example.route not in self.writer.working and self._attempts[attempts] >= _MOST_ATTEMPTS:
+            return None
+        self._attempts[attempts] += 1
         self._making.append(example.collection)
         try:
             if not (place := place or self.place(example)):

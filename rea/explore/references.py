@@ -27,7 +27,9 @@ def collections_named(reader: Reader, name: str, value: Json, own: str) -> list[
     templates = [each for each in reader.routes.keys if each not in reader.routes.collections]
     whole = [each for each in templates if noun(each) == "".join(said)]  # `product_class`: `/productclasses`
     if found := whole or [each for each in templates if [noun(each)] == said[-1:]]:
-        return found
+        # `external_order_id: "A-17"` names none of the orders, if those have numbers.
+        is_a_code = words(name)[-1] == "id" and type(sample) is str and not sample.isdecimal()
+        return [each for each in found if not (is_a_code and _is_numbered(reader, each))]
     is_an_id = type(sample) is int or names_identity(name)
     if is_an_id and own and names_its_own_kind(name):
         return [own]
@@ -52,6 +54,11 @@ def beside(reader: Reader, collection: str, near: str) -> str | None:
         before for before, _ in prefixes(near + "/x") if reader.routes.template(before) == above + slot
     )
     return next((parent + below for parent in parents), None) if slot else None
+
+
+def _is_numbered(reader: Reader, collection: str) -> bool:
+    items = reader.items_of(collection)
+    return bool(items) and all(item.identity.isdecimal() for item in items)
 
 
 def _held_under(reader: Reader, value: Json, collection: str) -> str | None:

@@ -65,6 +65,8 @@ class Values:
         if randomness.looks_random(recorded) and re.fullmatch("[A-Za-z0-9]{6}", recorded[-6:]):
             tail = f"{self.random.getrandbits(24):06x}"
             return recorded[:-6] + (tail.upper() if recorded.isupper() else tail)
+        if qualified := re.fullmatch(r"(\w+[=:])([\w-]+)", recorded):  # such as `team=mail`
+            return qualified[1] + self.name_like(qualified[2])
         separator = next((mark for mark in "-_" if mark in recorded), "")
         name = f"{self.random.choice(_THINGS)}{separator}{next(self._serials)}"
         return name.upper() if recorded.isupper() else name

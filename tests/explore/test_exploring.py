@@ -190,3 +190,15 @@ def test_it_learns_that_an_update_ignores_an_empty_name(shop, explore, twin):
     with suppress(rea.Refusal):
         answer = rea.load(twin).request("PATCH", "/api/tasks/3", {"title": ""})
         assert (answer.status, answer.body.get("title", "Order oak")) == (200, "Order oak")
+
+
+def test_a_code_that_is_named_after_its_collection_is_no_reference(tmp_path, shop, explore, twin):
+    def needs_a_code(request):
+        if request[:2] == ("POST", "/api/tasks") and type(request.body.get("external_task_id")) is not str:
+            return 400, {"external_task_id": ["This field may not be null."]}
+        return None
+
+    shop.intercept, task = needs_a_code, {"project": 1, "title": "Cut the boards", "external_task_id": "T-17"}
+    explore(source=workshop.record(tmp_path / "coded.har", (*workshop.CASUAL[:3], ("POST /api/tasks", task))))
+    first = next(each.body for each in shop.requests if each[:2] == ("POST", "/api/tasks"))
+    assert type(first["external_task_id"]) is str

@@ -131,3 +131,12 @@ def test_a_flag_that_a_write_clears_is_learned_though_a_later_read_sets_it_again
     twin = tape.twin("all")
     twin.request("PATCH", "/api/letters/1", {"seen": False})
     assert [row.get("seen") for row in twin.request("GET", "/api/letters").body] == [False] * 3
+
+
+def test_a_value_that_lacks_the_usual_separator_is_malformed_and_not_unheard_of():
+    app = Collection(*(row(id, tag=("team=mail", "site=bern")[id % 2]) for id in range(1, 6)))
+    app.create({"title": "Tea", "tag": "team=mail"}, row(6, "Tea", tag="team=mail"))
+    app.tape.post(app.path, {"title": "Jam", "tag": "urgent"}, {"tag": "It has no delimiter."}, 400)
+    twin = app.twin()
+    assert twin.request("POST", app.path, {"title": "Oil", "tag": "host=db1"}).status == 201
+    assert twin.request("POST", app.path, {"title": "Rye", "tag": "later"}).status == 400

@@ -106,7 +106,7 @@ class Match(Struct, frozen=True, omit_defaults=True):
 
     def describe(self) -> str:
         if self.syntax == "expression":
-            return "Keeps rows that satisfy an expression over their fields, written as in the recording"
+            return "Keeps rows that satisfy an expression over their fields"
         fields = " or ".join(f"`{dotted(field.path)}`" for field in self.fields)
         subject = "each word of the value" if self.syntax == "words" else "the value"
         notes = [

@@ -181,9 +181,10 @@ def novel_faults(
     says_choice = standard or errors.SAYS_CHOICE.search(text.replace(name, ""))
     if not says_choice:
         yield from _beyond(profile, value, text)
+        yield from _without_its_separator(profile, value)
     # The few values of a list, such as its tags, are seldom all that it may hold.
     is_closed = profile.has_few_values and (profile.type != "array" or profile.is_named_as_choice)
-    if profile.spellings and (says_choice or is_closed or profile.is_reference):
+    if profile.spellings and profile.type not in FORMS and (says_choice or is_closed or profile.is_reference):
         fault = unheard_of(profile, novel)
         yield Fault(standard[:1], name, fault.when, fault.doubts)
     if type(value) is str:
@@ -252,6 +253,18 @@ def _beyond(profile: Profile, value: Json, text: str) -> Iterator[Fault]:
         yield Fault(
             (), profile.name, past(size, True), () if size == 0 else (past(nearest),), is_certain=is_certain
         )
+
+
+def _without_its_separator(profile: Profile, value: Json) -> Iterator[Fault]:
+    """Text that lacks a sign which all others have, such as the `=` of `team=mail`."""
+    marks = (set(re.findall(r"[^\w\s-]", text)) for text in profile.spellings)
+    if type(value) is str and profile.type == "string" and len(profile.spellings) > 1:
+        for mark in sorted(set.intersection(*marks) - set(value)):
+            yield Fault(
+                (),
+                profile.name,
+                (Malformed(profile.name, f"(?s).*{re.escape(mark)}.*", form=f"text with {mark}"),),
+            )
 
 
 def _misshapen(profile: Profile, value: str) -> Iterator[Fault]:

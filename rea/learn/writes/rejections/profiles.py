@@ -31,7 +31,7 @@ FORMS = {
     "url": (r"https?://\S+", r"(\w+://\S+)?"),
     "date": (r"\d{4}-\d\d-\d\d", f"({_DAY})?"),
     "datetime": (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*", f"({_DAY})?"),
-    "time": (r"\d\d:\d\d(:\d\d)?", r"(\d\d?:\d\d.*)?"),
+    "time": (r"\d\d:\d\d(:\d\d(\.\d+)?)?", r"(\d\d?:\d\d.*)?"),
     "uuid": (r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", r"([0-9a-fA-F-]{32,36})?"),
     "colour": (r"#[0-9a-fA-F]{6}", r"(#?[0-9a-fA-F]{3,8})?"),
     "decimal": (r"-?\d+\.\d+", _NUMERIC),
