@@ -26,6 +26,7 @@ class Composer:
         self.values = Values(writer.random)
         self.extras: dict[str, JsonObject] = {}  # by route: members that it stores, though none was recorded
         self.ignored: dict[str, JsonObject] = {}  # by route: members that it accepts, and does not store
+        self.tolerated: dict[str, JsonObject] = {}  # by route: values that look faulty, and are accepted
         # The values that an argument of the list at a path is known to take.
         self.selections: Callable[[str, str], Sequence[str]] = lambda *_: ()
         self._making: list[str] = []  # the collections whose creates are waiting for another's

@@ -41,7 +41,8 @@ _SHARES = {
     "writes to existing data": 0.33,
     "checks": 0.16,
     "members": 0.5,
-    "rejections": 1,
+    "rejections": 0.8,
+    "accepted faults": 0.6,
     "more queries": 0.7,
     "disagreements": 1,
     "described reads": 0.2,
@@ -132,6 +133,8 @@ class Explorer:
         self._judge_rounds()
         harmed = [self._template(step) for step in self._judge.harmed]
         self._try("rejections", self._try_rejections)
+        if session.composer.tolerated:
+            self._try("accepted faults", self._try_tolerated)
         if not session.queries.is_done:
             self._try("more queries", session.queries.explore)
         self._judge_rounds()
@@ -183,6 +186,10 @@ class Explorer:
         session.record_refusals_alone()
         with session.writer.around.reaching(Reach.NOTHING):
             in_turns(trials)
+
+    def _try_tolerated(self) -> None:
+        self._session.read_the_written_lists()
+        in_turns(rejections.tolerated_trials(self._session.composer))
 
     def _follow_disagreements(self) -> bool:
         """Repeat the writes that the sequences or the findings leave in doubt."""

@@ -103,8 +103,6 @@ def _update_trials(composer: Composer, example: Example, members: JsonObject) ->
             plain |= {name: value} if type(value) is str and not clocks.read(value, dates=True) else {}
             firsts.append(partial(update, {name: value}, None, Reach.ITEM if name in plain else Reach.LISTS))
             seconds.append([partial(update, each, each, Reach.ITEM) for each in blanks])
-    if names := [name for name in plain if is_naming(name)]:
-        seconds.append([partial(_blank_the_name, composer, example, names[0])])
     if replaces_whole(composer, example):  # No member goes alone there, so each is left out in turn.
         seconds.append([partial(_update_without, composer, example, name) for name in example.members])
     yield from firsts
@@ -167,22 +165,6 @@ def _update_without(composer: Composer, example: Example, name: str) -> None:
     body = composer.body(example, item.collection if item else "", item, members)
     with composer.writer.around.reaching(Reach.ITEM), composer.writer.guessing():
         composer.writer.change(example, item, body)
-
-
-def _blank_the_name(composer: Composer, example: Example, name: str) -> None:
-    """An update may store an empty name or ignore it, where a create refuses it."""
-    creates = composer.writer.examples_of("create", example.collection)
-    with composer.writer.around.reaching(Reach.ITEM):
-        if (
-            creates
-            and name != composer.reader.routes.key(example.collection)
-            and (item := composer.make(creates[0]))
-        ):
-            usual = example.members_of(composer.body(example, item.collection, item))
-            members = (usual if replaces_whole(composer, example) else {}) | {name: ""}
-            with composer.writer.guessing():
-                composer.writer.change(example, item, example.holding(members))
-            composer.writer.delete(item)  # Later calls should not meet one without a name.
 
 
 def _holds(item: Item, name: str, value: Json) -> bool:

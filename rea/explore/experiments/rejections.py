@@ -19,6 +19,7 @@ from rea.values.pointers import ABSENT
 
 Fault = tuple[str, Json]  # a member and its bad value; `ABSENT` leaves it out
 _NOBODY = 987_654
+_HARMLESS = ("", "unclear", -1)  # Other junk that is accepted would mislead the learner.
 _MOST_FLAGS = 2  # of a route; the others are refused in the same way
 
 
@@ -52,6 +53,18 @@ def fault_trials(composer: Composer) -> list[list[Trial]]:
     with composer.writer.around.reaching(Reach.ITEM):
         working = (example for example in examples if example.route in composer.writer.working)
         return [spoiled(composer, example, faults(composer, example)) for example in working]
+
+
+def tolerated_trials(composer: Composer) -> Iterator[list[Trial]]:
+    """Faults that were accepted, to be recorded with what became of them. A twin would expect a refusal."""
+
+    def repeat(example: Example, fault: Fault) -> None:
+        with composer.writer.around.reaching(Reach.ITEM):
+            for trial in spoiled(composer, example, [fault]):
+                trial()
+
+    for example, *_ in by_route(composer.writer.examples):
+        yield [partial(repeat, example, fault) for fault in composer.tolerated.get(example.route, {}).items()]
 
 
 def read_missing(composer: Composer, template: str) -> None:
@@ -127,7 +140,7 @@ def _bad_values(composer: Composer, name: str, value: Json, is_one_of: bool, is_
         return [composer.values.name_like(value)]
     if (
         clocks.read(value, dates=True)
-        or "@" in value
+        or re.search(r"\w[@=]\w", value)
         or value.startswith(("#", "http"))
         or value[:1].isdecimal()
     ):
@@ -165,7 +178,12 @@ def spoiled(composer: Composer, example: Example, found: Sequence[Fault]) -> lis
         for name, value in usual.items()
         if type(value) is str and not (composer.referred_by(name, value) or clocks.read(value, dates=True))
     }
-    return [partial(send, good | composed(texts) | {name: bad}) for name, bad in found]
+
+    def try_fault(members: JsonObject, name: str, bad: Json) -> None:
+        if send(members | {name: bad}) and bad in _HARMLESS:
+            composer.tolerated.setdefault(example.route, {}).setdefault(name, bad)
+
+    return [partial(try_fault, good | composed(texts), name, bad) for name, bad in found]
 
 
 def unique_members(example: Example) -> list[str]:
