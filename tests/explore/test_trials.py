@@ -1,5 +1,8 @@
 """`rea tasks --live`, on an application that shares no code with rea."""
 
+import json
+
+import msgspec
 import pytest
 
 import rea
@@ -79,6 +82,30 @@ def test_a_task_that_reads_what_the_application_stores_otherwise_is_dropped(trie
     assert "has hours = " in errors
     assert tasks
     assert [task.prompt for task in tasks if "hours" in task.prompt and task.expect] == []
+
+
+def test_a_hard_task_rests_on_an_assumed_write_only_if_the_application_confirms_it(
+    capsys, tmp_path, shop, command
+):
+    saved, model = json.loads(msgspec.json.encode(rea.load(command[1]).model)), tmp_path / "model.json"
+    (update,) = (plan for plan in saved["writes"] if plan["effect"] == "update")
+    next(rule for rule in update["rules"] if rule["field"] == "state")["assumption"] = "one call"
+    model.write_text(json.dumps(saved))
+    live = (*command[4:], "--allow-writes", "--reset", shop.reset)
+
+    def setting_the_state(folder, *options):
+        assert run(capsys, "tasks", model, "--out", tmp_path / folder, *HARD, *options).status == 0
+        tasks = map(rea.load_task, (tmp_path / folder).glob("*.json"))
+        return [t.name for t in tasks if any("update" in c and "state" in c["fields"] for c in t.expect)]
+
+    def ignore_the_state(request):
+        if request.method == "PATCH":
+            request.body.pop("state", None)
+
+    assert setting_the_state("untried") == []
+    assert setting_the_state("confirmed", *live)
+    shop.intercept = ignore_the_state
+    assert setting_the_state("contradicted", *live) == []
 
 
 def test_nothing_is_sent_without_consent_and_a_reset(capsys, shop, command):
