@@ -42,11 +42,11 @@ class Composer:
         attempts = example.route, self.writer.may_touch_others
         if example.route not in self.writer.working and self._attempts[attempts] >= _MOST_ATTEMPTS:
             return None
-        self._attempts[attempts] += 1
         self._making.append(example.collection)
         try:
             if not (place := place or self.place(example)):
                 return None
+            self._attempts[attempts] += 1
             body = self.body(example, place, members=members)
             answer, item = self.create(example, place, body)
             mended: list[str] = []
@@ -259,8 +259,9 @@ class Composer:
         else:
             place = references.beside(self.reader, collection, near)
             items = self.reader.items(place) if place else self.reader.items_of(collection)
-            # The recorded value would name an entity of another parent, which may be silently dropped.
-            items = items or list(filter(None, [self.own(collection, near)]))
+            if not (items or safety.concerns_accounts(collection)):
+                # The recorded value would name an entity of another parent, which may be silently dropped.
+                items = list(filter(None, [self.own(collection, near)]))
             items = [item for item in items if not other_than or item.path != other_than.path]
         chosen = self.random.sample(items, min(len(items), self.random.randint(1, 2)))
         return references.naming(self.reader, chosen, recorded) if chosen else recorded
@@ -269,9 +270,11 @@ class Composer:
 def named_in(refusal: Answer, sent: JsonObject) -> list[str]:
     """The members that an error speaks of. One that has them all is only repeating the call."""
     error = (refusal.traffic.response.content or b"").decode(errors="replace")
-    if len(sent) > 1 and type(parsed := body_of(error)) in (dict, list):
-        copies = (exact.encode(part).decode() for _, part in pointers.walk(parsed) if exact.same(part, sent))
-        error = exact.encode(parsed).decode().replace(next(copies, "\0"), "")
+    parsed = body_of(error)
+    if copies := [
+        at for at, part in pointers.walk(parsed) if at and len(sent) > 1 and exact.same(part, sent)
+    ]:
+        error = exact.encode(pointers.put(parsed, copies[0], None)).decode()
     said = f" {' '.join(words(error))} "
     named = [
         name

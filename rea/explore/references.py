@@ -29,7 +29,7 @@ def collections_named(reader: Reader, name: str, value: Json, own: str) -> list[
     if found := whole or [each for each in templates if [noun(each)] == said[-1:]]:
         # `external_order_id: "A-17"` names none of the orders, if those have numbers.
         is_a_code = words(name)[-1] == "id" and type(sample) is str and not sample.isdecimal()
-        return [each for each in found if not (is_a_code and _is_numbered(reader, each))]
+        return [each for each in found if not (is_a_code and _is_foreign(reader, sample, each, own))]
     is_an_id = type(sample) is int or names_identity(name)
     if is_an_id and own and names_its_own_kind(name):
         return [own]
@@ -56,9 +56,11 @@ def beside(reader: Reader, collection: str, near: str) -> str | None:
     return next((parent + below for parent in parents), None) if slot else None
 
 
-def _is_numbered(reader: Reader, collection: str) -> bool:
+def _is_foreign(reader: Reader, code: Json, collection: str, own: str) -> bool:
+    """Another numbered collection may take its entities' slugs too."""
     items = reader.items_of(collection)
-    return bool(items) and all(item.identity.isdecimal() for item in items)
+    is_a_slug = collection != own and any(code in item.fields.values() for item in items)
+    return bool(items) and all(item.identity.isdecimal() for item in items) and not is_a_slug
 
 
 def _held_under(reader: Reader, value: Json, collection: str) -> str | None:

@@ -14,6 +14,7 @@ import rea
 from rea.explore.safety import with_example_hosts
 from tests.support import workshop
 from tests.support.commands import refusal
+from tests.support.har import entry, har
 from tests.support.workshop import SEED
 
 
@@ -216,3 +217,41 @@ def test_an_interrupted_run_keeps_what_it_has(tmp_path, shop, explore, twin, nam
         ).status
         == 201
     )
+
+
+def test_without_a_reset_it_names_no_other_entity_by_its_slug(tmp_path, shop, explore):
+    for project in shop.data["projects"]:
+        project["slug"] = project["name"].lower()
+    task = {"project_id": "kitchen", "project": 1, "title": "Cut the boards"}
+    explore(source=workshop.record(tmp_path / "slug.har", (*workshop.CASUAL[:4], ("POST /api/tasks", task))))
+    sent = [each.body.get("project_id") for each in shop.requests if each[:2] == ("POST", "/api/tasks")]
+    assert sent
+    assert "kitchen" not in sent
+
+
+def test_it_adds_no_account_to_an_existing_project_for_another_write_to_name(tmp_path, shop, explore):
+    made = {}
+
+    def below_a_project(request):
+        if not (found := re.fullmatch(r"(/api/projects/\d+/(?:members|shifts))(\?.*)?", request.target)):
+            return None
+        rows = made.setdefault(found[1], [])
+        if request.method != "POST":
+            return 200, rows if found[1] != "/api/projects/2/members" else [{"id": 50, "user_id": 2}]
+        rows.append({"id": 60 + len(shop.requests), **request.body})
+        return 201, rows[-1]
+
+    shop.intercept, source = below_a_project, workshop.record(tmp_path / "joins.har", workshop.CASUAL[:4])
+    member, shift = {"user_id": 1}, {"member_id": 61, "title": "Early shift"}
+    calls = (
+        entry("GET http://workshop.test/api/projects/2/members", [{"id": 50, "user_id": 2}]),
+        entry("GET http://workshop.test/api/projects/1/shifts", []),
+        entry(
+            "POST http://workshop.test/api/projects/1/members", {"id": 61, **member}, sent=member, status=201
+        ),
+        entry("POST http://workshop.test/api/projects/1/shifts", {"id": 62, **shift}, sent=shift, status=201),
+    )
+    source.write_bytes(har(*json.loads(source.read_bytes())["log"]["entries"], *calls))
+    explore("--reset", shop.reset, source=source, calls=400)
+    assert made["/api/projects/1/shifts"]
+    assert [path for path, rows in made.items() if rows and re.search("/[123]/members", path)] == []

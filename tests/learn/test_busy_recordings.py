@@ -1,16 +1,20 @@
 """Recordings with many writes in quick succession, as exploring makes them."""
 
+import pytest
+
 import rea
 from tests.support.collections import Collection, column, notes, read, refusal, row, unknown
 from tests.support.tape import Tape
 
 
-def club():
+def club(inactive=None):
     """Members, and bills that each name the one who paid, in words that the path runs together."""
     members = Collection(
-        *({"id": id, "name": f"Member {id}", "active": True} for id in range(1, 7)), path="/api/clubmembers"
+        *({"id": id, "name": f"Member {id}", "active": id != inactive} for id in range(1, 7)),
+        path="/api/clubmembers",
     )
-    Collection(row(1, club_member=2), row(2, club_member=1), path="/api/bills", tape=members.tape)
+    bills = (row(id, club_member=member) for id, member in ((1, 2), (2, 1), (3, 1)))
+    Collection(*bills, path="/api/bills", tape=members.tape).delete(3)
     return members
 
 
@@ -30,9 +34,13 @@ def test_a_delete_that_crashes_for_an_entity_in_use_does_so_for_each_that_is():
     members = club()
     members.delete(6)
     members.tape.delete("/api/clubmembers/1", {"error": "Server error"}, 500)
+    assert refusal(members.twin(), "DELETE", "/api/clubmembers/2") == "conflict"  # One may be chance.
+    members.tape.delete("/api/clubmembers/2", {"error": "Server error"}, 500)
     twin = members.twin()
-    assert twin.request("DELETE", "/api/clubmembers/2").status == 500
     assert twin.request("DELETE", "/api/clubmembers/3").status == 204
+    assert twin.request("DELETE", "/api/clubmembers/2").status == 500
+    twin.request("DELETE", "/api/bills/1")
+    assert twin.request("DELETE", "/api/clubmembers/2").status == 204
 
 
 def test_a_member_is_stored_as_sent_though_nothing_explains_its_field_in_other_calls():
@@ -88,6 +96,7 @@ def test_a_write_is_blamed_until_it_is_cleared_though_another_is_known_to_change
     tape.get("/api/trips/1", row(1, balance=47))
     bills.create({"title": "Tea"}, row(8, "Tea"))
     bills.delete(6)
+    tape.get("/api/trips/2", row(2, balance=3))
     tape.get("/api/trips/1", row(1, balance=81))
     twin = bills.twin()
     twin.request("POST", bills.path, {"title": "Jam"})
@@ -140,3 +149,28 @@ def test_a_value_that_lacks_the_usual_separator_is_malformed_and_not_unheard_of(
     twin = app.twin()
     assert twin.request("POST", app.path, {"title": "Oil", "tag": "host=db1"}).status == 201
     assert twin.request("POST", app.path, {"title": "Rye", "tag": "later"}).status == 400
+
+
+def test_a_name_that_is_refused_for_another_reason_need_not_have_the_usual_separator():
+    app = Collection(*(row(id, name) for id, name in enumerate(("a.txt", "plan.md", "logo.png"), 1)))
+    app.create({"title": "todo.txt"}, row(4, "todo.txt"))
+    app.tape.post(app.path, {"title": "CON"}, {"title": ["This name is reserved."]}, 400)
+    assert app.twin().request("POST", app.path, {"title": "Makefile"}).status == 201
+
+
+def test_a_delete_that_removes_only_what_is_already_in_the_bin_is_not_served_as_a_removal():
+    members = club(inactive=6)
+    members.delete(6)
+    members.tape.delete("/api/clubmembers/1")
+    members.change(1, active=False)
+    members.look()
+    assert refusal(members.twin(), "DELETE", "/api/clubmembers/3") == "withheld"
+
+
+@pytest.mark.parametrize(("error", "status"), [("Note does not exist", 400), ("Bad checksum", 204)])
+def test_a_missing_entity_is_deleted_as_a_deleted_one_was_unless_an_error_says_otherwise(error, status):
+    app = notes()
+    app.delete(3)
+    app.tape.delete("/api/notes/3")
+    app.tape.delete("/api/notes/999", {"error": error}, 400)
+    assert app.twin().request("DELETE", "/api/notes/777").status == status

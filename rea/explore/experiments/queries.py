@@ -100,8 +100,10 @@ class ListTrials:
         self._ignores_others = True  # whether an argument that it does not know changes nothing
 
     def explore(self, reads: Sequence[Read]) -> Iterator[None]:
-        """Answers are kept, so starting again repeats no call."""
-        self.known = []
+        """Answers are kept, so starting again repeats no call unless the list has changed since."""
+        self.known, earlier = [], self._answers.pop((), None)
+        if earlier and (now := self._answer(())) and self._rows_of(now) != self._rows_of(earlier):
+            self._answers = {(): now}
         yield from self._try_arguments(reads)
         self.is_done = True
 
@@ -255,7 +257,9 @@ class ListTrials:
         return self._answers[query]
 
     def _listed(self, query: Query) -> _Listed | None:
-        answer = self._answer(query)
+        return self._rows_of(self._answer(query))
+
+    def _rows_of(self, answer: Answer | None) -> _Listed | None:
         rows = rows_in(answer.json, self.path) if answer else None
         if rows is None:
             return None

@@ -25,6 +25,7 @@ SAYS_ABSENT = re.compile(
 )
 
 # An error that says that a value is not one of a fixed few.
+SAYS_SEPARATOR = re.compile(r"delimiter|separat|format", re.I)
 SAYS_CHOICE = re.compile(r"choice|one of|enum|allowed|selected|in the list|option", re.IGNORECASE)
 
 # An error that is about a length, and not about a number's size.

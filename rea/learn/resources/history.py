@@ -120,8 +120,9 @@ class History:
         if not address.in_collection:
             # The id of a deleted entity may be given again, under another parent.
             made = self._created.get((event.recording, address.type, name), ())
-            if earlier := [key for index, key in made if index < event.index and is_near(key)]:
-                return earlier[-1]
+            earlier = reversed(range(bisect.bisect_left(made, (event.index,))))
+            if latest := next(filter(is_near, (made[at][1] for at in earlier)), None):
+                return latest
         if address.keys or not address.in_collection:
             for field in (self._sources.types[address.type].id_field, *address.keys):
                 for key, fields in self._entities_named(address.type, field, name, event.recording).items():

@@ -11,7 +11,7 @@ from rea.values import clocks, exact, pointers, words
 from rea.values.exact import Json, JsonObject
 
 _MOST_SIGHTINGS = 200
-_STAMP = re.compile(r"[0-9a-f]{16,}|(?<!\d)1\d{9}(?:\d{3})?(?!\d)")  # a hash, or a Unix time
+_STAMP = re.compile(r"[0-9a-f]{32,}|(?<=\W)1\d{9}(?:\d{3})?(?!\d)")  # a hash, or a Unix time after a sign
 
 
 def successive_sightings(
@@ -36,14 +36,16 @@ def is_alike(a: Json, b: Json) -> bool:
 def are_stamps(a: Json, b: Json) -> bool:
     """Whether two values differ only in times and hashes, as they do when the same data is seeded again."""
     ours, theirs = dict(pointers.leaves([a])), dict(pointers.leaves([b]))
-    pairs = ((ours[at], theirs[at]) for at in ours if not exact.same(ours[at], theirs[at]))
-    return ours.keys() == theirs.keys() and all(itertools.starmap(_are_stamps, pairs))
+    if ours.keys() != theirs.keys():
+        return False
+    pairs = [(ours[at], theirs[at]) for at in ours if not exact.same(ours[at], theirs[at])]
+    return bool(pairs) and all(itertools.starmap(_are_stamps, pairs))
 
 
 def _are_stamps(a: Json, b: Json) -> bool:
     if clocks.read(a) and clocks.read(b):
         return True
-    return type(a) is type(b) is str and _STAMP.sub("", a) == _STAMP.sub("", b)
+    return type(a) is type(b) is str and _STAMP.sub("#", a) == _STAMP.sub("#", b)
 
 
 def volatile_fields(sightings: Sequence[Sighting], timeline: Timeline) -> set[str]:

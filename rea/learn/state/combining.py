@@ -54,7 +54,7 @@ def served_start(
     (first, served), *later = starts.items()
     shown_by, same_data = {type: {first} for type in types}, {first}
     for recording, own in later:
-        found = _compare(own, served, _writes_in({recording}, writes), types)
+        found = _compare(own, served, recording, writes, types)
         made_before = _created(_writes_in(same_data, writes)).keys() & own.entities.keys()
         found.differing.update(made_before - served.entities.keys())
         known = {key[0] for key in served.entities} | {type for type, _ in served.listed}
@@ -79,10 +79,11 @@ def served_start(
             tuple(
                 pair for pair in own.listed if pair[0] in taken and not (pair[0] in known and found.differing)
             ),
-            own.reads & new_reads,
-            own.early_lists & new_reads,
-            own.hidden,
-            own.sightings,
+            reads=own.reads & new_reads,
+            early_lists=own.early_lists & new_reads,
+            hidden=own.hidden,
+            unhidden=frozenset(pair for pair in own.unhidden if pair[0] in taken and not found.differing),
+            sightings=own.sightings,
         )
         served = _filled(served, _without(added, found.restamped), types)
         for type in taken:
@@ -100,7 +101,7 @@ def completed(
     writes: Sequence[Write],
 ) -> Start:
     """A later recording's start, with what it never read taken from the states that fit it best."""
-    compared = [(base, _compare(own, base, _writes_in({recording}, writes), types)) for base in bases]
+    compared = [(base, _compare(own, base, recording, writes, types)) for base in bases]
     fitting = [(base, found) for base, found in compared if not found.is_other_data]
     if not fitting:
         return own
@@ -141,10 +142,15 @@ def _without(start: Start, fields: Collection[tuple[str, str]]) -> Start:
     if not fields:
         return start
     entities = {
-        key: structs.replace(one, fields=rest(key, one.fields)) for key, one in start.entities.items()
+        key: structs.replace(
+            one,
+            fields=rest(key, one.fields),
+            view_fields={tool: rest(key, own) for tool, own in one.view_fields.items()},
+        )
+        for key, one in start.entities.items()
     }
     sightings = {
-        key: [replace(one, fields=rest(key, one.fields or {})) for one in seen]
+        key: [replace(one, fields=one.fields and rest(key, one.fields)) for one in seen]
         for key, seen in start.sightings.items()
     }
     return replace(start, entities=entities, sightings=sightings)
@@ -162,24 +168,39 @@ def _writes_in(recordings: Collection[int], writes: Sequence[Write]) -> list[Wri
 
 
 def _compare(
-    own: Start, base: Start, writes: Sequence[Write], types: Mapping[str, EntityType]
+    own: Start, base: Start, recording: int, writes: Sequence[Write], types: Mapping[str, EntityType]
 ) -> _Comparison:
-    """`writes` are those of the recording that `own` is the start of."""
-    created, written = _created(writes), {write.key for write in writes}
-    own_lists, base_lists = set(own.listed), set(base.listed)
-    hidden = own.hidden | base.hidden  # A plain list does not show that one of these is missing.
-    extra = own.entities.keys() - base.entities.keys() - hidden
-    found = _Comparison(set(), {key for key in extra if key[:2] in base_lists})
+    """`own` is the start of that recording."""
+    own_writes, earlier = _writes_in({recording}, writes), dict[Key | None, list[Write]]()
+    for write in _writes_in(range(recording), writes):
+        earlier.setdefault(write.key, []).append(write)
+    created, written = _created(own_writes), {write.key for write in own_writes}
+    hidden = own.hidden | base.hidden
+    found = _Comparison(set(), base.lacks(own.entities.keys() - base.entities.keys(), hidden))
+    found.differing.update(own.lacks(base.entities.keys() - own.entities.keys() - written, hidden))
     for key, theirs in base.entities.items():
         # A create may answer with an entity that is already there.
         if ours := own.entities.get(key) or created.get(key):
             changed = _changed(ours, theirs, types)
-            stamps = {name for name in changed if are_stamps(ours.fields[name], theirs.fields[name])}
-            (found.agreeing if changed == stamps else found.differing).add(key)
-            found.restamped.update((key[0], name) for name in stamps)
-        elif key[:2] in own_lists and key not in written and key not in hidden:
-            found.differing.add(key)
+            was_put_away = key in earlier and key in own.hidden and key not in base.hidden
+            if was_put_away or (
+                changed and not _is_seeded_again(ours, theirs, changed, earlier.get(key, ()))
+            ):
+                found.differing.add(key)
+            else:
+                found.agreeing.add(key)
+                found.restamped.update((key[0], name) for name in changed)
     return found
+
+
+def _is_seeded_again(ours: Entity, theirs: Entity, changed: set[str], earlier: Sequence[Write]) -> bool:
+    """Whether only times and hashes differ, beside some text that agrees, and no earlier write left them."""
+    alike = (ours.fields[name] for name in ours.fields.keys() & theirs.fields.keys() - changed)
+    return any(type(value) is str and value for value in alike) and all(
+        are_stamps(ours.fields[name], theirs.fields[name])
+        and all(are_stamps(ours.fields[name], (write.after or {}).get(name)) for write in earlier)
+        for name in changed
+    )
 
 
 def _agree(a: Entity | None, b: Entity | None, types: Mapping[str, EntityType]) -> bool:
@@ -223,5 +244,13 @@ def _filled(own: Start, other: Start, types: Mapping[str, EntityType]) -> Start:
         path: one for path, one in other.documents.items() if path not in own.documents
     }
     listed = tuple(dict.fromkeys([*own.listed, *other.listed]))
-    reads, early_lists = own.reads | other.reads, own.early_lists | other.early_lists
-    return Start(entities, documents, listed, reads, early_lists, own.hidden | other.hidden, seen)
+    return Start(
+        entities,
+        documents,
+        listed,
+        reads=own.reads | other.reads,
+        early_lists=own.early_lists | other.early_lists,
+        hidden=own.hidden | other.hidden,
+        unhidden=own.unhidden | other.unhidden,
+        sightings=dict(own.sightings) | seen,
+    )

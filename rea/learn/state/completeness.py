@@ -50,6 +50,16 @@ def listed_whole(source: Source, history: History) -> list[str]:
     return list(whole)
 
 
+def asked_for_all(source: Source) -> Source:
+    """With only the reads that sent an argument such as `state=all`."""
+    reads = (
+        read
+        for read in source.reads
+        if any(value.lower() in words.WILDCARDS for _, value in _arguments(read))
+    )
+    return replace(source, reads=list(reads))
+
+
 def hidden_by_default(source: Source, history: History, early: Set[int]) -> set[Key]:
     """Entities that the `early` reads show, though the plain list among them does not, as closed ones."""
     reads = [read for read in source.reads if read.index in early]

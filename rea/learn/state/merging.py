@@ -63,13 +63,18 @@ def _merged(key: Key, sightings: list[Sighting], volatile: set[str]) -> Entity:
         fields |= sighting.fields or {}
     for sighting in sightings:
         fields |= {name: value for name, value in (sighting.fields or {}).items() if name in volatile}
-    view_fields = {
+    ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields}))
+    return Entity(*key, fields, _own_forms(shown, fields, volatile), ordinals)
+
+
+def _own_forms(shown: dict[str, JsonObject], fields: JsonObject, volatile: set[str]) -> dict[str, JsonObject]:
+    """By tool, what it showed otherwise than the entity holds it."""
+    steady = fields.keys() - volatile
+    return {
         tool: own
         for tool, values in shown.items()
-        if (own := {n: v for n, v in values.items() if n not in volatile and not exact.same(v, fields[n])})
+        if (own := {n: v for n, v in values.items() if n in steady and not exact.same(v, fields[n])})
     }
-    ordinals = tuple(sorted({s.read.record.ordinal for s in sightings if s.fields}))
-    return Entity(*key, fields, view_fields, ordinals)
 
 
 def filled(own: Entity, other: Entity, sightings: Sequence[Sighting], volatile: set[str]) -> Entity:
@@ -82,13 +87,10 @@ def filled(own: Entity, other: Entity, sightings: Sequence[Sighting], volatile: 
         as_item |= steady if sighting.source.shape == "item" else {}
     fields = own.fields | {name: value for name, value in other.fields.items() if name not in own.fields}
     fields |= {name: value for name, value in as_item.items() if name in fields}
-    view_fields = {
-        tool: differing
-        for tool, values in shown.items()
-        if (differing := {n: v for n, v in values.items() if n in fields and not exact.same(v, fields[n])})
-    }
     ordinals = tuple(sorted({*own.record_ordinals, *other.record_ordinals}))
-    return replace(own, fields=fields, view_fields=view_fields, record_ordinals=ordinals)
+    return replace(
+        own, fields=fields, view_fields=_own_forms(shown, fields, volatile), record_ordinals=ordinals
+    )
 
 
 def clock_formats(shown: Sequence[tuple[JsonObject, JsonObject]]) -> dict[str, ClockFormat]:

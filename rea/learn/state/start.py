@@ -1,6 +1,6 @@
 """The state at the start of one recording: all that its reads show of what no write had reached yet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from rea.learn.resources.history import Sighting, collection_in
 from rea.learn.resources.stage import Resources
 from rea.learn.resources.usual_fields import without_unusual_values
 from rea.learn.state import merging
-from rea.learn.state.completeness import hidden_by_default, listed_whole
+from rea.learn.state.completeness import asked_for_all, hidden_by_default, listed_whole
 from rea.learn.state.documents import document_of, steady_reads
 from rea.learn.state.embedded_copies import known_from_copies
 from rea.learn.state.recovery import Recovery
@@ -29,7 +29,17 @@ class Start:
     # and the lists that were read before any write to their type.
     early_lists: frozenset[int] = frozenset()
     hidden: frozenset[Key] = frozenset()  # the entities that their plain list leaves out
+    unhidden: frozenset[tuple[str, str]] = frozenset()  # as `listed`, where the list was asked for all
     sightings: Mapping[Key, Sequence[Sighting]] = field(default_factory=dict)  # that each is made from
+
+    def lacks(self, keys: Set[Key], hidden: Set[Key]) -> set[Key]:
+        """Of keys that it does not hold, those that it would have shown. No plain list shows the `hidden`."""
+        listed = set(self.listed)
+        return {
+            key
+            for key in keys
+            if key[:2] in listed and (key not in hidden or key[:2] in self.unhidden or key in self.sightings)
+        }
 
     def installed_in(self, model: Model) -> Model:
         entities, documents = tuple(self.entities.values()), tuple(self.documents.values())
@@ -44,7 +54,7 @@ def own_start(
     early = _reads_before_any_change(resources, recording)
     entities: dict[Key, Entity] = {}
     sightings: dict[Key, list[Sighting]] = {}
-    listed, early_lists, hidden = [], [], set[Key]()
+    listed, unhidden, early_lists, hidden = [], [], [], set[Key]()
     for entity_type in types:
         type = entity_type.collection_template
         shown = _sightings(resources, type, early, statistics[type], recovery)
@@ -55,6 +65,7 @@ def own_start(
             sightings.setdefault(sighting.key, []).append(sighting)
         for source in (source.within({recording}) for source in sources.of_type(type, "list")):
             listed += [(type, collection) for collection in listed_whole(source, resources.history)]
+            unhidden += [(type, name) for name in listed_whole(asked_for_all(source), resources.history)]
             hidden |= hidden_by_default(source, resources.history, early)
             early_lists += [read.index for read in source.reads if recovery.spares_type(type, read)]
         read, ids = sources.listed_ids.get(type, (None, []))
@@ -74,10 +85,11 @@ def own_start(
         entities,
         {document.path: document for document in documents},
         tuple(dict.fromkeys(listed)),
-        early | {read.index for read in steady},
-        frozenset(early_lists),
-        frozenset(hidden),
-        sightings,
+        reads=early | {read.index for read in steady},
+        early_lists=frozenset(early_lists),
+        hidden=frozenset(hidden),
+        unhidden=frozenset(unhidden),
+        sightings=sightings,
     )
 
 

@@ -190,20 +190,6 @@ def test_a_create_that_only_a_list_followed_does_not_unsettle_the_items_form(loa
     assert twin.request("GET", "/api/chores/4").body == {"id": 4, "title": "Rake", "files": []}
 
 
-def test_a_later_recording_adds_the_entities_that_the_plain_list_hides(load):
-    def recorded(*, asks_for_all):
-        app = Chores([*FIRST_DATA, (4, "Iron"), (5, "Weed")])
-        app.rows[2]["done"] = app.rows[5]["done"] = True
-        app.tape.get(app.base, [row for row in app.rows.values() if not row["done"]])
-        if asks_for_all:
-            app.tape.get(f"{app.base}?done=all", list(app.rows.values()))
-        return app.read(1)
-
-    twin = load(recorded(asks_for_all=False), recorded(asks_for_all=True), recorded(asks_for_all=False))
-    assert titles(twin) == ["Sweep", "Mop", "Iron"]
-    assert titles(twin, "/api/chores?done=all") == ["Sweep", "Dust", "Mop", "Iron", "Weed"]
-
-
 def test_data_that_was_seeded_again_is_the_same_data_but_for_its_times(load):
     first = Chores(seeded="2025-01-05T08:00:00Z").read(1)
     again = Chores(seeded="2025-02-11T09:30:00Z").list()
@@ -217,3 +203,44 @@ def test_each_tool_keeps_its_own_form_of_a_field_that_several_recordings_show(lo
     twin = load(listing, opening)
     assert twin.request("GET", "/api/chores/3").body["helpers"] == []
     assert [row["helpers"] for row in twin.request("GET", "/api/chores").body] == [None] * 3
+
+
+def open_chores(data, *, asks_for_all):
+    """Those with even ids are done, and the plain list hides them."""
+    app = Chores(data)
+    app.rows = {id: row | {"done": id % 2 == 0} for id, row in app.rows.items()}
+    app.tape.get(app.base, [row for row in app.rows.values() if not row["done"]])
+    if asks_for_all:
+        app.tape.get(f"{app.base}?done=all", list(app.rows.values()))
+    return app.read(1)
+
+
+def test_a_later_recording_adds_the_entities_that_the_plain_list_hides(load):
+    twin = load(*(open_chores([*FIRST_DATA, (4, "Iron")], asks_for_all=turn == 1) for turn in range(3)))
+    assert titles(twin) == ["Sweep", "Mop"]
+    assert titles(twin, "/api/chores?done=all") == ["Sweep", "Dust", "Mop", "Iron"]
+
+
+def test_a_hidden_entity_is_not_added_to_a_list_that_was_asked_for_all(load):
+    first, later = (open_chores(data, asks_for_all=True) for data in (FIRST_DATA, [*FIRST_DATA, (4, "Iron")]))
+    assert load(first.read(4), later).request("GET", "/api/chores/4").status == 404
+
+
+@pytest.mark.parametrize("edit", [{"text": "Edited", "updated": "2025-03-01T12:00:20Z"}, {"archived": True}])
+def test_an_edit_that_only_a_time_or_a_hidden_row_betrays_is_not_in_the_starting_state(load, edit):
+    usual = {"updated": "2025-01-01T08:00:00Z", "text": "Old", "archived": False}
+    rows = {id: {"id": id, "title": title, **usual} for id, title in FIRST_DATA}
+    first, later = Tape(), Tape()
+
+    def read(tape, id):
+        listed = (row for row in rows.values() if not row["archived"])
+        tape.get("/api/notes", [{name: row[name] for name in ("id", "title", "updated")} for row in listed])
+        tape.get(f"/api/notes/{id}", rows[id])
+
+    read(first, 2)
+    rows[1] = rows[1] | edit
+    first.patch("/api/notes/1", {name: value for name, value in edit.items() if name != "updated"}, rows[1])
+    read(first, 1)
+    read(later, 1)
+    shown = load(first, later).request("GET", "/api/notes/1").body
+    assert {name: shown.get(name, usual[name]) for name in usual} == usual

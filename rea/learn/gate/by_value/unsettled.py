@@ -2,12 +2,14 @@
 
 import bisect
 from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from rea.learn.gate.by_value.evidence import Call, Evidence, Surprise
 from rea.learn.gate.policy import Branch
-from rea.learn.recordings.timeline import Timeline
+from rea.learn.recordings.timeline import Event, Timeline
 from rea.model.plans import Unsettled
 
 
@@ -17,6 +19,7 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
     The clearest cases are taken first: those where few kinds of write came between two reads.
     """
     found: dict[Branch, dict[Unsettled, list[Surprise]]] = {}
+    alibis = _Alibis(evidence, timeline)
     for surprise in sorted(evidence.surprises, key=lambda each: (len(each.since), len(each.suspects))):
         known = [
             (branch, cause)
@@ -24,9 +27,8 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
             for cause in (one, replace(one, named=False, below=False))
             if cause in found.get(branch, ())
         ]
-        is_open = known and not surprise.suspects.items() <= set(known)
-        cleared = _cleared(surprise, evidence, timeline) if is_open else set()
-        suspects = (pair for pair in surprise.suspects.items() if pair[0] not in cleared)
+        path = surprise.read.record.path
+        suspects = (one for one in surprise.suspects.items() if not (known and alibis.is_cleared(path, *one)))
         for branch, unsettled in dict.fromkeys([*known, *suspects]):
             found.setdefault(branch, {}).setdefault(unsettled, []).append(surprise)
     return {
@@ -38,18 +40,27 @@ def unsettled_by_branch(evidence: Evidence, timeline: Timeline) -> dict[Branch, 
     }
 
 
-def _cleared(surprise: Surprise, evidence: Evidence, timeline: Timeline) -> set[Branch]:
-    """The suspects that have a call after which the same tool's next read showed no such difference."""
-    reads = timeline.of_tool[surprise.read.request.tool.name]
-    found = set()
-    for branch, unsettled in surprise.suspects.items():
-        differing = {one.read for one in evidence.surprises if one.since.get(branch) == unsettled}
-        for call in (call.event for call in evidence.calls if call.branch == branch):
-            at = bisect.bisect(reads, call.index, key=lambda read: read.index)
-            if any(read.recording == call.recording and read not in differing for read in reads[at : at + 1]):
-                found.add(branch)
-                break
-    return found
+class _Alibis:
+    """A write is cleared of a difference if a call of it came between two reads that showed no such thing."""
+
+    def __init__(self, evidence: Evidence, timeline: Timeline) -> None:
+        self._calls: dict[Branch | None, list[int]] = {}
+        for call in evidence.calls:
+            self._calls.setdefault(call.branch, []).append(call.event.index)
+        self._reads: dict[str, list[Event]] = {}  # by path
+        for read in (event for event in timeline.events if not event.is_write):
+            self._reads.setdefault(read.record.path, []).append(read)
+        self._differing = {(one.read, *pair) for one in evidence.surprises for pair in one.since.items()}
+        self.is_cleared = cache(self._is_cleared)
+
+    def _is_cleared(self, path: str, branch: Branch, unsettled: Unsettled) -> bool:
+        calls = self._calls[branch]
+        return any(
+            before.recording == after.recording
+            and bisect.bisect(calls, before.index) < bisect.bisect(calls, after.index)
+            and (after, branch, unsettled) not in self._differing
+            for before, after in pairwise(self._reads[path])
+        )
 
 
 def _harmless_members(

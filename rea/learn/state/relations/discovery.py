@@ -28,7 +28,7 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
         inverse = aggregates.inverse(link, references)
         found.append(
             replace(
-                link if _is_ambiguous(link, model) else seen.with_fate(link),
+                replace(link, orphans="unknown") if _is_ambiguous(link, model) else seen.with_fate(link),
                 copied=seen.following(link),
                 labels=seen.following_labels(link, aggregates.labels(link)),
                 counters=tuple(counter for counter in counters if not seen.stands_still(link, counter)),
@@ -51,9 +51,9 @@ def find_links(model: Model, resources: Resources, writes: Sequence[Write]) -> t
 def _is_ambiguous(link: Link, model: Model) -> bool:
     """Whether a name recurs under several parents, and the holder's path does not say which is meant.
 
-    Deleting one project's column "Done" must then leave alone the cards in every other's.
+    Deleting one project's column "Done" must then not delete the cards in every other's.
     """
-    if len(paths.parameters(link.target)) <= len(paths.parameters(link.holder)):
+    if link.many or len(paths.parameters(link.target)) <= len(paths.parameters(link.holder)):
         return False
     targets = (one.fields for one in model.entities if one.type == link.target)
     names = [exact.spell(fields[link.key]) for fields in targets if link.key in fields]

@@ -29,16 +29,16 @@ def says_absent(attempt: Attempt) -> bool:
 def absence_of(attempts: Attempts, writes: Sequence[Write], model: Model) -> Reply | None:
     """As recorded, or else as the type's reads say it. For a create, the entity is its parent."""
     plan = attempts.plan
-    own = [dataclasses.replace(one.event, is_absence=True) for one in attempts.rejected if says_absent(one)]
+    missed = list(filter(says_absent, attempts.rejected))
+    own = [dataclasses.replace(one.event, is_absence=True) for one in missed]
     if plan.address is None or plan.effect == "create":
         return missing_reply(own, Address("", name=own[0].request.tool.params[-1])) if own else None
     recorded, repeated = missing_reply(own, plan.address), _repeated_delete(plan, writes)
-    # A 400 may be about the form of an id that was made up. A deleted entity's is well formed.
-    if (
-        reply := repeated
-        if repeated and recorded and recorded.response.status == 400
-        else recorded or repeated
-    ):
+    # A 400 that does not say so may be about the form of an id that was made up, and not its absence.
+    is_unsure = all(one.event.record.status == 400 and not SAYS_ABSENT.search(one.said) for one in missed)
+    if repeated and is_unsure:
+        return repeated
+    if reply := recorded or repeated:
         return reply
     # A `PUT` or a `POST` whose effect is not known may create what it does not find.
     needs_its_entity = plan.served or model.tool[plan.tool].method in ("PATCH", "DELETE")

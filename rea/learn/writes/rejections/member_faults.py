@@ -181,10 +181,11 @@ def novel_faults(
     says_choice = standard or errors.SAYS_CHOICE.search(text.replace(name, ""))
     if not says_choice:
         yield from _beyond(profile, value, text)
+    if errors.SAYS_SEPARATOR.search(text):
         yield from _without_its_separator(profile, value)
     # The few values of a list, such as its tags, are seldom all that it may hold.
     is_closed = profile.has_few_values and (profile.type != "array" or profile.is_named_as_choice)
-    if profile.spellings and profile.type not in FORMS and (says_choice or is_closed or profile.is_reference):
+    if profile.spellings and (says_choice or is_closed or profile.is_reference):
         fault = unheard_of(profile, novel)
         yield Fault(standard[:1], name, fault.when, fault.doubts)
     if type(value) is str:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from rea.engine import links
 from rea.engine.draft import Draft
+from rea.learn.hints.fields import says_modified
 from rea.learn.observations.observer import Write
+from rea.learn.resources.volatility import changed_fields
 from rea.model.model import Model
 from rea.model.plans import WritePlan
 from rea.model.rejections import InUse, Rejection
+from rea.model.state import Link
 
 
 def doubts_for_spared_entities(
@@ -16,19 +19,30 @@ def doubts_for_spared_entities(
     """Refusals for the uses that every entity which stayed had, and none which went."""
     if model.tool[aim.tool].method != "DELETE":
         return ()
-    went = [_uses(model, write) for write in writes if write.effect == "delete"]
-    stayed = [_uses(model, write) for write in writes if write.effect == "update" and write.after is not None]
+    went = [write for write in writes if write.effect == "delete"]
+    stayed = [write for write in writes if write.effect == "update" and write.after is not None]
+    if not (stayed and any(_was_unmarked(write, stayed) for write in went)):
+        return ()
     inward = (link for link in model.links_of.get(aim.type, ()) if link.target == aim.type)
-    uses = (InUse(link.holder, link.field) for link in inward)
-    sparing = [use for use in uses if not any(use in found for found in went)]
-    if went and stayed and all(found.intersection(sparing) for found in stayed):
-        return tuple(Rejection((use,)) for use in sparing)
+    sparing = [link for link in inward if not any(_is_used(model, link, write) for write in went)]
+    if all(any(_is_used(model, link, write) for link in sparing) for write in stayed):
+        return tuple(Rejection((InUse(link.holder, link.field),)) for link in sparing)
     return ()
 
 
-def _uses(model: Model, write: Write) -> set[InUse]:
-    if write.store is None or write.before is None:
-        return set()
-    draft, entity = Draft(model, write.store, None), write.before
-    inward = (link for link in model.links_of[entity.type] if link.target == entity.type)
-    return {InUse(link.holder, link.field) for link in inward if links.holders(draft, link, entity)}
+def _was_unmarked(went: Write, stayed: Sequence[Write]) -> bool:
+    """Otherwise the first delete may always put an entity in the bin, and only the second remove it."""
+    if went.before is None:
+        return False
+    for write in stayed:
+        before = write.before.fields if write.before else {}
+        marks = {name for name in changed_fields(before, write.after) if not says_modified(name)}
+        if marks & changed_fields(before, went.before.fields):
+            return False
+    return True
+
+
+def _is_used(model: Model, link: Link, write: Write) -> bool:
+    return bool(
+        write.store and write.before and links.holders(Draft(model, write.store, None), link, write.before)
+    )

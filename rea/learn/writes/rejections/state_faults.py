@@ -30,12 +30,20 @@ def in_use(attempt: Attempt, attempts: Attempts) -> Iterator[Fault]:
     held = [use for use, found in holders.items() if found and attempts.allow([use])]
     said = words.nouns(attempt.said) - words.nouns(noun_of(entity.type))
     named = [use for use in held if words.nouns(noun_of(use.holder)) & said]
-    # A 500 is how an application fails that leaves the check to its database.
-    says_so = attempt.event.record.status in (409, 500) or SAYS_IN_USE.search(attempt.said)
-    if suspects := named or (held if says_so else []):
+    says_so = attempt.event.record.status == 409 or SAYS_IN_USE.search(attempt.said)
+    # An application that leaves the check to its database fails with a 500. A single one may be chance.
+    crashed = {one.event.record.path for one in attempts.rejected if one.event.record.status == 500}
+    is_a_crash = attempt.event.record.status == 500 and not (named or says_so)
+    if suspects := named or (held if says_so or is_a_crash else []):
         doubts = tuple((use,) for use in suspects if len(suspects) > 1)
         names_them = any(_is_named(holder, attempt.said) for use in suspects for holder in holders[use])
-        yield Fault((), "", tuple(suspects), doubts, is_certain=not names_them)
+        yield Fault(
+            (),
+            "",
+            tuple(suspects),
+            doubts,
+            is_certain=not names_them and (len(crashed) > 1 or not is_a_crash),
+        )
 
 
 def _is_named(entity: Entity, said: str) -> bool:
