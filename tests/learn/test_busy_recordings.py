@@ -174,3 +174,12 @@ def test_a_missing_entity_is_deleted_as_a_deleted_one_was_unless_an_error_says_o
     app.tape.delete("/api/notes/3")
     app.tape.delete("/api/notes/999", {"error": error}, 400)
     assert app.twin().request("DELETE", "/api/notes/777").status == status
+
+
+def test_a_choice_of_fields_is_learned_though_one_call_asked_for_a_field_that_there_is_not():
+    app = notes(shelf="A", pages=7)
+    app.tape.get(
+        "/api/notes?fields=title", [{"id": id, "title": one["title"]} for id, one in app.rows.items()]
+    )
+    app.tape.get("/api/notes?fields=all", [{"id": id} for id in app.rows])
+    assert read(app.twin(), "/api/notes?fields=pages") == [{"id": id, "pages": 7} for id in app.rows]

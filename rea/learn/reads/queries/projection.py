@@ -16,7 +16,9 @@ def learn_projection(tool: ListTool, names: list[str]) -> Projection | None:
     held = {field.path[0] for field in tool.fields} | usual_members(tool.listings)
     for name in names:
         using = [one for one in tool.sending(name) if one.items and "*" not in names_in(one.arguments[name])]
-        asked = [{text.split(".")[0] for text in names_in(one.arguments[name])} for one in using]
+        if set(words(name)) & PROJECTION_WORDS:  # Then a call for members that its rows lack refutes nothing.
+            using = [one for one in using if _asked(one, name) & set().union(*one.listed, *one.items)]
+        asked = [_asked(one, name) for one in using]
         if not using or not all(members & held for members in asked):
             continue
         usual = usual_members([one for one in tool.listings if name not in one.arguments]) or held
@@ -36,6 +38,10 @@ def learn_projection(tool: ListTool, names: list[str]) -> Projection | None:
         ):
             return Projection(name, tuple(always), adds=adds)
     return None
+
+
+def _asked(listing: RecordedPage, name: str) -> set[str]:
+    return {text.split(".")[0] for text in names_in(listing.arguments[name])}
 
 
 def reshaped(tool: ListTool, name: str, projection: Projection | None, least: int) -> set[str]:
