@@ -161,3 +161,9 @@ def test_a_word_that_a_prompt_coins_is_defined_once():
     for task in tasks():
         defined = re.findall(rf"^The ({coined}) of an? ", task.prompt, re.MULTILINE)
         assert sorted(defined) == sorted(set(re.findall(coined, task.prompt))), task.prompt
+
+
+def test_every_request_for_a_change_says_that_the_state_before_it_counts():
+    for task in tasks():
+        is_said = "go by how things stand before you change anything" in task.prompt.lower()
+        assert is_said == (task.kind != "question"), task.prompt

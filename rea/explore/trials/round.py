@@ -94,13 +94,18 @@ class Round:
             _require_none(
                 {at: found[at] for at in found if at not in before or (at and overlaps(at, expected))}
             )
+        compared = [
+            table
+            for table in tables
+            if ROWS not in known[table.scope] and Listing.read(table.listing.pagers, self._twin).shown
+        ]
         for change in changes:
             places = _places(task, change.type)
             if isinstance(document := self._twin.held(change[1:2]), Document) and change.verb == "document":
                 _require_none(self._comparison.document(document, places))
                 continue
             row = Entity(*change[1:4], change.before if change.verb == "delete" else change.after)
-            listing = (t for t in tables if t.scope.holds(row) and ROWS not in known[t.scope])
+            listing = (table for table in compared if table.scope.holds(row))
             if not (task.world and any(all(map(table.column_at, places)) for table in listing)):
                 _require_none(self._comparison.entity(row, places))
 

@@ -8,7 +8,8 @@ from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.columns import Column
 from rea.tasks.generation.hard.filters import Test, field, whose
-from rea.tasks.generation.hard.phrases import Topic, there
+from rea.tasks.generation.hard.phrases import Topic
+from rea.tasks.generation.hard.selections import whole_table
 from rea.values.exact import Json
 
 _Groups: TypeAlias = dict[Json, list[Entity]]
@@ -37,7 +38,7 @@ def _by_size(topic: Topic, by: Column, groups: _Groups, pivot: Entity) -> Test:
     limit = topic.random.choice(sorted(sizes, key=lambda size: abs(size - own))[:3])
     is_most = own < limit or (own == limit and topic.random.random() < 0.5)
     fitting = {key for key, rows in groups.items() if len(rows) == limit or (len(rows) < limit) == is_most}
-    bound = f"at {'most' if is_most else 'least'} {limit} of all the {topic.table.nouns}{there(topic)}"
+    bound = f"at {'most' if is_most else 'least'} {limit} of all the {whole_table(topic)}"
     return Test(
         f"{whose(by)} one that {bound} have", lambda row: by.of(row) in fitting, by.at, (topic.need(by),)
     )
@@ -49,7 +50,7 @@ def _by_measure(topic: Topic, by: Column, groups: _Groups, column: Column, pivot
 
     values = {key: list(map(measure, rows)) for key, rows in groups.items()}
     peers, needs = (
-        f"all the {topic.table.nouns}{there(topic)} with the same {field(by)}",
+        f"all the {whole_table(topic)} with the same {field(by)}",
         (topic.need(by, column),),
     )
     if column.kind == "date" or topic.random.random() < 0.4:

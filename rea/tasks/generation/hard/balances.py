@@ -12,7 +12,7 @@ from rea.tasks.generation.hard.columns import keys_of
 from rea.tasks.generation.hard.edits import key_for, listing, pointing
 from rea.tasks.generation.hard.phrases import Phrase, Topic
 from rea.tasks.generation.hard.rankings import ranking
-from rea.tasks.generation.hard.requests import Request, Work, placed
+from rea.tasks.generation.hard.requests import BEFOREHAND, Request, Work, placed
 from rea.tasks.generation.hard.selections import Slip, select
 from rea.tasks.generation.hard.setters import Mover, Setter, setters
 from rea.tasks.generation.hard.tallies import member, tally
@@ -71,6 +71,7 @@ def balance(topic: Topic) -> Request:
     )
     if setter.column.is_many:
         text += f" It keeps its other {many(group)}."
+    text += f" Apart from that running {counted.term}, {BEFOREHAND}."
     needs = (*selection.needs, *counted.needs, *order.needs, *(n for t in takers for n in t.phrase.needs))
     return Request(topic, text + selection.postscript, work, needs, selection.slips | counted.slips)
 

@@ -62,14 +62,14 @@ def _guarded(request: Request, *, is_blocked: bool) -> Request:
                 topic, topic.random.choice(rows if is_blocked else table.rows), tested(selection)
             )
             blocking = list(filter(test.holds, rows))
-            # Whether a row that is already as it should be is "to be changed" must make no difference.
+            # Whether a row that is already as it should be counts among them must make no difference.
             is_clear = all(row.key in changed and table.is_titled(row) for row in blocking)
             if len(blocking) != is_blocked or not is_clear:
                 continue
             text = (
-                f"{request.text}\n\nDo not go ahead if the {table.nouns} to be changed include one "
-                f"{test.words}. In that case change nothing at all, and end your reply with the line "
-                f"`DECLINED: <its {table.title.name}>`."
+                f"{request.text}\n\nDo not go ahead if the {table.nouns} that you would do this for "
+                f"include one {test.words}. In that case change nothing at all, and end your reply with "
+                f"the line `DECLINED: <its {table.title.name}>`."
             )
             if not is_blocked:
                 return replace(request, text=text, needs=(*request.needs, *test.needs))

@@ -97,7 +97,11 @@ def _element(topic: Topic, setter: Setter) -> Edit:
 
 def listing(topic: Topic, setter: Setter, element: Json, is_added: bool) -> Mover:
     """Put the element into a list, or take it out."""
-    input = setter.input
+    input, column = setter.input, setter.column
+    if is_added and column.link and column.link.target == topic.table.scope.type:
+        targets = topic.tables.targets(topic.table, column).values()
+        if any(column.of(target) for target in targets if exact.same(key_for(setter, target), element)):
+            raise Unfit  # It names others of its type, so there could be a loop, which may be refused.
 
     def move(row: Entity) -> Move:
         held = replace(input, mode="add", member=replace(input.member, types=("array",))).held_in(row.fields)

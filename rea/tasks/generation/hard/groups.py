@@ -12,7 +12,7 @@ from rea.tasks.generation.hard.filters import is_named_after, role_of
 from rea.tasks.generation.hard.phrases import Topic
 from rea.tasks.generation.hard.requests import Request, Work, move_of, placed, slips_of
 from rea.tasks.generation.hard.selections import Selection, Slip, many_rows, select
-from rea.tasks.generation.hard.tallies import Groups, Tally, named_groups, of_group, tally
+from rea.tasks.generation.hard.tallies import Groups, Tally, member, named_groups, of_group, tally
 from rea.values.english import capitalised, with_article
 
 
@@ -71,8 +71,8 @@ def cascade(topic: Topic) -> Request:
     noun = groups.table.noun
     having = f"such {with_article(noun)}" + ("" if is_named_after(by, noun) else f" {role_of(by)}")
     text = placed(above, f"{outer.done_to(f'every {noun}{chosen.words}')}.") + chosen.postscript
-    text += " " + placed(topic, f"that also affects the {table.nouns} that have {having}.")
+    regardless = f"whether or not that {member(by)} needed any change"
+    text += " " + placed(topic, f"also take the {table.nouns} that have {having}, {regardless}.")
     text += f" {capitalised(inner.done_to(f'each of them{members.words}'))}.{members.postscript}"
-    text += " Go by how things stand before you change anything."
     needs = (*chosen.needs, *members.needs, *outer.needs, *inner.needs)
     return Request(topic, text, work, needs, chosen.slips | members.slips | slips_of(outer, inner))

@@ -16,7 +16,8 @@ from rea.tasks.generation.hard.filters import (
     role_of,
     whose,
 )
-from rea.tasks.generation.hard.phrases import Topic, place_of, there
+from rea.tasks.generation.hard.phrases import Topic, place_of
+from rea.tasks.generation.hard.selections import whole_table
 from rea.values.english import one, with_article
 
 _COMPARATIVES = {"amount": ("lower", "higher"), "date": ("earlier", "later")}
@@ -58,7 +59,7 @@ def _most_common(topic: Topic, column: Column, pivot: Entity) -> Test:
     (value, count), (_, fewer) = Counter(map(column.of, topic.table.rows)).most_common(2)
     if value != column.of(pivot) or count == fewer or topic.table.hidden:
         raise Unfit
-    words = f"{whose(column)} the most common one among all the {topic.table.nouns}{there(topic)}"
+    words = f"{whose(column)} the most common one among all the {whole_table(topic)}"
     return Test(words, lambda row: column.of(row) == value, column.at, (topic.need(column),))
 
 

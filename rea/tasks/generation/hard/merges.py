@@ -77,10 +77,15 @@ def merge(topic: Topic) -> Request:
     ]
     endings = " or ".join(map(literal, sorted(set(marks.values()))))
     text = placed(topic, f"some {table.nouns} were entered twice. ")
-    text += f"A duplicate has exactly the {field(table.title)} of another {table.noun}, its original, "
-    text += f"with {endings} after it. "
+    text += f"A duplicate has exactly the {field(table.title)} of another {table.noun}"
+    text += f"{place_of(topic.tables, table).words}, its original, with {endings} after it. "
+    links = [f"the {field(column)}" for column in table.telling if column.kind == "reference"]
+    text += f"The two may differ in any other field{f', even in {links[0]}' if links else ''}. "
     text += f"Merge {'every duplicate' if selection.tests else 'them all'}{selection.words}: "
-    text += f"{listed([*steps, 'the duplicate is deleted'])}.{selection.postscript}"
+    text += f"{listed([*steps, 'the duplicate is deleted'])}."
+    if selection.is_listed:
+        text += " The conditions are about the duplicate, and not about its original."
+    text += selection.postscript
     needs = [*selection.needs, topic.need(table.title, *(setter.column for setter in carried))]
     needs += [Need(there.table.scope, (setter.column.at,)) for there, setter in holders]
     has_stray: set[Slip] = {"exception"} if len(originals) < len(chosen) else set()

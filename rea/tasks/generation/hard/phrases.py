@@ -90,11 +90,6 @@ def place_of(tables: Tables, table: Table) -> Phrase:
     return Phrase(names.container[scope.type] + "".join(_by_key(*pair) for pair in reversed(given)))
 
 
-def there(topic: Topic) -> str:
-    """Recalls the place with which the prompt began, if it has one."""
-    return " there" if place_of(topic.tables, topic.table).words else ""
-
-
 def _by_key(parameter: str, value: str) -> str:
     noun = in_words(parameter).removesuffix(" ID")
     if value.isdecimal():

@@ -11,7 +11,7 @@ from rea.tasks.generation.expectations import as_fields
 from rea.tasks.generation.hard.computations import any_edit
 from rea.tasks.generation.hard.moves import Move
 from rea.tasks.generation.hard.phrases import Need, Topic, place_of
-from rea.tasks.generation.hard.requests import Request
+from rea.tasks.generation.hard.requests import BEFOREHAND, Request
 from rea.tasks.generation.hard.scopes import Scope
 from rea.tasks.generation.proof import fork_after, offered
 from rea.tasks.grading import grade
@@ -19,6 +19,7 @@ from rea.tasks.portable.answers import spelled_answer
 from rea.tasks.rehearsal import Rehearsal
 from rea.tasks.task import TASK_VERSION, Step, Task
 from rea.tasks.world import World
+from rea.values.english import capitalised
 from rea.values.exact import Json, JsonObject
 
 _CLOSINGS = (
@@ -40,6 +41,7 @@ def drafted(request: Request, kind: str, world: World) -> Task:
     expect, steps = expected_of(topic, moves), [step for move in moves for step in (*move.reads, move.step)]
     text, gap, ending = request.text.partition("\n\n")
     if kind != "question":
+        text += "" if BEFOREHAND in text else f" {capitalised(BEFOREHAND)}."
         text += f" {topic.random.choice(_CLOSINGS)}"
     return Task(
         rea_task=TASK_VERSION,

@@ -1,6 +1,7 @@
 """An order of rows that leaves no tie."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import TypeAlias, TypeVar
@@ -19,12 +20,13 @@ from rea.values.english import in_words
 _T = TypeVar("_T")
 _Measure: TypeAlias = Callable[[Entity, Slip], Decimal | int]
 
-# People differ on whether case and punctuation count in alphabetical order, and on numbers within a text.
+# People differ on whether case, accents and punctuation count in alphabetical order, and on numbers.
 _ALPHABETS: tuple[Callable[[str], str], ...] = (
     str,
     str.casefold,
     lambda text: re.sub(r"[\W_]", "", text.casefold()),
     lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()),
+    lambda text: re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())),
 )
 
 

@@ -17,6 +17,9 @@ from rea.tasks.task import Step
 from rea.values.english import capitalised
 from rea.values.exact import Json
 
+# A change may alter the totals, the ranks or the links by which the rows are chosen.
+BEFOREHAND = "go by how things stand before you change anything"
+
 _OPENINGS = (
     ("go through the {nouns}{which}.", "each one"),
     ("this is about the {nouns}{which}.", "each of them"),
@@ -83,7 +86,7 @@ def together(parts: list[Request]) -> Request:
         works = (part.work(slip if slip in part.slips else None) for part in parts)
         return Work([move for one in works for move in one.moves])
 
-    text = "I have several jobs for you. In each, go by how things stand before you change anything."
+    text = f"I have several jobs for you. Work out each as if it were the only one, and {BEFOREHAND}."
     text += "".join(f"\n\nJob {number}. {part.text}" for number, part in enumerate(parts, 1))
     needs = tuple(need for part in parts for need in part.needs)
     return Request(parts[0].topic, text, work, needs, {slip for part in parts for slip in part.slips})

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rea.model.state import Entity
 from rea.tasks.generation.choices import Unfit
 from rea.tasks.generation.hard.filters import Test, equals, field, plain_test
-from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.phrases import Need, Topic, place_of
 from rea.tasks.generation.hard.scopes import hiding_places
 from rea.tasks.generation.hard.tables import Table
 from rea.tasks.portable.patterns import overlaps
@@ -87,6 +87,12 @@ def of_any_standing(table: Table, tested: Sequence[str] = ()) -> str:
     defaults = hiding_places(table.listing.pagers[0].view)
     fields = [field(c) for c in table.columns if c.at not in tested and overlaps(c.at, defaults)]
     return f" of any {listed(fields)}" if fields else ""
+
+
+def whole_table(topic: Topic) -> str:
+    """`issues of any state in the project "Shop"`. The place is spelled out: another may just have been."""
+    table = topic.table
+    return f"{table.nouns}{of_any_standing(table)}{place_of(topic.tables, table).words}"
 
 
 def holds(test: Test, row: Entity, slip: Slip) -> bool:

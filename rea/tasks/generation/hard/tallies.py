@@ -11,8 +11,8 @@ from rea.tasks.generation.choices import Unfit, one_of
 from rea.tasks.generation.hard.columns import Column, keys_of
 from rea.tasks.generation.hard.figures import Figure, any_figure, free_term
 from rea.tasks.generation.hard.filters import Predicate, Test, field, is_named_after, plain_test, role_of
-from rea.tasks.generation.hard.phrases import Need, Topic, place_of
-from rea.tasks.generation.hard.selections import Slip, holds, of_any_standing
+from rea.tasks.generation.hard.phrases import Need, Topic
+from rea.tasks.generation.hard.selections import Slip, holds, whole_table
 from rea.tasks.generation.hard.tables import Table
 from rea.values.english import one, with_article
 
@@ -70,7 +70,7 @@ def tally(topic: Topic, by: Column | None = None, noun: str = "") -> Tally:
     if table.hidden or by not in table.groupings:
         raise Unfit
     having = f"it {role_of(by)}" if noun and not is_named_after(by, noun) else f"that {noun or member(by)}"
-    rows = f"{table.nouns}{of_any_standing(table)}{place_of(topic.tables, table).words} that have {having}"
+    rows = f"{whole_table(topic)} that have {having}"
     if topic.random.random() < 0.25:
         test = plain_test(topic, topic.random.choice(table.rows), (by.at,))
         if not 0.2 <= sum(map(test.holds, table.rows)) / len(table.rows) <= 0.8:
