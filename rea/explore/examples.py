@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 from urllib.parse import urlencode
 
@@ -67,7 +68,9 @@ class Example:
 
 def find_examples(exchanges: Sequence[Exchange], routes: Routes) -> list[Example]:
     found = []
-    for exchange in exchanges:
+    for exchange, following in zip_longest(exchanges, exchanges[1:]):
+        if following and _is_locked_away(exchange, following):
+            continue
         record, call = exchange.record, step_of(exchange).call
         template = routes.template(record.path)
         body = dict(call.form) or body_of(call.content)
@@ -86,6 +89,12 @@ def by_route(examples: Sequence[Example]) -> list[list[Example]]:
     for example in examples:
         groups.setdefault(example.route, []).append(example)
     return list(groups.values())
+
+
+def _is_locked_away(action: Exchange, read: Exchange) -> bool:
+    """Whether the read was denied the entity that the action, such as archiving, was on."""
+    is_denied = (read.record.method, read.record.status) == ("GET", 403)
+    return is_denied and bare(action.record.path).startswith(bare(read.record.path) + "/")
 
 
 def _effect(exchange: Exchange, template: str, routes: Routes) -> Effect:

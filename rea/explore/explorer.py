@@ -136,7 +136,7 @@ class Explorer:
         if session.composer.tolerated:
             self._try("accepted faults", self._try_tolerated)
         if not session.queries.is_done:
-            self._try("more queries", session.queries.explore)
+            self._try("more queries", session.explore_more_queries)
         self._judge_rounds()
         if harmed:  # One route is often enough to spoil a round.
             self._try("members", partial(self._try_members, harmed))

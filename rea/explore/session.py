@@ -91,6 +91,14 @@ class Session:
                 reader, {path for path in done if bare(reader.routes.template(path)) not in reader.widest}
             )
 
+    def explore_more_queries(self) -> None:
+        """Lists are read as widely as before, since a reset is checked against what they showed then."""
+        widest = dict(self.reader.widest)
+        try:
+            self.queries.explore()
+        finally:
+            self.reader.widest = widest
+
     def note_the_start(self, allowance: int) -> None:
         """Called before the first write."""
         self._starting_rows = dict(self.reader.rows)

@@ -112,6 +112,10 @@ class Writer:
             item = self._follow_rename(item, answer, example.members_of(body))
         if answer and example in self.examples and not was_refused(answer):
             self._look(item, path, body, query or ())
+            if item and example.effect == "other" and self._is_locked_away(item):
+                self.examples = [each for each in self.examples if each.route != example.route]
+                if self.may_touch_others:  # Otherwise it is still to be deleted, or listed as left.
+                    self._forget(item)
         return answer
 
     def miss(self, example: Example, gone: Item, body: Json = ABSENT) -> None:
@@ -225,6 +229,12 @@ class Writer:
             ]
         for path in [path for path in rows if is_at_or_below(path, item.path)]:
             del rows[path]
+
+    def _is_locked_away(self, item: Item) -> bool:
+        """An action such as archiving may deny all access, which spoils each later call near the entity."""
+        path = self.reader.spelled(item.path) if self.around.reach else None
+        answer = self.reader.get(path) if path else None
+        return answer is not None and answer.traffic.status == 403
 
     def _is_gone(self, item: Item) -> bool:
         """As it is when it went with an entity that it belonged to."""

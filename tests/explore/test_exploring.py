@@ -7,9 +7,11 @@ from contextlib import suppress
 import pytest
 
 import rea
+from rea.explore import explorer
 from rea.explore.scoring import Scorer
 from tests.support import workshop
 from tests.support.commands import files_in, run
+from tests.support.har import entry, har
 
 # Other entities, values, arguments and routes than those of the casual recording.
 PROBE = (
@@ -202,3 +204,37 @@ def test_a_code_that_is_named_after_its_collection_is_no_reference(tmp_path, sho
     explore(source=workshop.record(tmp_path / "coded.har", (*workshop.CASUAL[:3], ("POST /api/tasks", task))))
     first = next(each.body for each in shop.requests if each[:2] == ("POST", "/api/tasks"))
     assert type(first["external_task_id"]) is str
+
+
+@pytest.mark.parametrize(("reads_after", "most"), [(True, 0), (False, 1)])
+def test_it_does_not_repeat_an_action_that_locks_its_entity_away(tmp_path, shop, explore, reads_after, most):
+    def archiving(request):
+        path = request.target.removesuffix("/archive")
+        if row := next(
+            (each for each in shop.data["projects"] if path == f"/api/projects/{each['id']}"), None
+        ):
+            if path != request.target:
+                row["archived"] = True
+                return 204, None
+            return (403, {"detail": "Archived."}) if row.get("archived") else None
+        return None
+
+    shop.intercept, source = archiving, workshop.record(tmp_path / "archive.har", workshop.CASUAL[:4])
+    project = "http://workshop.test/api/projects/4"
+    calls = [entry(f"PUT {project}/archive", status=204), entry(f"GET {project}", {}, status=403)]
+    source.write_bytes(har(*json.loads(source.read_bytes())["log"]["entries"], *calls[: 1 + reads_after]))
+    explore("--reset", shop.reset, source=source)
+    assert sum(each.target.endswith("/archive") for each in shop.requests if each.is_write) == most
+
+
+def test_rows_that_a_late_query_uncovers_are_no_sign_of_a_failed_reset(monkeypatch, shop, explore):
+    def hiding(request):
+        if request.method == "GET" and request.target.partition("?")[0] == "/api/projects":
+            hidden = [{"id": 900, "name": "Cellar"}] if "show_hidden=true" in request.target else []
+            return 200, [*shop.data["projects"], *hidden]
+        return None
+
+    shop.intercept = hiding
+    monkeypatch.setitem(explorer._SHARES, "queries", 0.02)
+    ran = explore("--reset", shop.reset, calls=1200)
+    assert (ran.status, "more queries" in ran.err) == (0, True), ran.err
