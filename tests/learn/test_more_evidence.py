@@ -56,8 +56,9 @@ def test_a_list_that_shows_the_same_entities_does_not_take_their_name():
     assert app.twin().request("POST", "/api/deals", {"title": "New", "stage": "Closed"}).body["stage_id"] == 3
 
 
-def test_a_difference_that_one_write_is_known_to_cause_is_not_put_down_to_the_next():
+def test_a_difference_that_one_write_is_known_to_cause_is_not_put_down_to_a_harmless_one():
     app = Collection(*(row(id, heat=heat, pinned=False) for id, heat in ((1, 17), (2, 40), (3, 23))))
+    app.update(3, {"title": "Harmless"})
     app.change(2, heat=71)
     app.act(1, "pin", pinned=True)
     app.change(1, heat=58)

@@ -1,5 +1,7 @@
 """Which write a difference is put down to, and what is unknown after that write."""
 
+import pytest
+
 import rea
 from tests.support.collections import Collection, notes, read, refusal, row, unknown
 from tests.support.tape import Tape
@@ -41,8 +43,12 @@ def test_a_change_to_an_entity_that_the_call_did_not_name_is_unknown_for_all():
     assert unknown_at(twin, "/api/boards") == ["/*/heat"]
 
 
-def test_of_several_suspects_one_that_did_the_same_alone_takes_the_blame():
+@pytest.mark.parametrize("is_cleared", [True, False])
+def test_a_suspect_that_did_the_same_alone_excuses_another_that_was_seen_not_to(is_cleared):
     boards, app = boards_and_notes()
+    if is_cleared:
+        app.update(3, {"title": "Harmless"})
+        boards.look()
     app.create({"title": "Fourth", "board_id": 21}, row(4, "Fourth", board_id=21))
     boards.change(21, heat=9041)
     boards.look()
@@ -52,7 +58,7 @@ def test_of_several_suspects_one_that_did_the_same_alone_takes_the_blame():
     boards.look()
     twin = app.twin()
     twin.request("PATCH", f"{NOTES}/2", {"title": "New"})
-    assert not unknown_at(twin, "/api/boards")
+    assert unknown_at(twin, "/api/boards") == ([] if is_cleared else ["/0/heat"])
 
 
 def test_a_change_after_an_unmodelled_write_is_put_down_to_that():
